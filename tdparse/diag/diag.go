@@ -1,0 +1,131 @@
+// Package diag defines the one form in which every stage reports a fault.
+package diag
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/go-multierror"
+
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// Severity says whether a diagnostic fails the check.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// A Code names a kind of fault. Scripts depend on these spellings.
+type Code string
+
+// The codes. All are errors except DroppedPattern.
+const (
+	Syntax            Code = "syntax"
+	Record            Code = "record"
+	Target            Code = "target"
+	Limit             Code = "limit"
+	AmbiguousType     Code = "ambiguous-type"
+	TypeContradiction Code = "type-contradiction"
+	MalformedPattern  Code = "malformed-pattern"
+	DroppedPattern    Code = "dropped-pattern"
+)
+
+// Severity returns the severity of every diagnostic with this code.
+func (c Code) Severity() Severity {
+	if c == DroppedPattern {
+		return Warning
+	}
+	return Error
+}
+
+// A Diagnostic is one cause of failure, placed at the text to change.
+type Diagnostic struct {
+	Code       Code
+	Message    string
+	Span       source.Span
+	Records    []string // every record that fails for this cause
+	Candidates []string // the types left open, for an ambiguity
+	Notes      []Note
+	Help       string // advice that is not an edit
+	Fixes      []Fix
+}
+
+// A Note is a second place that bears on a diagnostic.
+type Note struct {
+	Message string
+	Span    source.Span
+}
+
+// A Fix is a set of edits that together repair a fault.
+type Fix struct {
+	Title string
+	Edits []Edit
+}
+
+// An Edit replaces a span with new text.
+type Edit struct {
+	Span source.Span
+	Text string
+}
+
+// New returns a diagnostic with a formatted message.
+func New(code Code, span source.Span, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Code: code, Span: span, Message: fmt.Sprintf(format, args...)}
+}
+
+// Notef adds a note, unless its span is no place, and returns d.
+func (d *Diagnostic) Notef(span source.Span, format string, args ...any) *Diagnostic {
+	if span.IsValid() {
+		d.Notes = append(d.Notes, Note{Span: span, Message: fmt.Sprintf(format, args...)})
+	}
+	return d
+}
+
+// Severity returns the severity of the diagnostic's code.
+func (d *Diagnostic) Severity() Severity { return d.Code.Severity() }
+
+// Error returns the diagnostic's first line.
+func (d *Diagnostic) Error() string {
+	return fmt.Sprintf("%s: %s: %s [%s]", d.Span.Location(), d.Severity(), d.Message, d.Code)
+}
+
+// Sort orders diagnostics by place, so that every run prints the same.
+func Sort(list []*Diagnostic) {
+	slices.SortStableFunc(list, func(a, b *Diagnostic) int {
+		return cmp.Or(source.Compare(a.Span, b.Span), cmp.Compare(a.Message, b.Message))
+	})
+}
+
+// Join returns the errors of list as one error, or nil if it holds only warnings.
+func Join(list []*Diagnostic) error {
+	var all *multierror.Error
+	for _, d := range list {
+		if d.Severity() == Error {
+			all = multierror.Append(all, d)
+		}
+	}
+	return all.ErrorOrNil()
+}
+
+// Split returns the diagnostics inside an error, in order.
+func Split(err error) []*Diagnostic {
+	var all *multierror.Error
+	if errors.As(err, &all) {
+		var list []*Diagnostic
+		for _, each := range all.Errors {
+			list = append(list, Split(each)...)
+		}
+		return list
+	}
+	var one *Diagnostic
+	if errors.As(err, &one) {
+		return []*Diagnostic{one}
+	}
+	return nil
+}
