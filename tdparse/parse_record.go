@@ -1,0 +1,223 @@
+package tdparse
+
+import "github.com/tdinfer/tdinfer/tdparse/diag"
+
+func (p *parser) def() Stmt {
+	first := p.span()
+	p.next()
+	def := p.defs.new()
+	def.Name = p.objectName()
+	def.Parents = p.parentList()
+	body, sound := p.recordBody()
+	def.Body, def.Span = body, p.since(first)
+	if !sound {
+		return &Bad{Span: def.Span, Name: p.name}
+	}
+	return def
+}
+
+func (p *parser) defm() Stmt {
+	first := p.span()
+	p.next()
+	defm := p.defms.new()
+	defm.Name = p.objectName()
+	if p.tok != tColon {
+		p.expected("':' and a multiclass")
+	}
+	defm.Parents = p.parentList()
+	p.finish()
+	defm.Span = p.since(first)
+	return defm
+}
+
+func (p *parser) class() Stmt {
+	first := p.span()
+	p.next()
+	class := &Class{Name: p.ident("the name of the class")}
+	p.name = class.Name.Text()
+	class.Params = p.parameters()
+	class.Parents = p.parentList()
+	body, sound := p.recordBody()
+	class.Body, class.Span = body, p.since(first)
+	if !sound {
+		return &Bad{Span: class.Span, Name: p.name}
+	}
+	return class
+}
+
+// objectName reads what follows `def` or `defm`, and returns nil for an anonymous one.
+func (p *parser) objectName() Expr {
+	switch {
+	case p.tok == tColon || p.tok == tSemicolon || p.tok == tLBrace:
+		return nil
+	case p.tok == tEOF || p.tok.isKeyword() && p.tok != tTrue && p.tok != tFalse:
+		p.expected("a name or ':'")
+	}
+	name := p.valueIn(nameMode)
+	if id, ok := name.(*Ident); ok {
+		p.name = id.Text()
+	}
+	return name
+}
+
+// parameters reads `<Type Name = Default, ...>`, if it is there.
+func (p *parser) parameters() []Param {
+	open, mark := p.span(), p.params.mark()
+	if !p.accept(tLess) {
+		return nil
+	}
+	for more := true; more; more = p.accept(tComma) {
+		p.accept(tField)
+		p.params.push(p.typedName())
+	}
+	p.closeBracket(tGreater, open, "',' or '>'")
+	return p.params.take(mark)
+}
+
+// typedName reads `Type Name` or `Type Name = Value`.
+func (p *parser) typedName() Param {
+	decl := Param{Type: p.typ(), Name: p.ident("a name after the type")}
+	if decl.Name.Text() == "NAME" {
+		p.errorf(decl.Name.Span, "NAME is reserved for the name of the record and cannot be declared")
+	}
+	if p.accept(tEqual) {
+		decl.Default = p.value()
+	}
+	return decl
+}
+
+// parentList reads `: A<...>, B`, if it is there.
+func (p *parser) parentList() []*ClassRef {
+	if !p.accept(tColon) {
+		return nil
+	}
+	mark := p.parents.mark()
+	for more := true; more; more = p.accept(tComma) {
+		p.parents.push(p.classRef(p.ident("the name of a class")))
+	}
+	return p.parents.take(mark)
+}
+
+// recordBody reads `;` or `{ items }`, and reports whether every item could be read.
+func (p *parser) recordBody() (items []Item, sound bool) {
+	if p.tok == tSemicolon {
+		p.step()
+		return nil, true
+	}
+	open, mark, name := p.span(), p.items.mark(), p.name
+	p.expect(tLBrace, "';' or '{'")
+	for sound = true; p.tok != tRBrace; {
+		if p.tok == tEOF || p.tok.startsOnlyStatement() && p.atStatement() {
+			if sound {
+				p.report(diag.New(diag.Syntax, open, "this '{' is never closed").Notef(p.span(), "it must close before this"))
+			}
+			p.name = name
+			return p.items.take(mark), false
+		}
+		if first := p.span(); !p.attempt((*parser).item) {
+			if sound = false; p.span() == first {
+				p.skip()
+			}
+			if p.prevTok != tSemicolon {
+				p.skipItem()
+			}
+		}
+	}
+	p.name = name
+	p.step()
+	p.rejectSemicolon()
+	return p.items.take(mark), sound
+}
+
+// item reads a member of a body onto p.items.
+func (p *parser) item() {
+	var item Item
+	switch first := p.span(); {
+	case p.tok == tLet:
+		p.next()
+		item = p.letItem(tLBrace, tRBrace, "',' or '}'")
+		if p.tok == tIn {
+			p.fail(diag.New(diag.Syntax, p.span(), "a let in the body of a record ends with ';' and takes no 'in'"))
+		}
+		p.finish()
+	case p.tok == tDefvar:
+		item = p.defvar()
+	case p.tok == tAssert:
+		item = p.assert()
+	case p.tok == tDump:
+		item = p.dump()
+	case p.tok == tIdent && p.peek(1) == tEqual:
+		p.fail(diag.New(diag.Syntax, first, "%s needs 'let' before it to set a field, or a type to declare one", describe(p.tok, first)))
+	case p.tok == tIdent || p.tok.startsField():
+		field := p.fields.new()
+		field.Keyword = p.accept(tField)
+		decl := p.typedName()
+		p.finish()
+		field.Span, field.Type, field.Name, field.Value = p.since(first), decl.Type, decl.Name, decl.Default
+		item = field
+	default:
+		p.expected("a field, 'let' or '}'")
+	}
+	p.items.push(item)
+	p.splice()
+}
+
+// letItem reads `Name = Value`, where a range of bits may follow the name in the given brackets.
+func (p *parser) letItem(open, end token, what string) *LetItem {
+	item := p.letItems.new()
+	item.Name = p.ident("the name of a field")
+	if p.tok == open {
+		item.Bits = p.rangeList(end, what)
+	}
+	p.expect(tEqual, "'='")
+	item.Value = p.value()
+	item.Span = p.since(item.Name.Span)
+	return item
+}
+
+func (p *parser) typ() *Type {
+	t := p.types.new()
+	first, keyword := p.span(), p.tok
+	switch keyword {
+	case tBit:
+		t.Kind = BitType
+	case tBits:
+		t.Kind = BitsType
+	case tIntType:
+		t.Kind = IntType
+	case tStringType, tCodeType:
+		t.Kind = StringType
+	case tDag:
+		t.Kind = DagType
+	case tList:
+		t.Kind = ListType
+	case tIdent:
+		t.Kind = NamedType
+	default:
+		p.expected("a type")
+	}
+	p.next()
+	switch keyword {
+	case tBits:
+		p.expect(tLess, "'<' and the number of bits")
+		if p.tok != tInt {
+			p.expected("the number of bits, as a literal")
+		}
+		t.Width = p.integer().Value
+		p.expect(tGreater, "'>'")
+	case tList:
+		t.Elem = p.typeArgument()
+	}
+	t.Span = p.since(first)
+	return t
+}
+
+// typeArgument reads `<Type>`.
+func (p *parser) typeArgument() *Type {
+	p.descend()
+	p.expect(tLess, "'<' and a type")
+	t := p.typ()
+	p.expect(tGreater, "'>'")
+	p.depth--
+	return t
+}

@@ -1,0 +1,278 @@
+package tdparse
+
+import (
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// statements reads up to the `}` of the enclosing block or the end of the file.
+func (p *parser) statements() []Stmt {
+	var list []Stmt
+	for {
+		// Only the rules of the top level can be checked on another file by itself.
+		if p.tok == tEOF || p.within != (scope{}) || len(p.suspended) > 0 {
+			p.splice()
+		}
+		switch {
+		case p.tok == tEOF || p.tok == tRBrace && p.blocks > 0:
+			return list
+		case p.tok == tRBrace && len(p.tree.diags) > 0:
+			p.skip() // its `{` was probably lost to an earlier error
+		case p.tok == tInvalid && p.spelling() == byteOrderMark:
+			p.report(p.mismatch(""))
+			p.skip()
+			p.prevTok = tSemicolon
+		default:
+			list = append(list, p.statement())
+		}
+	}
+}
+
+func (p *parser) statement() Stmt {
+	first, keyword, within := p.span(), p.tok, p.within
+	p.name = ""
+	var stmt Stmt
+	if p.attempt(func(p *parser) { stmt = p.dispatch() }) && stmt != nil {
+		return stmt
+	}
+	name := p.name
+	if p.span() == first {
+		p.skip()
+	}
+	if keyword != tSemicolon && p.prevTok != tRBrace || !p.tok.startsStatement() {
+		p.skipStatement(keyword)
+	}
+	p.within = within
+	return &Bad{Span: p.since(first), Name: name}
+}
+
+// dispatch reads a statement. It returns nil for one that had errors in it.
+func (p *parser) dispatch() Stmt {
+	switch p.tok {
+	case tDef:
+		return p.def()
+	case tDefm:
+		return p.defm()
+	case tLet:
+		return p.let()
+	case tClass:
+		p.checkPlace(p.within.multiclass, p.within.loop)
+		return p.class()
+	case tMulticlass:
+		p.checkPlace(p.within.multiclass, p.within.loop)
+		return p.multiclass()
+	case tDefset:
+		p.checkPlace(p.within.multiclass, false)
+		return p.defset()
+	case tDeftype:
+		return p.deftype()
+	case tForeach:
+		return p.foreach()
+	case tIf:
+		return p.ifStatement()
+	case tDefvar:
+		return p.defvar()
+	case tAssert:
+		return p.assert()
+	case tDump:
+		return p.dump()
+	case tInclude:
+		return p.include()
+	case tInvalid:
+		p.expected("a statement")
+	}
+	d := diag.New(diag.Syntax, firstLine(p.span()), "expected a statement such as 'def', 'class' or 'let', found %s", describe(p.tok, p.span()))
+	if p.tok == tPaste {
+		d.Help = "the only directives are #define, #ifdef, #ifndef, #else and #endif, each first on its line"
+	}
+	p.fail(d)
+	return nil
+}
+
+func (p *parser) checkPlace(inMulticlass, inLoop bool) {
+	switch {
+	case len(p.misplaced) >= MaxSyntaxErrors:
+	case inMulticlass:
+		p.misplaced = append(p.misplaced, diag.New(diag.Syntax, p.span(), "a %s cannot stand inside a multiclass", p.spelling()))
+	case inLoop:
+		p.misplaced = append(p.misplaced, diag.New(diag.Syntax, p.span(), "a %s cannot stand inside a foreach or an if", p.spelling()))
+	}
+}
+
+func (p *parser) include() Stmt {
+	first := p.span()
+	index, followed := p.inclusion()
+	if p.step(); p.tok != tString {
+		p.expected("the name of a file, in double quotes")
+	}
+	path := unquote(p.spelling())
+	p.step()
+	if !followed { // the load had passed a limit
+		p.tree.spliced = true
+		return &Bad{Span: p.since(first)}
+	}
+	inc := &Include{Span: p.since(first), Path: path, Index: index}
+	p.tree.includes = append(p.tree.includes, inc)
+	return inc
+}
+
+// block reads `{ statements }`.
+func (p *parser) block() []Stmt {
+	open, errors, misplaced := p.span(), len(p.tree.diags), len(p.misplaced)
+	if p.tok != tLBrace {
+		p.expected("'{'")
+	}
+	p.descend()
+	p.step()
+	p.blocks++
+	list := p.statements()
+	p.blocks--
+	p.depth--
+	if p.tok == tRBrace {
+		p.step()
+		return list
+	}
+	if len(p.tree.diags) == errors {
+		d := diag.New(diag.Syntax, open, "this '{' is never closed")
+		if len(p.misplaced) > misplaced {
+			d.Notef(p.misplaced[misplaced].Span, "it must close before this")
+		}
+		p.report(d)
+	}
+	p.misplaced = p.misplaced[:misplaced]
+	return list
+}
+
+// body reads a block or a single statement.
+func (p *parser) body(within scope) []Stmt {
+	outer := p.within
+	p.within = within
+	var list []Stmt
+	switch {
+	case p.tok == tLBrace:
+		list = p.block()
+	case p.tok == tEOF || p.tok == tRBrace:
+		p.expected("a statement or '{'")
+	default:
+		p.descend()
+		list = []Stmt{p.statement()}
+		p.depth--
+	}
+	p.within = outer
+	return list
+}
+
+func (p *parser) let() Stmt {
+	first, mark := p.span(), p.lets.mark()
+	p.next()
+	for more := true; more; more = p.accept(tComma) {
+		p.lets.push(p.letItem(tLess, tGreater, "',' or '>'"))
+	}
+	items := p.lets.take(mark)
+	p.expect(tIn, "',' or 'in'")
+	body := p.body(p.within)
+	return &Let{Span: p.since(first), Items: items, Body: body}
+}
+
+func (p *parser) foreach() Stmt {
+	first := p.span()
+	decl := declaration(p, p.grammar.foreach)
+	loop := &Foreach{Var: p.header.name(decl.Var)}
+	over := p.header.at(decl.Over)
+	loop.Over, loop.Braced = over.ranges, over.braced
+	p.expect(tIn, "'in'")
+	loop.Body = p.body(scope{multiclass: p.within.multiclass, loop: true})
+	loop.Span = p.since(first)
+	return loop
+}
+
+func (p *parser) ifStatement() Stmt {
+	first, within := p.span(), scope{multiclass: p.within.multiclass, loop: true}
+	decl := declaration(p, p.grammar.ifThen)
+	stmt := &If{Cond: p.header.at(decl.Cond).value}
+	p.expect(tThen, "'then'")
+	stmt.Then = p.body(within)
+	if p.tok == tEOF {
+		p.splice()
+	}
+	if p.accept(tElse) {
+		stmt.Else = p.body(within)
+	}
+	stmt.Span = p.since(first)
+	return stmt
+}
+
+func (p *parser) multiclass() Stmt {
+	first, outer := p.span(), p.within
+	p.next()
+	m := &Multiclass{Name: p.ident("the name of the multiclass")}
+	p.name, p.within.multiclass = m.Name.Text(), true
+	m.Params = p.parameters()
+	m.Parents = p.parentList()
+	switch {
+	case p.tok == tLBrace:
+		open, errors := p.span(), len(p.tree.diags)
+		if m.Body = p.block(); len(m.Body) == 0 && len(p.tree.diags) == errors {
+			p.errorf(p.since(open), "the body of a multiclass cannot be empty")
+		}
+		p.rejectSemicolon()
+	case m.Parents == nil:
+		p.expected("':' or '{'")
+	default:
+		p.finish()
+	}
+	for _, stmt := range m.Body {
+		if alias, ok := stmt.(*Deftype); ok {
+			p.errorf(alias.Name.Span, "a deftype cannot stand directly inside a multiclass")
+		}
+	}
+	p.within, m.Span = outer, p.since(first)
+	return m
+}
+
+func (p *parser) rejectSemicolon() {
+	if p.tok != tSemicolon {
+		return
+	}
+	d := diag.New(diag.Syntax, p.span(), "a body in braces takes no ';' after it")
+	d.Help = "remove the ';'"
+	p.report(d)
+	p.step()
+}
+
+func (p *parser) defset() Stmt {
+	first := p.span()
+	decl := declaration(p, p.grammar.defset)
+	set := &Defset{Type: p.header.at(decl.Type).typ, Name: p.header.name(decl.Name)}
+	p.name = set.Name.Text()
+	set.Body = p.block()
+	set.Span = p.since(first)
+	return set
+}
+
+func (p *parser) deftype() *Deftype {
+	first := p.span()
+	decl := declaration(p, p.grammar.deftype)
+	p.finish()
+	return &Deftype{Span: p.since(first), Name: p.header.name(decl.Name), Type: p.header.at(decl.Type).typ}
+}
+
+func (p *parser) defvar() *Defvar {
+	first := p.span()
+	decl := declaration(p, p.grammar.defvar)
+	p.finish()
+	return &Defvar{Span: p.since(first), Name: p.header.name(decl.Name), Value: p.header.at(decl.Value).value}
+}
+
+func (p *parser) assert() *Assert {
+	first := p.span()
+	decl := declaration(p, p.grammar.assert)
+	p.finish()
+	return &Assert{Span: p.since(first), Cond: p.header.at(decl.Cond).value, Message: p.header.at(decl.Message).value}
+}
+
+func (p *parser) dump() *Dump {
+	first := p.span()
+	decl := declaration(p, p.grammar.dump)
+	p.finish()
+	return &Dump{Span: p.since(first), Message: p.header.at(decl.Message).value}
+}

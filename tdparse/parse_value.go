@@ -1,0 +1,338 @@
+package tdparse
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A mode says what `{` means after a value.
+type mode bool
+
+const (
+	valueMode mode = false // it starts a slice of bits
+	nameMode  mode = true  // it ends the value: in the name of a def, and to the right of `#`
+)
+
+func (p *parser) value() Expr { return p.valueIn(valueMode) }
+
+func (p *parser) valueIn(m mode) Expr {
+	first, depth := p.span(), p.depth
+	for v := p.operand(); ; p.descend() {
+		switch {
+		case p.tok == tPaste:
+			v = p.paste(first, v)
+		case p.tok == tDot:
+			p.next()
+			sel := p.selects.new()
+			sel.Value, sel.Field = v, p.ident("the name of a field")
+			sel.Span, v = p.since(first), sel
+		case p.tok == tLBracket:
+			v = p.listSlice(first, v)
+		case p.tok == tLBrace && m == valueMode && !p.peek(1).startsStatement():
+			ranges := p.rangeList(tRBrace, "',' or '}'")
+			v = &BitSlice{Span: p.since(first), Value: v, Ranges: ranges}
+		default:
+			p.depth = depth
+			return v
+		}
+	}
+}
+
+func (p *parser) operand() Expr {
+	first := p.span()
+	switch p.tok {
+	case tIdent:
+		if p.next(); p.tok == tLess {
+			return p.classRef(Ident{first})
+		}
+		id := p.idents.new()
+		id.Span = first
+		return id
+	case tInt:
+		return p.integer()
+	case tTrue, tFalse:
+		n := p.ints.new()
+		if n.Span = first; p.tok == tTrue {
+			n.Value = 1
+		}
+		p.next()
+		return n
+	case tBinary:
+		digits := p.spelling()[len("0b"):]
+		value, err := strconv.ParseUint(digits, 2, 64)
+		p.checkNumber(err)
+		p.next()
+		return &Binary{Span: first, Value: value, Width: len(digits)}
+	case tString:
+		return p.stringLiteral()
+	case tCode:
+		s := p.strings.new()
+		*s = String{Span: first, Value: p.text[p.start+len("[{") : p.end-len("}]")], Code: true}
+		p.next()
+		return s
+	case tQuestion:
+		p.next()
+		return &Unset{first}
+	case tLBracket:
+		list := p.listNodes.new()
+		if list.Elems = p.elements(tRBracket, "',' or ']'"); p.tok == tLess {
+			list.Elem = p.typeArgument()
+		}
+		list.Span = p.since(first)
+		return list
+	case tLBrace:
+		if p.peek(1).startsStatement() {
+			break // it opens a body or a block
+		}
+		elems := p.elements(tRBrace, "',' or '}'")
+		return &Bits{Span: p.since(first), Elems: elems}
+	case tLParen:
+		return p.dag()
+	case tBang:
+		return p.bang()
+	}
+	p.expected("a value")
+	return nil
+}
+
+func (p *parser) integer() *Int {
+	n := p.ints.new()
+	n.Span = p.span()
+	var err error
+	var unsigned uint64
+	switch text := p.spelling(); {
+	case text[0] == '-':
+		n.Value, err = strconv.ParseInt(text, 10, 64)
+	case strings.HasPrefix(text, "0x"):
+		unsigned, err = strconv.ParseUint(text[len("0x"):], 16, 64)
+		n.Value = int64(unsigned)
+	default:
+		unsigned, err = strconv.ParseUint(strings.TrimPrefix(text, "+"), 10, 64)
+		n.Value = int64(unsigned)
+	}
+	p.checkNumber(err)
+	p.next()
+	return n
+}
+
+func (p *parser) checkNumber(err error) {
+	if err != nil {
+		p.fail(diag.New(diag.Syntax, p.span(), "this number does not fit in 64 bits"))
+	}
+}
+
+func (p *parser) stringLiteral() *String {
+	s := p.strings.new()
+	s.Span, s.Value = p.span(), unquote(p.spelling())
+	if p.next(); p.tok == tString {
+		joined := []byte(s.Value)
+		for ; p.tok == tString; p.next() {
+			joined = append(joined, unquote(p.spelling())...)
+		}
+		s.Span, s.Value = p.since(s.Span), string(joined)
+	}
+	return s
+}
+
+// elements reads values between the current bracket and end. Only a list may have a trailing comma.
+func (p *parser) elements(end token, what string) []Expr {
+	open, mark := p.span(), p.exprs.mark()
+	p.descend()
+	p.next()
+	for more := p.tok != end; more; more = p.accept(tComma) && (end != tRBracket || p.tok != end) {
+		p.exprs.push(p.value())
+	}
+	p.closeBracket(end, open, what)
+	p.depth--
+	return p.exprs.take(mark)
+}
+
+// classRef reads the arguments, if any, that follow the name of a class.
+func (p *parser) classRef(name Ident) *ClassRef {
+	ref := p.classRefs.new()
+	ref.Span, ref.Name = name.Span, name
+	if p.tok != tLess {
+		return ref
+	}
+	open, mark, named := p.span(), p.exprs.mark(), false
+	p.descend()
+	p.next()
+	for more := p.tok != tGreater; more; more = p.accept(tComma) {
+		arg := p.value()
+		if p.tok == tEqual {
+			arg, named = p.namedArg(arg), true
+		} else if named {
+			p.errorf(firstLine(arg.Where()), "a positional argument cannot follow a named one")
+		}
+		p.exprs.push(arg)
+	}
+	p.closeBracket(tGreater, open, "',' or '>'")
+	p.depth--
+	ref.Span, ref.Args = p.since(name.Span), p.exprs.take(mark)
+	return ref
+}
+
+func (p *parser) namedArg(name Expr) *NamedArg {
+	span := name.Where()
+	switch name := name.(type) {
+	case *Ident:
+	case *String:
+		if span.Text() != `"`+name.Value+`"` {
+			p.expected("',' or '>'")
+		}
+		span.Start, span.End = span.Start+1, span.End-1
+	default:
+		p.expected("',' or '>'")
+	}
+	p.next()
+	value := p.value()
+	if _, unset := value.(*Unset); unset {
+		p.errorf(value.Where(), "a named argument cannot be '?'")
+	}
+	return &NamedArg{Span: p.since(name.Where()), Name: Ident{span}, Value: value}
+}
+
+func (p *parser) dag() *Dag {
+	dag, open, mark := p.dags.new(), p.span(), p.dagArgs.mark()
+	p.descend()
+	p.next()
+	if !p.atDagOperator() {
+		p.expected("the operator of the dag")
+	}
+	dag.Operator = p.dagArg()
+	if p.tok == tComma {
+		p.fail(diag.New(diag.Syntax, p.span(), "the operator of a dag takes no ',' after it"))
+	}
+	if p.tok == tSemicolon || p.tok == tGreater || p.tok == tRBracket {
+		p.expected("')'")
+	}
+	for more := p.tok != tRParen; more; more = p.accept(tComma) {
+		p.dagArgs.push(p.dagArg())
+	}
+	p.closeBracket(tRParen, open, "',' or ')'")
+	p.depth--
+	dag.Span, dag.Args = p.since(open), p.dagArgs.take(mark)
+	return dag
+}
+
+func (p *parser) atDagOperator() bool {
+	if p.tok == tBang {
+		name := p.spelling()
+		return name == "!cast" || name == "!getdagop" || name == "!getop"
+	}
+	return p.tok == tIdent || p.tok == tQuestion || p.tok == tLBracket
+}
+
+func (p *parser) dagArg() DagArg {
+	arg := DagArg{Span: p.span()}
+	if p.tok != tVarName {
+		if arg.Value = p.value(); !p.accept(tColon) {
+			arg.Span = p.since(arg.Span)
+			return arg
+		}
+		if p.tok != tVarName {
+			p.expected("a name that starts with '$'")
+		}
+	}
+	arg.Name = p.spelling()[len("$"):]
+	p.next()
+	arg.Span = p.since(arg.Span)
+	return arg
+}
+
+func (p *parser) bang() *Bang {
+	bang, first := p.bangs.new(), p.span()
+	bang.Name = p.spelling()[len("!"):]
+	if p.next(); p.tok == tLess {
+		bang.Type = p.typeArgument()
+	}
+	switch {
+	case p.tok != tLParen:
+		p.expected("'('")
+	case bang.Name == "cond":
+		bang.Args = p.condArms()
+	default:
+		bang.Args = p.elements(tRParen, "',' or ')'")
+	}
+	bang.Span = p.since(first)
+	return bang
+}
+
+// condArms reads `(condition: value, ...)`.
+func (p *parser) condArms() []Expr {
+	open, mark := p.span(), p.exprs.mark()
+	p.descend()
+	p.next()
+	for more := true; more; more = p.accept(tComma) && p.tok != tRParen {
+		p.exprs.push(p.value())
+		p.expect(tColon, "':' and the value for this condition")
+		p.exprs.push(p.value())
+	}
+	p.closeBracket(tRParen, open, "',' or ')'")
+	p.depth--
+	return p.exprs.take(mark)
+}
+
+func (p *parser) paste(first source.Span, left Expr) *Paste {
+	paste := p.pastes.new()
+	p.next()
+	paste.Left, paste.Doubled = left, p.accept(tPaste)
+	if p.tok != tColon && p.tok != tSemicolon && p.tok != tLBrace {
+		p.descend()
+		paste.Right = p.valueIn(nameMode)
+		p.depth--
+	}
+	paste.Span = p.since(first)
+	return paste
+}
+
+func (p *parser) listSlice(first source.Span, list Expr) *ListSlice {
+	slice := &ListSlice{Value: list}
+	slice.Ranges, slice.Comma = p.rangesUpTo(tRBracket, "',' or ']'")
+	slice.Span = p.since(first)
+	return slice
+}
+
+func (p *parser) rangeList(end token, what string) []Range {
+	ranges, _ := p.rangesUpTo(end, what)
+	return ranges
+}
+
+// rangesUpTo reads ranges between the current bracket and end. Only a slice of a list may have a
+// trailing comma.
+func (p *parser) rangesUpTo(end token, what string) (ranges []Range, trailingComma bool) {
+	open, mark := p.span(), p.ranges.mark()
+	p.descend()
+	p.next()
+	for more := true; more; more = p.accept(tComma) && (end != tRBracket || p.tok != end) {
+		p.ranges.push(p.rangePiece())
+	}
+	trailingComma = p.prevTok == tComma
+	p.closeBracket(end, open, what)
+	p.depth--
+	return p.ranges.take(mark), trailingComma
+}
+
+func (p *parser) rangePiece() Range {
+	r := Range{Start: p.value()}
+	switch {
+	case p.accept(tEllipsis) || p.accept(tMinus):
+		r.End = p.value()
+	case p.tok == tInt && p.text[p.start] == '-': // `7-4` is the tokens 7 and -4
+		end := p.integer()
+		end.Start, end.Value = end.Start+1, -end.Value
+		r.End = end
+	}
+	return r
+}
+
+// loopRange reads what a foreach runs over.
+func (p *parser) loopRange() (ranges []Range, braced bool) {
+	if p.tok == tLBrace {
+		return p.rangeList(tRBrace, "',' or '}'"), true
+	}
+	return []Range{p.rangePiece()}, false
+}

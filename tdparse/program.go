@@ -1,0 +1,107 @@
+// Package tdparse reads TableGen text into immutable syntax trees.
+//
+// [Load] first runs the preprocessor over a root file and all that it includes. The files are then
+// parsed concurrently, in the order of inclusion, while the caller already reads the first trees.
+// A syntax error spoils only its own statement, so one load reports them all.
+package tdparse
+
+import (
+	"sync"
+
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A Program is a root file with everything that it includes.
+type Program struct {
+	Root *Unit
+
+	units []*Unit            // in the order of inclusion
+	diags []*diag.Diagnostic // of directives and includes
+}
+
+// A Unit is one inclusion of one file.
+type Unit struct {
+	File *source.File
+
+	version  *version
+	gaps     []gap
+	includes []inclusion // in the order of the text
+	grammar  func() *grammar
+
+	parseOnce sync.Once
+	tree      *Tree
+}
+
+type inclusion struct {
+	start int   // of the keyword
+	unit  *Unit // nil if it was refused
+}
+
+// A Tree is the syntax of a unit.
+//
+// An include among plain statements is an [Include]. Anywhere else, as in a value, a loop or a
+// multiclass, the other file's tokens are read in its place and its syntax is part of this tree.
+type Tree struct {
+	Stmts  []Stmt
+	Broken bool // has syntax errors
+
+	diags    []*diag.Diagnostic
+	includes []*Include
+	spliced  bool // holds text of other files, so it depends on more than its own
+}
+
+// Tree returns the unit's syntax, waiting for it if need be.
+func (u *Unit) Tree() *Tree {
+	u.parseOnce.Do(func() { u.tree = u.version.tree(u.gaps, func() *Tree { return parse(u) }) })
+	return u.tree
+}
+
+// Included returns the unit that an include of u's tree stands for, or nil if it was refused, which
+// is among the program's diagnostics.
+func (u *Unit) Included(inc *Include) *Unit { return u.includes[inc.Index].unit }
+
+// Files returns each file that was read, once, in the order of first inclusion.
+func (p *Program) Files() []*source.File {
+	var files []*source.File
+	seen := map[*source.File]bool{}
+	for _, u := range p.units {
+		if !seen[u.File] {
+			seen[u.File] = true
+			files = append(files, u.File)
+		}
+	}
+	return files
+}
+
+// Diagnostics waits for all files to be parsed and returns their faults, sorted by place.
+func (p *Program) Diagnostics() []*diag.Diagnostic {
+	type fault struct {
+		span    source.Span
+		message string
+	}
+	var all []*diag.Diagnostic
+	seen := map[fault]bool{}
+	add := func(list []*diag.Diagnostic) {
+		for _, d := range list {
+			if key := (fault{d.Span, d.Message}); !seen[key] {
+				seen[key] = true
+				own := *d // trees outlive the program, and callers may annotate
+				all = append(all, &own)
+			}
+		}
+	}
+	var visit func(*Unit)
+	visit = func(u *Unit) {
+		add(u.Tree().diags)
+		for _, inc := range u.Tree().includes {
+			if inner := u.Included(inc); inner != nil {
+				visit(inner)
+			}
+		}
+	}
+	add(p.diags)
+	visit(p.Root)
+	diag.Sort(all)
+	return all
+}

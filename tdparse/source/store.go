@@ -1,0 +1,148 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+	"unsafe"
+)
+
+// MaxFileSize is the most bytes that one file may hold.
+const MaxFileSize = 16 << 20
+
+// The reasons for which a Store refuses a file that exists.
+var (
+	ErrTooLarge   = fmt.Errorf("the file is larger than the limit of %d MiB", MaxFileSize>>20)
+	ErrNotRegular = errors.New("not a regular file")
+)
+
+// clockGrain is the coarsest step in which file systems record the time of a write.
+const clockGrain = 2 * time.Second
+
+// A Store reads files from the disk, or from overlays that hide it. It returns the same *File for a
+// path until the text changes. The zero Store is ready for use, also by several goroutines.
+type Store struct {
+	mu       sync.Mutex
+	overlays map[string]string // by absolute path
+	files    map[string]stored // by the path as asked for
+}
+
+type stored struct {
+	file *File
+	info fs.FileInfo // nil unless any later write is sure to change it
+}
+
+// SetOverlay makes path read as text, whether or not it exists on the disk.
+func (s *Store) SetOverlay(path, text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.overlays == nil {
+		s.overlays = map[string]string{}
+	}
+	s.overlays[absolute(path)] = text
+}
+
+// RemoveOverlay makes path read from the disk again.
+func (s *Store) RemoveOverlay(path string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.overlays, absolute(path))
+}
+
+// Exists reports whether path is an overlay or a regular file.
+func (s *Store) Exists(path string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, ok := s.overlay(path); ok {
+		return true
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// Read returns the current text of path. Its errors are of type *fs.PathError.
+func (s *Store) Read(path string) (*File, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if text, ok := s.overlay(path); ok {
+		if len(text) > MaxFileSize {
+			return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
+		}
+		return s.keep(path, text, nil), nil
+	}
+
+	// Opening a pipe would block, so look before opening.
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
+	case info.Size() > MaxFileSize:
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
+	}
+	if old := s.files[path]; old.info != nil && unchanged(old.info, info) {
+		return old.file, nil
+	}
+	settled := time.Since(info.ModTime()) > clockGrain
+	text, err := readText(path, info.Size())
+	if err != nil {
+		return nil, err
+	}
+	if !settled {
+		info = nil
+	}
+	return s.keep(path, text, info), nil
+}
+
+func (s *Store) overlay(path string) (string, bool) {
+	if len(s.overlays) == 0 {
+		return "", false
+	}
+	text, ok := s.overlays[absolute(path)]
+	return text, ok
+}
+
+func (s *Store) keep(path, text string, info fs.FileInfo) *File {
+	file := s.files[path].file
+	if file == nil || file.Text != text {
+		file = NewFile(path, text)
+	}
+	if s.files == nil {
+		s.files = map[string]stored{}
+	}
+	s.files[path] = stored{file, info}
+	return file
+}
+
+func unchanged(old, now fs.FileInfo) bool {
+	return os.SameFile(old, now) && old.Size() == now.Size() && old.ModTime().Equal(now.ModTime())
+}
+
+// readText reads at most size bytes, so that a file that keeps growing cannot pass the limit.
+func readText(path string, size int64) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	data := make([]byte, size)
+	n, err := io.ReadFull(f, data)
+	if err != nil && err != io.ErrUnexpectedEOF && err != io.EOF {
+		return "", err
+	}
+	// Nothing else holds data, so the string can own it without a copy.
+	return unsafe.String(unsafe.SliceData(data), n), nil
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
