@@ -1,0 +1,303 @@
+package records
+
+import (
+	"context"
+
+	"github.com/tdinfer/tdinfer/tdparse"
+)
+
+// An evaluator reduces values under the current bindings and stage.
+type evaluator struct {
+	*registry
+	stage
+
+	bindings []savedBinding
+	builders []*builder // one for each level of nesting, reused
+	nesting  int        // builders in use
+	depth    int        // see maxEvaluationDepth
+	clock    uint64     // source of stamps
+	late     uint64     // counts reads whose answer depends on the stage
+	bits     bitsCache
+	patterns regexpCache
+
+	ctx       context.Context
+	statement tdparse.Node // where to report a limit
+	fuel      int          // work left before the next look at the context and at MaxWork
+}
+
+// A stage says how much is known. Early, only variables are; when a record is
+// finished, its fields are too, and look-ups by name have to be decided.
+type stage struct {
+	building *builder // the record being finished, or nil
+	settle   bool     // a name that is not found now never will be
+	live     flags    // values without any of these cannot change
+
+	// A top-level defm registers its records only after expanding all of them, so
+	// early evaluation must not see the records from earlyHorizon on.
+	horizon, earlyHorizon int32
+
+	scope uint64 // stamps results that hold while the bindings do
+	pass  uint64 // stamps results that hold only in this stage
+}
+
+type savedBinding struct {
+	variable *variable
+	bound    Value
+	pending  bool
+}
+
+func (x *evaluator) tick() uint64 {
+	x.clock++
+	return x.clock
+}
+
+// enterEarly switches to the early stage and returns the stage to restore.
+func (x *evaluator) enterEarly() stage {
+	saved := x.stage
+	x.building, x.settle, x.live = nil, false, hasVariable|hasLocal|hasLookup
+	x.horizon, x.pass = x.earlyHorizon, x.tick()
+	return saved
+}
+
+func (x *evaluator) evalEarly(v Value) Value {
+	saved := x.enterEarly()
+	v = x.eval(v)
+	x.stage = saved
+	return v
+}
+
+// evalSettled evaluates a value that is needed now, outside any record.
+func (x *evaluator) evalSettled(v Value) Value {
+	if v = x.eval(v); isConstant(v) {
+		return v
+	}
+	saved := x.enterEarly()
+	x.settle = true
+	v = x.eval(v)
+	x.stage = saved
+	return v
+}
+
+// A frame undoes the bindings made since it was opened.
+type frame struct {
+	stage    stage
+	bindings int
+}
+
+// openFrame starts a new set of bindings, in the early stage.
+func (x *evaluator) openFrame() frame {
+	f := frame{stage: x.enterEarly(), bindings: len(x.bindings)}
+	x.scope = x.tick()
+	return f
+}
+
+func (x *evaluator) closeFrame(f frame) {
+	x.unbind(f.bindings)
+	x.stage = f.stage
+}
+
+func (x *evaluator) bind(v *variable, to Value) {
+	x.bindings = append(x.bindings, savedBinding{v, v.bound, v.pending})
+	v.set(to)
+}
+
+func (v *variable) set(to Value) {
+	flags := traitsOf(to).flags
+	v.bound, v.pending = to, flags&(hasLookup|hasUnknown) == hasLookup
+	if flags != 0 {
+		share(to)
+	}
+}
+
+func (x *evaluator) unbind(keep int) {
+	for i := len(x.bindings) - 1; i >= keep; i-- {
+		saved := &x.bindings[i]
+		saved.variable.bound, saved.variable.pending = saved.bound, saved.pending
+	}
+	x.bindings = x.bindings[:keep]
+}
+
+// eval reduces v as far as it can. It returns v itself if nothing changes.
+func (x *evaluator) eval(v Value) Value {
+	switch n := v.(type) {
+	case *variable:
+		if n.pending {
+			return x.eval(n.bound)
+		}
+		if n.bound != nil {
+			return n.bound
+		}
+	case *expr:
+		if n.flags&x.live == 0 {
+			break
+		}
+		if n.shared && n.flags&hasLocal == 0 {
+			return x.reduceShared(n)
+		}
+		return x.reduce(n)
+	case *fieldRef:
+		if x.building != nil {
+			return x.readField(n)
+		}
+	case *Dag:
+		if n.flags&x.live != 0 {
+			return x.evalDag(n)
+		}
+	case *List:
+		if n.flags&x.live == 0 {
+			break
+		}
+		if items := x.evalEach(n.Items); items != nil {
+			list := x.newList(n.elem, items)
+			list.syntax = n.syntax
+			return list
+		}
+	case *Bits:
+		if n.flags&x.live != 0 {
+			return x.evalBits(n)
+		}
+	case *bitOf:
+		if of := x.eval(n.of); of != n.of {
+			return bitAt(of, n.index)
+		}
+	}
+	return v
+}
+
+// evalEach returns the evaluated values, or nil if none changes.
+func (x *evaluator) evalEach(values []Value) []Value {
+	x.spend(len(values))
+	for i, v := range values {
+		if result := x.eval(v); result != v {
+			results := make([]Value, len(values))
+			for j := range i {
+				results[j] = values[j]
+			}
+			results[i] = result
+			for i++; i < len(values); i++ {
+				results[i] = x.eval(values[i])
+			}
+			return results
+		}
+	}
+	return nil
+}
+
+func (x *evaluator) evalDag(d *Dag) Value {
+	args, operator := x.evalEach(d.Args), x.eval(d.Operator)
+	if args == nil {
+		if operator == d.Operator {
+			return d
+		}
+		args = d.Args
+	}
+	return x.newDag(d.syntax, operator, args)
+}
+
+func (x *evaluator) reduceShared(e *expr) Value {
+	if e.stamp == x.scope || e.stamp == x.pass {
+		if e.memoLate {
+			x.late++
+		}
+		return e.memo
+	}
+	late := x.late
+	result := x.reduce(e)
+	e.memo, e.memoLate, e.stamp = result, x.late != late, x.scope
+	if e.memoLate || !isConstant(result) {
+		e.stamp = x.pass
+		share(result)
+	}
+	return result
+}
+
+// reduce evaluates the operands that e needs and applies its operator.
+func (x *evaluator) reduce(e *expr) Value {
+	x.spend(1)
+	switch e.op {
+	case opIf:
+		return x.reduceIf(e)
+	case opCond:
+		return x.reduceCond(e)
+	case opForeach, opFilter, opFoldl:
+		return x.reduceLoop(e)
+	case opInstantiate:
+		if x.horizon != x.earlyHorizon && e.flags&(hasField|hasLocal) == 0 {
+			return x.evalEarly(e)
+		}
+	case opAnd, opOr:
+		left := x.eval(e.args[0])
+		if n, known := AsInt(left); known && (n == 0 && e.op == opAnd || n == -1 && e.op == opOr) {
+			return Int(n)
+		}
+		return x.applyOrKeep(e, []Value{left, x.eval(e.args[1])})
+	}
+	var room [6]Value
+	args := room[:0]
+	for _, arg := range e.args {
+		args = append(args, x.eval(arg))
+	}
+	return x.applyOrKeep(e, args)
+}
+
+func (x *evaluator) applyOrKeep(e *expr, args []Value) Value {
+	if result := x.apply(e.form, args); result != nil {
+		return result
+	}
+	return x.keep(e, args)
+}
+
+// keep returns e with new operands.
+func (x *evaluator) keep(e *expr, args []Value) Value {
+	for i, arg := range args {
+		if arg != e.args[i] {
+			return x.newExpr(e.form, args)
+		}
+	}
+	return e
+}
+
+func (x *evaluator) reduceIf(e *expr) Value {
+	late := x.late
+	condition := x.eval(e.args[0])
+	n, known := AsInt(condition)
+	if !known {
+		return x.keep(e, []Value{condition, x.eval(e.args[1]), x.eval(e.args[2])})
+	}
+	taken, other := e.args[1], e.args[2]
+	if n == 0 {
+		taken, other = other, taken
+	}
+	// A condition that reads a field is undecided early on, when llvm-tblgen reduces both arms.
+	if x.late != late && traitsOf(other).flags&(canFail|hasVariable|hasLocal) == canFail|hasVariable {
+		x.evalEarly(other)
+	}
+	return x.eval(taken)
+}
+
+// reduceCond evaluates the arms that are not taken only for their errors.
+func (x *evaluator) reduceCond(e *expr) Value {
+	for i := 0; i < len(e.args); i += 2 {
+		n, known := AsInt(x.eval(e.args[i]))
+		if !known {
+			break
+		}
+		if n == 0 {
+			continue
+		}
+		for j, arg := range e.args {
+			if (j > i+1 || j < i && j%2 == 1) && traitsOf(arg).flags&canFail != 0 {
+				x.eval(arg)
+			}
+		}
+		if result := x.convert(x.eval(e.args[i+1]), e.typ); result != nil {
+			return result
+		}
+		break
+	}
+	args := x.evalEach(e.args)
+	if args == nil {
+		args = e.args
+	}
+	return x.applyOrKeep(e, args)
+}

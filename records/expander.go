@@ -1,0 +1,172 @@
+package records
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// Expand returns the records of a program. After errors the set is partial.
+func Expand(program *tdparse.Program) *Set {
+	set, _ := newExpander(false).Expand(context.Background(), program)
+	return set
+}
+
+// An Expander expands a program again after edits, resuming from before the first file that changed.
+type Expander struct {
+	evaluator *evaluator
+	visits    []visit
+	finished  bool // the last run read every statement
+}
+
+// NewExpander returns an Expander that has seen no program.
+func NewExpander() *Expander { return newExpander(true) }
+
+func newExpander(resumable bool) *Expander {
+	return &Expander{evaluator: &evaluator{registry: newRegistry(resumable)}}
+}
+
+// A visit is one inclusion of a file. Visits are kept in the order of reading.
+type visit struct {
+	parent  int              // the visit whose text includes it
+	include *tdparse.Include // nil for the root
+	tree    *tdparse.Tree    // nil if the file was not found
+	before  checkpoint
+}
+
+// A checkpoint is the start of a statement that no let, loop or defset encloses.
+type checkpoint struct {
+	mark   mark
+	visits int
+	path   []cursor // from the root down to the statement
+}
+
+type cursor struct{ visit, statement int }
+
+// A walk reads the files of one run.
+type walk struct {
+	visits  []visit
+	units   []*tdparse.Unit // of each visit
+	current int             // the visit being read
+	path    []cursor
+	mark    mark // at the start of the last statement on path
+	marked  int  // the number of visits then
+}
+
+// Expand returns the records of program, or the context's error. Records from before the
+// first changed file are the same as in the previous Set, which must not be used again.
+func (e *Expander) Expand(ctx context.Context, program *tdparse.Program) (*Set, error) {
+	x := e.evaluator
+	files, from := e.rewind(program)
+	x.ctx, x.fuel = ctx, fuelTank
+	x.statement = source.Span{File: program.Root.File}
+	x.stage = stage{earlyHorizon: noHorizon, scope: x.tick()}
+	x.enterEarly()
+
+	r := &reader{runner: &runner{evaluator: x}, files: files, scopeStart: -1}
+	stopped := r.readProgram(from)
+	e.visits, e.finished = files.visits, stopped == nil
+	if stopped != nil && stopped.canceled != nil {
+		return nil, stopped.canceled
+	}
+
+	set := &Set{registry: x.registry, diagnostics: program.Diagnostics()}
+	if len(set.diagnostics) == 0 {
+		if set.diagnostics = mergeFailures(x.failures); stopped != nil {
+			set.diagnostics = append(set.diagnostics, stopped.limit)
+			diag.Sort(set.diagnostics)
+		}
+	}
+	return set, nil
+}
+
+// rewind undoes the last run back to where program differs, and returns the path to resume at.
+func (e *Expander) rewind(program *tdparse.Program) (*walk, []cursor) {
+	w := &walk{units: []*tdparse.Unit{program.Root}}
+	if len(e.visits) == 0 || e.visits[0].tree != program.Root.Tree() {
+		e.evaluator.rollBack(mark{ancestries: 1})
+		e.evaluator.startSlabs()
+		w.visits = []visit{{tree: program.Root.Tree(), before: checkpoint{mark: e.evaluator.mark(), visits: 1, path: []cursor{{}}}}}
+		return w, []cursor{{}}
+	}
+	same := 1
+	for ; same < len(e.visits); same++ {
+		v := &e.visits[same]
+		unit := w.units[v.parent].Included(v.include)
+		if treeOf(unit) != v.tree {
+			break
+		}
+		w.units = append(w.units, unit)
+	}
+	if same == len(e.visits) && e.finished {
+		w.visits = e.visits
+		return w, nil
+	}
+	at := e.visits[min(same, len(e.visits)-1)].before
+	e.evaluator.rollBack(at.mark)
+	truncate(&e.visits, at.visits)
+	w.visits, w.units = e.visits, w.units[:at.visits]
+	return w, at.path
+}
+
+func treeOf(unit *tdparse.Unit) *tdparse.Tree {
+	if unit == nil {
+		return nil
+	}
+	return unit.Tree()
+}
+
+func (r *reader) readProgram(from []cursor) (stopped *stop) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			if stopped, _ = cause.(*stop); stopped == nil {
+				panic(cause)
+			}
+			r.closeScope(scope{})
+		}
+	}()
+	if from != nil {
+		r.files.readFrom(r, from)
+	}
+	return nil
+}
+
+// readFrom reads the rest of the file at the top of path, starting inside the files below it.
+func (w *walk) readFrom(r *reader, path []cursor) {
+	at, depth := path[0], len(w.path)
+	w.path = append(w.path, at)
+	if len(path) > 1 {
+		w.readFrom(r, path[1:])
+		at.statement++
+	}
+	for stmts := w.visits[at.visit].tree.Stmts; at.statement < len(stmts); at.statement++ {
+		w.current, w.path[depth] = at.visit, at
+		w.mark, w.marked = r.mark(), len(w.visits)
+		r.readStatement(stmts[at.statement])
+	}
+	w.path = w.path[:depth]
+}
+
+func (w *walk) include(r *reader, node *tdparse.Include) {
+	parent := w.current
+	unit := w.units[parent].Included(node)
+	v := visit{parent: parent, include: node, tree: treeOf(unit)}
+	if r.resumable {
+		v.before = checkpoint{mark: w.mark, visits: w.marked, path: slices.Clone(w.path)}
+		r.startSlabs()
+	}
+	w.visits, w.units = append(w.visits, v), append(w.units, unit)
+	if unit == nil {
+		panic(&failure{})
+	}
+	if top := w.path[len(w.path)-1]; top.visit == parent && w.visits[parent].tree.Stmts[top.statement] == tdparse.Stmt(node) {
+		w.readFrom(r, []cursor{{visit: len(w.visits) - 1}})
+	} else {
+		w.current = len(w.visits) - 1
+		r.readStatements(v.tree.Stmts)
+	}
+	w.current = parent
+}

@@ -1,0 +1,149 @@
+package records
+
+import "github.com/tdinfer/tdinfer/tdparse"
+
+// flags say what a value or any of its parts depends on. A constant has none.
+type flags uint8
+
+const (
+	stuck        flags = 1 << iota // is not a constant
+	hasVariable                    // a template argument or a loop variable
+	hasLocal                       // a variable of !foreach, !filter or !foldl
+	hasField                       // a field of the record being built
+	hasLookup                      // a record looked up by name, which may appear later
+	canFail                        // an operator that some operands make an error
+	mentionsName                   // a multiclass's NAME
+
+	hasUnknown = hasVariable | hasLocal | hasField
+)
+
+// traits summarise a value, so that evaluation skips what cannot change and limits are cheap to check.
+type traits struct {
+	flags flags
+	depth uint16
+	size  uint32
+}
+
+func traitsOf(v Value) traits {
+	switch v := v.(type) {
+	case *expr:
+		return v.traits
+	case *Dag:
+		return v.traits
+	case *List:
+		return v.traits
+	case *Bits:
+		return v.traits
+	case *bitOf:
+		return v.traits
+	case *variable:
+		return traits{flags: v.flags}
+	case *fieldRef:
+		return traits{flags: stuck | hasField}
+	}
+	return traits{}
+}
+
+func isConstant(v Value) bool { return traitsOf(v).flags == 0 }
+
+// combine returns the traits of a new value made of a first part and others.
+func (x *evaluator) combine(t traits, parts []Value) traits {
+	size := int(t.size) + len(parts)
+	for _, part := range parts {
+		p := traitsOf(part)
+		t.flags |= p.flags
+		t.depth = max(t.depth, p.depth)
+		size += int(p.size)
+	}
+	if t.depth++; t.depth > MaxValueDepth {
+		x.exceed("a value is nested more than %d deep", MaxValueDepth)
+	}
+	if size > MaxValueSize {
+		x.exceed("a value has more than %d elements", MaxValueSize)
+	}
+	t.size = uint32(size)
+	x.spend(4 + len(parts))
+	return t
+}
+
+// A variable carries its own binding, so that reading it needs no environment.
+type variable struct {
+	name    string // as printed: `C:x` for a class, `M::x` for a multiclass
+	typ     *valueType
+	flags   flags
+	bound   Value // nil while the variable stands for itself
+	pending bool  // bound holds a look-up, to try again at each use
+}
+
+// A fieldRef reads a field of whichever record is being finished.
+type fieldRef struct {
+	name *symbol
+	typ  *valueType
+	node tdparse.Node
+}
+
+// An expr is an operator that could not be applied yet.
+type expr struct {
+	*form
+	args []Value
+	traits
+
+	// An expression passed as an argument or named by defvar is reached many times
+	// in one evaluation, so it remembers its last result.
+	shared   bool
+	memoLate bool
+	stamp    uint64
+	memo     Value
+}
+
+// A form is the part of an expression that substitution leaves alone.
+type form struct {
+	op   opcode
+	typ  *valueType
+	node tdparse.Node
+
+	tested  *valueType  // opIsA, opExists
+	field   *symbol     // opSelect
+	class   *Class      // opInstantiate
+	params  []int       // opInstantiate: the parameter of each argument, or nil if in order
+	locals  []*variable // opForeach, opFilter, opFoldl
+	closed  bool        // the same: no enclosing operator has locals
+	failure *failure    // opFailed
+}
+
+// newExpr returns an unapplied expression. It copies args, so that callers can keep theirs on the stack.
+func (x *evaluator) newExpr(f *form, args []Value) *expr {
+	e := &expr{form: f, args: make([]Value, len(args))}
+	copy(e.args, args)
+	e.traits = x.combine(traits{flags: stuck | signatures[f.op].flags}, args)
+	e.size = 0
+	if f.closed {
+		e.flags &^= hasLocal
+	}
+	if f.op == opCast && f.typ.kind == recordKind {
+		e.flags |= hasLookup | canFail
+	}
+	return e
+}
+
+// share marks a value that is about to be used in several places.
+func share(v Value) {
+	var parts []Value
+	switch v := v.(type) {
+	case *expr:
+		v.shared = true
+	case *List:
+		if v.flags != 0 {
+			parts = v.Items
+		}
+	case *Dag:
+		if v.flags != 0 {
+			parts = v.Args
+		}
+	}
+	for _, part := range parts {
+		if e, ok := part.(*expr); ok {
+			e.shared = true
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package records
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A failure abandons one statement or one record. It travels by panic, up to the nearest try.
+type failure struct {
+	diagnostic *diag.Diagnostic // nil if it only follows from an earlier failure
+	record     *Record          // the def that was being built, if any
+}
+
+// A stop abandons the whole run.
+type stop struct {
+	limit    *diag.Diagnostic
+	canceled error
+}
+
+func (x *evaluator) fail(node tdparse.Node, format string, args ...any) {
+	panic(&failure{diagnostic: diag.New(diag.Record, node.Where(), format, args...)})
+}
+
+// try runs work and returns its failure, with the evaluator put back as it was.
+func (x *evaluator) try(work func()) (failed *failure) {
+	saved, bindings, nesting, depth, statement := x.stage, len(x.bindings), x.nesting, x.depth, x.statement
+	completed := false
+	defer func() {
+		if completed {
+			return
+		}
+		x.unbind(bindings)
+		x.stage, x.nesting, x.depth = saved, nesting, depth
+		cause := recover()
+		if failed, _ = cause.(*failure); failed == nil {
+			panic(cause)
+		}
+		x.statement = statement
+		x.spend(failureCost)
+	}()
+	work()
+	completed = true
+	return nil
+}
+
+// failureCost is the work of unwinding and of formatting a message.
+const failureCost = 300
+
+// suggestionLimit bounds how many errors get a search for near names, which reads every name.
+const suggestionLimit = 50
+
+// failUnknown reports a name that nothing defines, unless a failed statement would have.
+func (x *evaluator) failUnknown(node tdparse.Node, what, name string, eligible func(*symbol) bool) {
+	x.spend(len(x.lost))
+	if slices.ContainsFunc(x.lost, func(lost string) bool {
+		prefix, isPrefix := strings.CutSuffix(lost, "*")
+		return lost == name || isPrefix && strings.HasPrefix(name, prefix)
+	}) {
+		panic(&failure{})
+	}
+	d := diag.New(diag.Record, node.Where(), "unknown %s %s", what, name)
+	x.suggest(d, name, func(yield func(string) bool) {
+		x.spend(len(x.symbols))
+		for text, s := range x.symbols {
+			if eligible(s) && !yield(text) {
+				return
+			}
+		}
+	})
+	panic(&failure{diagnostic: d})
+}
+
+func (x *evaluator) failNoField(node tdparse.Node, name *symbol, in *layout, owner string) {
+	d := diag.New(diag.Record, node.Where(), "%s has no field %s", owner, name.text)
+	x.suggest(d, name.text, func(yield func(string) bool) {
+		for _, f := range in.fields {
+			if !yield(f.name.text) {
+				return
+			}
+		}
+	})
+	panic(&failure{diagnostic: d})
+}
+
+func (x *evaluator) suggest(d *diag.Diagnostic, name string, candidates iter.Seq[string]) {
+	if len(x.failures) >= suggestionLimit {
+		return
+	}
+	if near := diag.Similar(name, candidates); len(near) > 0 {
+		d.Help = "did you mean " + strings.Join(near, " or ") + "?"
+	}
+}
+
+// brief prints a value for a message.
+func brief(v Value) string {
+	const room = 120
+	text := Format(v)
+	if len(text) > room {
+		return strings.ToValidUTF8(text[:room], "") + "..."
+	}
+	return text
+}
+
+func (x *evaluator) exceed(format string, limit int) {
+	panic(&stop{limit: diag.New(diag.Limit, x.statement.Where(), format, limit)})
+}
+
+// spend counts work, and now and then checks the limit and the context.
+func (x *evaluator) spend(units int) {
+	if x.fuel -= units; x.fuel < 0 {
+		x.refuel()
+	}
+}
+
+const fuelTank = 1 << 16
+
+func (x *evaluator) refuel() {
+	x.work, x.fuel = x.work+fuelTank-x.fuel, fuelTank
+	if err := x.ctx.Err(); err != nil {
+		panic(&stop{canceled: err})
+	}
+	if x.work > MaxWork {
+		x.exceed("expanding the records takes more than %d steps", MaxWork)
+	}
+}
+
+func (x *evaluator) checkLength(n int) {
+	if n > MaxListLength {
+		x.exceed("a list, dag or range has more than %d elements", MaxListLength)
+	}
+}
+
+func (x *evaluator) checkStringLength(n int) {
+	if n > MaxStringLength {
+		x.exceed("a string is longer than %d bytes", MaxStringLength)
+	}
+}
+
+func (x *evaluator) checkWidth(n int64) {
+	if n > MaxBitsWidth {
+		x.exceed("a bits value is wider than %d", MaxBitsWidth)
+	}
+}
+
+func (x *evaluator) checkFieldCount(n int) {
+	if n > MaxFields {
+		x.exceed("a record has more than %d fields", MaxFields)
+	}
+}
+
+// mergeFailures gives one diagnostic for each place, with all the records that fail there.
+func mergeFailures(failures []*failure) []*diag.Diagnostic {
+	var merged []*diag.Diagnostic
+	byPlace := map[source.Span]*diag.Diagnostic{}
+	for _, f := range failures {
+		d := byPlace[f.diagnostic.Span]
+		if d == nil {
+			first := *f.diagnostic
+			d = &first
+			byPlace[d.Span], merged = d, append(merged, d)
+			if f.record != nil {
+				noteOrigin(d, f.record)
+			}
+		}
+		if f.record != nil {
+			d.Records = append(d.Records, f.record.Name())
+		}
+	}
+	diag.Sort(merged)
+	return merged
+}
+
+func noteOrigin(d *diag.Diagnostic, record *Record) {
+	if head := record.Head(); head.File != d.Span.File || head.Position().Line != d.Span.Position().Line {
+		what := "this def"
+		if !record.Anonymous() {
+			what = fmt.Sprintf("def %s", record.name)
+		}
+		d.Notef(head, "while building %s", what)
+	}
+	for _, expansion := range record.Expansions() {
+		d.Notef(expansion.Span, "in this use of %s", expansion.Multiclass)
+	}
+}

@@ -1,0 +1,187 @@
+package records
+
+import "github.com/tdinfer/tdinfer/tdparse/diag"
+
+// finish evaluates the fields of b against one another and stores them in record.
+// Its look-ups see the records below horizon.
+func (x *evaluator) finish(b *builder, record *Record, horizon int32) {
+	x.updateLayout(b)
+	b.record, record.ancestry = record, b.ancestry
+	saved := x.stage
+	x.building, x.settle, x.live = b, true, hasUnknown|hasLookup
+	x.horizon, x.pass = horizon, x.tick()
+
+	for slot := range b.states {
+		if b.states[slot]&open != 0 {
+			x.resolve(b, slot)
+		}
+	}
+	for _, c := range b.checks {
+		x.runCheck(c)
+	}
+	x.stage = saved
+	x.store(b, record)
+}
+
+func (x *evaluator) readField(ref *fieldRef) Value {
+	b := x.building
+	x.late++
+	slot := b.layout.slot(ref.name)
+	if slot < 0 || b.states[slot]&busy != 0 {
+		return ref
+	}
+	if b.states[slot]&open != 0 {
+		x.resolve(b, slot)
+	}
+	if isUnset(b.values[slot]) {
+		return ref
+	}
+	return b.values[slot]
+}
+
+func (x *evaluator) resolve(b *builder, slot int) {
+	before, f := b.values[slot], &b.layout.fields[slot]
+	depth := int(traitsOf(before).depth) + 2
+	if x.depth += depth; x.depth > maxEvaluationDepth {
+		x.exceed("fields and classes refer to one another more than %d operators deep", maxEvaluationDepth)
+	}
+	b.states[slot] |= busy
+	v := x.fit(f, x.eval(before))
+	if _, spread := before.(*Bits); !spread && f.typ.kind == bitsKind {
+		if _, known := AsInt(v); !known {
+			v = x.eval(x.spread(x.fit(f, x.evalEarly(before)), f.typ.width))
+		}
+	}
+	x.depth -= depth
+
+	state := b.states[slot] & changed
+	if v != before {
+		b.values[slot], state = v, changed
+	}
+	if !isConstant(v) {
+		state |= leftOpen
+	}
+	b.states[slot] = state
+}
+
+func (x *evaluator) runCheck(c *check) {
+	if c.condition != nil {
+		condition := x.evalNeeded(c.condition)
+		holds, known := AsInt(condition)
+		if !known {
+			x.fail(c.node, "the condition of this assert is %s, not a number", brief(condition))
+		}
+		if holds != 0 {
+			if traitsOf(c.message).flags&canFail != 0 {
+				x.evalNeeded(c.message)
+			}
+			return
+		}
+	}
+	message := x.evalNeeded(c.message)
+	text, ok := message.(*String)
+	if !ok {
+		text = &String{Text: Format(message)}
+	}
+	if c.condition != nil {
+		x.fail(c.node, "assertion failed: %s", text.Text)
+	}
+	if !ok {
+		x.fail(c.node, "cannot evaluate %s", brief(message))
+	}
+	x.spend(8 + len(text.Text)/4)
+	x.dumps = append(x.dumps, diag.Note{Span: c.node.Where(), Message: text.Text})
+}
+
+func (x *evaluator) evalNeeded(v Value) Value {
+	if x.building != nil {
+		return x.eval(v)
+	}
+	return x.evalSettled(v)
+}
+
+// store keeps only the slots that differ from the template.
+func (x *evaluator) store(b *builder, record *Record) {
+	count := max(0, len(b.states)-maskedSlots)
+	for slot, state := range b.states[:len(b.states)-count] {
+		if state&changed != 0 {
+			record.changed[slot/64] |= 1 << (slot % 64)
+			count++
+		}
+	}
+	x.spend(8 + count + len(b.states)/8)
+	record.layout, record.base, record.own = b.layout, b.base, x.valueSlab.take(count)
+	next := 0
+	for slot, state := range b.states {
+		if state&changed != 0 || slot >= maskedSlots {
+			record.own[next] = b.values[slot]
+			next++
+		}
+	}
+}
+
+// requireConstants rejects a def that has a stuck field, other than bits that name its operands.
+func (x *evaluator) requireConstants(b *builder) {
+	for slot, state := range b.states {
+		if state&leftOpen == 0 || b.layout.fields[slot].keyword {
+			continue
+		}
+		bits, ok := b.values[slot].(*Bits)
+		if !ok {
+			x.failStuck(b, slot, b.values[slot])
+		}
+		for _, bit := range bits.elems {
+			if of, ok := bit.(*bitOf); ok {
+				bit = of.of
+			}
+			if _, isOperand := bit.(*fieldRef); !isOperand && !isConstant(bit) {
+				x.failStuck(b, slot, bit)
+			}
+		}
+	}
+}
+
+// failStuck reports the innermost part of v that could not be reduced.
+func (x *evaluator) failStuck(b *builder, slot int, v Value) {
+	for part := v; part != nil; part = firstStuckPart(v) {
+		v = part
+	}
+	name := b.layout.fields[slot].name.text
+	switch culprit := v.(type) {
+	case *fieldRef:
+		if at := b.layout.slot(culprit.name); at >= 0 && isConstant(b.values[at]) {
+			x.fail(culprit.node, "field %s needs the value of %s, which is unset", name, culprit.name.text)
+		}
+		x.fail(culprit.node, "field %s needs the value of %s, which depends on itself", name, culprit.name.text)
+	case *expr:
+		if culprit.op == opCast {
+			x.fail(culprit.node, "field %s: %s does not fit type %s", name, brief(culprit.args[0]), culprit.typ)
+		}
+		x.fail(culprit.node, "field %s: cannot evaluate %s", name, brief(v))
+	}
+	x.fail(x.statement, "field %s: cannot evaluate %s", name, brief(v))
+}
+
+func firstStuckPart(v Value) Value {
+	var parts []Value
+	switch v := v.(type) {
+	case *expr:
+		if parts = v.args; v.locals != nil || v.op == opIf {
+			parts = parts[:1]
+		}
+	case *List:
+		parts = v.Items
+	case *Dag:
+		parts = append([]Value{v.Operator}, v.Args...)
+	case *Bits:
+		parts = v.elems
+	case *bitOf:
+		return v.of
+	}
+	for _, part := range parts {
+		if !isConstant(part) {
+			return part
+		}
+	}
+	return nil
+}

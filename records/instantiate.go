@@ -1,0 +1,153 @@
+package records
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/tdparse"
+)
+
+// A param is a template parameter of a class or multiclass.
+type param struct {
+	variable
+	symbol   *symbol
+	fallback Value // the default, or nil
+}
+
+// A classCall is `C<args>` as a parent.
+type classCall struct {
+	node   *tdparse.ClassRef
+	class  *Class
+	args   []Value
+	params []int // the parameter of each argument, or nil if in order
+}
+
+// bindParams binds evaluated arguments, and the defaults of the other parameters.
+func (x *evaluator) bindParams(params []*param, order []int, args []Value) {
+	x.spend(len(params))
+	for i, p := range params {
+		given := i
+		if order != nil {
+			given = slices.Index(order, i)
+		}
+		if given >= 0 && given < len(args) {
+			x.bind(&p.variable, args[given])
+		} else {
+			x.bind(&p.variable, x.evalIfUsed(p.fallback))
+		}
+	}
+}
+
+// evalIfUsed evaluates an argument now, but puts off its error until something reads it.
+func (x *evaluator) evalIfUsed(v Value) Value {
+	if traitsOf(v).flags&canFail == 0 {
+		return x.eval(v)
+	}
+	result := v
+	if f := x.try(func() { result = x.eval(v) }); f != nil {
+		return x.newExpr(&form{op: opFailed, typ: typeOf(v), node: x.statement, failure: f}, nil)
+	}
+	return result
+}
+
+// An instance is a C<args> record, kept so that equal arguments give the same record.
+type instance struct {
+	form   *form
+	args   []Value
+	record *Record
+	next   *instance // with the same hash
+}
+
+func (x *evaluator) instantiate(f *form, args []Value) Value {
+	hash := uint64(f.class.id)
+	for _, arg := range args {
+		t := traitsOf(arg)
+		if t.flags&hasUnknown != 0 {
+			return nil
+		}
+		x.spend(1 + int(t.size))
+		hash = mix(hash, x.hash(arg))
+	}
+	for known := x.instances[hash]; known != nil; known = known.next {
+		if known.form.class == f.class && slices.Equal(known.form.params, f.params) && slices.EqualFunc(known.args, args, equal) {
+			return known.record
+		}
+	}
+
+	made := &instance{form: f, args: x.valueSlab.take(len(args)), record: x.newRecord(&origin{node: f.node})}
+	copy(made.args, args)
+	made.record.number = x.takeNumber()
+	late, horizon := x.late, x.horizon
+	frame := x.openFrame()
+	x.horizon, x.earlyHorizon = horizon, horizon
+	x.bind(f.class.ownName, nil)
+	x.bindParams(f.class.params, f.params, made.args)
+	b := x.startBuilder(f.class.current())
+	b.ancestry = x.descend(x.empty.ancestry, f.class)
+	x.finish(b, made.record, horizon)
+	x.releaseBuilder()
+	x.closeFrame(frame)
+	x.late = late // the record is made once, so the stage has no say in later uses
+
+	x.register(made.record)
+	made.next = x.instances[hash]
+	remember(x.registry, x.instances, hash, made)
+	return made.record
+}
+
+func mix(hash, v uint64) uint64 {
+	hash = (hash ^ v) * 0x9E3779B97F4A7C15
+	return hash ^ hash>>29
+}
+
+// hash gives equal values the same number.
+func (x *evaluator) hash(v Value) uint64 {
+	var hash uint64
+	var parts []Value
+	switch v := v.(type) {
+	case *Record:
+		return uint64(v.id) + 1<<40
+	case Int:
+		return uint64(v) + 1<<41
+	case Bit:
+		return uint64(boolToInt(bool(v))) + 1<<42
+	case *String:
+		x.spend(len(v.Text) / 64)
+		return maphash.String(x.seed, v.Text)
+	case *Bits:
+		hash, parts = v.word+1<<43, v.elems
+	case *List:
+		hash, parts = 1<<44, v.Items
+	case *Dag:
+		hash, parts = x.hash(v.Operator), v.Args
+	}
+	for _, part := range parts {
+		hash = mix(hash, x.hash(part))
+	}
+	return hash
+}
+
+// equal compares values without their spans.
+func equal(left, right Value) bool {
+	if left == right {
+		return true
+	}
+	switch a := left.(type) {
+	case *String:
+		b, ok := right.(*String)
+		return ok && *a == *b
+	case *Bits:
+		b, ok := right.(*Bits)
+		return ok && a.width == b.width && a.word == b.word && slices.EqualFunc(a.elems, b.elems, equal)
+	case *List:
+		b, ok := right.(*List)
+		return ok && slices.EqualFunc(a.Items, b.Items, equal) && a.elem.equals(b.elem)
+	case *Dag:
+		b, ok := right.(*Dag)
+		return ok && equal(a.Operator, b.Operator) && a.Name() == b.Name() && slices.EqualFunc(a.Args, b.Args, equal) &&
+			slices.EqualFunc(a.syntax.Args, b.syntax.Args, func(p, q tdparse.DagArg) bool { return p.Name == q.Name })
+	case *expr, *bitOf:
+		return !isConstant(right) && Format(left) == Format(right)
+	}
+	return false
+}

@@ -1,0 +1,145 @@
+package records
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// A field is a slot's first declaration.
+type field struct {
+	name    *symbol
+	typ     *valueType
+	keyword bool // declared with `field`, so that it may stay stuck
+}
+
+// A layout gives each field a slot. Records with the same fields share one.
+type layout struct {
+	fields []field
+	table  []uint16 // open addressing on the name's hash; slot+1, or 0 if free
+}
+
+func newLayout(fields []field) *layout {
+	l := &layout{fields: fields, table: make([]uint16, 2<<bits.Len(uint(len(fields))))}
+	mask := uint32(len(l.table) - 1)
+	for slot, f := range fields {
+		at := f.name.hash & mask
+		for l.table[at] != 0 {
+			at = (at + 1) & mask
+		}
+		l.table[at] = uint16(slot + 1)
+	}
+	return l
+}
+
+// hashName is FNV-1a, inline because every Record.Get pays for it.
+func hashName(name string) uint32 {
+	hash := uint32(2166136261)
+	for i := range len(name) {
+		hash = (hash ^ uint32(name[i])) * 16777619
+	}
+	return hash ^ hash>>15
+}
+
+// slot returns the slot of a field, or -1.
+func (l *layout) slot(name *symbol) int { return l.find(name.text, name.hash) }
+
+func (l *layout) find(name string, hash uint32) int {
+	mask := uint32(len(l.table) - 1)
+	for at := hash & mask; ; at = (at + 1) & mask {
+		slot := int(l.table[at]) - 1
+		if slot < 0 {
+			return -1
+		}
+		if own := l.fields[slot].name; own.hash == hash && own.text == name {
+			return slot
+		}
+	}
+}
+
+type extensionKey struct {
+	base *layout
+	hash uint64
+}
+
+// extend returns the layout with base's fields and then the added ones.
+func (x *evaluator) extend(base *layout, added []field) *layout {
+	if len(added) == 0 {
+		return base
+	}
+	key := extensionKey{base: base}
+	for _, f := range added {
+		key.hash = mix(key.hash, uint64(f.name.hash)<<32|uint64(f.typ.width)<<8|uint64(f.typ.kind))
+	}
+	known := x.extensions[key]
+	if known != nil && slices.EqualFunc(known.fields[len(base.fields):], added, func(a, b field) bool {
+		return a.name == b.name && a.keyword == b.keyword && a.typ.equals(b.typ)
+	}) {
+		return known
+	}
+	x.checkFieldCount(len(base.fields) + len(added))
+	x.spend(2 * (len(base.fields) + len(added)))
+	extended := newLayout(slices.Concat(base.fields, added))
+	remember(x.registry, x.extensions, key, extended)
+	return extended
+}
+
+// A merge says where the fields of a further parent go.
+type merge struct {
+	layout *layout
+	slots  []int // for each of the parent's slots
+}
+
+func (x *evaluator) merge(own, parent *layout) *merge {
+	key := [2]*layout{own, parent}
+	if known := x.merges[key]; known != nil {
+		return known
+	}
+	m := &merge{slots: make([]int, len(parent.fields))}
+	var added []field
+	for i, f := range parent.fields {
+		if m.slots[i] = own.slot(f.name); m.slots[i] < 0 {
+			m.slots[i] = len(own.fields) + len(added)
+			added = append(added, f)
+		}
+	}
+	m.layout = x.extend(own, added)
+	remember(x.registry, x.merges, key, m)
+	return m
+}
+
+// An ancestry is a list of superclasses. Records with the same parents share one.
+type ancestry struct {
+	id      int32
+	classes []*Class  // for each parent, its ancestors and then itself
+	typ     valueType // of the direct parents
+	diamond bool      // the last parent brought in a class for the second time
+}
+
+func (a *ancestry) has(class *Class) bool { return slices.Contains(a.classes, class) }
+
+type descentKey struct {
+	own, parents *ancestry
+	class        *Class
+}
+
+// descend returns an ancestry with one more parent.
+func (x *evaluator) descend(own *ancestry, parent *Class) *ancestry {
+	key := descentKey{own, parent.ancestry, parent}
+	if known := x.descents[key]; known != nil {
+		return known
+	}
+	a := &ancestry{
+		id:      int32(len(x.ancestries)),
+		classes: slices.Concat(own.classes, parent.ancestry.classes, []*Class{parent}),
+		diamond: slices.ContainsFunc(parent.ancestry.classes, own.has),
+	}
+	if len(a.classes) > MaxSuperclasses {
+		x.exceed("a record has more than %d superclasses", MaxSuperclasses)
+	}
+	x.spend(len(a.classes) * (1 + len(own.classes)/16))
+	direct := slices.DeleteFunc(slices.Clone(own.typ.classes), parent.ancestry.has)
+	a.typ = valueType{kind: recordKind, classes: append(direct, parent)}
+	x.ancestries = append(x.ancestries, a)
+	remember(x.registry, x.descents, key, a)
+	return a
+}

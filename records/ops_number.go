@@ -1,0 +1,113 @@
+package records
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+)
+
+func (x *evaluator) arithmetic(f *form, left, right Value) Value {
+	a, knownA := AsInt(left)
+	b, knownB := AsInt(right)
+	if !knownA || !knownB {
+		return nil
+	}
+	switch f.op {
+	case opAdd:
+		return Int(a + b)
+	case opSub:
+		return Int(a - b)
+	case opMul:
+		return Int(a * b)
+	case opAnd:
+		return Int(a & b)
+	case opOr:
+		return Int(a | b)
+	case opXor:
+		return Int(a ^ b)
+	case opDiv:
+		if b == 0 || a == math.MinInt64 && b == -1 {
+			x.fail(f.node, "cannot divide %d by %d", a, b)
+		}
+		return Int(a / b)
+	}
+	if b &= 63; Int(b) != x.convert(right, intType) {
+		x.noteConstruct(WideShift, f.node)
+	}
+	switch f.op {
+	case opShl:
+		return Int(a << b)
+	case opSra:
+		return Int(a >> b)
+	}
+	return Int(uint64(a) >> b)
+}
+
+func (x *evaluator) unaryArithmetic(f *form, operand Value) Value {
+	n, known := AsInt(operand)
+	switch {
+	case !known:
+		return nil
+	case f.op == opNot:
+		return boolToInt(n == 0)
+	case n <= 0:
+		x.fail(f.node, "!logtwo needs a positive number, not %d", n)
+	}
+	return Int(bits.Len64(uint64(n)) - 1)
+}
+
+// compare returns a Bit, or nil if the two cannot be compared.
+func compare(op opcode, left, right Value) Value {
+	var order int
+	switch a := left.(type) {
+	case *String:
+		b, ok := right.(*String)
+		if !ok {
+			return nil
+		}
+		order = cmp.Compare(a.Text, b.Text)
+	case *Record:
+		b, ok := right.(*Record)
+		if !ok || op != opEq && op != opNe {
+			return nil
+		}
+		order = int(boolToInt(a != b))
+	default:
+		m, knownLeft := AsInt(left)
+		n, knownRight := AsInt(right)
+		if !knownLeft || !knownRight {
+			return nil
+		}
+		order = cmp.Compare(m, n)
+	}
+	switch op {
+	case opEq:
+		return Bit(order == 0)
+	case opNe:
+		return Bit(order != 0)
+	case opLt:
+		return Bit(order < 0)
+	case opLe:
+		return Bit(order <= 0)
+	case opGt:
+		return Bit(order > 0)
+	}
+	return Bit(order >= 0)
+}
+
+// choose applies !if and !cond. Only !cond converts its result.
+func (x *evaluator) choose(f *form, args []Value) Value {
+	for i := 0; i < len(args); i += 2 {
+		n, known := AsInt(args[i])
+		switch {
+		case !known:
+			return nil
+		case f.op == opIf:
+			return args[1+boolToInt(n == 0)]
+		case n != 0:
+			return x.convert(args[i+1], f.typ)
+		}
+	}
+	x.fail(f.node, "no condition of this !cond is true")
+	return nil
+}

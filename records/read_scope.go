@@ -1,0 +1,133 @@
+package records
+
+import (
+	"github.com/tdinfer/tdinfer/tdparse"
+)
+
+// A reader binds the names in syntax, checks its types, and gives values and steps.
+// At the top level it runs each step at once.
+type reader struct {
+	*runner
+	files *walk
+
+	locals     []local
+	scopeStart int // index in locals of the innermost scope, or -1 at file level
+	loopOps    int // enclosing !foreach, !filter and !foldl
+
+	lets       []*assignment // enclosing, outermost first
+	steps      *[]step       // of the enclosing loop, if or multiclass; nil at the top level
+	multiclass *multiclass
+	record     *builder // whose text is being read
+	self       *selfName
+	defining   *Record // the top-level def being read
+}
+
+// A local is a name bound in a scope.
+type local struct {
+	name     *symbol
+	value    Value
+	shadowed int32
+	// hidesField is false for template arguments and for defvars outside the record.
+	hidesField bool
+}
+
+// A selfName lets a def's text name the def.
+type selfName struct{ text string }
+
+type scope struct{ start, outerStart int }
+
+func (r *reader) openScope() scope {
+	s := scope{start: len(r.locals), outerStart: r.scopeStart}
+	r.scopeStart = s.start
+	return s
+}
+
+func (r *reader) closeScope(s scope) {
+	for i := len(r.locals) - 1; i >= s.start; i-- {
+		r.locals[i].name.local = r.locals[i].shadowed
+	}
+	r.locals, r.scopeStart = r.locals[:s.start], s.outerStart
+}
+
+func (r *reader) addLocal(name *symbol, v Value, hidesField bool) {
+	r.locals = append(r.locals, local{name: name, value: v, shadowed: name.local, hidesField: hidesField})
+	name.local = int32(len(r.locals))
+}
+
+func (r *reader) inInnermostScope(name *symbol) bool {
+	return r.scopeStart >= 0 && int(name.local) > r.scopeStart
+}
+
+func (r *reader) fieldNamed(name *symbol) *field {
+	if r.record == nil {
+		return nil
+	}
+	_, f := r.record.slot(name)
+	return f
+}
+
+// resolve returns what an identifier stands for. In a name, one that is not bound locally is its own spelling.
+func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
+	text := id.Text()
+	name := r.symbols[text]
+	if name != nil {
+		if name.local != 0 && r.locals[name.local-1].hidesField {
+			return r.locals[name.local-1].value
+		}
+		if f := r.fieldNamed(name); f != nil {
+			return &fieldRef{name: name, typ: f.typ, node: id}
+		}
+		if name.local != 0 {
+			return r.locals[name.local-1].value
+		}
+	}
+	switch {
+	case inName:
+		return &String{Text: text}
+	case name != nil && name.def != nil:
+		return name.def
+	case name.meanings().value != nil:
+		return name.global.value
+	}
+	if record := r.def(text); record != nil {
+		return record
+	}
+	if r.self != nil && r.self.text == text {
+		return r.newExpr(&form{op: opCast, typ: &r.record.ancestry.typ, node: id}, []Value{&String{Text: text}})
+	}
+	r.failUnknown(id, "name", text, func(s *symbol) bool { return s.isValue() || r.fieldNamed(s) != nil })
+	return nil
+}
+
+func (r *reader) class(id *tdparse.Ident) *Class {
+	class := r.symbols[id.Text()].meanings().class
+	if class == nil {
+		r.failUnknown(id, "class", id.Text(), (*symbol).isClass)
+	}
+	return class
+}
+
+func (r *reader) readType(t *tdparse.Type) *valueType {
+	switch t.Kind {
+	case tdparse.BitType:
+		return bitType
+	case tdparse.IntType:
+		return intType
+	case tdparse.StringType:
+		return stringType
+	case tdparse.DagType:
+		return dagType
+	case tdparse.ListType:
+		return listOf(r.readType(t.Elem))
+	case tdparse.BitsType:
+		if t.Width < 0 {
+			r.fail(t, "a bits type cannot have a negative width")
+		}
+		r.checkWidth(t.Width)
+		return bitsType(int(t.Width))
+	}
+	if alias := r.symbols[t.Text()].meanings().alias; alias != nil {
+		return alias
+	}
+	return r.class(&tdparse.Ident{Span: t.Span}).typ
+}

@@ -1,0 +1,234 @@
+package records
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/tdparse"
+)
+
+// emit runs a step, or keeps it for the enclosing loop or multiclass.
+func (r *reader) emit(s step) {
+	if r.steps == nil {
+		r.run(s)
+	} else {
+		*r.steps = append(*r.steps, s)
+	}
+}
+
+func (r *reader) readStatements(stmts []tdparse.Stmt) {
+	for _, stmt := range stmts {
+		r.readStatement(stmt)
+	}
+}
+
+// readBlock reads statements in a scope of their own.
+func (r *reader) readBlock(stmts []tdparse.Stmt) {
+	scope := r.openScope()
+	r.readStatements(stmts)
+	r.closeScope(scope)
+}
+
+// readSteps reads a block to run later.
+func (r *reader) readSteps(stmts []tdparse.Stmt) (steps []step) {
+	outer := r.steps
+	r.steps = &steps
+	r.readBlock(stmts)
+	r.steps = outer
+	return steps
+}
+
+// readStatement reads one statement. Its failure is recorded, and does not stop the next.
+func (r *reader) readStatement(stmt tdparse.Stmt) {
+	lets, steps, multiclass, defsets := r.lets, r.steps, r.multiclass, r.defsets
+	statement, scope := r.statement, scope{start: len(r.locals), outerStart: r.scopeStart}
+	r.statement, r.scope, r.pass = stmt, r.tick(), r.tick()
+	failed := r.try(func() { r.dispatch(stmt) })
+	if failed != nil {
+		r.closeScope(scope)
+		r.report(failed, r.defining, "")
+		r.lose(stmt)
+		if multiclass != nil {
+			multiclass.broken = true
+		}
+	}
+	r.lets, r.steps, r.multiclass, r.defsets, r.statement = lets, steps, multiclass, defsets, statement
+	r.record, r.self, r.defining, r.loopOps = nil, nil, nil, 0
+}
+
+func (r *reader) dispatch(stmt tdparse.Stmt) {
+	r.spend(4)
+	switch node := stmt.(type) {
+	case *tdparse.Include:
+		r.files.include(r, node)
+	case *tdparse.Class:
+		r.readClass(node)
+	case *tdparse.Def:
+		r.readDef(node)
+	case *tdparse.Multiclass:
+		r.readMulticlass(node)
+	case *tdparse.Defm:
+		r.readDefm(node)
+	case *tdparse.Let:
+		r.readLet(node)
+	case *tdparse.Foreach:
+		r.readForeach(node)
+	case *tdparse.If:
+		s := &ifStep{node: node, condition: r.read(node.Cond, nil)}
+		s.then, s.otherwise = r.readSteps(node.Then), r.readSteps(node.Else)
+		r.emit(s)
+	case *tdparse.Defset:
+		r.readDefset(node)
+	case *tdparse.Defvar:
+		r.readDefvar(node)
+	case *tdparse.Deftype:
+		r.readDeftype(node)
+	case *tdparse.Assert, *tdparse.Dump:
+		r.emit(r.readCheck(node))
+	case *tdparse.Bad:
+		panic(&failure{})
+	}
+}
+
+// lose notes the names that a failed statement would have defined. `*` stands for any ending.
+func (r *reader) lose(stmt tdparse.Stmt) {
+	var name string
+	var inner []tdparse.Stmt
+	switch node := stmt.(type) {
+	case *tdparse.Class:
+		name = node.Name.Text()
+	case *tdparse.Multiclass:
+		name = node.Name.Text()
+	case *tdparse.Defvar:
+		name = node.Name.Text()
+	case *tdparse.Deftype:
+		name = node.Name.Text()
+	case *tdparse.Defset:
+		name, inner = node.Name.Text(), node.Body
+	case *tdparse.Def:
+		if r.multiclass == nil && r.defining == nil {
+			name = r.namePrefix(node.Name)
+		}
+	case *tdparse.Defm:
+		if r.multiclass == nil {
+			name = r.namePrefix(node.Name)
+		}
+	case *tdparse.Bad:
+		if node.Name != "" {
+			name = node.Name + "*"
+		}
+	case *tdparse.Include:
+		name = "*"
+	case *tdparse.Let:
+		inner = node.Body
+	case *tdparse.Foreach:
+		inner = node.Body
+	case *tdparse.If:
+		inner = slices.Concat(node.Then, node.Else)
+	}
+	if name != "" {
+		r.lost = append(r.lost, name)
+	}
+	for _, each := range inner {
+		r.lose(each)
+	}
+}
+
+// namePrefix returns a pattern for the names that a written name can give.
+func (r *reader) namePrefix(written tdparse.Expr) string {
+	switch e := written.(type) {
+	case nil:
+		return ""
+	case *tdparse.Paste:
+		return r.namePrefix(e.Left)
+	case *tdparse.String:
+		return e.Value + "*"
+	case *tdparse.Ident:
+		if s := r.symbols[e.Text()]; s == nil || s.local == 0 {
+			return e.Text() + "*"
+		}
+	}
+	return "*"
+}
+
+func (r *reader) readLet(node *tdparse.Let) {
+	lets := slices.Grow(slices.Clip(r.lets), len(node.Items))
+	for _, item := range node.Items {
+		a := r.readAssignment(item, r.intern(item.Name.Text()), nil)
+		share(a.value)
+		lets = append(lets, &a)
+	}
+	r.spend(len(lets))
+	r.lets = lets
+	if braced := strings.HasSuffix(node.Text(), "}"); braced {
+		r.readBlock(node.Body)
+	} else {
+		r.readStatements(node.Body)
+	}
+}
+
+func (r *reader) readForeach(node *tdparse.Foreach) {
+	s := &loopStep{node: node}
+	if node.Braced {
+		s.over = r.newList(intType, r.readRanges(node.Over))
+	} else if s.over = r.read(node.Over[0].Start, nil); typeOf(s.over).kind != listKind || node.Over[0].End != nil {
+		s.over = r.newList(intType, r.appendRange(nil, node.Over[0], s.over))
+	}
+	name := r.intern(node.Var.Text())
+	s.variable = &variable{name: name.text, typ: typeOf(s.over).elem, flags: stuck | hasVariable}
+	scope := r.openScope()
+	r.addLocal(name, s.variable, true)
+	s.body = r.readSteps(node.Body)
+	r.closeScope(scope)
+	r.emit(s)
+}
+
+func (r *reader) readDefset(node *tdparse.Defset) {
+	t, name := r.readType(node.Type), r.intern(node.Name.Text())
+	if t.kind != listKind {
+		r.fail(node.Type, "a defset needs a list type, not %s", t)
+	}
+	r.requireNewGlobal(&node.Name, name)
+	set := &defset{node: node, elem: t.elem}
+	r.defsets = append(r.defsets, set)
+	r.readStatements(node.Body)
+	r.registry.define(name, func(g *global) { g.value = r.newList(set.elem, set.items) })
+}
+
+func (r *reader) requireNewGlobal(id *tdparse.Ident, name *symbol) {
+	if name.def != nil || name.meanings().value != nil {
+		r.fail(id, "there is already a def or global variable named %s", name.text)
+	}
+}
+
+func (r *reader) readDefvar(node *tdparse.Defvar) {
+	name := r.intern(node.Name.Text())
+	switch {
+	case r.scopeStart < 0:
+		r.requireNewGlobal(&node.Name, name)
+	case r.inInnermostScope(name):
+		r.fail(&node.Name, "there is already a variable named %s", name.text)
+	case r.fieldNamed(name) != nil:
+		r.fail(&node.Name, "there is already a field named %s", name.text)
+	}
+	v := r.read(node.Value, nil)
+	share(v)
+	if r.scopeStart < 0 {
+		r.registry.define(name, func(g *global) { g.value = v })
+	} else {
+		r.addLocal(name, v, r.record != nil)
+	}
+}
+
+func (r *reader) readDeftype(node *tdparse.Deftype) {
+	r.noteConstruct(Deftype, node)
+	name := r.intern(node.Name.Text())
+	if name.meanings().alias != nil || name.isClass() {
+		r.fail(&node.Name, "%s is already a type", name.text)
+	}
+	t := r.readType(node.Type)
+	if t.kind == recordKind {
+		r.fail(node.Type, "deftype cannot name a class")
+	}
+	r.registry.define(name, func(g *global) { g.alias = t })
+}

@@ -1,0 +1,219 @@
+package records
+
+import (
+	"cmp"
+	"iter"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// maskedSlots is how many slots can share their value with the template.
+const maskedSlots = 256
+
+// A Record is a finished def or C<...> value. It never changes.
+type Record struct {
+	name   string
+	id     int32
+	number int32 // of an anonymous record, or -1
+
+	layout   *layout // nil until finished
+	ancestry *ancestry
+	base     *template
+	changed  [maskedSlots / 64]uint64
+	own      []Value // the changed slots, in order
+
+	origin    *origin
+	expansion *Expansion
+}
+
+// ID returns the record's index in Set.Records.
+func (r *Record) ID() int { return int(r.id) }
+
+// Name returns the record's name. That of an anonymous record is made on each call.
+func (r *Record) Name() string {
+	if r.Anonymous() {
+		return anonymousPrefix + strconv.Itoa(int(r.number))
+	}
+	return r.name
+}
+
+// Anonymous reports whether the record was written without a name.
+func (r *Record) Anonymous() bool { return r.number >= 0 }
+
+// Is reports whether the record inherits from class, which may be nil.
+func (r *Record) Is(class *Class) bool { return r.ancestry.has(class) }
+
+// Classes returns the superclasses: for each parent, its ancestors and then itself. Do not modify it.
+func (r *Record) Classes() []*Class { return r.ancestry.classes }
+
+// Ancestry returns a small number that records share if they have the same parents.
+func (r *Record) Ancestry() int { return int(r.ancestry.id) }
+
+func (r *Record) at(slot int) Value {
+	word, bit := slot/64, uint64(1)<<(slot%64)
+	index := slot - maskedSlots
+	if slot < maskedSlots {
+		if r.changed[word]&bit == 0 {
+			return r.base.values[slot]
+		}
+		index = bits.OnesCount64(r.changed[word] & (bit - 1))
+	}
+	for _, earlier := range r.changed[:min(word, len(r.changed))] {
+		index += bits.OnesCount64(earlier)
+	}
+	return r.own[index]
+}
+
+// Get returns the value of a field, or nil if the record has none of that name.
+func (r *Record) Get(field string) Value {
+	if slot := r.layout.find(field, hashName(field)); slot >= 0 {
+		return r.at(slot)
+	}
+	return nil
+}
+
+// Fields yields each field's name and value, in order of declaration.
+func (r *Record) Fields() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		for slot, f := range r.layout.fields {
+			if !yield(f.name.text, r.at(slot)) {
+				return
+			}
+		}
+	}
+}
+
+// Int returns a field's number, if it has a known one.
+func (r *Record) Int(field string) (int64, bool) { return AsInt(r.Get(field)) }
+
+// Bool reports whether a field is a number other than 0.
+func (r *Record) Bool(field string) bool {
+	n, known := r.Int(field)
+	return known && n != 0
+}
+
+// Text returns a field's string, or "".
+func (r *Record) Text(field string) string {
+	if s, ok := r.Get(field).(*String); ok {
+		return s.Text
+	}
+	return ""
+}
+
+// Def returns a field's record, or nil.
+func (r *Record) Def(field string) *Record {
+	def, _ := r.Get(field).(*Record)
+	return def
+}
+
+// Dag returns a field's dag, or nil.
+func (r *Record) Dag(field string) *Dag {
+	dag, _ := r.Get(field).(*Dag)
+	return dag
+}
+
+// List returns the items of a field's list, or nil. Do not modify them.
+func (r *Record) List(field string) []Value {
+	if list, ok := r.Get(field).(*List); ok {
+		return list.Items
+	}
+	return nil
+}
+
+// Defs returns the records in a field's list.
+func (r *Record) Defs(field string) []*Record {
+	items := r.List(field)
+	if len(items) == 0 {
+		return nil
+	}
+	defs := make([]*Record, 0, len(items))
+	for _, item := range items {
+		if def, ok := item.(*Record); ok {
+			defs = append(defs, def)
+		}
+	}
+	return defs
+}
+
+// CompareNamesBytewise orders records by the bytes of their names.
+func CompareNamesBytewise(a, b *Record) int { return strings.Compare(a.Name(), b.Name()) }
+
+// CompareNames orders records by name, with runs of digits compared as numbers.
+func CompareNames(a, b *Record) int {
+	if a.Anonymous() && b.Anonymous() {
+		return cmp.Compare(a.number, b.number)
+	}
+	left, right := a.Name(), b.Name()
+	for left != "" && right != "" {
+		l, r := leadingRun(left), leadingRun(right)
+		order := strings.Compare(l, r)
+		switch numericLeft, numericRight := isDigit(l[0]), isDigit(r[0]); {
+		case numericLeft && numericRight:
+			l, r := strings.TrimLeft(l, "0"), strings.TrimLeft(r, "0")
+			order = cmp.Or(cmp.Compare(len(l), len(r)), strings.Compare(l, r))
+		case numericLeft:
+			order = -1
+		case numericRight:
+			order = 1
+		}
+		if order != 0 {
+			return order
+		}
+		left, right = left[len(l):], right[len(r):]
+	}
+	if order := cmp.Compare(len(left), len(right)); order != 0 {
+		return order
+	}
+	return CompareNamesBytewise(a, b)
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+// leadingRun returns the digits, or the other characters, that name starts with.
+func leadingRun(name string) string {
+	end := 1
+	for end < len(name) && isDigit(name[end]) == isDigit(name[0]) {
+		end++
+	}
+	return name[:end]
+}
+
+// A Class is a TableGen class.
+type Class struct {
+	name    string
+	id      int
+	typ     *valueType
+	ownName *variable // NAME
+	classBody
+}
+
+// A classBody is the part of a class that a forward declaration leaves to be filled in.
+type classBody struct {
+	origin   *origin
+	params   []*param
+	ancestry *ancestry
+	template *template
+	partial  func() *template // set while the body is being read
+}
+
+// current returns the class as far as it has been read.
+func (c *Class) current() *template {
+	if c.partial != nil {
+		return c.partial()
+	}
+	return c.template
+}
+
+// Name returns the class's name.
+func (c *Class) Name() string { return c.name }
+
+// Span returns the class's statement.
+func (c *Class) Span() source.Span { return c.origin.node.Where() }
+
+// HasField reports whether the class, which may be nil, declares or inherits a field.
+func (c *Class) HasField(name string) bool {
+	return c != nil && c.template.layout.find(name, hashName(name)) >= 0
+}

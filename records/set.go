@@ -1,0 +1,59 @@
+package records
+
+import (
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A Set is the records and classes of a program. It is safe for concurrent reading.
+// Do not modify the slices that it returns, except that of Instances.
+type Set struct {
+	registry    *registry
+	diagnostics []*diag.Diagnostic
+}
+
+// A Construct is the first use of a part of the language that some releases lack.
+type Construct struct {
+	Name string // a bang operator, such as "!range", or one of the constants
+	Span source.Span
+}
+
+// The names of the constructs that are not bang operators.
+const (
+	DoubledPaste       = "##"
+	Deftype            = "deftype"
+	Dump               = "dump"
+	NamedArgument      = "named argument"
+	ListAsDagOperator  = "list as dag operator"
+	DiamondInheritance = "diamond inheritance"
+	ComputedListIndex  = "computed list index"
+	RangeStep          = "!range step"
+	WideShift          = "shift count outside 0 to 63"
+)
+
+// Diagnostics returns the syntax errors if there are any, and otherwise the errors in records.
+func (s *Set) Diagnostics() []*diag.Diagnostic { return s.diagnostics }
+
+// Err returns the diagnostics as one error, or nil.
+func (s *Set) Err() error { return diag.Join(s.diagnostics) }
+
+// Dumps returns what the `dump` statements said.
+func (s *Set) Dumps() []diag.Note { return s.registry.dumps }
+
+// Records returns every record, in the order of definition.
+func (s *Set) Records() []*Record { return s.registry.records }
+
+// Def returns the record of that name, or nil.
+func (s *Set) Def(name string) *Record { return s.registry.def(name) }
+
+// Class returns the class of that name, or nil.
+func (s *Set) Class(name string) *Class { return s.registry.symbols[name].meanings().class }
+
+// Classes returns every class, in the order of declaration.
+func (s *Set) Classes() []*Class { return s.registry.classes }
+
+// Instances returns the records that inherit from class, in the order of definition.
+func (s *Set) Instances(class *Class) []*Record { return s.registry.instancesOf(class) }
+
+// Constructs returns the first use of each construct.
+func (s *Set) Constructs() []Construct { return s.registry.constructs }

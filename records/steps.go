@@ -1,0 +1,306 @@
+package records
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// A step is a statement that has been read and can run under any bindings:
+// *defStep, *defmStep, *loopStep, *ifStep or *check.
+type step interface{ step() }
+
+type defStep struct {
+	origin   *origin
+	template *template
+	name     Value // nil if anonymous
+	number   int32 // taken when an anonymous def is read; its first copy keeps it
+}
+
+type defmStep struct {
+	node      tdparse.Node
+	name      Value
+	anonymous bool
+	inherited bool // the parents of a multiclass, which add no Expansion
+	calls     []multiclassCall
+	classes   []*classCall
+	lets      []*assignment
+}
+
+type multiclassCall struct {
+	node       *tdparse.ClassRef
+	multiclass *multiclass
+	body       []step // as it stood when the call was read
+	args       []Value
+	params     []int
+}
+
+type loopStep struct {
+	node     *tdparse.Foreach
+	variable *variable
+	over     Value
+	body     []step
+}
+
+type ifStep struct {
+	node            *tdparse.If
+	condition       Value
+	then, otherwise []step
+}
+
+func (*defStep) step()  {}
+func (*defmStep) step() {}
+func (*loopStep) step() {}
+func (*ifStep) step()   {}
+func (*check) step()    {}
+
+type multiclass struct {
+	name    string
+	ownName *variable // NAME
+	params  []*param
+	body    []step
+	broken  bool // a statement of its body failed
+}
+
+// An override is what a running defm does to each of its records, with its values evaluated.
+type override struct {
+	defm      *defmStep
+	classArgs [][]Value
+	letValues []Value
+}
+
+// A defset collects the defs registered while it is open.
+type defset struct {
+	node  *tdparse.Defset
+	elem  *valueType
+	items []Value
+}
+
+// A runner runs steps, which builds and registers defs.
+type runner struct {
+	*evaluator
+	expansion *Expansion
+	overrides []override // outermost first
+	defsets   []*defset
+	defmDepth int
+}
+
+const noHorizon = math.MaxInt32
+
+func (x *runner) runAll(steps []step) {
+	for _, s := range steps {
+		x.run(s)
+	}
+}
+
+// run runs one step. Its failure is recorded, and does not stop the next.
+func (x *runner) run(s step) {
+	x.spend(2)
+	expansion, overrides, defmDepth, statement := x.expansion, len(x.overrides), x.defmDepth, x.statement
+	var record *Record
+	var lostNames string
+	failed := x.try(func() {
+		switch s := s.(type) {
+		case *defStep:
+			x.statement, record = s.origin.node, x.newRecord(s.origin)
+			x.runDef(s, record)
+		case *defmStep:
+			x.statement = s.node
+			name := x.evalName(s.name, s.node)
+			lostNames = name.Text + "*"
+			x.runDefm(s, name)
+		case *loopStep:
+			x.statement = s.node
+			x.runLoop(s)
+		case *ifStep:
+			x.statement = s.node
+			x.runIf(s)
+		case *check:
+			x.statement = s.node
+			x.runCheck(s)
+		}
+	})
+	x.expansion, x.overrides, x.defmDepth, x.statement = expansion, x.overrides[:overrides], defmDepth, statement
+	if failed != nil {
+		x.report(failed, record, lostNames)
+	}
+}
+
+// report records a failure, and the names whose later uses are not to be reported too.
+func (x *runner) report(f *failure, record *Record, lostNames string) {
+	if record != nil && record.name == "" && !record.Anonymous() {
+		record = nil
+	}
+	if f.diagnostic != nil {
+		x.failures = append(x.failures, &failure{diagnostic: f.diagnostic, record: record})
+	}
+	if record != nil {
+		lostNames = record.name
+	}
+	if lostNames != "" {
+		x.lost = append(x.lost, lostNames)
+	}
+}
+
+func (x *runner) evalName(name Value, node tdparse.Node) *String {
+	v := x.evalSettled(name)
+	text, ok := v.(*String)
+	if !ok {
+		x.fail(node, "the name %s is not a known string", brief(v))
+	}
+	return text
+}
+
+func (x *runner) runLoop(s *loopStep) {
+	over := x.evalSettled(s.over)
+	list, ok := over.(*List)
+	if !ok {
+		x.fail(s.node.Over[0].Start, "cannot loop over %s", brief(over))
+	}
+	for _, item := range list.Items {
+		x.spend(2)
+		frame := x.openFrame()
+		x.bind(s.variable, item)
+		x.runAll(s.body)
+		x.closeFrame(frame)
+	}
+}
+
+func (x *runner) runIf(s *ifStep) {
+	condition := x.evalSettled(s.condition)
+	switch n, known := AsInt(condition); {
+	case !known:
+		x.fail(s.node.Cond, "the condition %s is not a known number", brief(condition))
+	case n != 0:
+		x.runAll(s.then)
+	default:
+		x.runAll(s.otherwise)
+	}
+}
+
+func (x *runner) evalArgs(args []Value) []Value {
+	for i, arg := range args {
+		if !isConstant(arg) {
+			args = slices.Clone(args)
+			for ; i < len(args); i++ {
+				args[i] = x.evalIfUsed(args[i])
+			}
+			break
+		}
+	}
+	return args
+}
+
+func (x *runner) runDefm(s *defmStep, name *String) {
+	if x.defmDepth++; x.defmDepth > MaxRecursion {
+		x.exceed("defms are nested more than %d deep", MaxRecursion)
+	}
+	if len(s.classes)+len(s.lets) > 0 {
+		o := override{defm: s, letValues: make([]Value, len(s.lets))}
+		for _, call := range s.classes {
+			o.classArgs = append(o.classArgs, x.evalArgs(call.args))
+		}
+		for i, let := range s.lets {
+			o.letValues[i] = x.evalIfUsed(let.value)
+		}
+		x.overrides = append(x.overrides, o)
+	}
+	outer := x.expansion
+	for _, call := range s.calls {
+		if call.multiclass.broken {
+			panic(&failure{})
+		}
+		var room [24]Value
+		args := room[:0]
+		for _, arg := range call.args {
+			args = append(args, x.evalIfUsed(arg))
+		}
+		frame := x.openFrame()
+		x.bind(call.multiclass.ownName, name)
+		x.bindParams(call.multiclass.params, call.params, args)
+		if !s.inherited {
+			x.expansion = x.newExpansion(s, &call, outer)
+		}
+		x.runAll(call.body)
+		x.closeFrame(frame)
+	}
+}
+
+func (x *runner) newExpansion(s *defmStep, call *multiclassCall, outer *Expansion) *Expansion {
+	x.spend(6 + 2*len(call.multiclass.params))
+	e := &Expansion{Span: call.node.Span, Multiclass: call.multiclass.name, outer: outer, defm: s}
+	e.Args = make([]Argument, len(call.multiclass.params))
+	for i, p := range call.multiclass.params {
+		e.Args[i] = Argument{Name: p.symbol.text, Value: p.bound}
+	}
+	return e
+}
+
+func (x *runner) runDef(s *defStep, record *Record) {
+	record.expansion = x.expansion
+	var name Value
+	switch {
+	case s.name != nil:
+		text := x.evalName(s.name, s.origin.node)
+		name, record.name = text, text.Text
+	case x.anonymous[s.number] == nil:
+		record.number = s.number
+	default:
+		record.number = x.takeNumber()
+	}
+	b := x.startBuilder(s.template)
+	for i := len(x.overrides) - 1; i >= 0; i-- {
+		x.applyOverride(b, &x.overrides[i], name)
+	}
+	x.define(b, record)
+	x.releaseBuilder()
+}
+
+func (x *runner) applyOverride(b *builder, o *override, name Value) {
+	for i, call := range o.defm.classes {
+		if name == nil {
+			name = x.ownName(call.node)
+		}
+		x.inherit(b, call, o.classArgs[i], name)
+	}
+	for i, let := range o.defm.lets {
+		// What a let replaces here was evaluated by then in llvm-tblgen, errors and all.
+		if slot, _ := b.slot(let.name); slot >= 0 && b.states[slot]&open != 0 &&
+			traitsOf(b.values[slot]).flags&(canFail|hasVariable) == canFail|hasVariable {
+			x.eval(b.values[slot])
+		}
+		x.assign(b, let, o.letValues[i])
+	}
+}
+
+func (x *evaluator) ownName(node tdparse.Node) Value {
+	return x.newExpr(&form{op: opOwnName, typ: stringType, node: node}, nil)
+}
+
+// define finishes a def and registers it.
+func (x *runner) define(b *builder, record *Record) {
+	var name *symbol
+	if !record.Anonymous() {
+		if name = x.intern(record.name); name.def != nil {
+			if e := record.expansion; e != nil && e.defm.anonymous && name.def.origin == record.origin {
+				return // a loop repeats an anonymous defm, and llvm-tblgen keeps the first copy
+			}
+			d := diag.New(diag.Record, record.Head(), "def %s is already defined", record.name)
+			panic(&failure{diagnostic: d.Notef(name.def.Head(), "the first definition is here")})
+		}
+	}
+	x.finish(b, record, noHorizon)
+	x.requireConstants(b)
+	for _, set := range x.defsets {
+		if !record.ancestry.typ.isA(set.elem) {
+			x.fail(record.origin.node, "defset %s holds %s, which this def is not", set.node.Name.Text(), set.elem)
+		}
+		set.items = append(set.items, record)
+	}
+	x.register(record)
+	if name != nil {
+		overwrite(x.registry, &name.def, record)
+	}
+}
