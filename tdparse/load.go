@@ -167,7 +167,7 @@ func (l *loader) find(name string, span source.Span) *source.File {
 		return nil
 	}
 	d := diag.New(diag.Syntax, span, "cannot find the included file %q", name)
-	d.Help = "name its directory with -I"
+	d.Missing, d.Help = name, "name its directory with -I"
 	if len(dirs) > 1 {
 		d.Help += "; it is not in " + strings.Join(l.dirs, ", ")
 	}

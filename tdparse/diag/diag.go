@@ -51,6 +51,7 @@ type Diagnostic struct {
 	Span       source.Span
 	Records    []string // every record that fails for this cause
 	Candidates []string // the types left open, for an ambiguity
+	Missing    string   // the name or file that was not found, if that is the fault
 	Notes      []Note
 	Help       string // advice that is not an edit
 	Fixes      []Fix
