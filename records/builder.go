@@ -18,10 +18,11 @@ type template struct {
 type slotState uint8
 
 const (
-	open     slotState = 1 << iota // not constant, and not evaluated yet
-	busy                           // being evaluated, so that a reference to it is a cycle
-	changed                        // differs from the builder's base
-	leftOpen                       // evaluated, and still not constant
+	open      slotState = 1 << iota // not constant, and not evaluated yet
+	busy                            // being evaluated, so that a reference to it is a cycle
+	reentered                       // busy, and being evaluated again for a bit that another of its bits reads
+	changed                         // differs from the builder's base
+	leftOpen                        // evaluated, and still not constant
 )
 
 // A check is an assert, or a dump if it has no condition.

@@ -227,8 +227,8 @@ func (x *evaluator) reduce(e *expr) Value {
 		}
 	case opAnd, opOr:
 		left := x.eval(e.args[0])
-		if n, known := AsInt(left); known && (n == 0 && e.op == opAnd || n == -1 && e.op == opOr) {
-			return Int(n)
+		if result := shortCircuit(e.op, left); result != nil {
+			return result
 		}
 		return x.applyOrKeep(e, []Value{left, x.eval(e.args[1])})
 	}

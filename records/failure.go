@@ -89,7 +89,7 @@ func (x *evaluator) failNoField(node tdparse.Node, name *symbol, in *layout, own
 }
 
 func (x *evaluator) suggest(d *diag.Diagnostic, name string, candidates iter.Seq[string]) {
-	if len(x.failures) >= suggestionLimit {
+	if d.Missing = name; len(x.failures) >= suggestionLimit {
 		return
 	}
 	if near := diag.Similar(name, candidates); len(near) > 0 {

@@ -27,8 +27,17 @@ func (x *evaluator) readField(ref *fieldRef) Value {
 	b := x.building
 	x.late++
 	slot := b.layout.slot(ref.name)
-	if slot < 0 || b.states[slot]&busy != 0 {
+	if slot < 0 || b.states[slot]&reentered != 0 {
 		return ref
+	}
+	if b.states[slot]&busy != 0 {
+		if ref.typ.kind != bitsKind {
+			return ref
+		}
+		b.states[slot] |= reentered
+		v := x.eval(b.values[slot])
+		b.states[slot] &^= reentered
+		return v
 	}
 	if b.states[slot]&open != 0 {
 		x.resolve(b, slot)

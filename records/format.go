@@ -65,21 +65,19 @@ func appendValues(out []byte, values []Value) []byte {
 }
 
 func appendDag(out []byte, d *Dag) []byte {
-	out = appendName(appendValue(append(out, '('), d.Operator), d.Name())
+	if out = appendValue(append(out, '('), d.Operator); d.Name() != "" {
+		out = appendText(out, ":$", d.Name())
+	}
 	for i, arg := range d.Args {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = appendName(appendValue(append(out, ' '), arg), d.ArgName(i))
+		out = appendValue(append(out, ' '), arg)
+		if name, named := d.argName(i); named {
+			out = appendText(out, ":$", name)
+		}
 	}
 	return append(out, ')')
-}
-
-func appendName(out []byte, name string) []byte {
-	if name == "" {
-		return out
-	}
-	return appendText(out, ":$", name)
 }
 
 func appendExpr(out []byte, e *expr) []byte {

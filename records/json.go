@@ -173,7 +173,7 @@ func (e *jsonEncoder) appendDag(out []byte, d *Dag) []byte {
 	out = append(out, `{"args":[`...)
 	for i, arg := range d.Args {
 		out = append(e.appendValue(append(separate(out), '['), arg), ',')
-		if name := d.ArgName(i); name != "" {
+		if name, named := d.argName(i); named {
 			out = append(appendQuoted(out, name), ']')
 		} else {
 			out = append(out, "null]"...)

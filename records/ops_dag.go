@@ -35,7 +35,7 @@ func (x *evaluator) makeDag(f *form, operator, children, names Value) Value {
 			if !ok {
 				return nil
 			}
-			syntax.Args[i].Name = label.Text
+			syntax.Args[i].Name = storedName(label)
 		}
 	}
 	return x.newDag(syntax, operator, args)
@@ -58,7 +58,7 @@ func (x *evaluator) dagOperator(f *form, args []Value) Value {
 		}
 		return dag.Operator
 	case opGetDagOpName:
-		return x.nameValue(dag.Name())
+		return x.nameValue(dag.Name(), dag.Name() != "")
 	case opSetDagOp:
 		if _, ok := args[1].(*Record); ok {
 			return x.newDag(withOperatorName(dag.syntax, ""), args[1], dag.Args)
@@ -75,8 +75,8 @@ func (x *evaluator) dagOperator(f *form, args []Value) Value {
 	return nil
 }
 
-func (x *evaluator) nameValue(name string) Value {
-	if name == "" {
+func (x *evaluator) nameValue(name string, named bool) Value {
+	if !named {
 		return Unset{}
 	}
 	return x.newString(name, false)
@@ -127,8 +127,8 @@ func (x *evaluator) argumentIndex(f *form, dag *Dag, key Value) (int, bool) {
 		return int(key), true
 	case *String:
 		x.spend(len(dag.Args))
-		i := slices.IndexFunc(dag.syntax.Args, func(arg tdparse.DagArg) bool { return arg.Name == key.Text })
-		if i < 0 || key.Text == "" {
+		i := slices.IndexFunc(dag.syntax.Args, func(arg tdparse.DagArg) bool { return arg.Name == storedName(key) })
+		if i < 0 {
 			x.fail(f.node, "%s has no argument named %q", brief(dag), key.Text)
 		}
 		return i, true
@@ -145,7 +145,7 @@ func (x *evaluator) argumentOperator(f *form, dag *Dag, i int, replacement Value
 		}
 		return dag.Args[i]
 	case opGetDagName:
-		return x.nameValue(dag.ArgName(i))
+		return x.nameValue(dag.argName(i))
 	case opSetDagArg:
 		args := slices.Clone(dag.Args)
 		args[i] = replacement
@@ -156,7 +156,7 @@ func (x *evaluator) argumentOperator(f *form, dag *Dag, i int, replacement Value
 	syntax.Args = slices.Clone(syntax.Args)
 	syntax.Args[i].Name = ""
 	if name, ok := replacement.(*String); ok {
-		syntax.Args[i].Name = name.Text
+		syntax.Args[i].Name = storedName(name)
 	}
 	return x.newDag(&syntax, dag.Operator, dag.Args)
 }

@@ -10,7 +10,7 @@ func (x *evaluator) arithmetic(f *form, left, right Value) Value {
 	a, knownA := AsInt(left)
 	b, knownB := AsInt(right)
 	if !knownA || !knownB {
-		return nil
+		return shortCircuit(f.op, left)
 	}
 	switch f.op {
 	case opAdd:
@@ -41,6 +41,14 @@ func (x *evaluator) arithmetic(f *form, left, right Value) Value {
 		return Int(a >> b)
 	}
 	return Int(uint64(a) >> b)
+}
+
+// shortCircuit returns the result of !and or !or if the left operand alone decides it.
+func shortCircuit(op opcode, left Value) Value {
+	if n, known := AsInt(left); known && (n == 0 && op == opAnd || n == -1 && op == opOr) {
+		return Int(n)
+	}
+	return nil
 }
 
 func (x *evaluator) unaryArithmetic(f *form, operand Value) Value {

@@ -10,7 +10,7 @@ import (
 func (r *reader) readBang(e *tdparse.Bang, want *valueType) Value {
 	op, known := opcodesByName[e.Name]
 	if !known {
-		r.failUnknown(e, "operator", "!"+e.Name, func(*symbol) bool { return false })
+		r.fail(e, "unknown operator !%s", e.Name)
 	}
 	keyword := source.Span{File: e.File, Start: e.Start, End: e.Start + 1 + uint32(len(e.Name))}
 	if !r.seen[keyword.Text()] {
@@ -58,9 +58,9 @@ func (r *reader) checkShape(e *tdparse.Bang, sig *signature) {
 	most := len(sig.operands)
 	switch least := most - sig.optional; {
 	case len(e.Args) < least:
-		r.fail(e, "!%s needs at least %d operands, but has %d", e.Name, least, len(e.Args))
+		r.fail(e, "too few operands: !%s needs %d, but has %d", e.Name, least, len(e.Args))
 	case len(e.Args) > most && !sig.variadic:
-		r.fail(e.Args[most], "!%s takes at most %d operands, but has %d", e.Name, most, len(e.Args))
+		r.fail(e.Args[most], "too many operands: !%s takes %d, but has %d", e.Name, most, len(e.Args))
 	case e.Type == nil && sig.typeArg == needsTypeArg:
 		r.fail(e, "!%s needs a type, as in !%[1]s<T>(...)", e.Name)
 	case e.Type != nil && sig.typeArg == noTypeArg:

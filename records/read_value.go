@@ -303,7 +303,7 @@ func (r *reader) readClassCall(ref *tdparse.ClassRef) classCall {
 // readArguments returns the arguments as written, and the parameter of each if any is named.
 func (r *reader) readArguments(ref *tdparse.ClassRef, params []*param, convert bool) (args []Value, order []int) {
 	if len(ref.Args) > len(params) {
-		r.fail(ref.Args[len(params)], "%s takes at most %d arguments, but has %d", ref.Name.Text(), len(params), len(ref.Args))
+		r.fail(ref.Args[len(params)], "too many arguments: %s takes %d, but has %d", ref.Name.Text(), len(params), len(ref.Args))
 	}
 	args = make([]Value, len(ref.Args))
 	for i, written := range ref.Args {

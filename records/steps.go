@@ -61,7 +61,8 @@ type multiclass struct {
 	ownName *variable // NAME
 	params  []*param
 	body    []step
-	broken  bool // a statement of its body failed
+	layouts []*layout // of the defs that every use of it makes
+	broken  bool      // a statement of its body failed
 }
 
 // An override is what a running defm does to each of its records, with its values evaluated.

@@ -1,6 +1,8 @@
 package records
 
 import (
+	"cmp"
+
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -67,7 +69,22 @@ func (l *List) ItemSpan(i int) source.Span {
 func (d *Dag) Name() string { return d.syntax.Operator.Name }
 
 // ArgName returns the name of argument i, without `$`.
-func (d *Dag) ArgName(i int) string { return d.syntax.Args[i].Name }
+func (d *Dag) ArgName(i int) string {
+	name, _ := d.argName(i)
+	return name
+}
+
+// emptyName stands for the name "", which !dag can give and which is not the same as no name.
+const emptyName = "\x00"
+
+func storedName(name *String) string { return cmp.Or(name.Text, emptyName) }
+
+func (d *Dag) argName(i int) (name string, named bool) {
+	if name = d.syntax.Args[i].Name; name == emptyName {
+		return "", true
+	}
+	return name, name != ""
+}
 
 // Span returns where the dag was written, with its parentheses.
 func (d *Dag) Span() source.Span { return d.syntax.Span }

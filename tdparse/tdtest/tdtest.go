@@ -1,0 +1,59 @@
+// Package tdtest finds LLVM's programs and source trees for tests, and skips a test that lacks them.
+package tdtest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// Program returns the path of one of LLVM's programs, such as llvm-tblgen, for a release.
+func Program(t testing.TB, name string, release int) string {
+	t.Helper()
+	name += "-" + strconv.Itoa(release)
+	path, err := exec.LookPath(name)
+	if err != nil {
+		missing(t, release, name+" on PATH; Debian has it in llvm-"+strconv.Itoa(release))
+	}
+	return path
+}
+
+// Headers returns the folder that holds an installed release's llvm/Target/Target.td.
+func Headers(t testing.TB, release int) string {
+	t.Helper()
+	out, err := exec.Command(Program(t, "llvm-config", release), "--includedir").Output()
+	dir := strings.TrimSpace(string(out))
+	if _, absent := os.Stat(filepath.Join(dir, "llvm", "Target", "Target.td")); err != nil || absent != nil {
+		missing(t, release, "LLVM's headers; Debian has them in llvm-"+strconv.Itoa(release)+"-dev")
+	}
+	return dir
+}
+
+// ciRelease is the release that CI installs, so that a test of it never skips there.
+const ciRelease = 22
+
+func missing(t testing.TB, release int, what string) {
+	t.Helper()
+	if release == ciRelease && os.Getenv("TDINFER_REQUIRE_LLVM") != "" {
+		t.Fatal("needs " + what)
+	}
+	t.Skip("needs " + what)
+}
+
+// Tree returns the `llvm` folder of a source tree, such as "llvm21", below TDINFER_TREES.
+func Tree(t testing.TB, name string) string {
+	t.Helper()
+	trees := os.Getenv("TDINFER_TREES")
+	if trees == "" {
+		home, _ := os.UserHomeDir() // without a home the tree is not found, and the test says so
+		trees = filepath.Join(home, ".cache", "tdinfer", "trees")
+	}
+	dir := filepath.Join(trees, name)
+	if _, err := os.Stat(filepath.Join(dir, "lib", "Target")); err != nil {
+		t.Skipf("needs a copy of that release's llvm folder at %s; TDINFER_TREES names another parent folder", dir)
+	}
+	return dir
+}
