@@ -11,14 +11,15 @@ type evaluator struct {
 	*registry
 	stage
 
-	bindings []savedBinding
-	builders []*builder // one for each level of nesting, reused
-	nesting  int        // builders in use
-	depth    int        // see maxEvaluationDepth
-	clock    uint64     // source of stamps
-	late     uint64     // counts reads whose answer depends on the stage
-	bits     bitsCache
-	patterns regexpCache
+	bindings   []savedBinding
+	builders   []*builder // one for each level of nesting, reused
+	nesting    int        // builders in use
+	depth      int        // see maxEvaluationDepth
+	clock      uint64     // source of stamps
+	late       uint64     // counts reads whose answer depends on the stage
+	bits       bitsCache
+	patterns   regexpCache
+	indexLists [64]*List // !range(n)
 
 	ctx       context.Context
 	statement tdparse.Node // where to report a limit

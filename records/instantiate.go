@@ -55,6 +55,7 @@ type instance struct {
 	form   *form
 	args   []Value
 	record *Record
+	origin origin
 	next   *instance // with the same hash
 }
 
@@ -74,7 +75,8 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 		}
 	}
 
-	made := &instance{form: f, args: x.valueSlab.take(len(args)), record: x.newRecord(&origin{node: f.node})}
+	made := &instance{form: f, args: x.valueSlab.take(len(args)), origin: origin{node: f.node}}
+	made.record = x.newRecord(&made.origin)
 	copy(made.args, args)
 	made.record.number = x.takeNumber()
 	late, horizon := x.late, x.horizon

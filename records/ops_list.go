@@ -81,13 +81,17 @@ func (x *evaluator) flatten(list *List) Value {
 	if list.elem.kind != listKind {
 		return list
 	}
-	var items []Value
+	count := 0
 	for _, item := range list.Items {
 		inner, ok := item.(*List)
 		if !ok {
 			return nil
 		}
-		items = append(items, inner.Items...)
+		count += len(inner.Items)
+	}
+	items := make([]Value, 0, count)
+	for _, item := range list.Items {
+		items = append(items, item.(*List).Items...)
 	}
 	return x.newList(list.elem.elem, items)
 }
@@ -120,6 +124,11 @@ func (x *evaluator) intRange(f *form, args []Value) Value {
 	}
 	var count uint64
 	switch {
+	case start == 0 && step == 1 && end >= 0 && end < Int(len(x.indexLists)):
+		if x.indexLists[end] == nil {
+			x.indexLists[end] = x.newList(intType, x.appendSteps(nil, 0, 1, uint64(end)))
+		}
+		return x.indexLists[end]
 	case step == 0:
 		x.fail(f.node, "the step of !range cannot be 0")
 	case step > 0 && start < end:
@@ -205,7 +214,10 @@ func (x *evaluator) mapList(f *form, body Value, list *List) Value {
 	if f.typ.kind != listKind {
 		return nil
 	}
-	items := make([]Value, 0, len(list.Items))
+	var items []Value
+	if f.op == opForeach {
+		items = make([]Value, 0, len(list.Items))
+	}
 	for _, item := range list.Items {
 		result := x.evalFor(f, body, item)
 		if f.op == opForeach {

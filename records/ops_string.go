@@ -2,6 +2,7 @@ package records
 
 import (
 	"regexp"
+	"regexp/syntax"
 	"strconv"
 	"strings"
 )
@@ -187,7 +188,12 @@ var letterEscape = regexp.MustCompile(`\\([A-Za-z])|(\\.)`)
 func (x *evaluator) regexp(f *form, source string) *regexp.Regexp {
 	if x.patterns.compiled == nil || x.patterns.source != source {
 		x.spend(100 + 10*len(source))
-		compiled, err := regexp.CompilePOSIX(letterEscape.ReplaceAllString(source, "$1$2"))
+		// With these flags a line end is an ordinary character, as it is to llvm-tblgen.
+		parsed, err := syntax.Parse(letterEscape.ReplaceAllString(source, "$1$2"), syntax.POSIX|syntax.OneLine|syntax.MatchNL)
+		var compiled *regexp.Regexp
+		if err == nil {
+			compiled, err = regexp.Compile(parsed.String())
+		}
 		if err != nil || source == "" {
 			x.fail(f.node, "%q is not a POSIX regular expression", source)
 		}

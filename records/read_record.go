@@ -211,8 +211,8 @@ func (r *reader) readDef(node *tdparse.Def) {
 		if name = r.readName(node.Name); r.steps == nil {
 			name = r.evalName(name, node.Name)
 		}
-		if text, ok := name.(*String); ok && r.multiclass == nil {
-			r.self = &selfName{text.Text}
+		if r.multiclass == nil {
+			r.self, _ = name.(*String)
 		}
 		s.name = name
 	}
@@ -220,7 +220,7 @@ func (r *reader) readDef(node *tdparse.Def) {
 	if r.steps == nil {
 		record = r.newRecord(s.origin)
 		if record.number = s.number; r.self != nil {
-			record.name = r.self.text
+			record.name = r.self.Text
 		}
 		r.defining = record
 	}

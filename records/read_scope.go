@@ -18,8 +18,8 @@ type reader struct {
 	steps      *[]step       // of the enclosing loop, if or multiclass; nil at the top level
 	multiclass *multiclass
 	record     *builder // whose text is being read
-	self       *selfName
-	defining   *Record // the top-level def being read
+	self       *String  // the name of that def, if its text can use it
+	defining   *Record  // the top-level def being read
 }
 
 // A local is a name bound in a scope.
@@ -30,9 +30,6 @@ type local struct {
 	// hidesField is false for template arguments and for defvars outside the record.
 	hidesField bool
 }
-
-// A selfName lets a def's text name the def.
-type selfName struct{ text string }
 
 type scope struct{ start, outerStart int }
 
@@ -92,7 +89,7 @@ func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
 	if record := r.def(text); record != nil {
 		return record
 	}
-	if r.self != nil && r.self.text == text {
+	if r.self != nil && r.self.Text == text {
 		return r.newExpr(&form{op: opCast, typ: &r.record.ancestry.typ, node: id}, []Value{&String{Text: text}})
 	}
 	r.failUnknown(id, "name", text, func(s *symbol) bool { return s.isValue() || r.fieldNamed(s) != nil })

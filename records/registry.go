@@ -2,6 +2,7 @@ package records
 
 import (
 	"hash/maphash"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -70,10 +71,13 @@ type registry struct {
 	valueSlab  slab[Value]
 }
 
+// usualNames is about how many names LLVM's own headers define.
+const usualNames = 24_000
+
 func newRegistry(resumable bool) *registry {
 	none := &ancestry{typ: *anyRecordType}
 	return &registry{
-		symbols:    make(map[string]*symbol, 1<<14),
+		symbols:    make(map[string]*symbol, usualNames),
 		ancestries: []*ancestry{none},
 		empty:      &template{layout: newLayout(nil), ancestry: none},
 		extensions: map[extensionKey]*layout{},
@@ -155,7 +159,7 @@ func (g *registry) def(name string) *Record {
 }
 
 func (g *registry) takeNumber() int32 {
-	g.anonymous = append(g.anonymous, nil)
+	g.anonymous = push(g.anonymous, nil)
 	return int32(len(g.anonymous) - 1)
 }
 
@@ -171,7 +175,7 @@ func (x *evaluator) register(record *Record) {
 		x.exceed("there are more than %d records", MaxRecords)
 	}
 	record.id = int32(len(x.records))
-	x.records, x.lineage = append(x.records, record), append(x.lineage, record.ancestry.id)
+	x.records, x.lineage = push(x.records, record), push(x.lineage, record.ancestry.id)
 	if record.Anonymous() {
 		x.anonymous[record.number] = record
 	}
@@ -240,6 +244,14 @@ func (g *registry) rollBack(to mark) {
 // startSlabs keeps later objects out of the slabs of earlier ones, which would keep them alive after a rollBack.
 func (g *registry) startSlabs() {
 	g.symbolSlab.free, g.recordSlab.free, g.valueSlab.free = nil, nil, nil
+}
+
+// push is append for long lists, which append would grow by only a quarter at a time.
+func push[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
 }
 
 func truncate[T any](list *[]T, length int) {
