@@ -80,6 +80,9 @@ func (x *evaluator) spread(v Value, width int) *Bits {
 }
 
 func appendBits(elems []Value, v Value, width int) []Value {
+	if b, ok := v.(*Bits); ok && len(b.elems) == width {
+		return append(elems, b.elems...)
+	}
 	for i := range width {
 		elems = append(elems, bitAt(v, i))
 	}

@@ -3,7 +3,6 @@ package records
 import (
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -55,13 +54,28 @@ const failureCost = 300
 // suggestionLimit bounds how many errors get a search for near names, which reads every name.
 const suggestionLimit = 50
 
+// A lostName is a name, or the beginning of names, that a failed statement would have defined.
+type lostName struct {
+	text     string
+	isPrefix bool
+}
+
+const longestPrefix = 64
+
+func (g *registry) lose(name string) { remember(g, g.lost, lostName{text: name}, true) }
+
+func (g *registry) loseAllFrom(prefix string) {
+	remember(g, g.lost, lostName{prefix[:min(len(prefix), longestPrefix)], true}, true)
+}
+
 // failUnknown reports a name that nothing defines, unless a failed statement would have.
 func (x *evaluator) failUnknown(node tdparse.Node, what, name string, eligible func(*symbol) bool) {
-	x.spend(len(x.lost))
-	if slices.ContainsFunc(x.lost, func(lost string) bool {
-		prefix, isPrefix := strings.CutSuffix(lost, "*")
-		return lost == name || isPrefix && strings.HasPrefix(name, prefix)
-	}) {
+	for length := range min(len(name), longestPrefix) + 1 {
+		if x.lost[lostName{name[:length], true}] {
+			panic(&failure{})
+		}
+	}
+	if x.lost[lostName{text: name}] {
 		panic(&failure{})
 	}
 	d := diag.New(diag.Record, node.Where(), "unknown %s %s", what, name)

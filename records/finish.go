@@ -98,7 +98,7 @@ func (x *evaluator) runCheck(c *check) {
 	if !ok {
 		x.fail(c.node, "cannot evaluate %s", brief(message))
 	}
-	x.spend(8 + len(text.Text)/4)
+	x.spend(32 + len(text.Text)/4)
 	x.dumps = append(x.dumps, diag.Note{Span: c.node.Where(), Message: text.Text})
 }
 

@@ -14,7 +14,7 @@ const (
 	MaxRecursion    = 2_000     // nesting of C<...> records and of defms
 
 	// MaxWork bounds a whole run. A unit is one operator applied or about 16 bytes built.
-	MaxWork = 200_000_000
+	MaxWork = 125_000_000
 
 	// maxEvaluationDepth bounds the Go stack, where fields and C<...> records refer to one another.
 	maxEvaluationDepth = 200_000

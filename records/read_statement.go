@@ -46,8 +46,8 @@ func (r *reader) readStatement(stmt tdparse.Stmt) {
 	failed := r.try(func() { r.dispatch(stmt) })
 	if failed != nil {
 		r.closeScope(scope)
-		r.report(failed, r.defining, "")
-		r.lose(stmt)
+		r.report(failed, r.defining)
+		r.loseNamesOf(stmt)
 		if multiclass != nil {
 			multiclass.broken = true
 		}
@@ -90,35 +90,33 @@ func (r *reader) dispatch(stmt tdparse.Stmt) {
 	}
 }
 
-// lose notes the names that a failed statement would have defined. `*` stands for any ending.
-func (r *reader) lose(stmt tdparse.Stmt) {
-	var name string
+// loseNamesOf notes what a failed statement would have defined, so that later uses are not reported too.
+func (r *reader) loseNamesOf(stmt tdparse.Stmt) {
 	var inner []tdparse.Stmt
 	switch node := stmt.(type) {
 	case *tdparse.Class:
-		name = node.Name.Text()
+		r.lose(node.Name.Text())
 	case *tdparse.Multiclass:
-		name = node.Name.Text()
+		r.lose(node.Name.Text())
 	case *tdparse.Defvar:
-		name = node.Name.Text()
+		r.lose(node.Name.Text())
 	case *tdparse.Deftype:
-		name = node.Name.Text()
+		r.lose(node.Name.Text())
 	case *tdparse.Defset:
-		name, inner = node.Name.Text(), node.Body
+		r.lose(node.Name.Text())
+		inner = node.Body
 	case *tdparse.Def:
-		if r.multiclass == nil && r.defining == nil {
-			name = r.namePrefix(node.Name)
+		if r.defining == nil {
+			r.loseNamesLike(node.Name)
 		}
 	case *tdparse.Defm:
-		if r.multiclass == nil {
-			name = r.namePrefix(node.Name)
-		}
+		r.loseNamesLike(node.Name)
 	case *tdparse.Bad:
 		if node.Name != "" {
-			name = node.Name + "*"
+			r.loseAllFrom(node.Name)
 		}
 	case *tdparse.Include:
-		name = "*"
+		r.loseAllFrom("")
 	case *tdparse.Let:
 		inner = node.Body
 	case *tdparse.Foreach:
@@ -126,29 +124,29 @@ func (r *reader) lose(stmt tdparse.Stmt) {
 	case *tdparse.If:
 		inner = slices.Concat(node.Then, node.Else)
 	}
-	if name != "" {
-		r.lost = append(r.lost, name)
-	}
 	for _, each := range inner {
-		r.lose(each)
+		r.loseNamesOf(each)
 	}
 }
 
-// namePrefix returns a pattern for the names that a written name can give.
-func (r *reader) namePrefix(written tdparse.Expr) string {
+// loseNamesLike notes the names that a written one can give. Those of a multiclass are lost at its defms.
+func (r *reader) loseNamesLike(written tdparse.Expr) {
+	if written == nil || r.multiclass != nil {
+		return
+	}
+	prefix := ""
 	switch e := written.(type) {
-	case nil:
-		return ""
 	case *tdparse.Paste:
-		return r.namePrefix(e.Left)
+		r.loseNamesLike(e.Left)
+		return
 	case *tdparse.String:
-		return e.Value + "*"
+		prefix = e.Value
 	case *tdparse.Ident:
 		if s := r.symbols[e.Text()]; s == nil || s.local == 0 {
-			return e.Text() + "*"
+			prefix = e.Text()
 		}
 	}
-	return "*"
+	r.loseAllFrom(prefix)
 }
 
 func (r *reader) readLet(node *tdparse.Let) {

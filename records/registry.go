@@ -57,7 +57,7 @@ type registry struct {
 	seed       maphash.Seed
 
 	failures   []*failure
-	lost       []string // names, and beginnings of names, that failed statements would have defined
+	lost       map[lostName]bool
 	dumps      []diag.Note
 	constructs []Construct
 	seen       map[string]bool // the names in constructs
@@ -84,6 +84,7 @@ func newRegistry(resumable bool) *registry {
 		merges:     map[[2]*layout]*merge{},
 		descents:   map[descentKey]*ancestry{},
 		instances:  map[uint64]*instance{},
+		lost:       map[lostName]bool{},
 		seen:       map[string]bool{},
 		seed:       maphash.MakeSeed(),
 		resumable:  resumable,
@@ -205,13 +206,13 @@ func (g *registry) noteConstruct(name string, node tdparse.Node) {
 // A mark is a state of the registry that it can return to.
 type mark struct {
 	symbols, records, anonymous, classes, ancestries int
-	failures, lost, dumps, constructs, undo, work    int
+	failures, dumps, constructs, undo, work          int
 }
 
 func (g *registry) mark() mark {
 	return mark{
 		len(g.symbolList), len(g.records), len(g.anonymous), len(g.classes), len(g.ancestries),
-		len(g.failures), len(g.lost), len(g.dumps), len(g.constructs), len(g.undo), g.work,
+		len(g.failures), len(g.dumps), len(g.constructs), len(g.undo), g.work,
 	}
 }
 
@@ -234,7 +235,6 @@ func (g *registry) rollBack(to mark) {
 	truncate(&g.classes, to.classes)
 	truncate(&g.ancestries, to.ancestries)
 	truncate(&g.failures, to.failures)
-	truncate(&g.lost, to.lost)
 	truncate(&g.dumps, to.dumps)
 	truncate(&g.constructs, to.constructs)
 	truncate(&g.undo, to.undo)

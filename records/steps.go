@@ -101,7 +101,7 @@ func (x *runner) run(s step) {
 	x.spend(2)
 	expansion, overrides, defmDepth, statement := x.expansion, len(x.overrides), x.defmDepth, x.statement
 	var record *Record
-	var lostNames string
+	var defmName *String
 	failed := x.try(func() {
 		switch s := s.(type) {
 		case *defStep:
@@ -109,9 +109,8 @@ func (x *runner) run(s step) {
 			x.runDef(s, record)
 		case *defmStep:
 			x.statement = s.node
-			name := x.evalName(s.name, s.node)
-			lostNames = name.Text + "*"
-			x.runDefm(s, name)
+			defmName = x.evalName(s.name, s.node)
+			x.runDefm(s, defmName)
 		case *loopStep:
 			x.statement = s.node
 			x.runLoop(s)
@@ -125,12 +124,14 @@ func (x *runner) run(s step) {
 	})
 	x.expansion, x.overrides, x.defmDepth, x.statement = expansion, x.overrides[:overrides], defmDepth, statement
 	if failed != nil {
-		x.report(failed, record, lostNames)
+		if x.report(failed, record); defmName != nil {
+			x.loseAllFrom(defmName.Text)
+		}
 	}
 }
 
-// report records a failure, and the names whose later uses are not to be reported too.
-func (x *runner) report(f *failure, record *Record, lostNames string) {
+// report records a failure, which happened while building record if that is not nil.
+func (x *runner) report(f *failure, record *Record) {
 	if record != nil && record.name == "" && !record.Anonymous() {
 		record = nil
 	}
@@ -138,10 +139,7 @@ func (x *runner) report(f *failure, record *Record, lostNames string) {
 		x.failures = append(x.failures, &failure{diagnostic: f.diagnostic, record: record})
 	}
 	if record != nil {
-		lostNames = record.name
-	}
-	if lostNames != "" {
-		x.lost = append(x.lost, lostNames)
+		x.lose(record.name)
 	}
 }
 
