@@ -115,7 +115,7 @@ func (x *evaluator) evalBits(b *Bits) Value {
 	var room [64]Value
 	var vector, evaluated Value // neighbouring bits mostly come from one vector
 	elems, changed := room[:0], false
-	x.spend(len(b.elems) / 2)
+	x.spend(len(b.elems))
 	for _, elem := range b.elems {
 		result := elem
 		switch e := elem.(type) {

@@ -100,7 +100,7 @@ func isComplete(v Value) bool {
 	case *List:
 		return !slices.ContainsFunc(v.Items, incomplete)
 	case *expr:
-		return v.op != opFoldl
+		return v.op != opFoldl && (v.op != opCond || !slices.ContainsFunc(v.args, incomplete))
 	}
 	return true
 }
@@ -189,6 +189,11 @@ func (r *reader) readCheck(node tdparse.Node) *check {
 	return &check{node: node, message: message}
 }
 
+func isAnonymous(name tdparse.Expr) bool {
+	_, unset := name.(*tdparse.Unset)
+	return name == nil || unset
+}
+
 // readName reads the name of a def or defm. In a multiclass it follows NAME, unless it mentions NAME.
 func (r *reader) readName(written tdparse.Expr) Value {
 	name := r.readIn(written, nil, true)
@@ -205,7 +210,7 @@ func (r *reader) readName(written tdparse.Expr) Value {
 func (r *reader) readDef(node *tdparse.Def) {
 	s := defStep{origin: &origin{node: node, lets: r.lets}, number: -1}
 	var name Value
-	if node.Name == nil {
+	if isAnonymous(node.Name) {
 		s.number, name = r.takeNumber(), r.ownName(node)
 	} else {
 		if name = r.readName(node.Name); r.steps == nil {
@@ -243,7 +248,7 @@ func (r *reader) readDef(node *tdparse.Def) {
 }
 
 func (r *reader) readDefm(node *tdparse.Defm) {
-	s := &defmStep{node: node, lets: r.lets, anonymous: node.Name == nil}
+	s := &defmStep{node: node, lets: r.lets, anonymous: isAnonymous(node.Name)}
 	if s.anonymous {
 		if s.name = (&String{Text: anonymousPrefix + strconv.Itoa(int(r.takeNumber()))}); r.multiclass != nil {
 			s.name = r.concat(node, r.multiclass.ownName, s.name)

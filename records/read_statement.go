@@ -131,7 +131,7 @@ func (r *reader) loseNamesOf(stmt tdparse.Stmt) {
 
 // loseNamesLike notes the names that a written one can give. Those of a multiclass are lost at its defms.
 func (r *reader) loseNamesLike(written tdparse.Expr) {
-	if written == nil || r.multiclass != nil {
+	if isAnonymous(written) || r.multiclass != nil {
 		return
 	}
 	prefix := ""

@@ -29,3 +29,5 @@ defm Ignored : Passes<0>;
 class Pattern<int v> { int value = v; }
 multiclass Anonymous<int v> { def : Pattern<v>; def : Pattern<!add(v, 10)>; }
 foreach i = 1...2 in defm : Anonymous<i>;
+def ? : Pattern<7>;
+foreach i = 1...2 in defm : Only<i>;
