@@ -1,0 +1,190 @@
+package infer
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// A Result is the verdict on a backend. It is safe for concurrent use.
+type Result struct {
+	t        *target.Target
+	library  library
+	jobs     []job
+	outcomes []outcome // one for each job
+	setup    []*diag.Diagnostic
+	failures []*Failure
+	solvers  sync.Pool
+}
+
+// Check types every pattern of a backend. The records must have expanded without errors.
+// Faults of the backend are in the result; the error is only ever that of the context.
+func Check(ctx context.Context, set *records.Set) (*Result, error) {
+	t, setup := target.Read(set)
+	r := &Result{t: t, setup: setup}
+	if t == nil {
+		return r, ctx.Err()
+	}
+	var audit []*diag.Diagnostic
+	var auditing sync.WaitGroup
+	auditing.Go(func() { audit = t.Audit() })
+	r.typeDeclarations()
+	r.solveAll(ctx)
+	auditing.Wait()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for i := range r.outcomes {
+		if f := r.outcomes[i].failure; f != nil {
+			r.failures = append(r.failures, f)
+		}
+	}
+	r.failures = append(r.failures, checkFlags(t, r.jobs, r.outcomes)...)
+	r.setup = append(r.setup, audit...)
+	for _, f := range r.failures {
+		r.setup = append(r.setup, f.causes...)
+	}
+	r.setup = merge(r.setup)
+	return r, nil
+}
+
+// solver returns a solver with an empty arena. Put it back in r.solvers to keep what it remembers.
+func (r *Result) solver() *solver {
+	s, ok := r.solvers.Get().(*solver)
+	if !ok {
+		s = &solver{t: r.t, algebra: types.NewAlgebra(r.t.Types)}
+	}
+	s.library = r.library
+	s.arena.reset()
+	return s
+}
+
+// typeDeclarations types what patterns depend on: the fragments, then the default operands.
+func (r *Result) typeDeclarations() {
+	s := r.solver()
+	defer r.solvers.Put(s)
+	keep := func() { r.failures = append(r.failures, s.snapshot().failure(s.fault)) }
+	all := make([]int, len(r.t.Fragments))
+	for i := range all {
+		all[i] = i
+	}
+	s.buildLibrary(all, keep)
+	r.library, s.arena = s.library, arena{}
+	for _, operand := range r.t.Instances("OperandWithDefaultOps") {
+		if s.solveDefaults(operand); !s.ok() {
+			keep()
+		}
+	}
+}
+
+// snapshot returns an exporter that keeps domains whole and nodes distinct.
+func (s *solver) snapshot() *exporter { return &exporter{s: s, seen: map[*node]*Node{}} }
+
+func (r *Result) solveAll(ctx context.Context) {
+	instructions, pats := r.t.Instances("Instruction"), r.t.Instances("Pattern")
+	r.jobs = make([]job, 0, len(instructions)+len(pats))
+	for i, record := range slices.Concat(instructions, pats) {
+		r.jobs = append(r.jobs, job{record, i < len(instructions)})
+	}
+	r.outcomes = make([]outcome, len(r.jobs))
+	r.inParallel(len(r.jobs), func(s *solver, i int) bool {
+		r.outcomes[i] = s.outcome(r.jobs[i])
+		return i%batch != 0 && s.visits < 1<<12 || ctx.Err() == nil
+	})
+}
+
+// batch is the number of neighbouring records that a worker takes at once. They tend to be alike.
+const batch = 32
+
+// inParallel calls work for each number below n. A worker stops when work returns false.
+func (r *Result) inParallel(n int, work func(s *solver, i int) bool) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), (n+batch-1)/batch) {
+		workers.Go(func() {
+			s := r.solver()
+			defer r.solvers.Put(s)
+			for {
+				end := int(next.Add(batch))
+				for i := end - batch; i < end; i++ {
+					if s.arena.reset(); i >= n || !work(s, i) {
+						return
+					}
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// outcome solves a record and keeps what the verdict needs.
+func (s *solver) outcome(j job) outcome {
+	o := outcome{hasPattern: s.solve(j)}
+	switch {
+	case !s.ok():
+		o.failure = s.snapshot().failure(s.fault)
+	case len(s.survivors) > 0:
+		o.survives, o.firstEffects = true, s.survivors[0].effects
+		for _, each := range s.survivors {
+			o.effects |= 1 << each.effects
+		}
+		o.instructions = s.instructionsOf(s.result.trees[0])
+	case len(s.drops) > 0:
+		o.failure = s.snapshot().failure(s.drops[0])
+	}
+	return o
+}
+
+func (s *solver) instructionsOf(result *node) []*target.Symbol {
+	var buffer [16]*target.Symbol
+	found := buffer[:0]
+	result.walk(func(n *node) {
+		if n.kind == Instruction {
+			found = append(found, n.sym)
+		}
+	})
+	return append(s.kept.take(len(found))[:0], found...)
+}
+
+// Target returns the backend, or nil if the records define none that can be typed.
+func (r *Result) Target() *target.Target { return r.t }
+
+// PatternCount returns the number of records whose patterns were checked.
+func (r *Result) PatternCount() int {
+	n := 0
+	for i := range r.outcomes {
+		if r.outcomes[i].hasPattern {
+			n++
+		}
+	}
+	return n
+}
+
+// Failures returns the first fault of each record that has one, and the first drop of each that
+// yields no pattern at all. The caller must not change them.
+func (r *Result) Failures() []*Failure { return r.failures }
+
+// TargetDiagnostics returns the faults that belong to no Failure: those of the backend's declarations.
+func (r *Result) TargetDiagnostics() []*diag.Diagnostic { return merge(r.setup) }
+
+// Diagnostics returns every error and warning, sorted by place. Records that fail in the same way at
+// the same place share one.
+func (r *Result) Diagnostics() []*diag.Diagnostic {
+	all := slices.Clone(r.setup)
+	for _, f := range r.failures {
+		if f.Kind != Blocked {
+			all = append(all, f.Diagnostic())
+		}
+	}
+	return merge(all)
+}
+
+// Err returns all errors as one, or nil if the backend passes.
+func (r *Result) Err() error { return diag.Join(r.Diagnostics()) }

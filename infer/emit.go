@@ -1,0 +1,133 @@
+package infer
+
+import (
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
+)
+
+// visitInstruction types the operands before it visits them, so a literal may take a type that is
+// not legal from the instruction instead of being seeded.
+func (s *solver) visitInstruction(n *node) {
+	inst := n.sym.Instruction
+	outs := min(inst.Outs, inst.Defined)
+	for i := range min(outs, len(n.types)) {
+		s.fill(variable{n, i}, inst.Operands[i].Operand, n)
+	}
+	if inst.ImplicitDef != nil && outs < len(n.types) {
+		s.narrow(variable{n, outs}, inst.ImplicitType, cause{reason: ImplicitDef, at: n, record: inst.ImplicitDef})
+	}
+	switch n.sym.Role {
+	case target.InsertSubreg:
+		if len(n.types) > 0 && len(n.operands) > 0 && s.hasValue(n.operands[0], n) {
+			s.unify(n.first(), n.operands[0].first(), cause{reason: InsertedInto, at: n, record: n.sym.Record})
+		}
+	case target.RegSequence:
+		s.checkRegSequence(n)
+	}
+	s.fillOperands(n, inst)
+	s.visitOperands(n)
+}
+
+// fillOperands hands the node's operands, from left to right, to the instruction's.
+func (s *solver) fillOperands(n *node, inst *target.Instruction) {
+	rest := n.operands
+	for i := inst.Defined; i < len(inst.Operands); i++ {
+		slot := inst.Operands[i]
+		if slot.HasDefault && (i < inst.Required || len(rest) == 0) {
+			continue
+		}
+		split := len(slot.Parts) > 0 && len(rest) > 0 && width(rest[0]) < len(slot.Parts)
+		if len(rest) == 0 || split && len(rest) < len(slot.Parts) {
+			s.fail(OperandCount, n, "%s needs more than %s: too few are left for $%s", n.label(), count(len(n.operands), "operand"), slot.Name()).
+				declaredBy(n.sym.Record).otherSpan = slot.Span()
+			return
+		}
+		if !split {
+			s.fill(rest[0].first(), slot.Operand, n)
+			rest = rest[1:]
+			continue
+		}
+		for j := range slot.Parts {
+			s.fill(rest[j].first(), &slot.Parts[j], n)
+		}
+		rest = rest[len(slot.Parts):]
+	}
+	if len(rest) > 0 && !inst.Variadic {
+		s.fail(OperandCount, n, "%s takes %s, not %d", n.label(), count(len(n.operands)-len(rest), "operand"), len(n.operands)).
+			declaredBy(n.sym.Record)
+	}
+}
+
+// width returns the number of machine operands that a node fills.
+func width(n *node) int {
+	if n.kind == Leaf || n.kind == Complex {
+		return n.sym.Width
+	}
+	return 1
+}
+
+// fill narrows a variable by the operand of an instruction that it stands for.
+func (s *solver) fill(v variable, operand *target.Operand, inst *node) {
+	switch {
+	case operand.Untypable:
+		if operand.Record == nil || s.usable(s.t.Symbol(operand.Record)) {
+			s.fail(Malformed, inst, "%s cannot stand in a result, because one of its operands has no type in %s", inst.label(), s.t.Release).
+				declaredBy(operand.Record)
+		}
+	case operand.Domain == types.Unknown || !s.hasValue(v.node, inst):
+	case !quiet(v.domain(), operand.Domain):
+		s.narrow(v, operand.Domain, cause{reason: InstructionOperand, at: inst, record: operand.Record})
+	}
+}
+
+func (s *solver) checkRegSequence(n *node) {
+	if len(n.operands) < 3 || len(n.operands)%2 == 0 {
+		s.fail(OperandCount, n, "REG_SEQUENCE takes a register class, then pairs of a value and a sub-register index, but has %s",
+			count(len(n.operands), "operand"))
+		return
+	}
+	if class := n.operands[0]; !class.is(target.IsRegisterClass) {
+		s.fail(Malformed, class, "REG_SEQUENCE needs a RegisterClass first, not %s", class.label())
+	}
+	for i := 2; i < len(n.operands); i += 2 {
+		if index := n.operands[i]; !index.is(target.IsSubRegIndex) {
+			s.fail(Malformed, index, "REG_SEQUENCE needs a sub-register index after each value, not %s", index.label())
+		}
+	}
+}
+
+// force settles the first ambiguous result of an instruction on its first type, and reports whether
+// there was one. This is LLVM's ForceArbitraryInstResultType.
+func (s *solver) force(result *node) bool {
+	n := result.find(func(n *node) bool { return n.kind == Instruction && n.isOpen() })
+	if n == nil {
+		return false
+	}
+	for i, d := range n.types {
+		if d.Open() {
+			s.assign(variable{n, i}, s.algebra.First(d), types.Unknown, cause{reason: Forced, at: n})
+			break
+		}
+	}
+	return true
+}
+
+// promote returns a tree in which every attached transform is a node of its own.
+func (s *solver) promote(n *node) *node {
+	if n.transform != nil {
+		wrapper := s.wrapInTransform(n)
+		s.promote(n)
+		return wrapper
+	}
+	for i, operand := range n.operands {
+		n.operands[i] = s.promote(operand)
+	}
+	return n
+}
+
+func (s *solver) wrapInTransform(n *node) *node {
+	wrapper := s.newNode(Transform, n.transform, len(n.types), 1, n.site)
+	wrapper.from, wrapper.operands[0], n.transform = n, n, nil
+	s.changed = true
+	return wrapper
+}

@@ -1,0 +1,260 @@
+package infer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A FailureKind says in what way a record fails.
+type FailureKind uint8
+
+// The kinds of failure. Those from Untyped on are drops: llvm-tblgen passes, but without the pattern.
+const (
+	Ambiguous     FailureKind = iota // some result keeps several types
+	Contradiction                    // some result keeps none
+	OutOfRange                       // a literal does not fit its type
+	OperandCount                     // a use disagrees with its declaration on how many values it has
+	OperandList                      // an instruction's pattern disagrees with its outs and ins
+	UnboundName                      // source and result disagree on a name
+	Malformed                        // any other fault of form
+	Flags                            // mayLoad, mayStore or hasSideEffects disagrees with a pattern
+	OverLimit
+	Blocked // the record uses a Declaration that has its own error, and so has none to report
+
+	Untyped      // nothing gives some node a type
+	DeadType     // a contradiction that the release lets pass
+	NoMode       // every hardware mode leaves some node without a type
+	NeverMatches // a constant comes first in a commutative node
+)
+
+// IsDrop reports whether llvm-tblgen passes despite the failure.
+func (k FailureKind) IsDrop() bool { return k >= Untyped }
+
+// A Failure is the first thing that goes wrong in one record, or one loss of an alternative.
+type Failure struct {
+	Kind FailureKind
+	// Record is the instruction, Pat, fragment or operand with default values that fails.
+	Record *records.Record
+	// Span is the place of the fault. It lies outside Record if a class or fragment wrote the text.
+	Span    source.Span
+	Message string
+	// Node is the node at fault, if there is one.
+	Node *Node
+
+	// Open holds, for an ambiguity, each node that keeps several types, operands before operators.
+	Open []*Node
+	// Candidates names the types that are left for Node in an ambiguity.
+	Candidates []string
+	// Step is the step that emptied a domain in a contradiction, and Wanted what it narrowed by.
+	Step   *Step
+	Wanted types.Domain
+	// SecondInference says that the pattern was typed, but fails without its casts, names and classes.
+	SecondInference bool
+
+	// Declaration is the record that the faulty use disagrees with, if there is one.
+	Declaration *records.Record
+	// Other and OtherSpan are the second party to a disagreement, if there is one.
+	Other     *Node
+	OtherSpan source.Span
+
+	// Alternative is the index of the source alternative that a drop loses, or -1 for all of them.
+	Alternative int
+	// Sources and Result are the inlined trees as they stood, if the record got that far.
+	Sources []*Node
+	Result  *Node
+
+	causes []*diag.Diagnostic // of a Blocked record, those that its Declaration holds
+}
+
+// A fault is the solver's form of a Failure.
+type fault struct {
+	kind            FailureKind
+	message         string
+	node, other     *node
+	span, otherSpan source.Span
+	declaration     *records.Record
+	open            []*node
+	step            *step
+	wanted          types.Domain
+	secondInference bool
+	alternative     int
+	causes          []*diag.Diagnostic
+}
+
+func (f *fault) declaredBy(r *records.Record) *fault {
+	f.declaration = r
+	return f
+}
+
+func (e *exporter) failure(f *fault) *Failure {
+	s := e.s
+	out := &Failure{
+		Kind: f.kind, Record: s.record, Span: f.span, Message: f.message, Wanted: f.wanted, SecondInference: f.secondInference,
+		Declaration: f.declaration, OtherSpan: f.otherSpan, Alternative: f.alternative, causes: f.causes,
+	}
+	if f.kind == OverLimit || f.kind == Blocked { // the trees may be huge, or half built
+		out.Span = s.record.Head()
+		return out
+	}
+	out.Node, out.Other, out.Open, out.Sources = e.export(f.node), e.export(f.other), e.exportAll(f.open), e.exportAll(s.source.trees)
+	if len(s.result.trees) == 1 {
+		out.Result = e.export(s.result.trees[0])
+	}
+	if out.Node != nil && !out.Span.IsValid() {
+		out.Span = out.Node.Span()
+	}
+	if !out.Span.IsValid() {
+		out.Span = s.record.Head()
+	}
+	if out.Other != nil {
+		out.OtherSpan = out.Other.Span()
+	}
+	if f.kind == Ambiguous {
+		out.Candidates = s.t.Types.Candidates(openDomain(f.node))
+	}
+	if f.step != nil {
+		step := e.step(*f.step)
+		out.Step = &step
+	}
+	return out
+}
+
+func openDomain(n *node) types.Domain { return n.types[slices.IndexFunc(n.types, types.Domain.Open)] }
+
+// reportOpen fails if the trees are ambiguous, and reports whether they are.
+func (s *solver) reportOpen(trees []*node, what string) bool {
+	var open []*node
+	for _, tree := range trees {
+		tree.find(func(n *node) bool {
+			if n.isOpen() {
+				open = append(open, n)
+			}
+			return false
+		})
+	}
+	if open == nil {
+		return false
+	}
+	seen := map[*node]bool{}
+	open = slices.DeleteFunc(open, func(n *node) bool {
+		repeated := seen[n]
+		seen[n] = true
+		return repeated
+	})
+	s.fail(Ambiguous, open[0], "could not infer all types in %s: %s can be %s", what, mention(open[0]), s.describe(openDomain(open[0]))).open = open
+	return true
+}
+
+// contradict fails because a step leaves a variable without a type.
+func (s *solver) contradict(st step, wanted types.Domain) {
+	subject := mention(st.node)
+	var f *fault
+	switch {
+	case st.before.Dead():
+		f = s.fail(Contradiction, st.node, "no type fits %s in its fragment", subject)
+	case st.before == types.Unknown:
+		f = s.fail(Contradiction, st.node, "no legal type of %s fits %s", subject, s.demand(st.cause, wanted))
+	default:
+		f = s.fail(Contradiction, st.node, "%s is %s, which does not fit %s", subject, s.describe(st.before), s.demand(st.cause, wanted))
+	}
+	f.step, f.wanted = &st, wanted
+	if f.other = st.from.node; st.reason != WrittenCast {
+		f.declaration = st.record
+	}
+}
+
+// clash fails because a relation cannot compare the two sides at all.
+func (s *solver) clash(clash types.Clash, n *node, c *target.Constraint, st step, other types.Domain) {
+	format := "%s compares the sizes of %s and %s, which are not both integers or both floating-point"
+	if clash == types.Sizeless {
+		format = "%s compares the sizes of %s and %s, but pointers and Other have none; cast to a sized type"
+	}
+	f := s.fail(Contradiction, n, format, n.label(), s.describe(other), s.describe(st.before))
+	f.step, f.wanted, f.declaration = &st, other, c.Record
+}
+
+// demand says what a cause asked of a variable.
+func (s *solver) demand(why cause, wanted types.Domain) string {
+	kinds := s.describe(wanted)
+	switch why.reason {
+	case WrittenCast, FragmentRoot:
+		return "the cast to " + kinds
+	case Declared:
+		return fmt.Sprintf("%s, which is %s", why.record.Name(), kinds)
+	case IntegerLiteral:
+		return "an integer literal"
+	case SameName:
+		return fmt.Sprintf("the other $%s, which is %s", why.at.name, kinds)
+	case RootExchange:
+		return "the root on the other side of the pattern, which is " + kinds
+	case InstructionOperand:
+		return fmt.Sprintf("the operand %s of %s, which is %s", why.record.Name(), why.at.label(), kinds)
+	case Constraint:
+		rule := why.record.Classes()[len(why.record.Classes())-1].Name()
+		if why.from.node != nil {
+			return fmt.Sprintf("the %s of %s with %s, which is %s", rule, why.at.label(), mention(why.from.node), kinds)
+		}
+		return fmt.Sprintf("the %s of %s", rule, why.at.label())
+	}
+	return fmt.Sprintf("%s, which needs %s", why.at.label(), kinds)
+}
+
+// mention names a node in running text.
+func mention(n *node) string {
+	switch {
+	case n.kind == Placeholder:
+		return "$" + n.name
+	case n.kind == Leaf && n.name != "":
+		return n.label() + ":$" + n.name
+	}
+	return "this " + n.label()
+}
+
+// describe lists the types of a domain for people.
+func (s *solver) describe(d types.Domain) string {
+	u := s.t.Types
+	if d == types.Unknown {
+		return "of unknown type"
+	}
+	if !d.Modal() || d.Dead() {
+		return oneOf(u.Candidates(d))
+	}
+	var parts []string
+	for mode := range u.Entries(d).Modes().All() {
+		if where := "by default"; !u.Entries(d).In(mode).Empty() {
+			if mode != types.DefaultMode {
+				where = "in " + s.t.ModeName(mode)
+			}
+			parts = append(parts, oneOf(u.Names(u.Entries(d).In(mode)))+" "+where)
+		}
+	}
+	return strings.Join(parts, " and ")
+}
+
+func oneOf(names []string) string {
+	const most = 6
+	switch last := len(names) - 1; {
+	case last < 0:
+		return "of no type"
+	case last == 0:
+		return names[0]
+	case last > most:
+		return fmt.Sprintf("%s or %d more", strings.Join(names[:most], ", "), len(names)-most)
+	default:
+		return strings.Join(names[:last], ", ") + " or " + names[last]
+	}
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

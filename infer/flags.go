@@ -1,0 +1,175 @@
+package infer
+
+import (
+	"fmt"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// An outcome is all that is kept of a solved record.
+type outcome struct {
+	hasPattern, survives bool
+	// firstEffects are those of the first surviving alternative. Bit e of effects is set if some
+	// surviving alternative has exactly the effects e.
+	firstEffects target.Properties
+	effects      uint8
+	instructions []*target.Symbol // in the result
+	failure      *Failure
+}
+
+// allEffects returns the distinct effects of the surviving alternatives.
+func (o *outcome) allEffects(yield func(target.Properties) bool) {
+	for e := range target.Effects + 1 {
+		if o.effects&(1<<e) != 0 && !yield(e) {
+			return
+		}
+	}
+}
+
+// flagCheck compares the flags of instructions with what their patterns do.
+type flagCheck struct {
+	t        *target.Target
+	jobs     []job
+	outcomes []outcome
+	// decider holds, by the ID of an instruction with an unset flag, one more than the index of the
+	// pattern that decides it.
+	decider []int32
+	// doubtful holds the instructions of failed patterns, about whose flags nothing can be said.
+	doubtful map[*records.Record]bool
+	failures []*Failure
+}
+
+func checkFlags(t *target.Target, jobs []job, outcomes []outcome) []*Failure {
+	c := flagCheck{t: t, jobs: jobs, outcomes: outcomes, decider: make([]int32, len(t.Records.Records())), doubtful: map[*records.Record]bool{}}
+	c.chooseDeciders()
+	for i := range outcomes {
+		if o := &outcomes[i]; o.survives && len(o.instructions) > 0 && !c.conflicts(i) {
+			c.verify(jobs[i].record, o)
+		}
+	}
+	if !t.GuessesFlags {
+		c.requireDecided()
+	}
+	return c.failures
+}
+
+// chooseDeciders finds each instruction's first pattern: its own, or else the first Pat by name.
+func (c *flagCheck) chooseDeciders() {
+	for i, j := range c.jobs {
+		o := &c.outcomes[i]
+		if o.failure != nil && !o.failure.Kind.IsDrop() {
+			c.doubtful[j.record] = true
+			reach(j.record.List("ResultInstrs"), func(r *records.Record) { c.doubtful[r] = true })
+		}
+		if !o.survives || len(o.instructions) != 1 || o.instructions[0].Instruction.UnsetFlags == 0 {
+			continue
+		}
+		best := &c.decider[o.instructions[0].Record.ID()]
+		if *best == 0 || !c.jobs[*best-1].instruction && c.t.Release.CompareNames(j.record, c.jobs[*best-1].record) < 0 {
+			*best = int32(i + 1)
+		}
+	}
+}
+
+// conflicts reports a pattern for a single instruction that contradicts a flag which is set.
+func (c *flagCheck) conflicts(i int) bool {
+	o := &c.outcomes[i]
+	if len(o.instructions) != 1 {
+		return false
+	}
+	sym := o.instructions[0]
+	inst := sym.Instruction
+	if inst.UnsetFlags != 0 && (int(c.decider[sym.Record.ID()]) != i+1 || c.doubtful[sym.Record]) {
+		return false
+	}
+	for effects := range o.allEffects {
+		// A 1 may claim more than the pattern does, except for mayStore.
+		wrong := (effects&^inst.Flags | inst.Flags&^effects&target.MayStore) &^ inst.UnsetFlags
+		if wrong == 0 || inst.UnsetFlags != 0 && effects != o.firstEffects {
+			continue
+		}
+		flag := firstFlag(wrong)
+		if effects&flag.Effect != 0 {
+			c.fail(c.jobs[i].record, sym.Record, flag, "the pattern %s, but %s sets %s = 0", behaviour(flag), sym.Record.Name(), flag.Field)
+		} else {
+			c.fail(c.jobs[i].record, sym.Record, flag, "the pattern does not store, but %s sets mayStore = 1", sym.Record.Name())
+		}
+		return true
+	}
+	return false
+}
+
+// effectsOf returns an instruction's flags once its deciding pattern, or a guess, has completed them.
+func (c *flagCheck) effectsOf(sym *target.Symbol) target.Properties {
+	inst := sym.Instruction
+	if i := c.decider[sym.Record.ID()]; i != 0 {
+		return inst.Flags | c.outcomes[i-1].firstEffects
+	}
+	if c.t.GuessesFlags {
+		return inst.Flags | inst.UnsetFlags&target.SideEffects
+	}
+	return inst.Flags | inst.UnsetFlags // which requireDecided reports
+}
+
+// verify checks that some instruction of a result has each effect of the source.
+func (c *flagCheck) verify(r *records.Record, o *outcome) {
+	var have target.Properties
+	for _, sym := range o.instructions {
+		if have |= c.effectsOf(sym); len(c.doubtful) > 0 && c.doubtful[sym.Record] {
+			have |= sym.Instruction.UnsetFlags
+		}
+	}
+	for effects := range o.allEffects {
+		needed := effects
+		if effects&target.SideEffects != 0 {
+			needed &^= target.MayStore
+		}
+		if effects&target.MayStore != 0 {
+			needed &^= target.MayLoad
+		}
+		if missing := needed &^ have; missing != 0 {
+			flag := firstFlag(missing)
+			c.fail(r, o.instructions[0].Record, flag, "the pattern %s, but no instruction of its result has %s", behaviour(flag), flag.Field)
+			return
+		}
+	}
+}
+
+func (c *flagCheck) requireDecided() {
+	for _, j := range c.jobs {
+		if !j.instruction {
+			return
+		}
+		if inst := c.t.Symbol(j.record).Instruction; inst != nil && inst.UnsetFlags != 0 && c.decider[j.record.ID()] == 0 && !c.doubtful[j.record] {
+			flag := firstFlag(inst.UnsetFlags)
+			c.fail(j.record, j.record, flag, "%s is unset, no pattern implies it, and guessInstructionProperties is off", flag.Field)
+		}
+	}
+}
+
+func (c *flagCheck) fail(r, instruction *records.Record, flag target.Flag, format string, args ...any) {
+	c.failures = append(c.failures, &Failure{
+		Kind: Flags, Record: r, Span: r.Head(), Message: fmt.Sprintf(format, args...),
+		Declaration: instruction, OtherSpan: instruction.FieldSpan(flag.Field),
+	})
+}
+
+func firstFlag(among target.Properties) target.Flag {
+	for _, flag := range target.Flags() {
+		if among&flag.Effect != 0 {
+			return flag
+		}
+	}
+	return target.Flag{}
+}
+
+func behaviour(flag target.Flag) string {
+	switch flag.Effect {
+	case target.MayLoad:
+		return "may load"
+	case target.MayStore:
+		return "may store"
+	}
+	return "has side effects"
+}

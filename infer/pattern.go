@@ -1,0 +1,89 @@
+package infer
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// A Pattern is one source alternative of one record, typed for one hardware mode.
+// Commuted and reassociated variants are not listed.
+type Pattern struct {
+	Record         *records.Record // the instruction or Pat
+	Alternative    int
+	Mode           string // the name of the HwMode, or "" for the default mode
+	Source, Result *Node
+}
+
+// Predicates returns the subtarget predicates under which the pattern applies.
+func (p *Pattern) Predicates() []*records.Record { return p.Record.Defs("Predicates") }
+
+// Instructions returns the instructions of the result, the root first.
+func (p *Pattern) Instructions() []*records.Record {
+	var list []*records.Record
+	for n := range p.Result.All() {
+		if n.Kind == Instruction {
+			list = append(list, n.Record)
+		}
+	}
+	return list
+}
+
+// Patterns yields the patterns of all records that pass: those of instructions, then those of Pats,
+// each in the order of definition. It solves the records again as it goes.
+func (r *Result) Patterns() iter.Seq[*Pattern] {
+	return r.PatternsWhere(func(*records.Record) bool { return true })
+}
+
+// PatternsWhere is like Patterns, but spends no time on a record for which keep is false.
+func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Pattern] {
+	return func(yield func(*Pattern) bool) {
+		var jobs []job
+		for i, j := range r.jobs {
+			if r.outcomes[i].survives && keep(j.record) {
+				jobs = append(jobs, j)
+			}
+		}
+		for window := range slices.Chunk(jobs, 32*batch) {
+			found := make([][]*Pattern, len(window))
+			r.inParallel(len(window), func(s *solver, i int) bool {
+				s.solve(window[i])
+				found[i] = s.patterns()
+				return true
+			})
+			for _, p := range slices.Concat(found...) {
+				if !yield(p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// PatternsOf returns the patterns of one record.
+func (r *Result) PatternsOf(record *records.Record) []*Pattern {
+	return r.Solve(record, Query{}).Patterns
+}
+
+// patterns exports the survivors of the record that was solved last.
+func (s *solver) patterns() []*Pattern {
+	if !s.ok() {
+		return nil
+	}
+	if s.exporter == nil {
+		s.exporter = &exporter{s: s, plain: map[types.Domain]plainType{}}
+	}
+	var list []*Pattern
+	for _, each := range s.survivors {
+		for mode := range each.modes.All() {
+			s.exporter.mode = mode
+			list = append(list, &Pattern{
+				Record: s.record, Alternative: each.alternative, Mode: s.t.ModeName(mode),
+				Source: s.exporter.export(s.source.trees[each.alternative]), Result: s.exporter.export(s.result.trees[0]),
+			})
+		}
+	}
+	return list
+}

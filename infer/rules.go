@@ -1,0 +1,216 @@
+package infer
+
+import (
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
+)
+
+// visit applies the rules of a tree once, in the order of LLVM's ApplyTypeConstraints.
+func (s *solver) visit(n *node) {
+	if s.visits++; s.visits > MaxSteps && s.ok() {
+		s.fail(OverLimit, nil, "typing takes more than the limit of %d steps", MaxSteps)
+	}
+	if !s.ok() {
+		return
+	}
+	switch n.kind {
+	case Leaf:
+		s.visitLeaf(n)
+	case Literal:
+		s.visitLiteral(n)
+	case Operation:
+		s.visitOperation(n)
+	case Intrinsic:
+		s.visitIntrinsic(n)
+	case Instruction:
+		s.visitInstruction(n)
+	case Complex:
+		if !s.blind && n.sym.Operator != types.Unknown {
+			s.narrow(n.first(), n.sym.Operator, cause{reason: Declared, at: n, record: n.sym.Record})
+		}
+		s.visitOperands(n)
+	case Transform:
+		if s.hasOperands(n, 1) {
+			s.visitOperands(n)
+		}
+	case Assignment:
+		s.fail(Malformed, n, "%s can stand only at the top of an instruction's Pattern list", n.label())
+	}
+}
+
+func (s *solver) visitOperands(n *node) {
+	for _, operand := range n.operands {
+		s.visit(operand)
+	}
+}
+
+func (s *solver) hasOperands(n *node, want int) bool {
+	if len(n.operands) != want {
+		s.fail(OperandCount, n, "%s takes %s, not %d", n.label(), count(want, "operand"), len(n.operands)).declaredBy(n.sym.Record)
+	}
+	return len(n.operands) == want
+}
+
+// hasValue reports whether an operand has a result for its parent to constrain.
+func (s *solver) hasValue(operand, parent *node) bool {
+	if len(operand.types) == 0 {
+		s.valueless(operand, parent)
+	}
+	return len(operand.types) > 0
+}
+
+func (s *solver) valueless(operand, parent *node) {
+	s.fail(Malformed, operand, "%s has no result, so it cannot be an operand of %s", operand.label(), parent.label()).declaredBy(operand.record())
+}
+
+func (s *solver) visitLeaf(n *node) {
+	sym := n.sym
+	declared, hidden := sym.Unnamed, target.IsRegisterOperand|target.IsClassByMode|target.IsRegister|target.IsComplex
+	if n.name != "" {
+		declared, hidden = sym.Named, hidden|target.IsRegisterClass|target.IsValueType
+	}
+	if s.blind && sym.Traits.Any(hidden) {
+		declared = types.Unknown
+	}
+	if !sym.Leaf {
+		s.rejectLeaf(n)
+	} else if !quiet(n.types[0], declared) {
+		s.narrow(n.first(), declared, cause{reason: Declared, at: n, record: sym.Record})
+	}
+}
+
+func (s *solver) rejectLeaf(n *node) {
+	format := "%s cannot be a leaf of a pattern"
+	if kind, known := operatorKind(n.sym); known && kind != Assignment {
+		format += "; as an operator it needs parentheses"
+	}
+	s.fail(Malformed, n, format, n.label()).declaredBy(n.sym.Record)
+}
+
+func (s *solver) visitLiteral(n *node) {
+	s.restrict(n.first(), types.Integers, cause{reason: IntegerLiteral, at: n})
+	d := n.types[0]
+	if n.value>>1 == 0 || !d.Concrete() {
+		return
+	}
+	if width := s.algebra.Width(d); !types.Fits(n.value, width) && (width < 32 || s.t.Release.ChecksWideLiterals) {
+		s.fail(OutOfRange, n, "%d is out of range for %s", n.value, s.describe(d))
+	}
+}
+
+func (s *solver) restrict(v variable, class types.Class, why cause) {
+	if d := s.algebra.Restrict(v.domain(), class); d != v.domain() || d.Dead() {
+		s.assign(v, d, s.algebra.Restrict(types.Unknown, class), why)
+	}
+}
+
+func (s *solver) visitOperation(n *node) {
+	profile := n.sym.Profile
+	if profile.Operands >= 0 && !s.hasOperands(n, profile.Operands) {
+		return
+	}
+	s.visitOperands(n)
+	for i := range profile.Constraints {
+		c := &profile.Constraints[i]
+		a, b := constrained(n, c.A), constrained(n, c.B)
+		if a.node == nil || b.node == nil {
+			s.missingOperand(n, c)
+			return
+		}
+		switch c.Rule {
+		case target.HasType:
+			if !quiet(a.domain(), c.Domain) {
+				s.narrow(a, c.Domain, cause{reason: Constraint, at: n, record: c.Record})
+			}
+		case target.SameAs:
+			if d := a.domain(); d != b.domain() || d.Dead() {
+				s.unify(a, b, cause{reason: Constraint, at: n, record: c.Record})
+			}
+		case target.InClass:
+			s.restrict(a, c.Class, cause{reason: Constraint, at: n, record: c.Record})
+		case target.Related:
+			s.relate(n, c, a, b)
+		case target.HasElement:
+			s.relateToType(n, c, c.Domain, a, variable{})
+		case target.NamesSmaller:
+			if a.node.kind == Leaf && a.node.is(target.IsValueType) {
+				s.relateToType(n, c, a.node.sym.Named, b, a)
+			} else {
+				s.fail(Malformed, a.node, "%s needs the name of a value type here", n.label()).declaredBy(c.Record)
+			}
+		}
+	}
+}
+
+// constrained returns what a constraint's index stands for: a result, then an operand's first result.
+// Its node is nil if there is no such thing.
+func constrained(n *node, index int) variable {
+	if uint(index) < uint(len(n.types)) {
+		return variable{n, index}
+	}
+	if i := uint(index - len(n.types)); i < uint(len(n.operands)) && len(n.operands[i].types) > 0 {
+		return n.operands[i].first()
+	}
+	return variable{}
+}
+
+func (s *solver) missingOperand(n *node, c *target.Constraint) {
+	index := c.A
+	if constrained(n, index).node != nil {
+		index = c.B
+	}
+	if i := index - len(n.types); 0 <= i && i < len(n.operands) {
+		s.valueless(n.operands[i], n)
+		return
+	}
+	s.fail(OperandCount, n, "a constraint of %s is on value %d, but this use has %s and %s", n.label(), index,
+		count(len(n.types), "result"), count(len(n.operands), "operand")).declaredBy(c.Record)
+}
+
+func (s *solver) relate(n *node, c *target.Constraint, a, b variable) {
+	oldA, oldB := a.domain(), b.domain()
+	newA, newB, clash := s.algebra.Relate(c.Relation, oldA, oldB)
+	if clash != types.NoClash {
+		s.clash(clash, n, c, step{b, oldB, oldB, cause{Constraint, n, c.Record, a}}, oldA)
+	} else if newA != oldA || newB != oldB || (newA | newB).Dead() {
+		if a == b {
+			newA = s.algebra.Narrow(newA, newB)
+			newB = newA
+		}
+		s.assign(a, newA, oldB, cause{Constraint, n, c.Record, b})
+		s.assign(b, newB, oldA, cause{Constraint, n, c.Record, a})
+	}
+}
+
+// relateToType applies a relation whose first side is a fixed type, which leaf may have named.
+func (s *solver) relateToType(n *node, c *target.Constraint, fixed types.Domain, v, leaf variable) {
+	before := v.domain()
+	left, after, clash := s.algebra.Relate(c.Relation, fixed, before)
+	why := cause{Constraint, n, c.Record, leaf}
+	switch {
+	case clash != types.NoClash:
+		s.clash(clash, n, c, step{v, before, before, why}, fixed)
+	case left.Dead() && !after.Dead() && s.strict:
+		s.contradict(step{v, before, after, why}, fixed)
+	default:
+		s.assign(v, after, fixed, why)
+	}
+}
+
+func (s *solver) visitIntrinsic(n *node) {
+	signature := n.sym.Signature
+	for i, result := range signature.Results {
+		if !quiet(n.types[i], result.Domain) {
+			s.narrow(variable{n, i}, result.Domain, cause{reason: IntrinsicType, at: n, record: result.Record})
+		}
+	}
+	if !s.hasOperands(n, len(signature.Parameters)) {
+		return
+	}
+	for i, operand := range n.operands {
+		s.visit(operand)
+		if parameter := signature.Parameters[i]; s.hasValue(operand, n) && !quiet(operand.types[0], parameter.Domain) {
+			s.narrow(operand.first(), parameter.Domain, cause{reason: IntrinsicType, at: n, record: parameter.Record})
+		}
+	}
+}

@@ -1,0 +1,181 @@
+package target
+
+import (
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// Properties is the set of those node properties that affect a verdict.
+type Properties uint8
+
+// The properties.
+const (
+	MayLoad Properties = 1 << iota
+	MayStore
+	SideEffects
+	Commutative
+
+	// Effects are the properties that instruction flags must agree with.
+	Effects = MayLoad | MayStore | SideEffects
+)
+
+// A Profile is the SDTypeProfile of a node.
+type Profile struct {
+	Record      *records.Record
+	Operands    int // negative if any number will do
+	Constraints []Constraint
+}
+
+// A Rule is the way in which a constraint narrows.
+type Rule uint8
+
+// The rules.
+const (
+	HasType      Rule = iota // A is narrowed by Domain: SDTCisVT, SDTCisPtrTy
+	InClass                  // A is restricted to Class: SDTCisInt, SDTCisFP, SDTCisVec
+	SameAs                   // A and B narrow each other
+	Related                  // Relation holds between A and B
+	HasElement               // the elements of A have the type Domain: SDTCVecEltisVT
+	NamesSmaller             // A is a ValueType leaf that names a type smaller than B's
+)
+
+// A Constraint is one SDTypeConstraint. A and B number the node's results, then its operands.
+type Constraint struct {
+	Record   *records.Record
+	A, B     int
+	Domain   types.Domain
+	Rule     Rule
+	Class    types.Class
+	Relation types.Relation
+}
+
+// MaxResults is the number of results that a node may have.
+const MaxResults = 4096
+
+func (t *Target) readNode(s *Symbol, found *faults) {
+	r := s.Record
+	found.require(r, "Opcode", "SDClass", "IsStrictFP")
+	if flags := r.Get("TSFlags"); flags != nil {
+		if _, known := records.AsInt(flags); !known {
+			found.inField(r, "TSFlags", "every bit of TSFlags must have a value")
+		}
+	}
+	s.Properties = t.readProperties(r, found)
+	profile := r.Def("TypeProfile")
+	if profile == nil {
+		found.inField(r, "TypeProfile", "%s has no type profile", r.Name())
+		return
+	}
+	found.require(profile, "NumResults", "NumOperands")
+	results, _ := profile.Int("NumResults")
+	operands, _ := profile.Int("NumOperands")
+	if results < 0 || results > MaxResults {
+		found.add(profile, profile.Head(), "a node must have from 0 to %d results, not %d", MaxResults, results)
+		return
+	}
+	s.Results = int(results)
+	s.Profile = &Profile{Record: profile, Operands: int(operands)}
+	for _, c := range found.defs(profile, "Constraints") {
+		s.Profile.Constraints = append(s.Profile.Constraints, t.readConstraint(c, found))
+	}
+}
+
+func (t *Target) readProperties(r *records.Record, found *faults) Properties {
+	var all Properties
+	complexPattern := t.Traits(r).Any(IsComplex)
+	for _, property := range found.defs(r, "Properties") {
+		allowed := true
+		switch property.Name() {
+		case "SDNPMayLoad":
+			all |= MayLoad
+		case "SDNPMayStore":
+			all |= MayStore
+		case "SDNPSideEffect":
+			all |= SideEffects
+		case "SDNPHasChain", "SDNPOptInGlue", "SDNPMemOperand", "SDNPVariadic":
+		case "SDNPCommutative":
+			all |= Commutative
+			allowed = !complexPattern
+		case "SDNPAssociative", "SDNPInGlue", "SDNPOutGlue":
+			allowed = !complexPattern
+		case "SDNPWantRoot", "SDNPWantParent":
+			allowed = complexPattern && r.Get("WantsRoot") == nil
+		default:
+			allowed = false
+		}
+		if !allowed {
+			found.add(r, r.Head(), "%s cannot have the property %s", r.Name(), property.Name())
+		}
+	}
+	return all
+}
+
+// constraintForm returns the rule of a constraint class, and the field that holds its second operand.
+func constraintForm(class string) (c Constraint, second string, ok bool) {
+	switch class {
+	case "SDTCisVT", "SDTCisPtrTy":
+		return Constraint{Rule: HasType}, "", true
+	case "SDTCisInt":
+		return Constraint{Rule: InClass, Class: types.Integers}, "", true
+	case "SDTCisFP":
+		return Constraint{Rule: InClass, Class: types.Floats}, "", true
+	case "SDTCisVec":
+		return Constraint{Rule: InClass, Class: types.Vectors}, "", true
+	case "SDTCisSameAs":
+		return Constraint{Rule: SameAs}, "OtherOperandNum", true
+	case "SDTCisVTSmallerThanOp":
+		return Constraint{Rule: NamesSmaller, Relation: types.SmallerThan}, "OtherOperandNum", true
+	case "SDTCisOpSmallerThanOp":
+		return Constraint{Rule: Related, Relation: types.SmallerThan}, "BigOperandNum", true
+	case "SDTCisEltOfVec":
+		return Constraint{Rule: Related, Relation: types.ElementOf}, "OtherOpNum", true
+	case "SDTCisSubVecOfVec":
+		return Constraint{Rule: Related, Relation: types.SubvectorOf}, "OtherOpNum", true
+	case "SDTCVecEltisVT":
+		return Constraint{Rule: HasElement, Relation: types.ElementOf}, "", true
+	case "SDTCisSameNumEltsAs":
+		return Constraint{Rule: Related, Relation: types.SameCount}, "OtherOperandNum", true
+	case "SDTCisSameSizeAs":
+		return Constraint{Rule: Related, Relation: types.SameSize}, "OtherOperandNum", true
+	}
+	return Constraint{}, "", false
+}
+
+func (t *Target) readConstraint(r *records.Record, found *faults) Constraint {
+	for _, class := range r.Classes() {
+		c, second, ok := constraintForm(class.Name())
+		if !ok {
+			continue
+		}
+		found.require(r, "OperandNum", second)
+		a, _ := r.Int("OperandNum")
+		c.Record, c.A, c.B = r, int(a), int(a)
+		if b, ok := r.Int(second); ok {
+			c.B = int(b)
+		}
+		if class.Name() == "SDTCisPtrTy" {
+			c.Domain = t.Pointer
+		} else if c.Rule == HasType || c.Rule == HasElement {
+			c.Domain = t.typeField(r, "VT", found)
+			t.checkConstraintType(c, found)
+		}
+		return c
+	}
+	found.add(r, r.Head(), "%s derives from no SDTypeConstraint that llvm-tblgen knows", r.Name())
+	return Constraint{}
+}
+
+func (t *Target) checkConstraintType(c Constraint, found *faults) {
+	vt := t.valueTypes[c.Record.Def("VT")]
+	if vt == nil {
+		return
+	}
+	for member := range vt.entries.Union().All() {
+		switch info := t.Types.Info(member); {
+		case c.Rule == HasType && info.Name == "isVoid":
+			found.add(c.Record, c.Record.Head(), "SDTCisVT cannot demand isVoid")
+		case c.Rule == HasElement && (info.Vector || !info.Integer && !info.Float):
+			found.add(c.Record, c.Record.Head(), "SDTCVecEltisVT needs a scalar integer or floating-point type, not %s", info.Name)
+		}
+	}
+}

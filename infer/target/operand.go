@@ -1,0 +1,101 @@
+package target
+
+import (
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// An Operand is what a record means in an instruction's operand list.
+type Operand struct {
+	Record *records.Record
+	Domain types.Domain
+	// Untypable marks a record that llvm-tblgen crashes on when an instruction is used in a result.
+	Untypable bool
+	// HasDefault says whether DefaultOps can fill the operand.
+	HasDefault bool
+	// Parts holds the entries of MIOperandInfo. They have no parts themselves.
+	Parts []Operand
+}
+
+const operandTraits = IsOperand | IsRegisterOperand | IsRegisterClass | IsClassByMode | IsPointerClass | IsUnknownOperand
+
+func (t *Target) readOperand(s *Symbol, found *faults) {
+	if !s.Traits.Any(operandTraits) {
+		return
+	}
+	r := s.Record
+	operand := t.operandType(r, found)
+	s.Operand = &operand
+	if s.Traits.Any(IsDefaultOperand) {
+		defaults := r.Dag("DefaultOps")
+		operand.HasDefault = defaults != nil && len(defaults.Args) > 0
+	}
+	if !s.Traits.Any(IsOperand) {
+		return
+	}
+	found.require(r, "PrintMethod", "EncoderMethod", "OperandType")
+	parts := r.Dag("MIOperandInfo")
+	if !hasOperator(parts, "ops") {
+		found.inField(r, "MIOperandInfo", "MIOperandInfo must be a dag that starts with ops")
+		return
+	}
+	for _, arg := range parts.Args {
+		part, _ := arg.(*records.Record)
+		var ignored faults // a part matters only to a result that fills it
+		operand.Parts = append(operand.Parts, t.operandType(part, &ignored))
+	}
+	s.Width = max(1, len(operand.Parts))
+}
+
+func hasOperator(dag *records.Dag, name string) bool {
+	if dag == nil {
+		return false
+	}
+	operator, ok := dag.Operator.(*records.Record)
+	return ok && operator.Name() == name
+}
+
+func (t *Target) operandType(r *records.Record, found *faults) Operand {
+	operand := Operand{Record: r}
+	before := len(*found)
+	switch traits := t.Traits(r); {
+	case traits.Any(IsUnknownOperand):
+	case traits.Any(IsOperand):
+		operand.Domain = t.typeField(r, "Type", found)
+	case traits.Any(IsPointerClass) && t.Release.PointerClasses:
+		operand.Domain = t.IPTR
+	case traits.Any(IsRegisterClass | IsClassByMode):
+		operand.Domain = t.classDomain(r, found)
+	case traits.Any(IsRegisterOperand):
+		if class := r.Def("RegClass"); t.Traits(class).Any(IsRegisterClass | IsClassByMode) {
+			operand.Domain = t.classDomain(class, found)
+		} else {
+			operand.Untypable = true
+		}
+	default:
+		operand.Untypable = true
+	}
+	operand.Untypable = operand.Untypable || len(*found) > before
+	return operand
+}
+
+// classDomain returns the domain of a RegisterClass or a RegClassByHwMode.
+func (t *Target) classDomain(r *records.Record, found *faults) types.Domain {
+	if class := t.classes[r]; class != nil {
+		return class.Domain
+	}
+	var entries types.Entries
+	for _, c := range t.choices(r, IsRegisterClass, "register class", found) {
+		entry := types.Entry{Mode: c.mode}
+		for _, vt := range t.classes[c.object].Types {
+			own := t.valueTypes[vt].entries
+			if !own.Covers(c.mode) {
+				found.add(r, r.Head(), "%s chooses %s for a mode in which its type %s is not defined", r.Name(), c.object.Name(), vt.Name()).
+					Notef(vt.Head(), "%s is defined here", vt.Name())
+			}
+			entry.Types = entry.Types.Or(own.In(c.mode))
+		}
+		entries = append(entries, entry)
+	}
+	return t.Types.Intern(entries)
+}

@@ -1,0 +1,135 @@
+package target
+
+import (
+	"fmt"
+
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// A Release is the rules of one version of llvm-tblgen.
+type Release struct {
+	Major int  // 16 to 22
+	Older bool // the tree is older than LLVM 16, whose rules stand in for its own
+
+	DeadIsError          bool // a contradiction fails the run instead of dropping the pattern
+	NumericNames         bool // digits in record names compare as numbers
+	TypeFields           bool // value types state their attributes in fields
+	KeepsCastPredicates  bool // removing a redundant bitconvert that has a predicate is an error
+	Implicit             bool // instruction patterns may hold (implicit R)
+	ChecksWideLiterals   bool // literals of 32 bits or more are checked for range
+	ChecksIntrinsicNames bool // intrinsics may not clash by name
+	IntrinsicsByName     bool // target intrinsics are numbered by name, whatever their prefix
+	AtomicExtensions     bool // IsNonExtLoad and IsAnyExtLoad may refine IsAtomic
+	DisableEncoding      bool // instructions have that field, and it must name operands
+	TypesByName          bool // a value type is identified by LLVMName, not by Value
+	PointerClasses       bool // a PointerLikeRegClass has the type iPTR
+	UniqueModes          bool // a HwModeSelect may list a mode only once
+	ByteCopyCost         bool // a register class's CopyCost must fit in eight bits
+	ChecksClassSize      bool // a class whose first type depends on the mode must state its size
+	MaxIntrinsicResults  int  // 0 if there is no limit
+}
+
+// rulesOf is the one table of what differs between releases.
+func rulesOf(major int) Release {
+	return Release{
+		Major:                major,
+		DeadIsError:          major >= 17,
+		NumericNames:         major >= 17,
+		TypeFields:           major >= 17,
+		KeepsCastPredicates:  major >= 19,
+		Implicit:             major < 20,
+		ChecksWideLiterals:   major >= 20,
+		ChecksIntrinsicNames: major >= 20,
+		IntrinsicsByName:     major >= 20,
+		AtomicExtensions:     major >= 21,
+		DisableEncoding:      major < 22,
+		TypesByName:          major >= 22,
+		PointerClasses:       major < 22,
+		UniqueModes:          major >= 22,
+		ByteCopyCost:         major >= 22,
+		ChecksClassSize:      major >= 21,
+		MaxIntrinsicResults:  map[int]int{20: 9, 21: 9, 22: 257}[major],
+	}
+}
+
+// readers returns the first and last release that reads a construct of the language; 0 is no bound.
+func readers(construct string) (first, last int) {
+	switch construct {
+	case records.DoubledPaste:
+		return 0, 10
+	case records.NamedArgument, records.ComputedListIndex, "!range", "!tolower", "!toupper",
+		"!getdagarg", "!getdagname", "!setdagarg", "!setdagname":
+		return 17, 0
+	case records.Dump, "!repr", records.RangeStep:
+		return 18, 0
+	case records.Deftype:
+		return 19, 0
+	case "!initialized", "!listflatten", records.ListAsDagOperator:
+		return 20, 0
+	case "!instances", "!match", records.DiamondInheritance:
+		return 21, 0
+	case "!getdagopname", "!setdagopname":
+		return 22, 0
+	case "!getop", "!setop", records.WideShift:
+		return 0, 21
+	}
+	return 0, 0
+}
+
+// ReleaseOf tells the release from what its headers define, since no record gives a version.
+func ReleaseOf(set *records.Set) Release {
+	hasField := func(class, field string) bool {
+		c := set.Class(class)
+		return c != nil && c.HasField(field)
+	}
+	switch {
+	case !hasField("ValueType", "Value"):
+		return rulesOf(22)
+	case hasField("PatLeaf", "GISelLeafPredicateCode"):
+		return rulesOf(21)
+	case set.Def("pAny") != nil:
+		return rulesOf(20)
+	case hasField("Pattern", "GISelShouldIgnore"):
+		return rulesOf(19)
+	case set.Def("JUMP_TABLE_DEBUG_INFO") != nil:
+		return rulesOf(18)
+	case hasField("ValueType", "nElem"):
+		return rulesOf(17)
+	}
+	release := rulesOf(16)
+	release.Older = set.Def("MEMBARRIER") == nil
+	return release
+}
+
+// String names the release for people.
+func (r Release) String() string {
+	if r.Older {
+		return fmt.Sprintf("LLVM before %d", r.Major)
+	}
+	return fmt.Sprintf("LLVM %d", r.Major)
+}
+
+// CompareNames orders records by name as this release does.
+func (r Release) CompareNames(a, b *records.Record) int {
+	if r.NumericNames {
+		return records.CompareNames(a, b)
+	}
+	return records.CompareNamesBytewise(a, b)
+}
+
+// checkConstructs reports the syntax that this release cannot read.
+func (r Release) checkConstructs(set *records.Set) []*diag.Diagnostic {
+	var faults []*diag.Diagnostic
+	for _, used := range set.Constructs() {
+		switch first, last := readers(used.Name); {
+		case r.Major < first:
+			faults = append(faults, diag.New(diag.Syntax, used.Span,
+				"%s needs LLVM %d or later, but these headers are those of %s", used.Name, first, r))
+		case last != 0 && r.Major > last && !r.Older:
+			faults = append(faults, diag.New(diag.Syntax, used.Span,
+				"%s was removed after LLVM %d, and these headers are those of %s", used.Name, last, r))
+		}
+	}
+	return faults
+}

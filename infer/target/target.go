@@ -1,0 +1,185 @@
+// Package target reads what a backend's records say about its types, registers, nodes and
+// instructions, and chooses the rules of the LLVM release that they belong to.
+//
+// [Read] does only the work that every pattern depends on. What a record means in a pattern, its
+// [Symbol], is worked out on first use, because a backend uses few of the 25,000 intrinsics that it
+// includes.
+package target
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A Target is one backend. It is safe for concurrent use.
+type Target struct {
+	Name    string
+	Record  *records.Record
+	Records *records.Set
+	Release Release
+	Types   *types.Universe
+
+	// Modes holds the HwMode records by their numbers. The first, for the default mode, is nil.
+	Modes []*records.Record
+	// Classes holds the register classes in the order of their definitions.
+	Classes []*RegisterClass
+	// Fragments holds the PatFrags records in name order. A fragment's Symbol has its index.
+	Fragments []*records.Record
+	// GuessesFlags says whether instruction flags that no pattern implies get a default.
+	GuessesFlags bool
+
+	// I32, Other and IPTR are the domains of those types alone. Pointer is what SDTCisPtrTy allows.
+	I32, Other, IPTR, Pointer types.Domain
+
+	traits        []Traits // by ancestry
+	symbols       []atomic.Pointer[Symbol]
+	roles         map[*records.Record]Role
+	nullFragment  *records.Record
+	modeNumbers   map[*records.Record]types.Mode
+	valueTypes    map[*records.Record]*valueType
+	typeRecords   []*records.Record
+	classes       map[*records.Record]*RegisterClass
+	fragmentIndex map[*records.Record]int
+	registers     *registerBank
+	intrinsicIDs  func() map[*records.Record]int
+}
+
+// Read returns the target that the records define, and the faults of its types and register classes.
+// The target is nil if those leave no sound basis for typing patterns. More faults come from
+// [Target.Audit] and in each [Symbol].
+func Read(set *records.Set) (*Target, []*diag.Diagnostic) {
+	t := &Target{Records: set, Release: ReleaseOf(set)}
+	var found faults
+	if !t.findRecord(&found) {
+		return nil, found
+	}
+	found = append(found, t.Release.checkConstructs(set)...)
+	t.classify()
+	if !t.readModes(&found) || !t.readTypes(&found) {
+		return nil, found
+	}
+	t.readRegisters(&found)
+	t.listFragments()
+	t.intrinsicIDs = sync.OnceValue(t.numberIntrinsics)
+	return t, found
+}
+
+// Audit returns the faults of declarations that fail a build whether or not a pattern uses them.
+// Those of an instruction are in its Symbol instead.
+func (t *Target) Audit() []*diag.Diagnostic {
+	var found faults
+	for _, class := range []string{"SDNode", "ComplexPattern"} {
+		for _, r := range t.Instances(class) {
+			found = append(found, t.Symbol(r).Faults...)
+		}
+	}
+	for _, r := range t.Instances("SDNodeXForm") {
+		found.require(r, "Opcode", "XFormFunction")
+	}
+	if len(t.Instances("Instruction")) == 0 {
+		found.add(t.Record, t.Record.Head(), "target %s has no instructions", t.Name)
+	}
+	t.auditSubRegisters(&found)
+	t.auditIntrinsics(&found)
+	return found
+}
+
+// Instances returns the records of the named class in the order of their definitions.
+func (t *Target) Instances(class string) []*records.Record {
+	return t.Records.Instances(t.Records.Class(class))
+}
+
+// ModeName returns the name of a mode's record, or "" for the default mode.
+func (t *Target) ModeName(mode types.Mode) string {
+	if mode == types.DefaultMode {
+		return ""
+	}
+	return t.Modes[mode].Name()
+}
+
+func (t *Target) findRecord(found *faults) bool {
+	targets := t.Instances("Target")
+	if len(targets) == 0 {
+		d := diag.New(diag.Target, t.lastPlace(), "no target is defined: no record derives from the class Target")
+		d.Help = "check the backend's root file, which includes llvm/Target/Target.td and defines a Target"
+		*found = append(*found, d)
+		return false
+	}
+	t.Record, t.Name = targets[0], targets[0].Name()
+	for _, extra := range targets[1:] {
+		found.add(extra, extra.Head(), "%s is a second target; a backend has exactly one", extra.Name()).
+			Notef(t.Record.Head(), "the first is %s", t.Name)
+	}
+	if info := t.Record.Def("InstructionSet"); info != nil {
+		t.GuessesFlags = info.Bool("guessInstructionProperties")
+	} else {
+		t.GuessesFlags = true
+		found.add(t.Record, t.Record.Head(), "target %s does not set InstructionSet", t.Name)
+	}
+	return true
+}
+
+// lastPlace stands for the input as a whole. The last definition is most likely the author's own.
+func (t *Target) lastPlace() source.Span {
+	if all := t.Records.Records(); len(all) > 0 {
+		return all[len(all)-1].Head()
+	}
+	return source.Span{}
+}
+
+// faults collects the errors of a backend's declarations.
+type faults []*diag.Diagnostic
+
+// add reports a fault of r at a span, or at the record if that is no place.
+func (f *faults) add(r *records.Record, span source.Span, format string, args ...any) *diag.Diagnostic {
+	if !span.IsValid() {
+		span = r.Head()
+	}
+	d := &diag.Diagnostic{Code: diag.Target, Span: span, Message: fmt.Sprintf(format, args...), Records: []string{r.Name()}}
+	if !r.Span().Contains(span) {
+		d.Notef(r.Head(), "in %s", r.Name())
+	}
+	*f = append(*f, d)
+	return d
+}
+
+// inField reports a fault of r at the place that last set a field.
+func (f *faults) inField(r *records.Record, field, format string, args ...any) *diag.Diagnostic {
+	return f.add(r, r.FieldSpan(field), format, args...)
+}
+
+// require reports each field that r has but leaves unset. An older tree may lack the field altogether.
+func (f *faults) require(r *records.Record, fields ...string) {
+	for _, field := range fields {
+		if _, unset := r.Get(field).(records.Unset); unset {
+			f.inField(r, field, "%s must have a value", field)
+		}
+	}
+}
+
+// defs returns the records in a list field, and reports a list that is unset or holds anything else.
+func (f *faults) defs(r *records.Record, field string) []*records.Record {
+	value := r.Get(field)
+	list, ok := value.(*records.List)
+	if !ok {
+		if value != nil {
+			f.inField(r, field, "%s must be a list of records", field)
+		}
+		return nil
+	}
+	defs := make([]*records.Record, 0, len(list.Items))
+	for _, item := range list.Items {
+		if def, ok := item.(*records.Record); ok {
+			defs = append(defs, def)
+		} else {
+			f.inField(r, field, "%s must be a list of records, but holds %s", field, records.Format(item))
+		}
+	}
+	return defs
+}

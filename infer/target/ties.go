@@ -1,0 +1,125 @@
+package target
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// A machineOperand is one part of one entry of an operand list.
+type machineOperand struct{ slot, part int }
+
+// ties checks the Constraints of one instruction. They say nothing about types.
+type ties struct {
+	inst        *Instruction
+	constrained []machineOperand
+	tiedTo      []machineOperand
+}
+
+const blanks = " \t"
+
+func (t *Target) checkTies(r *records.Record, inst *Instruction, found *faults) {
+	ts := ties{inst: inst}
+	for text := range strings.SplitSeq(r.Text("Constraints"), ",") {
+		if text == "" {
+			continue
+		}
+		if err := ts.add(strings.TrimLeft(text, blanks)); err != nil {
+			found.inField(r, "Constraints", "bad constraint %q: %v", strings.TrimSpace(text), err)
+		}
+	}
+	if t.Release.DisableEncoding {
+		for name := range strings.FieldsFuncSeq(r.Text("DisableEncoding"), func(c rune) bool { return strings.ContainsRune(blanks+",", c) }) {
+			if _, err := ts.find(name); err != nil {
+				found.inField(r, "DisableEncoding", "bad DisableEncoding: %v", err)
+			}
+		}
+	}
+}
+
+func (ts *ties) add(text string) error {
+	if rest, ok := strings.CutPrefix(text, "@earlyclobber"); ok && strings.IndexAny(rest, blanks) == 0 {
+		name := strings.TrimLeft(rest, blanks)
+		operand, err := ts.find(name)
+		if err != nil {
+			return err
+		}
+		return ts.constrain(operand, name)
+	}
+	left, right, _ := strings.Cut(text, "=")
+	if left == strings.TrimRight(left, blanks) || right == strings.TrimLeft(right, blanks) {
+		return fmt.Errorf("write %q or %q, spaces included", "$out = $in", "@earlyclobber $out")
+	}
+	outName, inName := left[:strings.IndexAny(left, blanks)], strings.TrimLeft(right, blanks)
+	out, err := ts.find(outName)
+	if err != nil {
+		return err
+	}
+	in, err := ts.find(inName)
+	if err != nil {
+		return err
+	}
+	if in.slot < out.slot {
+		out, in, outName, inName = in, out, inName, outName
+	}
+	switch {
+	case out.slot >= ts.inst.Outs:
+		return fmt.Errorf("%s and %s are both inputs", outName, inName)
+	case in.slot < ts.inst.Outs:
+		return fmt.Errorf("%s and %s are both outputs", outName, inName)
+	case slices.Contains(ts.tiedTo, out):
+		return fmt.Errorf("another operand is already tied to %s", outName)
+	}
+	ts.tiedTo = append(ts.tiedTo, out)
+	return ts.constrain(in, inName)
+}
+
+func (ts *ties) constrain(operand machineOperand, name string) error {
+	if slices.Contains(ts.constrained, operand) {
+		return fmt.Errorf("%s already has a constraint", name)
+	}
+	ts.constrained = append(ts.constrained, operand)
+	return nil
+}
+
+// find resolves $name or $name.part.
+func (ts *ties) find(text string) (machineOperand, error) {
+	path, ok := strings.CutPrefix(text, "$")
+	if !ok {
+		return machineOperand{}, fmt.Errorf("the operand name %q must start with $", text)
+	}
+	name, part, dotted := strings.Cut(path, ".")
+	for i, slot := range ts.inst.Operands {
+		if j := argNamed(slot.partNames(), name); j >= 0 && !dotted {
+			return machineOperand{i, j}, nil
+		}
+		if slot.Name() != name {
+			continue
+		}
+		if !dotted {
+			if len(slot.Parts) > 1 {
+				return machineOperand{}, fmt.Errorf("%s has several parts, so one of them must be named", text)
+			}
+			return machineOperand{i, 0}, nil
+		}
+		if j := argNamed(slot.Record.Dag("MIOperandInfo"), part); j >= 0 && part != "" {
+			return machineOperand{i, j}, nil
+		}
+		return machineOperand{}, fmt.Errorf("$%s has no part named %q", name, part)
+	}
+	return machineOperand{}, fmt.Errorf("there is no operand named %q", "$"+name)
+}
+
+// argNamed returns the position of the argument with a name, or -1. The dag may be nil.
+func argNamed(dag *records.Dag, name string) int {
+	if dag != nil {
+		for i := range dag.Args {
+			if dag.ArgName(i) == name {
+				return i
+			}
+		}
+	}
+	return -1
+}

@@ -1,0 +1,186 @@
+package target
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// Traits is the set of LLVM's classes, among those that typing knows, that a record derives from.
+// A record may have several: many an Operand is also a fragment or a ComplexPattern.
+type Traits uint32
+
+// The traits.
+const (
+	IsValueType Traits = 1 << iota
+	IsModeSelect
+	IsRegister
+	IsRegisterClass
+	IsClassByMode
+	IsRegisterOperand
+	IsPointerClass
+	IsSubRegIndex
+	IsCondCode
+	IsOperand
+	IsDefaultOperand
+	IsUnknownOperand
+	IsNode
+	IsIntrinsic
+	IsFragment
+	IsOutFragment
+	IsComplex
+	IsTransform
+	IsInstruction
+	IsPattern
+	IsPredicate
+	isTuples
+	isSaveList
+	isMatchType
+	classified
+)
+
+// Any reports whether one of the given traits is present.
+func (t Traits) Any(of Traits) bool { return t&of != 0 }
+
+// A Role is the meaning that llvm-tblgen gives to a record because of its name.
+type Role uint8
+
+// The roles.
+const (
+	NoRole         Role = iota
+	Set                 // set
+	Implicit            // implicit, in the releases that have it
+	Formal              // node
+	SrcValue            // srcvalue
+	NoRegister          // zero_reg, undef_tied_input
+	ConstantVector      // immAllOnesV, immAllZerosV
+	NullFragment        // null_frag
+	Immediate           // imm
+	ResultNode          // the other SDNodes that may stand in a result
+	BitConvert          // bitconvert
+	MaskOperator        // and, or
+	InsertSubreg        // INSERT_SUBREG
+	RegSequence         // REG_SEQUENCE
+	variableOperands
+)
+
+// classify works out the traits of each list of superclasses once.
+func (t *Target) classify() {
+	byClass := map[*records.Class]Traits{}
+	for name, trait := range map[string]Traits{
+		"ValueType": IsValueType, "HwModeSelect": IsModeSelect, "Register": IsRegister,
+		"RegisterClass": IsRegisterClass, "RegClassByHwMode": IsClassByMode, "RegisterOperand": IsRegisterOperand,
+		"PointerLikeRegClass": IsPointerClass, "SubRegIndex": IsSubRegIndex, "CondCode": IsCondCode,
+		"Operand": IsOperand, "OperandWithDefaultOps": IsDefaultOperand, "unknown_class": IsUnknownOperand,
+		"SDNode": IsNode, "Intrinsic": IsIntrinsic, t.fragmentClass(): IsFragment, "OutPatFrag": IsOutFragment,
+		"ComplexPattern": IsComplex, "SDNodeXForm": IsTransform, "Instruction": IsInstruction,
+		"Pattern": IsPattern, "Predicate": IsPredicate, "RegisterTuples": isTuples, "CalleeSavedRegs": isSaveList,
+		"LLVMMatchType": isMatchType,
+	} {
+		byClass[t.Records.Class(name)] = trait
+	}
+	all := t.Records.Records()
+	for _, r := range all {
+		id := r.Ancestry()
+		for id >= len(t.traits) {
+			t.traits = append(t.traits, 0)
+		}
+		if t.traits[id] == 0 {
+			t.traits[id] = classified
+			for _, class := range r.Classes() {
+				t.traits[id] |= byClass[class]
+			}
+		}
+	}
+	t.symbols = make([]atomic.Pointer[Symbol], len(all))
+	t.assignRoles()
+}
+
+func (t *Target) assignRoles() {
+	t.roles = map[*records.Record]Role{}
+	for role, names := range map[Role][]string{
+		Set: {"set"}, Implicit: {"implicit"}, Formal: {"node"}, SrcValue: {"srcvalue"},
+		NoRegister: {"zero_reg", "undef_tied_input"}, ConstantVector: {"immAllOnesV", "immAllZerosV"},
+		NullFragment: {"null_frag"}, Immediate: {"imm"}, BitConvert: {"bitconvert"}, MaskOperator: {"and", "or"},
+		InsertSubreg: {"INSERT_SUBREG"}, RegSequence: {"REG_SEQUENCE"}, variableOperands: {"variable_ops"},
+		ResultNode: {"timm", "fpimm", "tglobaltlsaddr", "tconstpool", "tjumptable", "tframeindex",
+			"texternalsym", "tblockaddress", "tglobaladdr", "bb", "vt", "mcsym"},
+	} {
+		for _, name := range names {
+			if r := t.Records.Def(name); r != nil && (role != Implicit || t.Release.Implicit) {
+				t.roles[r] = role
+			}
+		}
+	}
+	t.nullFragment = t.Records.Def("null_frag")
+}
+
+// Traits returns the traits of a record, or none for nil.
+func (t *Target) Traits(r *records.Record) Traits {
+	if r == nil {
+		return 0
+	}
+	return t.traits[r.Ancestry()]
+}
+
+// fragmentClass names the base class of fragments, which had no alternatives at first.
+func (t *Target) fragmentClass() string {
+	if t.Records.Class("PatFrags") == nil {
+		return "PatFrag"
+	}
+	return "PatFrags"
+}
+
+func (t *Target) listFragments() {
+	t.Fragments = t.Instances(t.fragmentClass())
+	slices.SortFunc(t.Fragments, t.Release.CompareNames)
+	t.fragmentIndex = make(map[*records.Record]int, len(t.Fragments))
+	for i, r := range t.Fragments {
+		t.fragmentIndex[r] = i
+	}
+}
+
+// Alternatives returns the bodies of a fragment as they were written, and the field that holds them.
+func Alternatives(fragment *records.Record) (bodies []records.Value, field string) {
+	if body := fragment.Get("Fragment"); body != nil && fragment.Get("Fragments") == nil {
+		return []records.Value{body}, "Fragment"
+	}
+	return fragment.List("Fragments"), "Fragments"
+}
+
+// MaxTreeNodes is the number of nodes that typing one record may make, over all its alternatives.
+const MaxTreeNodes = 1 << 18
+
+// MaxDepth is how deep dags, and fragments within fragments, may nest.
+const MaxDepth = 1000
+
+// Disabled reports whether a dag mentions null_frag, which discards its pattern.
+// It gives up on a tree too large to type, which is reported when the tree is read.
+func (t *Target) Disabled(dag *records.Dag) bool {
+	budget := MaxTreeNodes
+	return t.mentionsNull(dag, &budget)
+}
+
+func (t *Target) mentionsNull(dag *records.Dag, budget *int) bool {
+	operator, ok := dag.Operator.(*records.Record)
+	if *budget -= 1 + len(dag.Args); !ok || *budget < 0 {
+		return false
+	}
+	if operator == t.nullFragment {
+		return true
+	}
+	for _, arg := range dag.Args {
+		switch arg := arg.(type) {
+		case *records.Record:
+			if arg == t.nullFragment {
+				return true
+			}
+		case *records.Dag:
+			if t.mentionsNull(arg, budget) {
+				return true
+			}
+		}
+	}
+	return false
+}

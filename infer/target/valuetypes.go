@@ -1,0 +1,235 @@
+package target
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// A valueType is a ValueType record: one type, or one for each of some modes.
+type valueType struct {
+	entries types.Entries
+	domain  types.Domain // with overloads expanded
+}
+
+func (t *Target) readModes(found *faults) bool {
+	modes := t.Instances("HwMode")
+	slices.SortFunc(modes, t.Release.CompareNames)
+	t.Modes = []*records.Record{nil}
+	t.modeNumbers = map[*records.Record]types.Mode{}
+	for _, r := range modes {
+		if r.Name() == "DefaultMode" {
+			continue
+		}
+		if len(t.Modes) == types.MaxModes {
+			found.add(r, r.Head(), "a target may have at most %d hardware modes", types.MaxModes).Code = diag.Limit
+			return false
+		}
+		t.modeNumbers[r] = types.Mode(len(t.Modes))
+		t.Modes = append(t.Modes, r)
+	}
+	return true
+}
+
+// A choice is what a HwModeSelect gives for one mode.
+type choice struct {
+	mode   types.Mode
+	object *records.Record
+}
+
+// choices returns the objects of a HwModeSelect in rising order of mode. Each must have the trait.
+func (t *Target) choices(r *records.Record, trait Traits, what string, found *faults) []choice {
+	modes, objects := found.defs(r, "Modes"), found.defs(r, "Objects")
+	if len(modes) != len(objects) || len(modes) == 0 {
+		found.add(r, r.Head(), "%s needs one %s for each of its modes, but has %d for %d", r.Name(), what, len(objects), len(modes))
+		return nil
+	}
+	var list []choice
+	for i, object := range objects {
+		mode := t.modeNumbers[modes[i]]
+		switch {
+		case !t.Traits(object).Any(trait) || t.Traits(object).Any(IsModeSelect):
+			found.add(r, r.Head(), "%s gives %s for %s, which is no plain %s", r.Name(), object.Name(), modes[i].Name(), what)
+		case !slices.ContainsFunc(list, func(c choice) bool { return c.mode == mode }):
+			list = append(list, choice{mode, object})
+		case t.Release.UniqueModes:
+			found.add(r, r.Head(), "%s lists the mode %s twice", r.Name(), modes[i].Name())
+		}
+	}
+	slices.SortFunc(list, func(a, b choice) int { return cmp.Compare(a.mode, b.mode) })
+	return list
+}
+
+// readTypes builds the universe, which needs the types of the register classes too.
+func (t *Target) readTypes(found *faults) bool {
+	before := len(*found)
+	all := t.Instances("ValueType")
+	infos := t.readPlainTypes(all, found)
+	if len(*found) > before {
+		return false
+	}
+	for _, r := range all {
+		if t.Traits(r).Any(IsModeSelect) {
+			vt := &valueType{}
+			for _, c := range t.choices(r, IsValueType, "value type", found) {
+				vt.entries = append(vt.entries, types.Entry{Mode: c.mode, Types: t.valueTypes[c.object].entries[0].Types})
+			}
+			t.valueTypes[r] = vt
+		}
+	}
+	legal := t.readClassTypes(found)
+	if len(*found) > before {
+		return false
+	}
+	u := types.NewUniverse(infos, legal.Union())
+	t.Types = u
+	for _, vt := range t.valueTypes {
+		vt.domain = u.Intern(u.Expand(vt.entries))
+	}
+	for _, class := range t.Classes {
+		class.Domain = t.listDomain(class.Types)
+	}
+	t.I32, t.Other, t.IPTR = u.Plain(u.Named("i32")), u.Plain(u.Named("Other")), u.Plain(u.Named("iPTR"))
+	pointers := types.Entries{{Types: u.Pointers(legal.In(types.DefaultMode))}}
+	for _, e := range legal {
+		if own := u.Pointers(e.Types); own != pointers[0].Types {
+			pointers = append(pointers, types.Entry{Mode: e.Mode, Types: own})
+		}
+	}
+	t.Pointer = u.Intern(pointers)
+	return true
+}
+
+// listDomain returns the domain of a list of ValueType records.
+func (t *Target) listDomain(list []*records.Record) types.Domain {
+	var entries types.Entries
+	for _, r := range list {
+		entries = entries.Append(t.valueTypes[r].entries)
+	}
+	return t.Types.Intern(t.Types.Expand(entries))
+}
+
+// compareTypes orders ValueType records by their sequences of mode and type.
+func (t *Target) compareTypes(a, b *records.Record) int {
+	return slices.CompareFunc(t.valueTypes[a].entries, t.valueTypes[b].entries, func(x, y types.Entry) int {
+		return cmp.Or(cmp.Compare(x.Mode, y.Mode), cmp.Compare(x.Types.Min(), y.Types.Min()))
+	})
+}
+
+// identity is what tells types apart. Several records may name one type.
+func (t *Target) identity(r *records.Record) string {
+	if t.Release.TypesByName {
+		return r.Text("LLVMName")
+	}
+	value, _ := r.Int("Value")
+	return strconv.FormatInt(value, 10)
+}
+
+// readPlainTypes numbers the types and describes each from the first record that names it.
+func (t *Target) readPlainTypes(all []*records.Record, found *faults) []types.Info {
+	var canonical []*records.Record
+	numbers := map[string]types.Type{}
+	for _, r := range all {
+		if _, seen := numbers[t.identity(r)]; !seen && !t.Traits(r).Any(IsModeSelect) {
+			if len(canonical) == types.MaxTypes {
+				found.add(r, r.Head(), "a target may have at most %d value types", types.MaxTypes).Code = diag.Limit
+				return nil
+			}
+			numbers[t.identity(r)] = 0
+			canonical = append(canonical, r)
+		}
+	}
+	if !t.Release.TypesByName {
+		slices.SortStableFunc(canonical, func(a, b *records.Record) int {
+			x, _ := a.Int("Value")
+			y, _ := b.Int("Value")
+			return cmp.Compare(x, y)
+		})
+	}
+	for i, r := range canonical {
+		numbers[t.identity(r)] = types.Type(i)
+	}
+	t.valueTypes = make(map[*records.Record]*valueType, len(all))
+	for _, r := range all {
+		if !t.Traits(r).Any(IsModeSelect) {
+			t.valueTypes[r] = &valueType{entries: types.Entries{{Types: types.SetOf(numbers[t.identity(r)])}}}
+		}
+	}
+	infos := make([]types.Info, len(canonical))
+	for i, r := range canonical {
+		info, element := t.describeType(r)
+		if vt := t.valueTypes[element]; vt != nil && info.Vector {
+			info.Element = vt.entries[0].Types.Min()
+		} else if info.Vector {
+			found.add(r, r.Head(), "the vector type %s has no element type", r.Name())
+		}
+		infos[i] = info
+	}
+	t.typeRecords = canonical
+	return infos
+}
+
+// TypeRecord returns the record that defines a type, whose name a cast would use.
+func (t *Target) TypeRecord(vt types.Type) *records.Record { return t.typeRecords[vt] }
+
+func (t *Target) describeType(r *records.Record) (info types.Info, element *records.Record) {
+	if t.Release.TypeFields {
+		count, _ := r.Int("nElem")
+		info = types.Info{
+			Name: cmp.Or(r.Text("LLVMName"), r.Name()), Count: int(count),
+			Integer: flag(r, "isInteger"), Float: flag(r, "isFP"), Vector: flag(r, "isVector"),
+			Scalable: flag(r, "isVector") && flag(r, "isScalable"), Capability: flag(r, "isCheriCapability"),
+		}
+		element = r.Def("ElementType")
+	} else {
+		var elementName string
+		info, elementName = describeByName(r.Name())
+		element = t.Records.Def(elementName)
+	}
+	size, _ := r.Int("Size")
+	info.Bits = int(size)
+	info.ScalableSize = info.Scalable || flag(r, "isRISCVVecTuple") || info.Name == "aarch64svcount"
+	return info, element
+}
+
+// flag reads a field that is a bit in some releases and an int in others.
+func flag(r *records.Record, field string) bool {
+	value, _ := r.Int(field)
+	return value != 0
+}
+
+// describeByName reads a type's attributes from a name such as i32, v4f32 or nxv2i64.
+func describeByName(name string) (info types.Info, element string) {
+	printed := map[string]string{"OtherVT": "Other", "untyped": "Untyped", "FlagVT": "Glue", "MetadataVT": "Metadata"}
+	info.Name, element = cmp.Or(printed[name], name), name
+	if rest, ok := strings.CutPrefix(strings.TrimPrefix(name, "nx"), "v"); ok {
+		after := strings.TrimLeft(rest, "0123456789")
+		if count, err := strconv.Atoi(rest[:len(rest)-len(after)]); err == nil {
+			info.Vector, info.Scalable, info.Count, element = true, name[0] == 'n', count, after
+		}
+	}
+	info.Integer = numbered(element, "i")
+	info.Float = numbered(element, "f") || element == "bf16" || element == "ppcf128"
+	return info, element
+}
+
+// numbered reports whether a name is the prefix followed by digits alone.
+func numbered(name, prefix string) bool {
+	digits, ok := strings.CutPrefix(name, prefix)
+	return ok && digits != "" && strings.Trim(digits, "0123456789") == ""
+}
+
+// typeField returns the domain of the value type in a field.
+func (t *Target) typeField(r *records.Record, field string, found *faults) types.Domain {
+	vt := t.valueTypes[r.Def(field)]
+	if vt == nil {
+		found.inField(r, field, "%s must be a value type", field)
+		return types.Unknown
+	}
+	return vt.domain
+}
