@@ -2,9 +2,11 @@
 package tdtest
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -57,3 +59,21 @@ func Tree(t testing.TB, name string) string {
 	}
 	return dir
 }
+
+// Roots returns the root file of each backend in a tree: those that define a target.
+func Roots(tree string) []string {
+	var roots []string
+	folders, _ := os.ReadDir(filepath.Join(tree, "lib", "Target")) // an unreadable tree has no roots
+	for _, folder := range folders {
+		files, _ := fs.Glob(os.DirFS(filepath.Join(tree, "lib", "Target")), folder.Name()+"/*.td")
+		for _, file := range files {
+			path := filepath.Join(tree, "lib", "Target", file)
+			if text, err := os.ReadFile(path); err == nil && targetDef.Match(text) {
+				roots = append(roots, path)
+			}
+		}
+	}
+	return roots
+}
+
+var targetDef = regexp.MustCompile(`(?m)^def \w+\s*:\s*Target\b`)
