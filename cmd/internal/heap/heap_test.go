@@ -1,0 +1,28 @@
+package heap
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"testing"
+)
+
+func percent() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/gogc:percent"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+func TestOnlyTheFirstCollectionIsPutOff(t *testing.T) {
+	t.Setenv("GOGC", "")
+	t.Setenv("GOMEMLIMIT", "")
+	usual := percent()
+	if PaceForOneRun(); percent() <= usual {
+		t.Fatalf("the collector is at %d percent", percent())
+	}
+	for range 1000 {
+		if runtime.GC(); percent() == usual {
+			return
+		}
+	}
+	t.Errorf("the collector stays at %d percent", percent())
+}
