@@ -6,22 +6,8 @@ import (
 	"testing"
 
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/tdtest"
 )
-
-// tree returns the folder of an LLVM source tree, or skips the test.
-func tree(t testing.TB, name string) string {
-	t.Helper()
-	trees := os.Getenv("TDINFER_TREES")
-	if trees == "" {
-		home, _ := os.UserHomeDir()
-		trees = filepath.Join(home, ".cache", "tdinfer", "trees")
-	}
-	dir := filepath.Join(trees, name)
-	if _, err := os.Stat(dir); err != nil {
-		t.Skipf("needs the llvm folder of that release at %s; TDINFER_TREES names another parent folder", dir)
-	}
-	return dir
-}
 
 func loadBackend(t testing.TB, tree, root string) *tdparse.Program {
 	t.Helper()
@@ -36,7 +22,7 @@ func loadBackend(t testing.TB, tree, root string) *tdparse.Program {
 func TestEveryBackendParses(t *testing.T) {
 	for _, name := range []string{"llvm22", "llvm21", "llvm19", "llvm16", "llvm3.8"} {
 		t.Run(name, func(t *testing.T) {
-			dir := tree(t, name)
+			dir := tdtest.Tree(t, name)
 			backends := []string{"BPF/BPF.td"}
 			if name != "llvm3.8" {
 				backends = []string{"PowerPC/PPC.td", "AMDGPU/R600.td"}
@@ -58,7 +44,7 @@ func TestEveryBackendParses(t *testing.T) {
 }
 
 func BenchmarkLoad(b *testing.B) {
-	dir := tree(b, "llvm22")
+	dir := tdtest.Tree(b, "llvm22")
 	for _, name := range []string{"BPF", "X86"} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -7,6 +7,8 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
+const directiveHelp = "the only directives are #define, #ifdef, #ifndef, #else and #endif, each first on its line"
+
 // A bailout is the panic that abandons a construct whose error was reported.
 type bailout struct{}
 
@@ -67,7 +69,7 @@ func (p *parser) mismatch(what string) *diag.Diagnostic {
 	}
 	d := diag.New(diag.Syntax, firstLine(p.span()), "expected %s, found %s", what, describe(p.tok, p.span()))
 	if p.prevTok == tPaste && p.prevFile == p.file && p.prevEnd == p.start {
-		d.Help = "the only directives are #define, #ifdef, #ifndef, #else and #endif, each first on its line"
+		d.Help = directiveHelp
 	}
 	return d
 }

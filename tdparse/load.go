@@ -79,11 +79,10 @@ type loader struct {
 	grammar func() *grammar
 	program *Program
 
-	macros    map[string]bool
-	found     map[string]*source.File // by the name in the include
-	stack     []openFile
-	size      int
-	exhausted bool // a limit on the whole load was passed
+	macros map[string]bool
+	found  map[string]*source.File // by the name in the include
+	stack  []openFile
+	size   int
 }
 
 // An openFile is a file being preprocessed. Macros are never undefined, so entering it again with
@@ -94,11 +93,11 @@ type openFile struct {
 }
 
 func (l *loader) report(d *diag.Diagnostic) {
-	if l.exhausted {
+	if l.program.exhausted {
 		return
 	}
 	if len(l.program.diags) == MaxSyntaxErrors {
-		d, l.exhausted = tooManyErrors(d.Span), true
+		d, l.program.exhausted = tooManyErrors(d.Span), true
 	}
 	l.program.diags = append(l.program.diags, d)
 }
@@ -135,7 +134,7 @@ func (l *loader) enter(name string, span source.Span) *Unit {
 	default:
 		return l.add(file)
 	}
-	l.exhausted = true
+	l.program.exhausted = true
 	return nil
 }
 

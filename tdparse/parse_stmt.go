@@ -82,7 +82,7 @@ func (p *parser) dispatch() Stmt {
 	}
 	d := diag.New(diag.Syntax, firstLine(p.span()), "expected a statement such as 'def', 'class' or 'let', found %s", describe(p.tok, p.span()))
 	if p.tok == tPaste {
-		d.Help = "the only directives are #define, #ifdef, #ifndef, #else and #endif, each first on its line"
+		d.Help = directiveHelp
 	}
 	p.fail(d)
 	return nil

@@ -80,11 +80,11 @@ func (p *parser) splice() {
 			last := len(p.suspended) - 1
 			p.input, p.suspended = p.suspended[last], p.suspended[:last]
 		case p.tok == tInclude:
+			p.tree.spliced = true
 			index, ok := p.inclusion()
 			if !ok {
 				return
 			}
-			p.tree.spliced = true
 			p.scan()
 			if inner := p.unit.includes[index].unit; inner != nil {
 				p.suspended = append(p.suspended, p.input)

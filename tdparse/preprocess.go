@@ -28,14 +28,14 @@ type conditional struct {
 func (l *loader) preprocess(unit *Unit) {
 	p := preprocessor{loader: l, unit: unit, text: unit.File.Text}
 	marks := unit.version
-	for i := marks.next(0); i < len(p.text) && !l.exhausted; i = marks.next(i) {
+	for i := marks.next(0); i < len(p.text) && !l.program.exhausted; i = marks.next(i) {
 		if p.text[i] == '#' {
 			i = p.skipGap(i)
 		} else {
 			i = p.include(i)
 		}
 	}
-	if len(p.open) > 0 && !l.exhausted {
+	if len(p.open) > 0 && !l.program.exhausted {
 		last := p.open[len(p.open)-1].span
 		l.report(diag.New(diag.Syntax, last, "this %s has no #endif in its file", last.Text()))
 	}

@@ -16,8 +16,9 @@ import (
 type Program struct {
 	Root *Unit
 
-	units []*Unit            // in the order of inclusion
-	diags []*diag.Diagnostic // of directives and includes
+	units     []*Unit            // in the order of inclusion
+	diags     []*diag.Diagnostic // of directives and includes
+	exhausted bool               // a limit stopped the preprocessor, so the trees mean nothing
 }
 
 // A Unit is one inclusion of one file.
@@ -59,7 +60,12 @@ func (u *Unit) Tree() *Tree {
 
 // Included returns the unit that an include of u's tree stands for, or nil if it was refused, which
 // is among the program's diagnostics.
-func (u *Unit) Included(inc *Include) *Unit { return u.includes[inc.Index].unit }
+func (u *Unit) Included(inc *Include) *Unit {
+	if inc.Index >= len(u.includes) { // a limit stopped the load before it
+		return nil
+	}
+	return u.includes[inc.Index].unit
+}
 
 // Files returns each file that was read, once, in the order of first inclusion.
 func (p *Program) Files() []*source.File {
@@ -101,7 +107,9 @@ func (p *Program) Diagnostics() []*diag.Diagnostic {
 		}
 	}
 	add(p.diags)
-	visit(p.Root)
+	if !p.exhausted {
+		visit(p.Root)
+	}
 	diag.Sort(all)
 	return all
 }
