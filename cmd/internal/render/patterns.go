@@ -1,0 +1,121 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// PatternsTblgen writes patterns as the comments of `llvm-tblgen -gen-dag-isel` show them.
+func PatternsTblgen(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
+	for p := range patterns {
+		if _, err := fmt.Fprintf(w, "Src: %s\nDst: %s\n", Escape(p.Source.String()), Escape(p.Result.String())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// PatternsText writes patterns for people, each under its place and conditions.
+func PatternsText(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
+	for p := range patterns {
+		title := p.Record.Name()
+		if p.Record.Anonymous() {
+			title = "pattern"
+		}
+		if p.Mode != "" {
+			title += ", in mode " + p.Mode
+		}
+		if predicates := p.Predicates(); len(predicates) > 0 {
+			title += ", if " + strings.Join(convert(predicates, (*records.Record).Name), " and ")
+		}
+		_, err := fmt.Fprintf(w, "%s%s\n    %s\n => %s\n", place(p.Record.Span()), Escape(title), Escape(tree(p.Source)), Escape(tree(p.Result)))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tree returns a node in the notation `(add:i64 GPR:i64:$a, imm:i64<simm12>:$b)`.
+func tree(n *infer.Node) string {
+	text := n.Label()
+	if len(n.Types) > 0 {
+		text += ":" + strings.Join(n.Types, ",")
+	}
+	if len(n.Predicates) > 0 {
+		text += "<" + strings.Join(convert(n.Predicates, (*records.Record).Name), ",") + ">"
+	}
+	if len(n.Operands) > 0 {
+		text = "(" + text + " " + strings.Join(convert(n.Operands, tree), ", ") + ")"
+	}
+	if n.Name != "" {
+		text += ":$" + n.Name
+	}
+	return text
+}
+
+type jsonPattern struct {
+	Record string `json:"record"`
+	jsonPlace
+	Alternative int      `json:"alternative"`
+	Mode        string   `json:"mode"`
+	Predicates  []string `json:"predicates"`
+	Source      jsonNode `json:"source"`
+	Result      jsonNode `json:"result"`
+}
+
+type jsonNode struct {
+	Op        string     `json:"op"`
+	Name      string     `json:"name,omitempty"`
+	Types     []string   `json:"types"`
+	Fragments []string   `json:"fragments,omitempty"`
+	Transform string     `json:"transform,omitempty"`
+	Operands  []jsonNode `json:"operands,omitempty"`
+}
+
+// PatternsJSON writes `{"patterns": [...]}`, one pattern at a time, since there may be very many.
+func PatternsJSON(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
+	if _, err := io.WriteString(w, "{\"patterns\": [\n"); err != nil {
+		return err
+	}
+	encoder, separator := newEncoder(w), " "
+	for p := range patterns {
+		if _, err := io.WriteString(w, separator); err != nil {
+			return err
+		}
+		separator = ","
+		err := encoder.Encode(jsonPattern{
+			Record:      p.Record.Name(),
+			jsonPlace:   toPlace(p.Record.Span()),
+			Alternative: p.Alternative,
+			Mode:        p.Mode,
+			Predicates:  convert(p.Predicates(), (*records.Record).Name),
+			Source:      toNode(p.Source),
+			Result:      toNode(p.Result),
+		})
+		if err != nil {
+			return err
+		}
+	}
+	_, err := io.WriteString(w, "]}\n")
+	return err
+}
+
+func toNode(n *infer.Node) jsonNode {
+	node := jsonNode{
+		Op:        n.Label(),
+		Name:      n.Name,
+		Types:     append([]string{}, n.Types...),
+		Fragments: convert(n.Predicates, (*records.Record).Name),
+		Operands:  convert(n.Operands, toNode),
+	}
+	if n.Transform != nil {
+		node.Transform = n.Transform.Name()
+	}
+	return node
+}

@@ -1,0 +1,62 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// A Summary is the totals of a check.
+type Summary struct {
+	Patterns int `json:"patterns"`
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+}
+
+// Count returns a summary of list, without the number of patterns.
+func Count(list []*diag.Diagnostic) Summary {
+	var s Summary
+	for _, d := range list {
+		if d.Severity() == diag.Error {
+			s.Errors++
+		} else {
+			s.Warnings++
+		}
+	}
+	return s
+}
+
+// Verdict returns the one line that sums up a backend, and says by which rules it was checked.
+func Verdict(b *check.Backend) string {
+	var outcome, basis []string
+	count := Count(b.Diagnostics())
+	if count.Errors > 0 {
+		outcome = append(outcome, plural(count.Errors, "error"))
+	} else {
+		outcome = append(outcome, "ok")
+	}
+	if count.Warnings > 0 {
+		outcome = append(outcome, plural(count.Warnings, "warning"))
+	}
+	if b.Types != nil && b.Types.Target() != nil {
+		outcome = append(outcome, plural(b.Types.PatternCount(), "pattern")+" checked")
+		basis = append(basis, b.Types.Target().Release.String())
+	}
+	if b.Prelude {
+		basis = append(basis, "built-in prelude")
+	}
+	line := b.Root + ": " + strings.Join(outcome, ", ")
+	if basis != nil {
+		line += " (" + strings.Join(basis, ", ") + ")"
+	}
+	return Escape(line)
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+type checkCommand struct {
+	Files  []string `arg:"" name:"file" help:"The root .td file of each backend."`
+	Format string   `enum:"text,json" default:"text" help:"Output format: ${enum}."`
+	Strict bool     `help:"Fail on warnings too."`
+}
+
+func (c *checkCommand) Run(s *session) error {
+	var all findings
+	for _, root := range c.Files {
+		backend, err := check.File(context.Background(), root, s.options())
+		if err != nil {
+			return unreadable(err)
+		}
+		if err := s.showDumps(backend); err != nil {
+			return err
+		}
+		all.add(backend)
+	}
+
+	summary := render.Count(all.diagnostics)
+	summary.Patterns = all.patterns
+	var err error
+	if c.Format == "json" {
+		err = render.JSON(s.out, all.diagnostics, summary)
+	} else if err = s.text(os.Stdout).Diagnostics(s.out, all.diagnostics); err == nil {
+		_, err = fmt.Fprintln(s.out, strings.Join(all.verdicts, "\n"))
+	}
+	if err == nil && (summary.Errors > 0 || c.Strict && summary.Warnings > 0) {
+		return errFaults
+	}
+	return err
+}
+
+// findings gathers the results of several backends. A fault in a file that they share counts once.
+type findings struct {
+	diagnostics []*diag.Diagnostic
+	verdicts    []string
+	patterns    int
+}
+
+func (f *findings) add(b *check.Backend) {
+	type fault struct {
+		span    source.Span
+		message string
+	}
+	earlier := map[fault]*diag.Diagnostic{}
+	for _, d := range f.diagnostics {
+		earlier[fault{d.Span, d.Message}] = d
+	}
+	for _, d := range b.Diagnostics() {
+		if same := earlier[fault{d.Span, d.Message}]; same == nil {
+			f.diagnostics = append(f.diagnostics, d)
+		} else if !slices.Equal(same.Records, d.Records) {
+			same.Records = slices.Compact(slices.Sorted(slices.Values(slices.Concat(same.Records, d.Records))))
+		}
+	}
+	f.verdicts = append(f.verdicts, render.Verdict(b))
+	if b.Types != nil {
+		f.patterns += b.Types.PatternCount()
+	}
+}

@@ -1,0 +1,74 @@
+// Tdinfer checks the instruction-selection patterns of an LLVM backend.
+//
+// Run `tdinfer --help` for its commands.
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/render"
+)
+
+// The exit statuses.
+const (
+	exitPassed = 0
+	exitFaults = 1
+	exitUsage  = 2 // also for a root that cannot be read
+)
+
+// errFaults is what a command returns once it has reported faults in its input.
+var errFaults = errors.New("the input has faults")
+
+// commandLine lists the commands. Each has a file of its own, and a method Run(*session) error.
+type commandLine struct {
+	commonFlags
+	Version kong.VersionFlag `help:"Show the version."`
+
+	Check    checkCommand    `cmd:"" default:"withargs" help:"Check the types of every pattern. This is the default command."`
+	Patterns patternsCommand `cmd:"" help:"List the patterns with their inferred types."`
+	Records  recordsCommand  `cmd:"" help:"Print the expanded records."`
+}
+
+const description = `Check the instruction-selection patterns of an LLVM backend.
+
+The exit status is 0 if the input passes, 1 if it has faults, and 2 for wrong usage or an unreadable file.`
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	var line commandLine
+	parser := kong.Must(&line, kong.Name("tdinfer"), kong.Description(description), kong.Vars{"version": "tdinfer " + version()})
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "tdinfer: %s\nRun 'tdinfer --help' for usage.\n", render.Escape(err.Error()))
+		return exitUsage
+	}
+
+	s := &session{commonFlags: line.commonFlags, out: bufio.NewWriterSize(os.Stdout, 64<<10)}
+	err = command.Run(s)
+	if flushErr := s.out.Flush(); flushErr != nil {
+		err = flushErr
+	}
+	switch {
+	case err == nil:
+		return exitPassed
+	case errors.Is(err, errFaults):
+		return exitFaults
+	default:
+		fmt.Fprintf(os.Stderr, "tdinfer: %s\n", render.Escape(err.Error()))
+		return exitUsage
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+type recordsCommand struct {
+	File   string   `arg:"" help:"A .td file, which need not be a backend."`
+	Names  []string `arg:"" optional:"" name:"name" help:"Print only these records. The name of a class stands for its instances."`
+	Format string   `enum:"text,json" default:"text" help:"Output format: ${enum}. JSON is that of llvm-tblgen --dump-json."`
+}
+
+func (c *recordsCommand) Run(s *session) error {
+	backend, err := check.Expand(c.File, s.options())
+	if err != nil {
+		return unreadable(err)
+	}
+	if err := s.complain(backend); err != nil {
+		return err
+	}
+	only, err := c.chosen(backend.Records)
+	if err != nil {
+		return err
+	}
+	if c.Format == "json" {
+		return backend.Records.WriteJSON(s.out, only)
+	}
+	return backend.Records.WriteText(&render.Escaper{W: s.out}, only)
+}
+
+// chosen returns the records that were asked for, each once, or nil for all.
+func (c *recordsCommand) chosen(set *records.Set) ([]*records.Record, error) {
+	if len(c.Names) == 0 {
+		return nil, nil
+	}
+	only, seen := []*records.Record{}, map[*records.Record]bool{}
+	for _, name := range c.Names {
+		named := []*records.Record{set.Def(name)}
+		if named[0] == nil {
+			if set.Class(name) == nil {
+				return nil, fmt.Errorf("%s has no record or class named %q", c.File, name)
+			}
+			named = set.Instances(set.Class(name))
+		}
+		for _, r := range named {
+			if !seen[r] {
+				seen[r] = true
+				only = append(only, r)
+			}
+		}
+	}
+	return only, nil
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+
+	"github.com/mattn/go-isatty"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// commonFlags are taken by every command.
+type commonFlags struct {
+	IncludeDirs []string `name:"include-dir" short:"I" sep:"none" placeholder:"DIR" help:"Search DIR for included files, before the directories found from the root."`
+	Defines     []string `name:"define" short:"D" sep:"none" placeholder:"NAME" help:"Define the macro NAME."`
+	MaxErrors   uint     `default:"20" placeholder:"N" help:"Show at most N diagnostics as text (default ${default}); 0 shows all."`
+}
+
+// Validate is called by kong.
+func (f *commonFlags) Validate() error {
+	for _, name := range f.Defines {
+		if !regexp.MustCompile(`^[A-Za-z_]\w*$`).MatchString(name) {
+			return fmt.Errorf("-D takes the name of a macro, without a value, not %q", name)
+		}
+	}
+	return nil
+}
+
+// A session is what the commands share: the common flags, the files read so far and the output.
+type session struct {
+	commonFlags
+	out   *bufio.Writer
+	files source.Store
+	trees tdparse.Cache
+}
+
+func (s *session) options() check.Options {
+	return check.Options{IncludeDirs: s.IncludeDirs, Defines: s.Defines, Files: &s.files, Cache: &s.trees}
+}
+
+// text returns the style for diagnostics that go to stream.
+func (s *session) text(stream *os.File) render.Text {
+	color := isatty.IsTerminal(stream.Fd()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return render.Text{Color: color, Limit: int(s.MaxErrors)}
+}
+
+// showDumps writes the output of the backend's `dump` statements to standard error.
+func (s *session) showDumps(b *check.Backend) error {
+	return s.text(os.Stderr).Notes(os.Stderr, b.Records.Dumps())
+}
+
+// complain writes a backend's diagnostics to standard error, for a command whose results are
+// something else. It returns errFaults if there are errors among them.
+func (s *session) complain(b *check.Backend) error {
+	list := b.Diagnostics()
+	if err := errors.Join(s.showDumps(b), s.text(os.Stderr).Diagnostics(os.Stderr, list)); err != nil {
+		return err
+	}
+	if render.Count(list).Errors > 0 {
+		return errFaults
+	}
+	return nil
+}
+
+// unreadable words the error of a root that could not be checked.
+func unreadable(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("cannot read %s: %w", failed.Path, failed.Err)
+	}
+	return err
+}

@@ -1,0 +1,102 @@
+// Package check checks a backend in one call: it finds the headers, reads the files, expands the
+// records and types the patterns.
+package check
+
+import (
+	"context"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// Options adjusts a check. The zero value suits a backend in an LLVM tree or one that needs only the prelude.
+type Options struct {
+	IncludeDirs []string       // searched before the directories that are found from the root
+	Defines     []string       // macros that are defined from the start
+	Files       *source.Store  // nil reads the disk
+	Cache       *tdparse.Cache // keeps syntax trees between checks that share Files
+}
+
+// A Backend is a root file and what the stages that have run made of it.
+type Backend struct {
+	Root        string
+	IncludeDirs []string // all that were searched, in order
+	Prelude     bool     // the built-in prelude stands in for LLVM's headers
+
+	Program *tdparse.Program
+	Records *records.Set  // nil after Load
+	Types   *infer.Result // nil after Load or Expand, and if the records have errors
+}
+
+// File runs every stage on root. Its error means that the check could not run: root or its
+// compilation database is unreadable, or ctx ended. Faults in the backend are in [Backend.Err].
+func File(ctx context.Context, root string, opts Options) (*Backend, error) {
+	b, err := Expand(root, opts)
+	if err != nil || b.Records.Err() != nil {
+		return b, err
+	}
+	if b.Types, err = infer.Check(ctx, b.Records); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// Expand is like [File], but stops at the records, so root need not be a backend.
+func Expand(root string, opts Options) (*Backend, error) {
+	b, err := Load(root, opts)
+	if err != nil {
+		return nil, err
+	}
+	b.Records = records.Expand(b.Program)
+	return b, nil
+}
+
+// Load is like [File], but stops at the syntax.
+func Load(root string, opts Options) (*Backend, error) {
+	files := opts.Files
+	if files == nil {
+		files = new(source.Store)
+	}
+	dirs, err := searchPath(root, opts.IncludeDirs)
+	if err != nil {
+		return nil, err
+	}
+	b := &Backend{Root: root, IncludeDirs: dirs}
+	if !hasHeaders(files, dirs) {
+		if err := mountPrelude(files); err != nil {
+			return nil, err
+		}
+		b.IncludeDirs = append(dirs, preludeDir)
+	}
+	b.Program, err = tdparse.Load(root, tdparse.Config{IncludeDirs: b.IncludeDirs, Defines: opts.Defines, Files: files, Cache: opts.Cache})
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range b.Program.Files() {
+		b.Prelude = b.Prelude || InPrelude(file)
+	}
+	return b, nil
+}
+
+// Diagnostics returns the errors and warnings of the last stage that ran, sorted by place.
+func (b *Backend) Diagnostics() []*diag.Diagnostic {
+	var list []*diag.Diagnostic
+	switch {
+	case b.Types != nil:
+		list = b.Types.Diagnostics()
+	case b.Records != nil:
+		list = b.Records.Diagnostics()
+	default:
+		list = b.Program.Diagnostics()
+	}
+	if b.Prelude {
+		return adviseHeaders(list)
+	}
+	return list
+}
+
+// Err returns all errors as one, or nil if the backend passed. errors.As reaches each *diag.Diagnostic.
+func (b *Backend) Err() error { return diag.Join(b.Diagnostics()) }

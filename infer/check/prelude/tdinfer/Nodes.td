@@ -1,0 +1,186 @@
+// Type constraints, and the common nodes of the selection DAG.
+//
+// A constraint numbers a node's results first and its operands after them.
+
+class SDTypeConstraint<int a> { int OperandNum = a; }
+
+class SDTCisInt<int a> : SDTypeConstraint<a>;
+class SDTCisFP<int a> : SDTypeConstraint<a>;
+class SDTCisVec<int a> : SDTypeConstraint<a>;
+class SDTCisPtrTy<int a> : SDTypeConstraint<a>;
+class SDTCisVT<int a, ValueType type> : SDTypeConstraint<a> { ValueType VT = type; }
+class SDTCVecEltisVT<int a, ValueType type> : SDTypeConstraint<a> { ValueType VT = type; }
+class SDTCisSameAs<int a, int b> : SDTypeConstraint<a> { int OtherOperandNum = b; }
+class SDTCisSameSizeAs<int a, int b> : SDTypeConstraint<a> { int OtherOperandNum = b; }
+class SDTCisSameNumEltsAs<int a, int b> : SDTypeConstraint<a> { int OtherOperandNum = b; }
+class SDTCisVTSmallerThanOp<int a, int b> : SDTypeConstraint<a> { int OtherOperandNum = b; }
+class SDTCisOpSmallerThanOp<int a, int b> : SDTypeConstraint<a> { int BigOperandNum = b; }
+class SDTCisEltOfVec<int a, int b> : SDTypeConstraint<a> { int OtherOpNum = b; }
+class SDTCisSubVecOfVec<int a, int b> : SDTypeConstraint<a> { int OtherOpNum = b; }
+
+class SDTypeProfile<int results, int operands, list<SDTypeConstraint> rules> {
+  int NumResults = results;
+  int NumOperands = operands; // negative for any number
+  list<SDTypeConstraint> Constraints = rules;
+}
+
+class SDCallSeqStart<list<SDTypeConstraint> rules> : SDTypeProfile<0, 2, rules>;
+class SDCallSeqEnd<list<SDTypeConstraint> rules> : SDTypeProfile<0, 2, rules>;
+
+class SDNodeProperty;
+foreach property = ["Commutative", "Associative", "HasChain", "InGlue", "OptInGlue", "OutGlue",
+                    "MayLoad", "MayStore", "MemOperand", "SideEffect", "Variadic"] in
+  def SDNP # property : SDNodeProperty;
+
+class SDPatternOperator { list<SDNodeProperty> Properties = []; }
+
+class SDNode<string isd, SDTypeProfile profile, list<SDNodeProperty> traits = [],
+             string cxxClass = "SDNode"> : SDPatternOperator {
+  string Opcode = isd;
+  SDTypeProfile TypeProfile = profile;
+  string SDClass = cxxClass;
+  let Properties = traits;
+}
+
+// Defines a node for each row, which holds its name and, unless that is the name in capitals, its opcode.
+multiclass PreludeNodes<SDTypeProfile profile, list<list<string>> rows,
+                        list<SDNodeProperty> traits = [], string cxxClass = "SDNode"> {
+  foreach row = rows in
+    def !head(row) : SDNode<"ISD::" # !if(!empty(!tail(row)), !toupper(!head(row)), !interleave(!tail(row), "")),
+                            profile, traits, cxxClass>;
+}
+
+def set;
+def node;
+def srcvalue;
+def null_frag : SDPatternOperator;
+def immAllOnesV : SDPatternOperator;
+def immAllZerosV : SDPatternOperator;
+
+// Leaves.
+
+def SDTIntLeaf : SDTypeProfile<1, 0, [SDTCisInt<0>]>;
+def SDTFPLeaf : SDTypeProfile<1, 0, [SDTCisFP<0>]>;
+def SDTPtrLeaf : SDTypeProfile<1, 0, [SDTCisPtrTy<0>]>;
+def SDTOther : SDTypeProfile<1, 0, [SDTCisVT<0, OtherVT>]>;
+def SDTUNDEF : SDTypeProfile<1, 0, []>;
+
+defm "" : PreludeNodes<SDTIntLeaf, [["imm", "Constant"], ["timm", "TargetConstant"]], [], "ConstantSDNode">;
+defm "" : PreludeNodes<SDTFPLeaf, [["fpimm", "ConstantFP"]], [], "ConstantFPSDNode">;
+defm "" : PreludeNodes<SDTOther, [["bb", "BasicBlock"]], [], "BasicBlockSDNode">;
+defm "" : PreludeNodes<SDTOther, [["vt", "VALUETYPE"]], [], "VTSDNode">;
+defm "" : PreludeNodes<SDTOther, [["cond", "CONDCODE"]], [], "CondCodeSDNode">;
+defm "" : PreludeNodes<SDTUNDEF, [["undef"]]>;
+
+foreach address = [["globaladdr", "GlobalAddress"], ["externalsym", "ExternalSymbol"],
+                   ["blockaddress", "BlockAddress"], ["constpool", "ConstantPool"],
+                   ["jumptable", "JumpTable"], ["frameindex", "FrameIndex"]] in
+  defm "" : PreludeNodes<SDTPtrLeaf, [address, ["t" # address[0], "Target" # address[1]]], [],
+                         address[1] # "SDNode">;
+
+// Arithmetic.
+
+defvar PreludeLanes = SDTCisSameNumEltsAs<0, 1>;
+
+def SDTUnaryOp : SDTypeProfile<1, 1, []>;
+def SDTIntUnaryOp : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>, SDTCisInt<0>]>;
+def SDTFPUnaryOp : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>, SDTCisFP<0>]>;
+def SDTIntBitCountUnaryOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisInt<1>, PreludeLanes]>;
+def SDTIntBinOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisInt<0>]>;
+def SDTFPBinOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisFP<0>]>;
+def SDTFPTernaryOp : SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>, SDTCisFP<0>]>;
+def SDTIntShiftOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisInt<0>, SDTCisInt<2>, SDTCisSameNumEltsAs<0, 2>]>;
+
+defm "" : PreludeNodes<SDTIntBinOp, [["add"], ["mul"], ["and"], ["or"], ["xor"], ["smin"], ["smax"], ["umin"], ["umax"]],
+                       [SDNPCommutative, SDNPAssociative]>;
+defm "" : PreludeNodes<SDTIntBinOp, [["mulhs"], ["mulhu"], ["saddsat"], ["uaddsat"]], [SDNPCommutative]>;
+defm "" : PreludeNodes<SDTIntBinOp, [["sub"], ["sdiv"], ["udiv"], ["srem"], ["urem"], ["ssubsat"], ["usubsat"]]>;
+defm "" : PreludeNodes<SDTIntShiftOp, [["shl"], ["srl"], ["sra"], ["rotl"], ["rotr"]]>;
+defm "" : PreludeNodes<SDTIntUnaryOp, [["abs"], ["bswap"], ["bitreverse"]]>;
+defm "" : PreludeNodes<SDTIntBitCountUnaryOp, [["ctlz"], ["cttz"], ["ctpop"]]>;
+defm "" : PreludeNodes<SDTFPBinOp, [["fminnum"], ["fmaxnum"]], [SDNPCommutative, SDNPAssociative]>;
+defm "" : PreludeNodes<SDTFPBinOp, [["fadd"], ["fmul"]], [SDNPCommutative]>;
+defm "" : PreludeNodes<SDTFPBinOp, [["fsub"], ["fdiv"], ["frem"]]>;
+defm "" : PreludeNodes<SDTFPUnaryOp, [["fneg"], ["fabs"], ["fsqrt"], ["fceil"], ["ffloor"], ["ftrunc"]]>;
+defm "" : PreludeNodes<SDTFPTernaryOp, [["fma"]], [SDNPCommutative]>;
+
+// Conversions.
+
+def SDTIntExtendOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisInt<1>, SDTCisOpSmallerThanOp<1, 0>, PreludeLanes]>;
+def SDTIntTruncOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisInt<1>, SDTCisOpSmallerThanOp<0, 1>, PreludeLanes]>;
+def SDTFPExtendOp : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisFP<1>, SDTCisOpSmallerThanOp<1, 0>, PreludeLanes]>;
+def SDTFPRoundOp : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisFP<1>, SDTCisOpSmallerThanOp<0, 1>, PreludeLanes]>;
+def SDTIntToFPOp : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisInt<1>, PreludeLanes]>;
+def SDTFPToIntOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisFP<1>, PreludeLanes]>;
+def SDTExtInreg : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisInt<0>, SDTCisVT<2, OtherVT>, SDTCisVTSmallerThanOp<2, 1>]>;
+
+defm "" : PreludeNodes<SDTIntExtendOp, [["sext", "SIGN_EXTEND"], ["zext", "ZERO_EXTEND"], ["anyext", "ANY_EXTEND"]]>;
+defm "" : PreludeNodes<SDTIntTruncOp, [["trunc", "TRUNCATE"]]>;
+defm "" : PreludeNodes<SDTExtInreg, [["sext_inreg", "SIGN_EXTEND_INREG"]]>;
+defm "" : PreludeNodes<SDTFPExtendOp, [["fpextend", "FP_EXTEND"]]>;
+defm "" : PreludeNodes<SDTFPRoundOp, [["fpround", "FP_ROUND"]]>;
+defm "" : PreludeNodes<SDTIntToFPOp, [["sint_to_fp"], ["uint_to_fp"]]>;
+defm "" : PreludeNodes<SDTFPToIntOp, [["fp_to_sint"], ["fp_to_uint"]]>;
+defm "" : PreludeNodes<SDTUnaryOp, [["bitconvert", "BITCAST"]]>;
+
+// Comparisons and control flow.
+
+class CondCode;
+foreach test = ["EQ", "NE", "LT", "LE", "GT", "GE"] in
+  foreach kind = ["", "U", "O"] in
+    def SET # kind # test : CondCode;
+def SETO : CondCode;
+def SETUO : CondCode;
+
+def SDTNone : SDTypeProfile<0, 0, []>;
+def SDTBr : SDTypeProfile<0, 1, [SDTCisVT<0, OtherVT>]>;
+def SDTBrind : SDTypeProfile<0, 1, [SDTCisPtrTy<0>]>;
+def SDTBrcond : SDTypeProfile<0, 2, [SDTCisInt<0>, SDTCisVT<1, OtherVT>]>;
+def SDTBrCC : SDTypeProfile<0, 4, [SDTCisVT<0, OtherVT>, SDTCisSameAs<1, 2>, SDTCisVT<3, OtherVT>]>;
+def SDTSetCC : SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisSameAs<1, 2>, SDTCisVT<3, OtherVT>]>;
+def SDTSelect : SDTypeProfile<1, 3, [SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<2, 3>]>;
+def SDTVSelect : SDTypeProfile<1, 3, [SDTCisVec<0>, SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<2, 3>, PreludeLanes]>;
+def SDTSelectCC : SDTypeProfile<1, 5, [SDTCisSameAs<1, 2>, SDTCisSameAs<3, 4>, SDTCisSameAs<0, 3>, SDTCisVT<5, OtherVT>]>;
+
+defm "" : PreludeNodes<SDTSetCC, [["setcc"]]>;
+defm "" : PreludeNodes<SDTSelect, [["select"]]>;
+defm "" : PreludeNodes<SDTVSelect, [["vselect"]]>;
+defm "" : PreludeNodes<SDTSelectCC, [["selectcc", "SELECT_CC"]]>;
+defm "" : PreludeNodes<SDTBr, [["br"]], [SDNPHasChain]>;
+defm "" : PreludeNodes<SDTBrind, [["brind"]], [SDNPHasChain]>;
+defm "" : PreludeNodes<SDTBrcond, [["brcond"]], [SDNPHasChain]>;
+defm "" : PreludeNodes<SDTBrCC, [["brcc", "BR_CC"]], [SDNPHasChain]>;
+defm "" : PreludeNodes<SDTNone, [["trap"], ["debugtrap"]], [SDNPHasChain, SDNPSideEffect]>;
+
+// Memory.
+
+def SDTLoad : SDTypeProfile<1, 1, [SDTCisPtrTy<1>]>;
+def SDTStore : SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>;
+
+defm "" : PreludeNodes<SDTLoad, [["ld", "LOAD"]], [SDNPHasChain, SDNPMayLoad, SDNPMemOperand]>;
+defm "" : PreludeNodes<SDTStore, [["st", "STORE"]], [SDNPHasChain, SDNPMayStore, SDNPMemOperand]>;
+
+// Vectors.
+
+def SDTVecExtract : SDTypeProfile<1, 2, [SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>]>;
+def SDTVecInsert : SDTypeProfile<1, 3, [SDTCisEltOfVec<2, 1>, SDTCisSameAs<0, 1>, SDTCisPtrTy<3>]>;
+def SDTVecShuffle : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<1, 2>]>;
+def SDTSubVecExtract : SDTypeProfile<1, 2, [SDTCisSubVecOfVec<0, 1>, SDTCisInt<2>]>;
+def SDTSubVecInsert : SDTypeProfile<1, 3, [SDTCisSubVecOfVec<2, 1>, SDTCisSameAs<0, 1>, SDTCisInt<3>]>;
+
+defm "" : PreludeNodes<SDTVecExtract, [["extractelt", "EXTRACT_VECTOR_ELT"]]>;
+defm "" : PreludeNodes<SDTVecInsert, [["insertelt", "INSERT_VECTOR_ELT"]]>;
+defm "" : PreludeNodes<SDTVecShuffle, [["vector_shuffle"]]>;
+defm "" : PreludeNodes<SDTSubVecExtract, [["extract_subvector"]]>;
+defm "" : PreludeNodes<SDTSubVecInsert, [["insert_subvector"]]>;
+defm "" : PreludeNodes<SDTypeProfile<1, -1, []>, [["build_vector"]]>;
+defm "" : PreludeNodes<SDTypeProfile<1, 1, []>, [["splat_vector"], ["scalar_to_vector"]]>;
+defm "" : PreludeNodes<SDTypeProfile<1, 2, [SDTCisPtrTy<2>]>, [["vector_extract", "EXTRACT_VECTOR_ELT"]]>;
+defm "" : PreludeNodes<SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisPtrTy<3>]>, [["vector_insert", "INSERT_VECTOR_ELT"]]>;
+defm "" : PreludeNodes<SDTypeProfile<1, 2, [SDTCisSubVecOfVec<1, 0>, SDTCisSameAs<1, 2>]>, [["concat_vectors"]]>;
+
+// A call of an intrinsic becomes one of these.
+
+defm "" : PreludeNodes<SDTypeProfile<0, -1, [SDTCisPtrTy<0>]>, [["intrinsic_void"]], [SDNPHasChain]>;
+defm "" : PreludeNodes<SDTypeProfile<1, -1, [SDTCisPtrTy<1>]>, [["intrinsic_w_chain"]], [SDNPHasChain]>;
+defm "" : PreludeNodes<SDTypeProfile<1, -1, [SDTCisPtrTy<1>]>, [["intrinsic_wo_chain"]]>;

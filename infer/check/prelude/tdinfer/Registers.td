@@ -1,0 +1,92 @@
+// Registers and their classes.
+
+class SubRegRange<int width, int start = 0> {
+  int Size = width;
+  int Offset = start;
+}
+
+class SubRegRangeByHwMode<list<HwMode> modes = [], list<SubRegRange> ranges = []>
+    : HwModeSelect<modes, !size(ranges)> {
+  list<SubRegRange> Objects = ranges;
+}
+
+class SubRegIndex<int width, int start = 0> {
+  string Namespace = "";
+  int Size = width;
+  int Offset = start;
+  SubRegRangeByHwMode SubRegRanges;
+  list<SubRegIndex> ComposedOf = [];
+  list<SubRegIndex> CoveringSubRegIndices = [];
+}
+
+class Register<string spelling, list<string> otherSpellings = []> {
+  string Namespace = "";
+  string AsmName = spelling;
+  list<string> AltNames = otherSpellings;
+  bits<16> HWEncoding = 0;
+  list<int> DwarfNumbers = [];
+  list<int> CostPerUse = [0];
+  bit isConstant = false;
+  bit isArtificial = false;
+
+  list<Register> SubRegs = [];
+  list<SubRegIndex> SubRegIndices = [];
+  bit CoveredBySubRegs = false;
+  list<Register> Aliases = [];
+}
+
+class RegisterWithSubRegs<string spelling, list<Register> parts> : Register<spelling> {
+  let SubRegs = parts;
+}
+
+class DwarfRegNum<list<int> numbers> { list<int> DwarfNumbers = numbers; }
+
+class RegisterTuples<list<SubRegIndex> indices, list<dag> columns, list<string> spellings = []> {
+  list<SubRegIndex> SubRegIndices = indices;
+  list<dag> SubRegs = columns;
+  list<string> RegAsmNames = spellings;
+}
+
+// The other operators on sets of registers, such as add and sub, double as nodes.
+def sequence;
+def interleave;
+def decimate;
+
+class RegInfo<int width, int spillWidth, int spillAlignment> {
+  int RegSize = width;
+  int SpillSize = spillWidth;
+  int SpillAlignment = spillAlignment;
+}
+
+class RegInfoByHwMode<list<HwMode> modes = [], list<RegInfo> infos = []>
+    : HwModeSelect<modes, !size(infos)> {
+  list<RegInfo> Objects = infos;
+}
+
+class DAGOperand {
+  string OperandNamespace = "MCOI";
+  string DecoderMethod = "";
+}
+
+class RegisterClassLike : DAGOperand;
+
+class RegisterClass<string target, list<ValueType> types, int align, dag members>
+    : RegisterClassLike {
+  string Namespace = target;
+  list<ValueType> RegTypes = types;
+  dag MemberList = members;
+  int Alignment = align;
+  int Size = 0;
+  RegInfoByHwMode RegInfos;
+
+  bit isAllocatable = true;
+  int CopyCost = 1;
+  int AllocationPriority = 0;
+  list<dag> AltOrders = [];
+  code AltOrderSelect = [{}];
+}
+
+class RegClassByHwMode<list<HwMode> modes, list<RegisterClass> classes>
+    : HwModeSelect<modes, !size(classes)>, RegisterClassLike {
+  list<RegisterClass> Objects = classes;
+}
