@@ -52,6 +52,13 @@ class PatFrags<dag formals, list<dag> alternatives, code test = [{}],
   bit IsStore;
   bit IsTruncStore;
   bit IsAtomic;
+  bit IsAtomicOrderingMonotonic;
+  bit IsAtomicOrderingAcquire;
+  bit IsAtomicOrderingAcquireOrStronger;
+  bit IsAtomicOrderingRelease;
+  bit IsAtomicOrderingReleaseOrStronger;
+  bit IsAtomicOrderingAcquireRelease;
+  bit IsAtomicOrderingSequentiallyConsistent;
   bit IsUnindexed;
   ValueType MemoryVT;
   ValueType ScalarMemoryVT;
@@ -118,7 +125,8 @@ let IsTruncStore = true in def truncstore : PreludeStore<unindexedstore>;
 
 foreach type = [i1, i8, i16, i32, f16, f32] in
   let MemoryVT = type in {
-    def "truncstore" # type : PreludeStore<truncstore>;
+    if !ne(type, i1) then
+      def "truncstore" # type : PreludeStore<truncstore>;
     foreach general = !if(type.isFP, [extload], [extload, sextload, zextload]) in
       def general # type : PreludeLoad<general>;
   }

@@ -71,6 +71,7 @@ class Instruction {
   bit isTrap = false;
   bit hasDelaySlot = false;
   bit hasCtrlDep = false;
+  bit isConvergent = false;
 
   // Hints for later passes.
   bit isCommutable = false;

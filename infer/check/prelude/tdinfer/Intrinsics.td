@@ -34,6 +34,9 @@ foreach property = ["IntrNoMem", "IntrReadMem", "IntrWriteMem", "IntrArgMemOnly"
                     "IntrSpeculatable", "Commutative"] in
   def "" # property : IntrinsicProperty;
 
+class ArgIndex<int position> { int Value = !add(position, 1); } // 0 is the result
+class ImmArg<ArgIndex argument> : IntrinsicProperty { int ArgNo = argument.Value; }
+
 class Intrinsic<list<LLVMType> results, list<LLVMType> parameters = [],
                 list<IntrinsicProperty> effects = [], string spelling = "",
                 list<SDNodeProperty> traits = []> : SDPatternOperator {

@@ -40,6 +40,8 @@ class SDNode<string isd, SDTypeProfile profile, list<SDNodeProperty> traits = []
   SDTypeProfile TypeProfile = profile;
   string SDClass = cxxClass;
   let Properties = traits;
+  bit IsStrictFP = false;
+  bits<32> TSFlags = 0;
 }
 
 // Defines a node for each row, which holds its name and, unless that is the name in capitals, its opcode.

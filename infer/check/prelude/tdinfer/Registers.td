@@ -82,6 +82,7 @@ class RegisterClass<string target, list<ValueType> types, int align, dag members
   bit isAllocatable = true;
   int CopyCost = 1;
   int AllocationPriority = 0;
+  bits<8> TSFlags = 0;
   list<dag> AltOrders = [];
   code AltOrderSelect = [{}];
 }

@@ -2,6 +2,7 @@
 
 class ValueType<int width, string spelling = NAME> {
   string LLVMName = spelling;
+  string Namespace = "MVT";
   int Size = width;
   bit isInteger = false;
   bit isFP = false;
