@@ -34,12 +34,10 @@ func (f *Failure) Diagnostic() *diag.Diagnostic {
 		d.Help = "the matcher infers each source again without its casts, names and register classes, and then allows only legal types"
 	}
 	if f.Node != nil {
-		for _, use := range f.Node.Uses {
-			d.Notef(use.Span, "%s is used here", use.Fragment.Name())
-		}
+		noteUses(d, f.Node)
 	}
 	if f.OtherSpan != f.Span {
-		d.Notef(f.OtherSpan, "this is the other side")
+		d.Notef(f.OtherSpan, "it disagrees with this")
 	}
 	if r := f.Declaration; r != nil && r != f.Record {
 		d.Notef(r.Head(), "%s is declared here", title(r))
@@ -51,6 +49,18 @@ func (f *Failure) Diagnostic() *diag.Diagnostic {
 		d.Notef(expansion.Span, "in this instance of %s", expansion.Multiclass)
 	}
 	return d
+}
+
+// noteUses leads from where a node was written to the pattern, leaving out LLVM's inner fragments.
+func noteUses(d *diag.Diagnostic, n *Node) {
+	if len(n.Uses) > 0 && n.Span() != d.Span {
+		d.Notef(n.Span(), "%s comes from the fragment %s", n.Label(), n.Uses[0].Fragment.Name())
+	}
+	for _, use := range n.Uses {
+		if use.Span != d.Span && use.Span.File != n.t.FragmentHeader {
+			d.Notef(use.Span, "%s is used here", use.Fragment.Name())
+		}
+	}
 }
 
 // title names a record for people: an anonymous one by its class.

@@ -108,13 +108,13 @@ func (e *exporter) failure(f *fault) *Failure {
 		out.Result = e.export(s.result.trees[0])
 	}
 	if out.Node != nil && !out.Span.IsValid() {
-		out.Span = out.Node.Span()
+		out.Span = out.Node.OwnSpan()
 	}
 	if !out.Span.IsValid() {
 		out.Span = s.record.Head()
 	}
 	if out.Other != nil {
-		out.OtherSpan = out.Other.Span()
+		out.OtherSpan = out.Other.OwnSpan()
 	}
 	if f.kind == Ambiguous {
 		out.Candidates = s.t.Types.Candidates(openDomain(f.node))

@@ -87,6 +87,19 @@ func (n *Node) ArgSpan() source.Span {
 	return inner.argSpan()
 }
 
+// OwnSpan returns the innermost of the node's Span and its Uses that is not in the header that defines
+// fragments: for the ld inside load, it is where the backend wrote load.
+func (n *Node) OwnSpan() source.Span {
+	span := n.Span()
+	for _, use := range n.Uses {
+		if span.File != n.t.FragmentHeader {
+			break
+		}
+		span = use.Span
+	}
+	return span
+}
+
 // Casts returns the casts written around the node, outermost first.
 func (n *Node) Casts() []*records.Dag {
 	_, casts := n.site.uncast(n.t)

@@ -26,8 +26,8 @@ type Cast struct {
 // A Solution is the outcome of solving one record. Flags are not checked, as they involve others.
 // A node is the same *Node wherever it occurs, except in Patterns.
 type Solution struct {
-	// Failure is nil if the record passes. If an imagined cast breaks a fragment that the record uses,
-	// it is the fragment's failure.
+	// Failure is nil if the record passes. With a trace or casts, a record that is blocked by a broken
+	// fragment has the failure of that fragment.
 	Failure *Failure
 	// Drops lists the alternatives that are lost, even if others survive.
 	Drops []*Failure
@@ -128,17 +128,16 @@ func (r *Result) Solve(record *records.Record, q Query) *Solution {
 		r.solvers.Put(s)
 	}()
 	e, traits := s.snapshot(), r.t.Traits(record)
-	s.begin(record)
+	broken := map[*records.Record]*Failure{}
 	if q.Trace || q.Casts != nil || traits.Any(target.IsFragment) {
-		s.buildLibrary(r.fragmentsUsedBy(record), func() {
-			if out.Failure == nil || out.Failure.Kind == Blocked {
-				out.Failure = e.failure(s.fault)
-			}
-		})
-		s.begin(record)
+		s.buildLibrary(r.fragmentsUsedBy(record), func() { broken[s.record] = e.failure(s.fault) })
 	}
-	if out.Failure == nil {
+	s.begin(record)
+	if out.Failure = broken[record]; out.Failure == nil {
 		s.solveAny(record, out, e)
+	}
+	for out.Failure != nil && out.Failure.Kind == Blocked && broken[out.Failure.Declaration] != nil {
+		out.Failure = broken[out.Failure.Declaration]
 	}
 	if out.Failure != nil {
 		out.Sources, out.Result = out.Failure.Sources, out.Failure.Result

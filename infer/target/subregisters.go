@@ -5,22 +5,17 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
-// laneBits is the width of LLVM's lane masks.
-const laneBits = 64
-
 // subRegisters checks the graph of sub-registers, which affects no type but can fail a build.
 type subRegisters struct {
 	bank  *registerBank
 	found *faults
 	below map[register][]register
-	// composite holds the indices that lead to a register with sub-registers, and so need no lane.
-	composite map[*records.Record]bool
-	seen      marks
-	work      int
+	seen  marks
+	work  int
 }
 
 func (t *Target) auditSubRegisters(found *faults) {
-	g := subRegisters{bank: t.registers, found: found, below: map[register][]register{}, composite: map[*records.Record]bool{}}
+	g := subRegisters{bank: t.registers, found: found, below: map[register][]register{}}
 	defs := t.Instances("Register")
 	for _, r := range defs {
 		subs := found.defs(r, "SubRegs")
@@ -34,7 +29,7 @@ func (t *Target) auditSubRegisters(found *faults) {
 	}
 	for _, r := range defs {
 		if self := register(r.ID()); len(g.below[self]) > 0 {
-			g.checkIndices(r, g.below[self])
+			g.checkIndices(r)
 			g.checkTree(r, self)
 		}
 	}
@@ -42,7 +37,7 @@ func (t *Target) auditSubRegisters(found *faults) {
 	for i, made := range g.bank.tuples {
 		if made.def != last {
 			last = made.def
-			g.checkIndices(last, made.members)
+			g.checkIndices(last)
 		}
 		if made.def != failed && !g.checkTree(made.def, register(len(g.bank.all)+i)) {
 			failed = made.def
@@ -58,14 +53,11 @@ func (g *subRegisters) of(r register) []register {
 	return g.below[r]
 }
 
-func (g *subRegisters) checkIndices(r *records.Record, subs []register) {
+func (g *subRegisters) checkIndices(r *records.Record) {
 	g.seen.clear()
-	for i, index := range r.Defs("SubRegIndices") {
+	for _, index := range r.Defs("SubRegIndices") {
 		if !g.seen.add(register(index.ID())) {
 			g.found.add(r, r.Head(), "%s uses the index %s twice", r.Name(), index.Name())
-		}
-		if len(g.of(subs[i])) > 0 {
-			g.composite[index] = true
 		}
 	}
 }
@@ -106,24 +98,11 @@ func (g *subRegisters) checkDeclaredIndices(indices []*records.Record) {
 				g.found.add(r, r.Head(), "%s is composed of the same indices as %s", r.Name(), other.Name())
 			}
 			composed[[2]*records.Record(pair)] = r
-			g.composite[pair[0]] = true
 		default:
 			g.found.inField(r, "ComposedOf", "ComposedOf must have exactly two entries")
 		}
 		if parts := g.found.defs(r, "CoveringSubRegIndices"); len(parts) == 1 {
 			g.found.inField(r, "CoveringSubRegIndices", "CoveringSubRegIndices must have two or more entries")
-		} else if len(parts) > 1 {
-			g.composite[r] = true
-		}
-	}
-	// Indices that llvm-tblgen makes up need lanes too, so this count is a lower bound.
-	lanes := 0
-	for _, r := range indices {
-		if g.composite[r] || len(r.List("ComposedOf")) > 0 {
-			continue
-		}
-		if lanes++; lanes == laneBits+1 {
-			g.found.add(r, r.Head(), "%s needs a lane of its own, but a lane mask has only %d bits", r.Name(), laneBits)
 		}
 	}
 }

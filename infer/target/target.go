@@ -31,6 +31,8 @@ type Target struct {
 	Classes []*RegisterClass
 	// Fragments holds the PatFrags records in name order. A fragment's Symbol has its index.
 	Fragments []*records.Record
+	// FragmentHeader is the file that defines the class of fragments, and LLVM's own fragments.
+	FragmentHeader *source.File
 	// GuessesFlags says whether instruction flags that no pattern implies get a default.
 	GuessesFlags bool
 

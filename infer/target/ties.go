@@ -1,6 +1,7 @@
 package target
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ func (t *Target) checkTies(r *records.Record, inst *Instruction, found *faults) 
 		if text == "" {
 			continue
 		}
-		if err := ts.add(strings.TrimLeft(text, blanks)); err != nil {
+		if err := ts.add(text); err != nil {
 			found.inField(r, "Constraints", "bad constraint %q: %v", strings.TrimSpace(text), err)
 		}
 	}
@@ -47,6 +48,9 @@ func (ts *ties) add(text string) error {
 			return err
 		}
 		return ts.constrain(operand, name)
+	}
+	if text = strings.TrimLeft(text, blanks); strings.HasPrefix(text, "@earlyclobber ") {
+		return errors.New("no space may come before @earlyclobber")
 	}
 	left, right, _ := strings.Cut(text, "=")
 	if left == strings.TrimRight(left, blanks) || right == strings.TrimLeft(right, blanks) {

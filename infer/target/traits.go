@@ -134,6 +134,9 @@ func (t *Target) fragmentClass() string {
 
 func (t *Target) listFragments() {
 	t.Fragments = t.Instances(t.fragmentClass())
+	if class := t.Records.Class(t.fragmentClass()); class != nil {
+		t.FragmentHeader = class.Span().File
+	}
 	slices.SortFunc(t.Fragments, t.Release.CompareNames)
 	t.fragmentIndex = make(map[*records.Record]int, len(t.Fragments))
 	for i, r := range t.Fragments {

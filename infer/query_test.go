@@ -1,0 +1,130 @@
+package infer_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sebdah/goldie/v2"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+const openLeaf = `
+def test : SDNode<"ToyISD::TEST", SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>]>>;
+def equal : PatLeaf<(imm), [{ return true; }]>;
+def tested : PatFrag<(ops node:$x), (test node:$x, equal)>;
+def First : Pat<(tested Word:$a), (ONE $a)>;
+def Second : Pat<(sub (tested Word:$a), Word:$b), (TWO $a, $b)>;
+def Fine : Pat<(sub Word:$a, Word:$b), (TWO $a, $b)>;
+`
+
+func TestAmbiguityIsPlacedAtItsLeaf(t *testing.T) {
+	_, result := checkToy(t, openLeaf)
+	got := result.Diagnostics()
+	if len(got) != 1 || got[0].Span.Text() != "(imm)" || !slices.Equal(got[0].Records, []string{"First", "Second"}) ||
+		!slices.Equal(got[0].Candidates, []string{"i32", "i64", "v2i32", "v4i32"}) {
+		t.Fatalf("got %+v", got)
+	}
+	var uses []string
+	for _, use := range result.Failures()[0].Node.Uses {
+		uses = append(uses, use.Fragment.Name()+" at "+use.Span.Text())
+	}
+	if want := []string{"equal at equal", "tested at (tested Word:$a)"}; !slices.Equal(uses, want) {
+		t.Errorf("uses are %q, want %q", uses, want)
+	}
+	if patterns := slices.Collect(result.Patterns()); len(patterns) != 1 || patterns[0].Record.Name() != "Fine" {
+		t.Errorf("the failures hide the pattern that passes: %v", patterns)
+	}
+}
+
+func TestImaginedCastReachesIntoFragments(t *testing.T) {
+	set, result := checkToy(t, openLeaf)
+	failure := result.Failures()[0]
+	castTo := func(vt string) *infer.Solution {
+		return result.Solve(failure.Record, infer.Query{Casts: []infer.Cast{{Span: failure.Node.Span(), Types: []*records.Record{set.Def(vt)}}}})
+	}
+	if got := castTo("i64"); got.Failure != nil || got.Patterns[0].Source.Operands[1].Types[0] != "i64" {
+		t.Errorf("a cast to i64 gives %+v", got)
+	}
+	if got := castTo("f32"); got.Failure == nil || got.Failure.Kind != infer.Contradiction {
+		t.Errorf("a cast to f32 gives %+v", got.Failure)
+	}
+	if got := result.Solve(failure.Record, infer.Query{}); got.Failure == nil || got.Failure.Message != failure.Message {
+		t.Errorf("an imagined cast outlives its query: %+v", got.Failure)
+	}
+}
+
+func TestTrace(t *testing.T) {
+	set, result := checkToy(t, `
+def small : PatLeaf<(i32 imm), [{ return true; }]>;
+def mix : SDNode<"ToyISD::MIX", SDTypeProfile<1, 2, [SDTCisInt<0>, SDTCisSameAs<0, 1>]>>;
+def SPLAT : Op<(outs Vec:$d), (ins Word:$a)>;
+def SUM : Op<(outs Word:$d), (ins Vec:$a, i32imm:$b)>;
+def P : Pat<(mix Word:$a, small:$b), (SUM (SPLAT $a), imm:$b)>;
+`)
+	u := result.Target().Types
+	var text strings.Builder
+	last := map[*infer.Node]infer.Step{}
+	solution := result.Solve(set.Def("P"), infer.Query{Trace: true})
+	for _, step := range solution.Steps {
+		if step.Before != last[step.Node].After {
+			t.Errorf("a step of %s starts where no step ended", step.Node.Label())
+		}
+		last[step.Node] = step
+		fmt.Fprintf(&text, "%s: %s -> %s at %s\n", step.Node.Label(), u.Format(step.Before), u.Format(step.After), step.Span().Text())
+	}
+	for _, tree := range append(solution.Sources, solution.Result) {
+		for n := range tree.All() {
+			if last[n].After != n.Domains[0] {
+				t.Errorf("the steps do not lead to the type of %s", n.Label())
+			}
+		}
+	}
+	if reason := last[solution.Result.Operands[0]].Reason; reason != infer.Forced {
+		t.Errorf("SPLAT gets its type for reason %d, not by force", reason)
+	}
+	goldie.New(t).Assert(t, "trace", []byte(text.String()))
+}
+
+func TestLimits(t *testing.T) {
+	chain := func(n int, link string) string {
+		text := "def link0 : PatFrag<(ops node:$x), (sub node:$x, (i32 1))>;\n"
+		for i := range n {
+			text += fmt.Sprintf("def link%d : %s;\n", i+1, strings.ReplaceAll(link, "PREVIOUS", fmt.Sprintf("link%d", i)))
+		}
+		return text + fmt.Sprintf("def : Pat<(link%d Word:$a), (ONE $a)>;\n", n)
+	}
+	sharedDags := "defvar d0 = (sub Word:$a, Word:$a);\n"
+	for i := range 18 {
+		sharedDags += fmt.Sprintf("defvar d%d = (sub d%d, d%d);\n", i+1, i, i)
+	}
+	for name, text := range map[string]string{
+		"recursive fragment": "def loop : PatFrag<(ops node:$x), (sub (loop node:$x), (loop node:$x))>;\ndef : Pat<(loop Word:$a), (ONE $a)>;",
+		"doubling tree":      chain(60, "PatFrag<(ops node:$x), (sub (PREVIOUS node:$x), (PREVIOUS node:$x))>"),
+		"doubling depth":     chain(60, "PatFrag<(ops node:$x), (PREVIOUS (PREVIOUS node:$x))>"),
+		"doubling choices":   chain(60, "PatFrags<(ops node:$x), [(PREVIOUS node:$x), (PREVIOUS node:$x)]>"),
+		"shared dags":        sharedDags + "def : Pat<d18, (ONE $a)>;",
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, result := checkToy(t, text)
+			if got := result.Diagnostics(); len(got) != 1 || got[0].Code != diag.Limit || !got[0].Span.IsValid() {
+				t.Errorf("want one located limit error, got %v", got)
+			}
+		})
+	}
+}
+
+func TestCancellation(t *testing.T) {
+	set, _ := checkToy(t, openLeaf)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := infer.Check(ctx, set); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
