@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/tdinfer/tdinfer/cmd/internal/heap"
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 )
 
@@ -35,6 +36,9 @@ type commandLine struct {
 	Records  recordsCommand  `cmd:"" help:"Print the expanded records."`
 }
 
+// A residentCommand may go on running after its first check, and then paces the collector itself.
+type residentCommand interface{ staysRunning() bool }
+
 const description = `Check the instruction-selection patterns of an LLVM backend.
 
 The exit status is 0 if the input passes, 1 if it has faults, and 2 for wrong usage or an unreadable file.`
@@ -50,6 +54,9 @@ func run(args []string) int {
 		return exitUsage
 	}
 
+	if resident, ok := command.Selected().Target.Addr().Interface().(residentCommand); !ok || !resident.staysRunning() {
+		heap.PaceForOneRun()
+	}
 	s := &session{commonFlags: line.commonFlags, out: bufio.NewWriterSize(os.Stdout, 64<<10)}
 	err = command.Run(s)
 	if flushErr := s.out.Flush(); flushErr != nil {
