@@ -52,6 +52,9 @@ func (s *solver) admit() {
 	if len(s.survivors) > 0 {
 		s.checkEmittable(result)
 		s.checkPredicates()
+		if r := s.matchOnlyDefault; r != nil {
+			s.fail(Malformed, nil, "a default value of %s is a node to match, and cannot be emitted", r.Name()).span = target.FieldPlace(r, "DefaultOps")
+		}
 	}
 }
 

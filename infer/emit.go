@@ -34,6 +34,9 @@ func (s *solver) fillOperands(n *node, inst *target.Instruction) {
 	for i := inst.Defined; i < len(inst.Operands); i++ {
 		slot := inst.Operands[i]
 		if slot.HasDefault && (i < inst.Required || len(rest) == 0) {
+			if slot.MatchOnlyDefault {
+				s.matchOnlyDefault = slot.Record
+			}
 			continue
 		}
 		split := len(slot.Parts) > 0 && len(rest) > 0 && width(rest[0]) < len(slot.Parts)

@@ -118,7 +118,7 @@ func (s *solver) readFragment(f *fragment) {
 func (s *solver) readFormals(f *fragment) {
 	list := f.record.Dag("Operands")
 	if list == nil || !isOperandList(list.Operator) {
-		s.fail(Malformed, nil, "the operands of a fragment must be a dag that starts with ops").span = f.record.FieldSpan("Operands")
+		s.fail(Malformed, nil, "the operands of a fragment must be a dag that starts with ops").span = target.FieldPlace(f.record, "Operands")
 		return
 	}
 	var declared, used target.Names
@@ -169,7 +169,7 @@ func (s *solver) typeFragment(f *fragment) {
 func (s *solver) requireFields(fields ...string) {
 	for _, field := range fields {
 		if _, unset := s.record.Get(field).(records.Unset); unset {
-			s.fail(Malformed, nil, "%s must have a value", field).span = s.record.FieldSpan(field)
+			s.fail(Malformed, nil, "%s must have a value", field).span = target.FieldPlace(s.record, field)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (s *solver) takeOutputs(result *node) {
 	if extra := outputs.leftOver(); extra != nil && missing.Operand != nil {
 		s.fail(OperandList, extra, "$%s is set, but the operand that set must define is $%s", extra.name, missing.Name()).otherSpan = missing.Span()
 	} else if extra != nil {
-		s.fail(OperandList, extra, "$%s is set, but is no operand of %s", extra.name, result.label()).otherSpan = s.record.FieldSpan("OutOperandList")
+		s.fail(OperandList, extra, "$%s is set, but is no operand of %s", extra.name, result.label()).otherSpan = target.FieldPlace(s.record, "OutOperandList")
 	}
 }
 
@@ -71,7 +71,7 @@ func (s *solver) takeInputs(result *node) {
 	}
 	if extra := inputs.leftOver(); extra != nil {
 		f := s.fail(OperandList, extra, "the input $%s is not among the ins of %s", extra.name, result.label())
-		if f.otherSpan = s.record.FieldSpan("InOperandList"); missing.Operand != nil {
+		if f.otherSpan = target.FieldPlace(s.record, "InOperandList"); missing.Operand != nil {
 			f.otherSpan = missing.Span()
 		}
 	} else if missing.Operand != nil {

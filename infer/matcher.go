@@ -59,6 +59,8 @@ func (s *solver) checkMatchedNode(n *node, repeats bool) {
 	switch {
 	case n.kind == Instruction || n.kind == Transform:
 		s.fail(Malformed, n, "%s belongs in a result, and cannot be matched", n.label())
+	case n.kind != Leaf && n.sym != nil && n.sym.Properties&(target.Commutative|target.Associative) != 0 && len(n.operands) < 2:
+		s.fail(OperandCount, n, "%s is commutative or associative, so it needs two operands", n.label()).declaredBy(n.sym.Record)
 	case n.kind != Leaf || n.is(matchable) || n.sym.Role == target.SrcValue || n.sym.Role == target.ConstantVector:
 	case !n.is(target.IsComplex):
 		s.fail(Malformed, n, "%s cannot be matched: a leaf of a source must be a register class, a type, a fragment or a ComplexPattern", n.label()).
@@ -146,6 +148,8 @@ func (s *solver) overwriteAll(blank *node, mode types.Mode) {
 func (s *solver) checkEmittable(n *node) {
 	const emittable = target.IsRegister | target.IsRegisterClass | target.IsSubRegIndex
 	switch {
+	case width(n) < 1:
+		s.fail(Malformed, n, "the ComplexPattern %s yields no operand to emit", n.label()).declaredBy(n.sym.Record)
 	case n.name != "" || n.kind == Literal:
 	case n.kind == Instruction || n.kind == Transform:
 		for _, operand := range n.operands {

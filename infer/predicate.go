@@ -135,7 +135,9 @@ func checkRootClasses(f *fragment) {
 		return
 	}
 	for _, tree := range f.trees {
-		if a, b := rootClass(f.trees[0]), rootClass(tree); a != b {
+		if tree.kind == Complex {
+			f.unusable = "its code needs an SDNode or a leaf at the root, not a ComplexPattern with operands"
+		} else if a, b := rootClass(f.trees[0]), rootClass(tree); a != b {
 			f.unusable = fmt.Sprintf("its alternatives must have roots of one SDClass, not %s and %s", a, b)
 		}
 	}

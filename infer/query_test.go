@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
@@ -126,5 +129,49 @@ func TestCancellation(t *testing.T) {
 	cancel()
 	if _, err := infer.Check(ctx, set); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestNoTargetIsAnError(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "plain.td")
+	if err := os.WriteFile(root, []byte("def X;\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	result := must(check.File(t.Context(), root, check.Options{})).Types
+	if got := result.Diagnostics(); len(got) != 1 || got[0].Code != diag.Target || result.Target() != nil {
+		t.Errorf("got %v", got)
+	}
+	if patterns := slices.Collect(result.Patterns()); patterns != nil {
+		t.Errorf("got the patterns %v", patterns)
+	}
+}
+
+// The classes that typing reads are LLVM's, but a file may define its own with other fields.
+func TestHollowClassesGiveErrors(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "hollow.td")
+	text := `class ValueType; def i32 : ValueType; class Target; def T : Target;
+class RegisterClass { list<ValueType> RegTypes = [i32]; } def C : RegisterClass;`
+	for _, class := range strings.Fields(`Instruction Pattern SDNode PatFrags Intrinsic ComplexPattern SDNodeXForm Operand
+		OperandWithDefaultOps Register RegisterTuples RegisterOperand RegClassByHwMode SubRegIndex HwMode`) {
+		text += fmt.Sprintf("\nclass %s; def a%[1]s : %[1]s;", class)
+	}
+	text += "\ndef both : Instruction, SDNode, Register, Pattern; def mixed : PatFrags, Intrinsic; def typed : ValueType, Instruction;"
+	for _, name := range strings.Fields(`aInstruction aSDNode aPatFrags aIntrinsic aComplexPattern aSDNodeXForm aOperand
+		aOperandWithDefaultOps aRegister aRegisterOperand aRegClassByHwMode both mixed typed`) {
+		for _, tree := range []string{"(%s 1)", "(i32 %s:$a)"} {
+			text += fmt.Sprintf("\ndef : Pattern { dag PatternToMatch = %s; list<dag> ResultInstrs = [%[1]s]; }", fmt.Sprintf(tree, name))
+		}
+	}
+	if err := os.WriteFile(root, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	b := must(check.File(t.Context(), root, check.Options{}))
+	if b.Types == nil || b.Types.Target() == nil || b.Err() == nil {
+		t.Fatalf("want a target with errors, got %v", b.Err())
+	}
+	for _, r := range b.Records.Records() {
+		if f := b.Types.Solve(r, infer.Query{Trace: true}).Failure; f != nil && !f.Span.IsValid() {
+			t.Errorf("no place for %s", f.Message)
+		}
 	}
 }

@@ -35,7 +35,7 @@ func (s *solver) readTrees(trees []*node, values []records.Value, field string, 
 	for _, value := range values {
 		dag, ok := value.(*records.Dag)
 		if !ok {
-			s.fail(Malformed, nil, "%s must hold dags, not %s", field, records.Format(value)).span = s.record.FieldSpan(field)
+			s.fail(Malformed, nil, "%s must hold dags, not %s", field, records.Format(value)).span = target.FieldPlace(s.record, field)
 			break
 		}
 		if tree := s.read(site{dag, wholeDag}, where); s.ok() {

@@ -29,6 +29,8 @@ type solver struct {
 	strict  bool // a dead domain is a fault
 	blind   bool // leaves that stand for registers say nothing, as in the second inference
 	changed bool
+	// matchOnlyDefault is an operand whose default the result relies on, though it cannot be emitted.
+	matchOnlyDefault *records.Record
 
 	size, depth, visits int
 
@@ -46,7 +48,7 @@ type solver struct {
 
 // begin forgets the last record's outcome. Its trees stay valid until the arena is reset.
 func (s *solver) begin(r *records.Record) {
-	s.record, s.fault, s.drops = r, nil, nil
+	s.record, s.fault, s.drops, s.matchOnlyDefault = r, nil, nil, nil
 	s.strict, s.blind = s.t.Release.DeadIsError, false
 	s.size, s.depth, s.visits = 0, 0, 0
 	s.stack, s.bounds, s.survivors = s.stack[:0], s.bounds[:0], s.survivors[:0]

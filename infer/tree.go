@@ -96,15 +96,6 @@ func (n *node) isOpen() bool {
 	return false
 }
 
-func (n *node) isImpossible() bool {
-	for _, d := range n.types {
-		if !d.Possible() {
-			return true
-		}
-	}
-	return false
-}
-
 // A site is where a node was written, casts included: an argument of a dag, or the dag itself.
 type site struct {
 	dag *records.Dag

@@ -71,7 +71,11 @@ func (t *Target) readInstruction(s *Symbol, found *faults) {
 	found.require(r, "Namespace", "AsmString", "Constraints", "Uses", "isReturn", "isBranch", "isIndirectBranch",
 		"isCompare", "isMoveImm", "isBitcast", "isSelect", "isBarrier", "isCall", "canFoldAsLoad", "isPredicable",
 		"isCommutable", "isTerminator", "isReMaterializable", "hasDelaySlot", "usesCustomInserter", "hasPostISelHook",
-		"isNotDuplicable", "isConvergent", "isAsCheapAsAMove", "mayRaiseFPException", "isCodeGenOnly", "isPseudo")
+		"isNotDuplicable", "isConvergent", "isAsCheapAsAMove", "mayRaiseFPException", "isCodeGenOnly", "isPseudo",
+		"isPreISelOpcode", "isEHScopeReturn", "isMoveReg", "isAdd", "isTrap", "isUnpredicable", "hasCtrlDep",
+		"isConvertibleToThreeAddress", "isRegSequence", "isExtractSubreg", "isInsertSubreg", "hasNoSchedulingInfo",
+		"FastISelShouldIgnore", "variadicOpsAreDefs", "isAuthenticated", "hasExtraSrcRegAllocReq",
+		"hasExtraDefRegAllocReq", "isMeta")
 	for _, flag := range Flags() {
 		if value, known := r.Int(flag.Field); !known {
 			inst.UnsetFlags |= flag.Effect
@@ -85,7 +89,7 @@ func (t *Target) readInstruction(s *Symbol, found *faults) {
 			s.Results++
 		}
 	}
-	if defs := found.defs(r, "Defs"); len(defs) > 0 && t.Traits(defs[0]).Any(IsRegister) {
+	if defs := found.defs(r, "Defs"); len(defs) > 0 && t.Traits(defs[0])&(IsRegister|IsInstruction) == IsRegister {
 		if d := t.Symbol(defs[0]).Named; d.Concrete() && !d.Modal() && d != t.Other {
 			inst.ImplicitDef, inst.ImplicitType = defs[0], d
 			s.Results++

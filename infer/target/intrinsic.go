@@ -111,14 +111,17 @@ func (a access) properties() Properties {
 	return all
 }
 
+func memoryProperties(r *records.Record) []records.Value {
+	if list, ok := r.Get("IntrProperties").(*records.List); ok {
+		return list.Items
+	}
+	return r.List("Properties")
+}
+
 // readAccess also returns a property that contradicts those before it, if there is one.
 func readAccess(r *records.Record) (a access, conflict *records.Record) {
 	a = access{reads: allMemory, writes: allMemory}
-	properties, ok := r.Get("IntrProperties").(*records.List)
-	if !ok {
-		properties = &records.List{Items: r.List("Properties")}
-	}
-	for _, item := range properties.Items {
+	for _, item := range memoryProperties(r) {
 		property, ok := item.(*records.Record)
 		if !ok {
 			continue

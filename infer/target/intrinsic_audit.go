@@ -12,7 +12,8 @@ func (t *Target) auditIntrinsics(found *faults) {
 	all := t.Instances("Intrinsic")
 	names := intrinsicNames{t: t, written: map[string]*records.Record{}}
 	prefixes := map[string]bool{}
-	var generic, derived []*records.Record
+	var generic []*records.Record
+	derived := make([]*records.Record, 0, len(all))
 	lastPrefix := ""
 	for _, r := range all {
 		written, prefix := r.Text("LLVMName"), r.Text("TargetPrefix")

@@ -14,6 +14,7 @@ const (
 	MayStore
 	SideEffects
 	Commutative
+	Associative
 
 	// Effects are the properties that instruction flags must agree with.
 	Effects = MayLoad | MayStore | SideEffects
@@ -96,7 +97,10 @@ func (t *Target) readProperties(r *records.Record, found *faults) Properties {
 		case "SDNPCommutative":
 			all |= Commutative
 			allowed = !complexPattern
-		case "SDNPAssociative", "SDNPInGlue", "SDNPOutGlue":
+		case "SDNPAssociative":
+			all |= Associative
+			allowed = !complexPattern
+		case "SDNPInGlue", "SDNPOutGlue":
 			allowed = !complexPattern
 		case "SDNPWantRoot", "SDNPWantParent":
 			allowed = complexPattern && r.Get("WantsRoot") == nil

@@ -1,6 +1,8 @@
 package target
 
 import (
+	"slices"
+
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
@@ -13,6 +15,8 @@ type Operand struct {
 	Untypable bool
 	// HasDefault says whether DefaultOps can fill the operand.
 	HasDefault bool
+	// MatchOnlyDefault says that a default is an SDNode or a ComplexPattern, which cannot be emitted.
+	MatchOnlyDefault bool
 	// Parts holds the entries of MIOperandInfo. They have no parts themselves.
 	Parts []Operand
 }
@@ -29,6 +33,7 @@ func (t *Target) readOperand(s *Symbol, found *faults) {
 	if s.Traits.Any(IsDefaultOperand) {
 		defaults := r.Dag("DefaultOps")
 		operand.HasDefault = defaults != nil && len(defaults.Args) > 0
+		operand.MatchOnlyDefault = operand.HasDefault && slices.ContainsFunc(defaults.Args, t.matchOnly)
 	}
 	if !s.Traits.Any(IsOperand) {
 		return
@@ -45,6 +50,16 @@ func (t *Target) readOperand(s *Symbol, found *faults) {
 		operand.Parts = append(operand.Parts, t.operandType(part, &ignored))
 	}
 	s.Width = max(1, len(operand.Parts))
+}
+
+func (t *Target) matchOnly(value records.Value) bool {
+	value = t.uncast(value)
+	if dag, ok := value.(*records.Dag); ok {
+		operator, _ := dag.Operator.(*records.Record)
+		return t.Traits(operator).Any(IsNode | IsComplex)
+	}
+	leaf, _ := value.(*records.Record)
+	return t.Traits(leaf).Any(IsNode)
 }
 
 func hasOperator(dag *records.Dag, name string) bool {

@@ -2,6 +2,7 @@ package target
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
@@ -83,9 +84,20 @@ func (t *Target) checkClass(class *RegisterClass, bank *registerBank, found *fau
 	if cost, _ := r.Int("CopyCost"); cost > 255 && t.Release.ByteCopyCost {
 		found.inField(r, "CopyCost", "CopyCost must be at most 255, not %d", cost)
 	}
-	if size, _ := r.Int("Size"); size == 0 && t.Release.ChecksClassSize && t.valueTypes[class.Types[0]].domain.Modal() && !hasDefaultMode(r.Def("RegInfos")) {
-		found.add(r, r.Head(), "the first type of %s depends on the mode, so the class needs a Size or RegInfos", r.Name())
+	if size, _ := r.Int("Size"); size == 0 && !hasDefaultMode(r.Def("RegInfos")) && !t.givesClassSize(class.Types[0]) {
+		found.add(r, r.Head(), "%s needs a Size or RegInfos, because its first type, %s, has no one size", r.Name(), class.Types[0].Name())
 	}
+}
+
+// givesClassSize reports whether a class can take its size from a value type.
+func (t *Target) givesClassSize(vt *records.Record) bool {
+	entries := t.valueTypes[vt].entries
+	if entries.Modes() != 1<<types.DefaultMode {
+		return !t.Release.ChecksClassSize
+	}
+	info := t.Types.Info(entries[0].Types.Min())
+	sizeless := info.Name == "Untyped" || info.Bits == 0 && !strings.HasSuffix(info.Name, "ref")
+	return !sizeless || !t.Release.SizelessUntyped || t.Release.Older
 }
 
 func hasDefaultMode(modeSelect *records.Record) bool {

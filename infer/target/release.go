@@ -27,6 +27,7 @@ type Release struct {
 	UniqueModes          bool // a HwModeSelect may list a mode only once
 	ByteCopyCost         bool // a register class's CopyCost must fit in eight bits
 	ChecksClassSize      bool // a class whose first type depends on the mode must state its size
+	SizelessUntyped      bool // untyped has no size for a register class to take as its own
 	MaxIntrinsicResults  int  // 0 if there is no limit
 }
 
@@ -48,7 +49,8 @@ func rulesOf(major int) Release {
 		PointerClasses:       major < 22,
 		UniqueModes:          major >= 22,
 		ByteCopyCost:         major >= 22,
-		ChecksClassSize:      major >= 21,
+		ChecksClassSize:      major >= 22,
+		SizelessUntyped:      major < 17,
 		MaxIntrinsicResults:  map[int]int{20: 9, 21: 9, 22: 257}[major],
 	}
 }

@@ -48,6 +48,9 @@ func (t *Target) Symbol(r *records.Record) *Symbol {
 
 func (t *Target) declare(r *records.Record) *Symbol {
 	s := &Symbol{Record: r, Traits: t.Traits(r), Role: t.roles[r], Width: 1, Results: 1}
+	if s.Traits.Any(IsFragment) {
+		s.Index = t.fragmentIndex[r]
+	}
 	var found faults
 	switch {
 	case s.Role == Set || s.Role == Implicit:
@@ -56,8 +59,6 @@ func (t *Target) declare(r *records.Record) *Symbol {
 		t.readIntrinsic(s, &found)
 	case s.Traits.Any(IsNode):
 		t.readNode(s, &found)
-	case s.Traits.Any(IsFragment):
-		s.Index = t.fragmentIndex[r]
 	case s.Traits.Any(IsInstruction):
 		t.readInstruction(s, &found)
 	}

@@ -8,6 +8,7 @@ package target
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -153,7 +154,21 @@ func (f *faults) add(r *records.Record, span source.Span, format string, args ..
 
 // inField reports a fault of r at the place that last set a field.
 func (f *faults) inField(r *records.Record, field, format string, args ...any) *diag.Diagnostic {
-	return f.add(r, r.FieldSpan(field), format, args...)
+	return f.add(r, FieldPlace(r, field), format, args...)
+}
+
+// FieldPlace returns where a backend gave a value to one of LLVM's fields. A value that came as a
+// template argument is set in LLVM's own header, so the record stands in for that place.
+func FieldPlace(r *records.Record, field string) source.Span {
+	if dag := r.Dag(field); dag != nil && r.Span().Contains(dag.Span()) {
+		return dag.Span()
+	}
+	span, classes := r.FieldSpan(field), r.Classes()
+	i := slices.IndexFunc(classes, func(c *records.Class) bool { return c.HasField(field) })
+	if !span.IsValid() || i >= 0 && classes[i].Span().File == span.File {
+		return r.Head()
+	}
+	return span
 }
 
 // require reports each field that r has but leaves unset. An older tree may lack the field altogether.
