@@ -80,9 +80,9 @@ func (x *evaluator) failUnknown(node tdparse.Node, what, name string, eligible f
 	}
 	d := diag.New(diag.Record, node.Where(), "unknown %s %s", what, name)
 	x.suggest(d, name, func(yield func(string) bool) {
-		x.spend(len(x.symbols))
-		for text, s := range x.symbols {
-			if eligible(s) && !yield(text) {
+		x.spend(len(x.symbols.items))
+		for _, s := range x.symbols.items {
+			if eligible(s) && !yield(s.text) {
 				return
 			}
 		}

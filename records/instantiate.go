@@ -1,7 +1,6 @@
 package records
 
 import (
-	"hash/maphash"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -56,11 +55,10 @@ type instance struct {
 	args   []Value
 	record *Record
 	origin origin
-	next   *instance // with the same hash
 }
 
 func (x *evaluator) instantiate(f *form, args []Value) Value {
-	hash := uint64(f.class.id)
+	hash := mix(0, uint64(f.class.id))
 	for _, arg := range args {
 		t := traitsOf(arg)
 		if t.flags&hasUnknown != 0 {
@@ -69,10 +67,10 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 		x.spend(1 + int(t.size))
 		hash = mix(hash, x.hash(arg))
 	}
-	for known := x.instances[hash]; known != nil; known = known.next {
-		if known.form.class == f.class && slices.Equal(known.form.params, f.params) && slices.EqualFunc(known.args, args, equal) {
-			return known.record
-		}
+	if known := x.instances.find(uint32(hash), func(known *instance) bool {
+		return known.form.class == f.class && slices.Equal(known.form.params, f.params) && slices.EqualFunc(known.args, args, equal)
+	}); known != nil {
+		return known.record
 	}
 
 	made := &instance{form: f, args: x.valueSlab.take(len(args)), origin: origin{node: f.node}}
@@ -92,14 +90,8 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 	x.late = late // the record is made once, so the stage has no say in later uses
 
 	x.register(made.record)
-	made.next = x.instances[hash]
-	remember(x.registry, x.instances, hash, made)
+	x.instances.add(uint32(hash), made)
 	return made.record
-}
-
-func mix(hash, v uint64) uint64 {
-	hash = (hash ^ v) * 0x9E3779B97F4A7C15
-	return hash ^ hash>>29
 }
 
 // hash gives equal values the same number.
@@ -114,8 +106,8 @@ func (x *evaluator) hash(v Value) uint64 {
 	case Bit:
 		return uint64(boolToInt(bool(v))) + 1<<42
 	case *String:
-		x.spend(len(v.Text) / 64)
-		return maphash.String(x.seed, v.Text)
+		x.spend(len(v.Text) / 32)
+		return uint64(hashText(v.Text))
 	case *Bits:
 		hash, parts = v.word+1<<43, v.elems
 	case *List:

@@ -31,26 +31,19 @@ func newLayout(fields []field) *layout {
 	return l
 }
 
-// hashName is FNV-1a, inline because every Record.Get pays for it.
-func hashName(name string) uint32 {
-	hash := uint32(2166136261)
-	for i := range len(name) {
-		hash = (hash ^ uint32(name[i])) * 16777619
-	}
-	return hash ^ hash>>15
+// slot returns the slot of a field, or -1.
+func (l *layout) slot(name *symbol) int {
+	return l.search(name.hash, func(own *symbol) bool { return own == name })
 }
 
-// slot returns the slot of a field, or -1.
-func (l *layout) slot(name *symbol) int { return l.find(name.text, name.hash) }
+func (l *layout) slotNamed(name string) int {
+	hash := hashText(name)
+	return l.search(hash, func(own *symbol) bool { return own.hash == hash && own.text == name })
+}
 
-func (l *layout) find(name string, hash uint32) int {
-	mask := uint32(len(l.table) - 1)
-	for at := hash & mask; ; at = (at + 1) & mask {
-		slot := int(l.table[at]) - 1
-		if slot < 0 {
-			return -1
-		}
-		if own := l.fields[slot].name; own.hash == hash && own.text == name {
+func (l *layout) search(hash uint32, matches func(*symbol) bool) int {
+	for at := int(hash); ; at++ {
+		if slot := int(l.table[at&(len(l.table)-1)]) - 1; slot < 0 || matches(l.fields[slot].name) {
 			return slot
 		}
 	}

@@ -257,7 +257,7 @@ func (r *reader) readDefm(node *tdparse.Defm) {
 		s.name = r.readName(node.Name)
 	}
 	for i, ref := range node.Parents {
-		if len(s.classes) > 0 || i > 0 && r.symbols[ref.Name.Text()].isClass() {
+		if len(s.classes) > 0 || i > 0 && r.symbol(ref.Name.Text()).isClass() {
 			call := r.readClassCall(ref)
 			s.classes = append(s.classes, &call)
 		} else {
@@ -306,7 +306,7 @@ func (r *reader) noteLayout(l *layout) {
 }
 
 func (r *reader) readMulticlassCall(ref *tdparse.ClassRef, convert bool) multiclassCall {
-	m := r.symbols[ref.Name.Text()].meanings().multiclass
+	m := r.symbol(ref.Name.Text()).meanings().multiclass
 	if m == nil {
 		r.failUnknown(&ref.Name, "multiclass", ref.Name.Text(), (*symbol).isMulticlass)
 	}

@@ -66,7 +66,7 @@ func (r *reader) fieldNamed(name *symbol) *field {
 // resolve returns what an identifier stands for. In a name, one that is not bound locally is its own spelling.
 func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
 	text := id.Text()
-	name := r.symbols[text]
+	name := r.symbol(text)
 	if name != nil {
 		if name.local != 0 && r.locals[name.local-1].hidesField {
 			return r.locals[name.local-1].value
@@ -97,7 +97,7 @@ func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
 }
 
 func (r *reader) class(id *tdparse.Ident) *Class {
-	class := r.symbols[id.Text()].meanings().class
+	class := r.symbol(id.Text()).meanings().class
 	if class == nil {
 		r.failUnknown(id, "class", id.Text(), (*symbol).isClass)
 	}
@@ -123,7 +123,7 @@ func (r *reader) readType(t *tdparse.Type) *valueType {
 		r.checkWidth(t.Width)
 		return bitsType(int(t.Width))
 	}
-	if alias := r.symbols[t.Text()].meanings().alias; alias != nil {
+	if alias := r.symbol(t.Text()).meanings().alias; alias != nil {
 		return alias
 	}
 	return r.class(&tdparse.Ident{Span: t.Span}).typ

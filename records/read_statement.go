@@ -142,7 +142,7 @@ func (r *reader) loseNamesLike(written tdparse.Expr) {
 	case *tdparse.String:
 		prefix = e.Value
 	case *tdparse.Ident:
-		if s := r.symbols[e.Text()]; s == nil || s.local == 0 {
+		if s := r.symbol(e.Text()); s == nil || s.local == 0 {
 			prefix = e.Text()
 		}
 	}

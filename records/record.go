@@ -69,7 +69,7 @@ func (r *Record) at(slot int) Value {
 
 // Get returns the value of a field, or nil if the record has none of that name.
 func (r *Record) Get(field string) Value {
-	if slot := r.layout.find(field, hashName(field)); slot >= 0 {
+	if slot := r.layout.slotNamed(field); slot >= 0 {
 		return r.at(slot)
 	}
 	return nil
@@ -215,5 +215,5 @@ func (c *Class) Span() source.Span { return c.origin.node.Where() }
 
 // HasField reports whether the class, which may be nil, declares or inherits a field.
 func (c *Class) HasField(name string) bool {
-	return c != nil && c.template.layout.find(name, hashName(name)) >= 0
+	return c != nil && c.template.layout.slotNamed(name) >= 0
 }

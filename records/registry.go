@@ -1,7 +1,6 @@
 package records
 
 import (
-	"hash/maphash"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,8 +40,7 @@ func (s *symbol) isMulticlass() bool { return s.meanings().multiclass != nil }
 
 // A registry holds everything defined so far. It only grows, except by rollBack.
 type registry struct {
-	symbols    map[string]*symbol
-	symbolList []*symbol
+	symbols    index[symbol]
 	records    []*Record
 	lineage    []int32   // the ancestry of each record, dense for instancesOf
 	anonymous  []*Record // by number; nil where the number went to no record
@@ -53,8 +51,7 @@ type registry struct {
 	extensions map[extensionKey]*layout
 	merges     map[[2]*layout]*merge
 	descents   map[descentKey]*ancestry
-	instances  map[uint64]*instance
-	seed       maphash.Seed
+	instances  index[instance]
 
 	failures   []*failure
 	lost       map[lostName]bool
@@ -71,22 +68,18 @@ type registry struct {
 	valueSlab  slab[Value]
 }
 
-// usualNames is about how many names LLVM's own headers define.
-const usualNames = 24_000
-
 func newRegistry(resumable bool) *registry {
 	none := &ancestry{typ: *anyRecordType}
 	return &registry{
-		symbols:    make(map[string]*symbol, usualNames),
+		symbols:    newIndex[symbol](),
 		ancestries: []*ancestry{none},
 		empty:      &template{layout: newLayout(nil), ancestry: none},
 		extensions: map[extensionKey]*layout{},
 		merges:     map[[2]*layout]*merge{},
 		descents:   map[descentKey]*ancestry{},
-		instances:  map[uint64]*instance{},
+		instances:  newIndex[instance](),
 		lost:       map[lostName]bool{},
 		seen:       map[string]bool{},
-		seed:       maphash.MakeSeed(),
 		resumable:  resumable,
 	}
 }
@@ -125,15 +118,17 @@ func remember[K, V comparable](g *registry, table map[K]V, key K, v V) {
 	table[key] = v
 }
 
+// symbol returns the symbol for a name, or nil if nothing has used that name.
+func (g *registry) symbol(text string) *symbol {
+	return g.symbols.find(hashText(text), func(s *symbol) bool { return s.text == text })
+}
+
 func (g *registry) intern(text string) *symbol {
-	s := g.symbols[text]
+	s := g.symbol(text)
 	if s == nil {
 		s = &g.symbolSlab.take(1)[0]
-		s.text, s.hash = text, hashName(text)
-		g.symbols[text] = s
-		if g.resumable {
-			g.symbolList = append(g.symbolList, s)
-		}
+		s.text, s.hash = text, hashText(text)
+		g.symbols.add(s.hash, s)
 	}
 	return s
 }
@@ -148,7 +143,7 @@ func (g *registry) define(s *symbol, change func(*global)) {
 const anonymousPrefix = "anonymous_"
 
 func (g *registry) def(name string) *Record {
-	if s := g.symbols[name]; s != nil && s.def != nil {
+	if s := g.symbol(name); s != nil && s.def != nil {
 		return s.def
 	}
 	if digits, ok := strings.CutPrefix(name, anonymousPrefix); ok {
@@ -205,13 +200,13 @@ func (g *registry) noteConstruct(name string, node tdparse.Node) {
 
 // A mark is a state of the registry that it can return to.
 type mark struct {
-	symbols, records, anonymous, classes, ancestries int
-	failures, dumps, constructs, undo, work          int
+	symbols, instances, records, anonymous, classes, ancestries int
+	failures, dumps, constructs, undo, work                     int
 }
 
 func (g *registry) mark() mark {
 	return mark{
-		len(g.symbolList), len(g.records), len(g.anonymous), len(g.classes), len(g.ancestries),
+		len(g.symbols.items), len(g.instances.items), len(g.records), len(g.anonymous), len(g.classes), len(g.ancestries),
 		len(g.failures), len(g.dumps), len(g.constructs), len(g.undo), g.work,
 	}
 }
@@ -225,10 +220,8 @@ func (g *registry) rollBack(to mark) {
 			g.anonymous[record.number] = nil
 		}
 	}
-	for _, s := range g.symbolList[to.symbols:] {
-		delete(g.symbols, s.text)
-	}
-	truncate(&g.symbolList, to.symbols)
+	g.symbols.truncate(to.symbols)
+	g.instances.truncate(to.instances)
 	truncate(&g.records, to.records)
 	truncate(&g.lineage, to.records)
 	truncate(&g.anonymous, to.anonymous)

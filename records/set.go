@@ -47,7 +47,7 @@ func (s *Set) Records() []*Record { return s.registry.records }
 func (s *Set) Def(name string) *Record { return s.registry.def(name) }
 
 // Class returns the class of that name, or nil.
-func (s *Set) Class(name string) *Class { return s.registry.symbols[name].meanings().class }
+func (s *Set) Class(name string) *Class { return s.registry.symbol(name).meanings().class }
 
 // Classes returns every class, in the order of declaration.
 func (s *Set) Classes() []*Class { return s.registry.classes }
