@@ -21,6 +21,9 @@ func (s *solver) admit() {
 	if !s.ok() {
 		return
 	}
+	if len(s.source.trees) == 0 {
+		s.drop(NoAlternative, nil, wholeRecord, "")
+	}
 	result := s.result.trees[0]
 	emitted := summary{live: types.AllModes}
 	if s.summarize(result, &emitted); emitted.impossible != nil {

@@ -28,10 +28,11 @@ const (
 	OverLimit
 	Blocked // the record uses a Declaration that has its own error, and so has none to report
 
-	Untyped      // nothing gives some node a type
-	DeadType     // a contradiction that the release lets pass
-	NoMode       // every hardware mode leaves some node without a type
-	NeverMatches // a constant comes first in a commutative node
+	Untyped       // nothing gives some node a type
+	DeadType      // a contradiction that the release lets pass
+	NoMode        // every hardware mode leaves some node without a type
+	NeverMatches  // a constant comes first in a commutative node
+	NoAlternative // a fragment without alternatives leaves no source
 )
 
 // IsDrop reports whether llvm-tblgen passes despite the failure.
@@ -57,6 +58,10 @@ type Failure struct {
 	Wanted types.Domain
 	// SecondInference says that the pattern was typed, but fails without its casts, names and classes.
 	SecondInference bool
+	// Clash says why the Step of a contradiction could not compare its two sides, if it could not.
+	Clash types.Clash
+	// Flag is the flag that disagrees, in a failure of that kind.
+	Flag target.Flag
 
 	// Declaration is the record that the faulty use disagrees with, if there is one.
 	Declaration *records.Record
@@ -84,6 +89,7 @@ type fault struct {
 	step            *step
 	wanted          types.Domain
 	secondInference bool
+	clash           types.Clash
 	alternative     int
 	causes          []*diag.Diagnostic
 }
@@ -97,7 +103,7 @@ func (e *exporter) failure(f *fault) *Failure {
 	s := e.s
 	out := &Failure{
 		Kind: f.kind, Record: s.record, Span: f.span, Message: f.message, Wanted: f.wanted, SecondInference: f.secondInference,
-		Declaration: f.declaration, OtherSpan: f.otherSpan, Alternative: f.alternative, causes: f.causes,
+		Declaration: f.declaration, OtherSpan: f.otherSpan, Alternative: f.alternative, Clash: f.clash, causes: f.causes,
 	}
 	if f.kind == OverLimit || f.kind == Blocked { // the trees may be huge, or half built
 		out.Span = s.record.Head()
@@ -177,7 +183,7 @@ func (s *solver) clash(clash types.Clash, n *node, c *target.Constraint, st step
 		format = "%s compares the sizes of %s and %s, but pointers and Other have none; cast to a sized type"
 	}
 	f := s.fail(Contradiction, n, format, n.label(), s.describe(other), s.describe(st.before))
-	f.step, f.wanted, f.declaration = &st, other, c.Record
+	f.step, f.wanted, f.declaration, f.clash = &st, other, c.Record, clash
 }
 
 // demand says what a cause asked of a variable.

@@ -151,7 +151,7 @@ func (c *flagCheck) requireDecided() {
 func (c *flagCheck) fail(r, instruction *records.Record, flag target.Flag, format string, args ...any) {
 	c.failures = append(c.failures, &Failure{
 		Kind: Flags, Record: r, Span: r.Head(), Message: fmt.Sprintf(format, args...),
-		Declaration: instruction, OtherSpan: target.FieldPlace(instruction, flag.Field),
+		Flag: flag, Declaration: instruction, OtherSpan: target.FieldPlace(instruction, flag.Field),
 	})
 }
 

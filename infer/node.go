@@ -55,6 +55,25 @@ type Node struct {
 type Use struct {
 	Fragment *records.Record
 	Span     source.Span
+	Site     Site
+}
+
+// A Site is where a value stands, inside its casts: argument Arg of Dag, or Dag itself if Arg is negative.
+type Site struct {
+	Dag *records.Dag
+	Arg int
+}
+
+// Value returns what stands at the site.
+func (at Site) Value() records.Value { return site{at.Dag, at.Arg}.value() }
+
+// Span returns where the value was written. It is that of [Node.Span].
+func (at Site) Span() source.Span { return site{at.Dag, at.Arg}.span() }
+
+// Site returns where the node stands.
+func (n *Node) Site() Site {
+	inner, _ := n.site.uncast(n.t)
+	return Site{inner.dag, inner.arg}
 }
 
 // IsLeaf reports whether the node is a literal, a placeholder or a leaf record.
@@ -243,5 +262,5 @@ func (e *exporter) appendUses(uses []Use, n *node) []Use {
 		return uses
 	}
 	inner, _ := n.use.site.uncast(e.s.t)
-	return e.appendUses(append(uses, Use{n.use.sym.Record, inner.span()}), n.use)
+	return e.appendUses(append(uses, Use{n.use.sym.Record, inner.span(), Site{inner.dag, inner.arg}}), n.use)
 }

@@ -21,6 +21,17 @@ type Query struct {
 type Cast struct {
 	Span  source.Span
 	Types []*records.Record // one ValueType for each result
+	// TypesIn overrides Types in some records and fragments, as a template parameter would.
+	TypesIn map[*records.Record][]*records.Record
+	// Replaces says that Span is instead the type of a written cast, and that Types take its place.
+	Replaces bool
+}
+
+func (c *Cast) typesIn(r *records.Record) []*records.Record {
+	if own, ok := c.TypesIn[r]; ok {
+		return own
+	}
+	return c.Types
 }
 
 // A Solution is the outcome of solving one record. Flags are not checked, as they involve others.
@@ -75,6 +86,14 @@ type Step struct {
 	// From and FromResult are the other variable of a rule that has two.
 	From       *Node
 	FromResult int
+	// Within is the record or fragment that was being typed.
+	Within *records.Record
+}
+
+// A stage marks the step from which the solver worked on a record.
+type stage struct {
+	first  int
+	record *records.Record
 }
 
 // Span returns where the rule was written: a cast, a constraint, or else the node that has the rule.
@@ -110,8 +129,20 @@ func constraintSpan(n *Node, constraint *records.Record) source.Span {
 func (e *exporter) step(st step) Step {
 	return Step{
 		Node: e.export(st.node), Result: st.result, Before: st.before, After: st.after, Reason: st.reason,
-		At: e.export(st.at), Record: st.record, From: e.export(st.from.node), FromResult: st.from.result,
+		At: e.export(st.at), Record: st.record, From: e.export(st.from.node), FromResult: st.from.result, Within: e.s.record,
 	}
+}
+
+func (e *exporter) trace() []Step {
+	steps, stages := make([]Step, len(e.s.steps)), e.s.stages
+	for i, st := range e.s.steps {
+		for len(stages) > 1 && stages[1].first <= i {
+			stages = stages[1:]
+		}
+		steps[i] = e.step(st)
+		steps[i].Within = stages[0].record
+	}
+	return steps
 }
 
 // Solve solves an instruction, a Pat, a fragment or an operand with defaults again, with the solver
@@ -124,7 +155,7 @@ func (r *Result) Solve(record *records.Record, q Query) *Solution {
 	s := r.solver()
 	s.tracing, s.casts = q.Trace, q.Casts
 	defer func() {
-		s.tracing, s.casts, s.steps = false, nil, nil
+		s.tracing, s.casts, s.steps, s.stages = false, nil, s.steps[:0], s.stages[:0]
 		r.solvers.Put(s)
 	}()
 	e, traits := s.snapshot(), r.t.Traits(record)
@@ -145,9 +176,7 @@ func (r *Result) Solve(record *records.Record, q Query) *Solution {
 		out.Result = e.export(s.result.trees[0])
 	}
 	if out.Failure == nil || out.Failure.Kind != OverLimit && out.Failure.Kind != Blocked {
-		for _, st := range s.steps {
-			out.Steps = append(out.Steps, e.step(st))
-		}
+		out.Steps = e.trace()
 	}
 	return out
 }

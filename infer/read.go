@@ -132,6 +132,11 @@ func (s *solver) readCast(dag *records.Dag, name string, outer site, where place
 	}
 	for i, value := range wanted {
 		vt, _ := value.(*records.Record)
+		for _, cast := range s.casts {
+			if others := cast.typesIn(s.record); cast.Replaces && cast.Span == dag.OperatorSpan() && i < len(others) {
+				vt = others[i]
+			}
+		}
 		s.applyCast(variable{n, i}, vt)
 	}
 	return n
@@ -148,10 +153,10 @@ func (s *solver) applyCast(v variable, vt *records.Record) {
 func (s *solver) applyImaginedCasts(n *node) {
 	inner, _ := n.site.uncast(s.t)
 	for _, cast := range s.casts {
-		if cast.Span != inner.span() && cast.Span != inner.argSpan() {
+		if cast.Replaces || cast.Span != inner.span() && cast.Span != inner.argSpan() {
 			continue
 		}
-		if len(cast.Types) != len(n.types) {
+		if cast.Types = cast.typesIn(s.record); len(cast.Types) != len(n.types) {
 			s.fail(OperandCount, n, "the cast gives %s, but %s has %s", count(len(cast.Types), "type"), n.label(), count(len(n.types), "result"))
 			return
 		}

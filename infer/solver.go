@@ -21,6 +21,7 @@ type solver struct {
 
 	tracing bool
 	steps   []step
+	stages  []stage
 	casts   []Cast // to apply as if they were written
 
 	record  *records.Record
@@ -49,6 +50,9 @@ type solver struct {
 // begin forgets the last record's outcome. Its trees stay valid until the arena is reset.
 func (s *solver) begin(r *records.Record) {
 	s.record, s.fault, s.drops, s.matchOnlyDefault = r, nil, nil, nil
+	if s.tracing {
+		s.stages = append(s.stages, stage{len(s.steps), r})
+	}
 	s.strict, s.blind = s.t.Release.DeadIsError, false
 	s.size, s.depth, s.visits = 0, 0, 0
 	s.stack, s.bounds, s.survivors = s.stack[:0], s.bounds[:0], s.survivors[:0]

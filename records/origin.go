@@ -45,6 +45,17 @@ func (r *Record) Head() source.Span {
 	return keyword.To(def.Name.Where())
 }
 
+// Parents returns the classes that the record was written with, and their arguments as written.
+func (r *Record) Parents() []*tdparse.ClassRef {
+	if def, ok := r.origin.node.(*tdparse.Def); ok {
+		return def.Parents
+	}
+	return []*tdparse.ClassRef{r.origin.node.(*tdparse.ClassRef)}
+}
+
+// Syntax returns the class's statement.
+func (c *Class) Syntax() *tdparse.Class { return c.origin.node.(*tdparse.Class) }
+
 // Expansions returns the defms that made the record, innermost first.
 func (r *Record) Expansions() []*Expansion {
 	var chain []*Expansion

@@ -66,7 +66,11 @@ type Note struct {
 // A Fix is a set of edits that together repair a fault.
 type Fix struct {
 	Title string
-	Edits []Edit
+	Edits []Edit // they do not overlap; an empty span inserts
+	// Certain says that no other choice is sound, so the fix may be applied without asking.
+	Certain bool
+	// Type names the value type that decides the whole fix, if one does.
+	Type string
 }
 
 // An Edit replaces a span with new text.
