@@ -30,6 +30,7 @@ type Config struct {
 	Defines     []string      // macros that are defined from the start
 	Files       *source.Store // nil reads the disk
 	Cache       *Cache        // optional; useful only if Files is also kept between loads
+	Lazy        bool          // parse no file until its tree is asked for
 }
 
 // Load starts to read root and the files that it includes. It fails only if root cannot be read:
@@ -55,7 +56,9 @@ func Load(root string, cfg Config) (*Program, error) {
 		return nil, err
 	}
 	l.program.Root = l.add(file)
-	parseAhead(l.program.units)
+	if !cfg.Lazy {
+		parseAhead(l.program.units)
+	}
 	return l.program, nil
 }
 

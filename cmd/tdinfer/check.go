@@ -14,14 +14,18 @@ import (
 )
 
 type checkCommand struct {
-	Files  []string `arg:"" name:"file" help:"The root .td file of each backend."`
+	Files  []string `arg:"" name:"file" help:"Any .td file of each backend."`
 	Format string   `enum:"text,json" default:"text" help:"Output format: ${enum}."`
 	Strict bool     `help:"Fail on warnings too."`
 }
 
 func (c *checkCommand) Run(s *session) error {
+	roots, err := s.roots(c.Files...)
+	if err != nil {
+		return err
+	}
 	var all findings
-	for _, root := range c.Files {
+	for _, root := range roots {
 		backend, err := check.File(context.Background(), root, s.options())
 		if err != nil {
 			return unreadable(err)
@@ -34,7 +38,6 @@ func (c *checkCommand) Run(s *session) error {
 
 	summary := render.Count(all.diagnostics)
 	summary.Patterns = all.patterns
-	var err error
 	if c.Format == "json" {
 		err = render.JSON(s.out, all.diagnostics, summary)
 	} else if err = s.text(os.Stdout).Diagnostics(s.out, all.diagnostics); err == nil {

@@ -10,15 +10,19 @@ import (
 )
 
 type patternsCommand struct {
-	Files  []string `arg:"" name:"file" help:"The root .td file of each backend."`
+	Files  []string `arg:"" name:"file" help:"Any .td file of each backend."`
 	Format string   `enum:"text,json,tblgen" default:"text" help:"Output format: ${enum}."`
 }
 
 // Run lists the patterns that could be typed, even if others could not.
 func (c *patternsCommand) Run(s *session) error {
+	roots, err := s.roots(c.Files...)
+	if err != nil {
+		return err
+	}
 	var results []*infer.Result
 	var verdict error
-	for _, root := range c.Files {
+	for _, root := range roots {
 		backend, err := check.File(context.Background(), root, s.options())
 		if err != nil {
 			return unreadable(err)

@@ -15,7 +15,7 @@ type recordsCommand struct {
 }
 
 func (c *recordsCommand) Run(s *session) error {
-	backend, err := check.Expand(c.File, s.options())
+	backend, err := c.expand(s)
 	if err != nil {
 		return unreadable(err)
 	}
@@ -30,6 +30,22 @@ func (c *recordsCommand) Run(s *session) error {
 		return backend.Records.WriteJSON(s.out, only)
 	}
 	return backend.Records.WriteText(&render.Escaper{W: s.out}, only)
+}
+
+// expand reads the file on its own, as it need not be part of a backend, or if that fails through its root.
+func (c *recordsCommand) expand(s *session) (*check.Backend, error) {
+	var alone *check.Backend
+	var err error
+	if s.Root == "" {
+		if alone, err = check.Expand(c.File, s.options()); err != nil || alone.Records.Err() == nil {
+			return alone, err
+		}
+	}
+	roots, err := s.rootsOf(c.File)
+	if err != nil || alone != nil && (len(roots) == 0 || roots[0] == c.File) {
+		return alone, err
+	}
+	return check.Expand(likeliest(c.File, roots), s.options())
 }
 
 // chosen returns the records that were asked for, each once, or nil for all.

@@ -20,6 +20,7 @@ import (
 type commonFlags struct {
 	IncludeDirs []string `name:"include-dir" short:"I" sep:"none" placeholder:"DIR" help:"Search DIR for included files, before the directories found from the root."`
 	Defines     []string `name:"define" short:"D" sep:"none" placeholder:"NAME" help:"Define the macro NAME."`
+	Root        string   `placeholder:"FILE" help:"Read the given files through this root, instead of looking for those that include them."`
 	MaxErrors   uint     `default:"20" placeholder:"N" help:"Show at most N diagnostics as text (default ${default}); 0 shows all."`
 }
 

@@ -18,6 +18,8 @@ type Options struct {
 	Defines     []string       // macros that are defined from the start
 	Files       *source.Store  // nil reads the disk
 	Cache       *tdparse.Cache // keeps syntax trees between checks that share Files
+
+	lazy bool // only the list of files is wanted
 }
 
 // A Backend is a root file and what the stages that have run made of it.
@@ -71,7 +73,7 @@ func Load(root string, opts Options) (*Backend, error) {
 		}
 		b.IncludeDirs = append(dirs, preludeDir)
 	}
-	b.Program, err = tdparse.Load(root, tdparse.Config{IncludeDirs: b.IncludeDirs, Defines: opts.Defines, Files: files, Cache: opts.Cache})
+	b.Program, err = tdparse.Load(root, tdparse.Config{IncludeDirs: b.IncludeDirs, Defines: opts.Defines, Files: files, Cache: opts.Cache, Lazy: opts.lazy})
 	if err != nil {
 		return nil, err
 	}

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -29,23 +31,59 @@ func databaseDirs(root string) ([]string, error) {
 	if err != nil {
 		return nil, nil // no database lists it, and reading it will tell why
 	}
-	for above := range ancestors(filepath.Dir(root)) {
-		for _, dir := range []string{above, filepath.Join(above, "build")} {
-			entries, err := readDatabase(filepath.Join(dir, databaseName), filepath.Base(root))
-			if err != nil {
-				return nil, err
-			}
-			for _, entry := range entries {
-				if info, err := os.Stat(resolve(dir, entry.Filepath)); err == nil && os.SameFile(info, rootInfo) {
-					return entry.dirs(dir), nil
-				}
+	for dir := range databaseFolders(root) {
+		entries, err := readDatabase(filepath.Join(dir, databaseName), filepath.Base(root))
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if info, err := os.Stat(resolve(dir, entry.Filepath)); err == nil && os.SameFile(info, rootInfo) {
+				return entry.dirs(dir), nil
 			}
 		}
 	}
 	return nil, nil
 }
 
-// readDatabase returns the entries for files with the given base name. There are none if path cannot be read.
+// databaseRoots returns the roots, in the databases above file, that lie above it or search a folder above it.
+func databaseRoots(file string) ([]string, error) {
+	var roots []string
+	above := slices.Collect(ancestors(filepath.Dir(RealPath(file))))
+	isAbove := map[string]bool{}
+	reaches := func(dir string) bool {
+		if _, known := isAbove[dir]; !known {
+			isAbove[dir] = slices.Contains(above, RealPath(dir))
+		}
+		return isAbove[dir]
+	}
+	for dir := range databaseFolders(file) {
+		entries, err := readDatabase(filepath.Join(dir, databaseName), "")
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			root := resolve(dir, entry.Filepath)
+			if !slices.Contains(roots, root) && (reaches(filepath.Dir(root)) || slices.ContainsFunc(entry.listed(dir), reaches)) {
+				roots = append(roots, root)
+			}
+		}
+	}
+	return roots, nil
+}
+
+// databaseFolders yields the folders whose database counts for a file, the nearest first.
+func databaseFolders(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for above := range ancestors(filepath.Dir(file)) {
+			if !yield(above) || !yield(filepath.Join(above, "build")) {
+				return
+			}
+		}
+	}
+}
+
+// readDatabase returns the entries for files with the given base name, or all for "". There are none
+// if path cannot be read.
 func readDatabase(path, base string) ([]databaseEntry, error) {
 	file, err := new(source.Store).Read(path)
 	if err != nil || !strings.Contains(file.Text, base) {
@@ -59,7 +97,7 @@ func readDatabase(path, base string) ([]databaseEntry, error) {
 			return entries, nil
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w", path, err)
-		case filepath.Base(entry.Filepath) == base:
+		case base == "" || filepath.Base(entry.Filepath) == base:
 			entries = append(entries, entry)
 		}
 	}
@@ -68,18 +106,24 @@ func readDatabase(path, base string) ([]databaseEntry, error) {
 // dirs returns the entry's directories, and then the lib/Target beside each `include`, which CMake
 // passes to llvm-tblgen but leaves out of the database.
 func (e databaseEntry) dirs(databaseDir string) []string {
-	var listed, targets []string
-	for dir := range strings.SplitSeq(e.Includes, ";") {
-		if dir == "" {
-			continue
-		}
-		dir = resolve(databaseDir, dir)
-		listed = append(listed, dir)
+	var targets []string
+	listed := e.listed(databaseDir)
+	for _, dir := range listed {
 		if filepath.Base(dir) == "include" {
 			targets = append(targets, filepath.Join(filepath.Dir(dir), "lib", "Target"))
 		}
 	}
 	return append(listed, targets...)
+}
+
+func (e databaseEntry) listed(databaseDir string) []string {
+	var dirs []string
+	for dir := range strings.SplitSeq(e.Includes, ";") {
+		if dir != "" {
+			dirs = append(dirs, resolve(databaseDir, dir))
+		}
+	}
+	return dirs
 }
 
 func resolve(dir, path string) string {

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/infer/check"
+)
+
+// roots returns the roots through which the files are checked, each once. A file without a root
+// stands for itself, so that its check fails for want of a target.
+func (s *session) roots(files ...string) ([]string, error) {
+	var all []string
+	for _, file := range files {
+		roots, err := s.rootsOf(file)
+		if err != nil {
+			return nil, unreadable(err)
+		}
+		if len(roots) == 0 {
+			remark("found no root that includes %s, and it defines no target; name its root with --root", file)
+			roots = []string{file}
+		}
+		for _, root := range roots {
+			if !slices.ContainsFunc(all, func(earlier string) bool { return check.SameFile(earlier, root) }) {
+				all = append(all, root)
+			}
+		}
+	}
+	return all, nil
+}
+
+// root is like roots, for a command that works on one backend.
+func (s *session) root(file string) (string, error) {
+	roots, err := s.roots(file)
+	if err != nil {
+		return "", err
+	}
+	return likeliest(file, roots), nil
+}
+
+func likeliest(file string, roots []string) string {
+	if len(roots) > 1 {
+		remark("%d roots include %s; using %s, and --root names another", len(roots), file, roots[0])
+	}
+	return roots[0]
+}
+
+func (s *session) rootsOf(file string) ([]string, error) {
+	if s.Root == "" {
+		return check.Roots(file, s.options())
+	}
+	included, err := check.Includes(s.Root, file, s.options())
+	if err == nil && !included {
+		err = fmt.Errorf("the root %s does not include %s", s.Root, file)
+	}
+	return []string{s.Root}, err
+}
+
+// remark tells the user something that is no result.
+func remark(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "tdinfer:", render.Escape(fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,224 @@
+package check
+
+import (
+	"cmp"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// rootLevels is how many folders are searched for a file's roots: its own and those above it.
+const rootLevels = 4
+
+// Roots returns the root files through which file is checked, the likeliest first.
+//
+// A file that holds a whole backend is its own root. Otherwise the roots are the files that include
+// it and define a target or, if none does, the outermost files that include it. They are looked for in
+// the compilation databases and the folders above the file, and then among the backends of the LLVM
+// tree around it. The list is empty if nothing includes the file and it defines no target.
+func Roots(file string, opts Options) ([]string, error) {
+	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
+	own, err := opts.Files.Read(file)
+	if err != nil || strings.Contains(own.Text, `"`+mainHeader+`"`) && derivesFromTarget(own) {
+		return []string{file}, nil // checking an unreadable file tells what is wrong with it
+	}
+	self, err := survey(file, opts)
+	if err != nil {
+		return nil, err
+	}
+	if self.definesTarget() && slices.ContainsFunc(self.files, declaresTarget) {
+		return []string{file}, nil
+	}
+
+	search := rootSearch{file: file, opts: opts, tried: map[string]bool{RealPath(file): true}}
+	if err := search.run(); err != nil {
+		return nil, err
+	}
+	switch {
+	case len(search.backends) > 0:
+		return rank(file, search.backends, func(root, other closure) bool { return root.has(other.root) }), nil
+	case self.definesTarget():
+		return []string{file}, nil
+	}
+	return rank(file, search.others, func(root, other closure) bool { return other.has(root.root) }), nil
+}
+
+// Includes reports whether file is root, or is included by it directly or through others.
+func Includes(root, file string, opts Options) (bool, error) {
+	c, err := survey(root, opts)
+	return err == nil && c.has(file), err
+}
+
+// SameFile reports whether two paths lead to one file, which need not exist yet.
+func SameFile(a, b string) bool { return a == b || RealPath(a) == RealPath(b) }
+
+// RealPath returns the absolute path of a file without symbolic links, as far as it exists.
+func RealPath(path string) string {
+	path, _ = filepath.Abs(path) // fails only without a working directory, and then so does reading
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(RealPath(dir), filepath.Base(path))
+	}
+	return path
+}
+
+// A closure is a file with all that it includes.
+type closure struct {
+	root  string
+	files []*source.File
+}
+
+// survey runs only the preprocessor, whose work a later check takes from the cache.
+func survey(root string, opts Options) (closure, error) {
+	opts.lazy = true
+	b, err := Load(root, opts)
+	if err != nil {
+		return closure{}, err
+	}
+	return closure{root, b.Program.Files()}, nil
+}
+
+func (c closure) has(path string) bool {
+	return slices.ContainsFunc(c.files, func(f *source.File) bool {
+		return filepath.Base(f.Path) == filepath.Base(path) && SameFile(f.Path, path)
+	})
+}
+
+func (c closure) definesTarget() bool { return slices.ContainsFunc(c.files, derivesFromTarget) }
+
+// derivesFromTarget and declaresTarget go by the text, as parsing and expanding each candidate
+// would cost more than the check. A wrong guess picks another root, which is then checked in full.
+func derivesFromTarget(f *source.File) bool { return hasTargetAfter(f.Text, ":", ",") }
+func declaresTarget(f *source.File) bool    { return hasTargetAfter(f.Text, "class") }
+
+// hasTargetAfter reports whether Target stands as the name of a class after one of the given tokens.
+func hasTargetAfter(text string, tokens ...string) bool {
+	const name, blanks = "Target", " \t\r\n"
+	for end := 0; ; {
+		found := strings.Index(text[end:], name)
+		if found < 0 {
+			return false
+		}
+		before := text[:end+found]
+		end += found + len(name)
+		after := strings.TrimLeft(text[end:], blanks)
+		if after == "" || !strings.ContainsRune("{;,</", rune(after[0])) {
+			continue
+		}
+		follows := func(token string) bool { return strings.HasSuffix(strings.TrimRight(before, blanks), token) }
+		if slices.ContainsFunc(tokens, follows) && !inLineComment(before) {
+			return true
+		}
+	}
+}
+
+// inLineComment reports whether text ends inside a // comment. It looks back a bounded way.
+func inLineComment(text string) bool {
+	text = text[max(0, len(text)-1000):]
+	return strings.Contains(text[strings.LastIndexAny(text, "\r\n")+1:], "//")
+}
+
+// A rootSearch collects the files that include one file.
+type rootSearch struct {
+	file             string
+	opts             Options
+	tried            map[string]bool
+	backends, others []closure // with and without a target
+}
+
+func (s *rootSearch) run() error {
+	abs, err := filepath.Abs(s.file)
+	if err != nil {
+		return err
+	}
+	above := slices.Collect(ancestors(filepath.Dir(abs)))
+	for level := 0; level < min(rootLevels, len(above)) && len(s.backends) == 0; level++ {
+		s.try(tableGenFiles(above[level]), anyInclude)
+	}
+	listed, err := databaseRoots(abs)
+	if err != nil {
+		return err
+	}
+	s.try(slices.Values(listed), anyInclude)
+	if dirs := treeDirs(above[0]); len(s.backends) == 0 && len(dirs) > 0 {
+		targets := dirs[len(dirs)-1]
+		folders, _ := os.ReadDir(targets) // a tree may have headers alone
+		for _, folder := range folders {
+			s.try(tableGenFiles(filepath.Join(targets, folder.Name())), derivesFromTarget)
+		}
+	}
+	return nil
+}
+
+func anyInclude(f *source.File) bool { return strings.Contains(f.Text, "include") }
+
+// try surveys each candidate that looks promising. One that cannot be read is no root.
+func (s *rootSearch) try(candidates iter.Seq[string], promising func(*source.File) bool) {
+	for path := range candidates {
+		if !filepath.IsAbs(s.file) {
+			path = relativeLike(s.file, path)
+		}
+		if text, err := s.opts.Files.Read(path); err != nil || !promising(text) || s.tried[RealPath(path)] {
+			continue
+		}
+		s.tried[RealPath(path)] = true
+		switch c, err := survey(path, s.opts); {
+		case err != nil || !c.has(s.file):
+		case c.definesTarget():
+			s.backends = append(s.backends, c)
+		default:
+			s.others = append(s.others, c)
+		}
+	}
+}
+
+// relativeLike spells an absolute path the way that the user spelled a file near it.
+func relativeLike(file, path string) string {
+	dir, _ := filepath.Abs(filepath.Dir(file))
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		if near := filepath.Join(filepath.Dir(file), rel); SameFile(near, path) {
+			return near
+		}
+	}
+	return shorten(path)
+}
+
+func tableGenFiles(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		entries, _ := os.ReadDir(dir) // what cannot be listed holds no root
+		for _, entry := range entries {
+			if filepath.Ext(entry.Name()) == ".td" && !yield(filepath.Join(dir, entry.Name())) {
+				return
+			}
+		}
+	}
+}
+
+// rank drops each candidate that another makes needless, and puts first those named most like file.
+func rank(file string, candidates []closure, needless func(root, other closure) bool) []string {
+	var roots []string
+	for i, c := range candidates {
+		// Of files that include one another, the first stays.
+		byEarlier := func(other closure) bool { return needless(c, other) }
+		byLater := func(other closure) bool { return needless(c, other) && !needless(other, c) }
+		if !slices.ContainsFunc(candidates[:i], byEarlier) && !slices.ContainsFunc(candidates[i+1:], byLater) {
+			roots = append(roots, c.root)
+		}
+	}
+	likeness := func(root string) int {
+		a, b, n := filepath.Base(file), filepath.Base(root), 0
+		for n < min(len(a), len(b)) && a[n] == b[n] {
+			n++
+		}
+		return n
+	}
+	slices.SortStableFunc(roots, func(a, b string) int { return cmp.Compare(likeness(b), likeness(a)) })
+	return roots
+}
