@@ -1,0 +1,46 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/snapshot"
+)
+
+// Changes writes each change under the place of its pattern, at most limit of them unless that is 0.
+func Changes(w io.Writer, changes []snapshot.Change, limit int) error {
+	var out strings.Builder
+	for i, change := range changes {
+		if i == limit && limit > 0 {
+			fmt.Fprintf(&out, "%d of %d changes shown; use --max-errors 0 to see all\n", limit, len(changes))
+			break
+		}
+		fmt.Fprintf(&out, "%s%s\n", place(change.Entry().Span), change.Kind())
+		if change.Old != nil {
+			fmt.Fprintf(&out, "- %s\n", Escape(change.Old.Text))
+		}
+		if change.New != nil {
+			fmt.Fprintf(&out, "+ %s\n", Escape(change.New.Text))
+		}
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// CountChanges sums changes up, as in "1 pattern appeared, 2 changed type".
+func CountChanges(changes []snapshot.Change) string {
+	counts := map[string]int{}
+	for _, change := range changes {
+		counts[change.Kind()]++
+	}
+	var parts []string
+	for _, phrase := range [...]string{"appeared", "vanished", "changed type"} {
+		if n := counts[strings.TrimSuffix(phrase, " type")]; n > 0 && parts == nil {
+			parts = append(parts, plural(n, "pattern")+" "+phrase)
+		} else if n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", phrase))
+		}
+	}
+	return strings.Join(parts, ", ")
+}

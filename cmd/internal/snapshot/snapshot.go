@@ -1,0 +1,125 @@
+// Package snapshot stores the inferred types of a backend as text, and compares two such lists.
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// Version is that of the stored format. Users keep these files: any change to the text
+// of an entry needs a new version, and a way to read every earlier one.
+const Version = 1
+
+const header = "# tdinfer types, version "
+
+// An Entry is one typed pattern, as `NAME[ in MODE]: SOURCE => RESULT`. It holds no line,
+// anonymous number or intrinsic ID, so that other patterns have no bearing on it.
+type Entry struct {
+	Text string
+	Span source.Span // where the pattern is written, or stored
+}
+
+// Take returns the sorted entries of some patterns.
+func Take(patterns iter.Seq[*infer.Pattern]) []Entry {
+	var entries []Entry
+	var line []byte
+	for p := range patterns {
+		if line = line[:0]; p.Record.Anonymous() {
+			line = append(line, "Pat"...)
+		} else {
+			line = appendName(line, p.Record.Name())
+		}
+		if p.Mode != "" {
+			line = appendName(append(line, " in "...), p.Mode)
+		}
+		line = appendTree(append(appendTree(append(line, ": "...), p.Source), " => "...), p.Result)
+		entries = append(entries, Entry{string(line), p.Record.Head()})
+	}
+	slices.SortStableFunc(entries, byText)
+	return entries
+}
+
+func byText(a, b Entry) int { return strings.Compare(a.Text, b.Text) }
+
+var anonymousNumber = regexp.MustCompile(`anonymous_\d+`)
+
+// appendName quotes a name that could break a line or the notation, as a def named by a string can.
+func appendName(line []byte, name string) []byte {
+	if strings.Contains(name, "anonymous_") {
+		name = anonymousNumber.ReplaceAllLiteralString(name, "anonymous")
+	}
+	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"#(),:<>`, r) }) {
+		return strconv.AppendQuoteToASCII(line, name)
+	}
+	return append(line, name...)
+}
+
+// appendTree writes `(add:i64 GPR:i64:$a, imm:i64<simm12>:$b)`.
+func appendTree(line []byte, n *infer.Node) []byte {
+	if len(n.Operands) > 0 {
+		line = append(line, '(')
+	}
+	line = appendList(appendName(line, n.Label()), ':', n.Types, func(name string) string { return name })
+	if len(n.Predicates) > 0 {
+		line = append(appendList(line, '<', n.Predicates, (*records.Record).Name), '>')
+	}
+	for i, operand := range n.Operands {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		line = appendTree(append(line, ' '), operand)
+	}
+	if len(n.Operands) > 0 {
+		line = append(line, ')')
+	}
+	if n.Name != "" {
+		line = appendName(append(line, ":$"...), n.Name)
+	}
+	return line
+}
+
+func appendList[T any](line []byte, opener byte, items []T, name func(T) string) []byte {
+	for _, item := range items {
+		line, opener = appendName(append(line, opener), name(item)), ','
+	}
+	return line
+}
+
+// Encode returns the stored form of sorted entries.
+func Encode(entries []Entry) []byte {
+	text := fmt.Appendf(nil, "%s%d\n", header, Version)
+	for _, entry := range entries {
+		text = append(append(text, entry.Text...), '\n')
+	}
+	return text
+}
+
+// Decode returns the sorted entries of a stored file. It passes over blank lines and those that start with `#`.
+func Decode(file *source.File) ([]Entry, error) {
+	digits, ours := strings.CutPrefix(strings.TrimSpace(strings.TrimPrefix(file.Line(1).Text(), "\ufeff")), header)
+	version, err := strconv.Atoi(digits)
+	if !ours || err != nil {
+		return nil, errors.New("this is no snapshot: its first line is not " + strconv.Quote(header+"N"))
+	}
+	if version != Version {
+		return nil, fmt.Errorf("this snapshot is of version %d, and this tdinfer reads only version %d", version, Version)
+	}
+	var entries []Entry
+	for line := 2; line <= file.LineCount(); line++ {
+		span := file.Line(line)
+		if text := strings.TrimSpace(span.Text()); text != "" && text[0] != '#' {
+			entries = append(entries, Entry{text, span})
+		}
+	}
+	slices.SortStableFunc(entries, byText)
+	return entries, nil
+}
