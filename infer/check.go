@@ -22,21 +22,24 @@ type Result struct {
 	setup    []*diag.Diagnostic
 	failures []*Failure
 	solvers  sync.Pool
+	solved   int
 }
 
 // Check types every pattern of a backend. The records must have expanded without errors.
 // Faults of the backend are in the result; the error is only ever that of the context.
-func Check(ctx context.Context, set *records.Set) (*Result, error) {
+func Check(ctx context.Context, set *records.Set) (*Result, error) { return check(ctx, set, nil) }
+
+func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	t, setup := target.Read(set)
 	r := &Result{t: t, setup: setup}
 	if t == nil {
 		return r, ctx.Err()
 	}
 	var audit []*diag.Diagnostic
-	var auditing sync.WaitGroup
+	var auditing crew
 	auditing.Go(func() { audit = t.Audit() })
 	r.typeDeclarations()
-	r.solveAll(ctx)
+	r.solveAll(ctx, memo)
 	auditing.Wait()
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -87,17 +90,26 @@ func (r *Result) typeDeclarations() {
 // snapshot returns an exporter that keeps domains whole and nodes distinct.
 func (s *solver) snapshot() *exporter { return &exporter{s: s, seen: map[*node]*Node{}} }
 
-func (r *Result) solveAll(ctx context.Context) {
+func (r *Result) solveAll(ctx context.Context, memo *Memo) {
 	instructions, pats := r.t.Instances("Instruction"), r.t.Instances("Pattern")
 	r.jobs = make([]job, 0, len(instructions)+len(pats))
 	for i, record := range slices.Concat(instructions, pats) {
 		r.jobs = append(r.jobs, job{record, i < len(instructions)})
 	}
-	r.outcomes = make([]outcome, len(r.jobs))
+	r.outcomes, r.solved = make([]outcome, len(r.jobs)), len(r.jobs)
+	if memo != nil {
+		memo.solveChanged(ctx, r)
+		return
+	}
 	r.inParallel(len(r.jobs), func(s *solver, i int) bool {
 		r.outcomes[i] = s.outcome(r.jobs[i])
-		return i%batch != 0 && s.visits < 1<<12 || ctx.Err() == nil
+		return s.mayGoOn(ctx, i)
 	})
+}
+
+// mayGoOn looks at the context once in a batch, and after a costly record.
+func (s *solver) mayGoOn(ctx context.Context, i int) bool {
+	return i%batch != 0 && s.visits < 1<<12 || ctx.Err() == nil
 }
 
 // batch is the number of neighbouring records that a worker takes at once. They tend to be alike.
@@ -106,7 +118,7 @@ const batch = 32
 // inParallel calls work for each number below n. A worker stops when work returns false.
 func (r *Result) inParallel(n int, work func(s *solver, i int) bool) {
 	var next atomic.Int64
-	var workers sync.WaitGroup
+	var workers crew
 	for range min(runtime.GOMAXPROCS(0), (n+batch-1)/batch) {
 		workers.Go(func() {
 			s := r.solver()

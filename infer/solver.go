@@ -19,6 +19,8 @@ type solver struct {
 	exporter *exporter            // for patterns
 	kept     slab[*target.Symbol] // for outcomes; never reset
 
+	fingerprints *records.FingerprintReader // for a Memo
+
 	tracing bool
 	steps   []step
 	stages  []stage

@@ -6,6 +6,7 @@
 package tdparse
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -78,6 +79,14 @@ func (p *Program) Files() []*source.File {
 		}
 	}
 	return files
+}
+
+// SameText reports whether two programs include the same versions of the same files, under the same
+// macros and in the same order.
+func (p *Program) SameText(other *Program) bool {
+	return slices.EqualFunc(p.units, other.units, func(a, b *Unit) bool {
+		return a.File == b.File && slices.Equal(a.gaps, b.gaps)
+	})
 }
 
 // Diagnostics waits for all files to be parsed and returns their faults, sorted by place.

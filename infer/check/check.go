@@ -37,13 +37,21 @@ type Backend struct {
 // compilation database is unreadable, or ctx ended. Faults in the backend are in [Backend.Err].
 func File(ctx context.Context, root string, opts Options) (*Backend, error) {
 	b, err := Expand(root, opts)
-	if err != nil || b.Records.Err() != nil {
-		return b, err
+	if err != nil {
+		return nil, err
 	}
-	if b.Types, err = infer.Check(ctx, b.Records); err != nil {
+	if err := b.typeWith(ctx, infer.Check); err != nil {
 		return nil, err
 	}
 	return b, nil
+}
+
+// typeWith runs the stages after expansion, unless the records have errors. [File] and a [Session] share it.
+func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *records.Set) (*infer.Result, error)) (err error) {
+	if b.Records.Err() == nil {
+		b.Types, err = check(ctx, b.Records)
+	}
+	return err
 }
 
 // Expand is like [File], but stops at the records, so root need not be a backend.

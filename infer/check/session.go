@@ -1,0 +1,90 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A Session checks one root again and again as its files change. It parses only the changed files,
+// resumes expansion from before the first of them, and solves only the patterns whose inputs changed.
+//
+// It is for one goroutine at a time, and a check that finds a change ends the use of earlier Backends.
+type Session struct {
+	root     string
+	opts     Options
+	expander *records.Expander
+	memo     infer.Memo
+
+	last    *Backend // nil if the last check did not finish
+	partial *Backend // what Partial made of last
+}
+
+// NewSession returns a session for root. Put unsaved text in opts.Files.
+func NewSession(root string, opts Options) *Session {
+	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
+	return &Session{root: root, opts: opts, expander: records.NewExpander()}
+}
+
+// Check gives the diagnostics that [File] would. It returns the same Backend until a file changes.
+// After a syntax error, which hides all other faults, the Backend has no Records.
+func (s *Session) Check(ctx context.Context) (*Backend, error) {
+	b, err := Load(s.root, s.opts)
+	if err != nil {
+		return nil, err
+	}
+	if s.last != nil && b.readsLike(s.last) {
+		return s.last, nil
+	}
+	s.last, s.partial = nil, nil
+	if len(b.Program.Diagnostics()) == 0 {
+		if b.Records, err = s.expander.Expand(ctx, b.Program); err != nil {
+			return nil, err
+		}
+		if err := b.typeWith(ctx, s.memo.Check); err != nil {
+			return nil, err
+		}
+	}
+	s.last = b
+	return b, nil
+}
+
+// Partial is like Check, but goes on past errors: its Records and Types are those of the statements
+// that could be expanded. It serves questions about half-typed text, and its diagnostics mean nothing.
+func (s *Session) Partial(ctx context.Context) (*Backend, error) {
+	checked, err := s.Check(ctx)
+	if err != nil || checked.Types != nil {
+		return checked, err
+	}
+	if s.partial == nil {
+		b := &Backend{Root: checked.Root, IncludeDirs: checked.IncludeDirs, Prelude: checked.Prelude, Program: checked.Program, Records: checked.Records}
+		if b.Records == nil {
+			if b.Records, err = s.expander.Expand(ctx, b.Program); err != nil {
+				return nil, err
+			}
+		}
+		if b.Types, err = s.memo.Check(ctx, b.Records); err != nil {
+			return nil, err
+		}
+		s.partial = b
+	}
+	return s.partial, nil
+}
+
+// readsLike reports whether two loads found the same text in the same places.
+func (b *Backend) readsLike(other *Backend) bool {
+	sameFault := func(a, b *diag.Diagnostic) bool { return a.Span == b.Span && a.Message == b.Message }
+	return slices.Equal(b.IncludeDirs, other.IncludeDirs) && b.Program.SameText(other.Program) &&
+		slices.EqualFunc(b.Program.Diagnostics(), other.Program.Diagnostics(), sameFault)
+}
+
+// SearchedFolders returns those of IncludeDirs that are on the disk.
+func (b *Backend) SearchedFolders() []string {
+	return slices.DeleteFunc(slices.Clone(b.IncludeDirs), func(dir string) bool { return dir == preludeDir })
+}

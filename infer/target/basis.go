@@ -1,0 +1,18 @@
+package target
+
+import "github.com/tdinfer/tdinfer/records"
+
+// Basis returns the records that bear on how a pattern is typed even if it does not lead to them.
+// With the release and the records that a pattern does lead to, they decide its outcome.
+func (t *Target) Basis() []*records.Record {
+	var basis []*records.Record
+	for _, class := range []string{"ValueType", "HwMode", "Register", "RegisterClass", "RegisterTuples", "SubRegIndex"} {
+		basis = append(basis, t.Instances(class)...)
+	}
+	for _, name := range []string{"intrinsic_void", "intrinsic_w_chain", "intrinsic_wo_chain"} {
+		if carrier := t.Records.Def(name); carrier != nil {
+			basis = append(basis, carrier)
+		}
+	}
+	return basis
+}
