@@ -139,6 +139,9 @@ func (r *Result) inParallel(n int, work func(s *solver, i int) bool) {
 // outcome solves a record and keeps what the verdict needs.
 func (s *solver) outcome(j job) outcome {
 	o := outcome{hasPattern: s.solve(j)}
+	if j.instruction && s.t.Symbol(j.record).Instruction != nil {
+		o.unsetFlags = s.t.Symbol(j.record).Instruction.UnsetFlags
+	}
 	switch {
 	case !s.ok():
 		o.failure = s.snapshot().failure(s.fault)
@@ -154,12 +157,12 @@ func (s *solver) outcome(j job) outcome {
 	return o
 }
 
-func (s *solver) instructionsOf(result *node) []*target.Symbol {
-	var buffer [16]*target.Symbol
+func (s *solver) instructionsOf(result *node) []flagged {
+	var buffer [16]flagged
 	found := buffer[:0]
 	result.walk(func(n *node) {
 		if n.kind == Instruction {
-			found = append(found, n.sym)
+			found = append(found, flagged{n.sym.Record, n.sym.Instruction.Flags, n.sym.Instruction.UnsetFlags})
 		}
 	})
 	return append(s.kept.take(len(found))[:0], found...)

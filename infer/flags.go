@@ -14,8 +14,15 @@ type outcome struct {
 	// surviving alternative has exactly the effects e.
 	firstEffects target.Properties
 	effects      uint8
-	instructions []*target.Symbol // in the result
+	unsetFlags   target.Properties // of the record itself, if it is an instruction
+	instructions []flagged         // in the result
 	failure      *Failure
+}
+
+// flagged is an instruction with its flags, which spares a remembered outcome the reading of its Symbol.
+type flagged struct {
+	Record            *records.Record
+	Flags, UnsetFlags target.Properties
 }
 
 // allEffects returns the distinct effects of the surviving alternatives.
@@ -62,7 +69,7 @@ func (c *flagCheck) chooseDeciders() {
 			c.doubtful[j.record] = true
 			reach(j.record.List("ResultInstrs"), func(r *records.Record) { c.doubtful[r] = true })
 		}
-		if !o.survives || len(o.instructions) != 1 || o.instructions[0].Instruction.UnsetFlags == 0 {
+		if !o.survives || len(o.instructions) != 1 || o.instructions[0].UnsetFlags == 0 {
 			continue
 		}
 		best := &c.decider[o.instructions[0].Record.ID()]
@@ -78,9 +85,8 @@ func (c *flagCheck) conflicts(i int) bool {
 	if len(o.instructions) != 1 {
 		return false
 	}
-	sym := o.instructions[0]
-	inst := sym.Instruction
-	if inst.UnsetFlags != 0 && (int(c.decider[sym.Record.ID()]) != i+1 || c.doubtful[sym.Record]) {
+	inst := o.instructions[0]
+	if inst.UnsetFlags != 0 && (int(c.decider[inst.Record.ID()]) != i+1 || c.doubtful[inst.Record]) {
 		return false
 	}
 	for effects := range o.allEffects {
@@ -91,9 +97,9 @@ func (c *flagCheck) conflicts(i int) bool {
 		}
 		flag := firstFlag(wrong)
 		if effects&flag.Effect != 0 {
-			c.fail(c.jobs[i].record, sym.Record, flag, "the pattern %s, but %s sets %s = 0", behaviour(flag), sym.Record.Name(), flag.Field)
+			c.fail(c.jobs[i].record, inst.Record, flag, "the pattern %s, but %s sets %s = 0", behaviour(flag), inst.Record.Name(), flag.Field)
 		} else {
-			c.fail(c.jobs[i].record, sym.Record, flag, "the pattern does not store, but %s sets mayStore = 1", sym.Record.Name())
+			c.fail(c.jobs[i].record, inst.Record, flag, "the pattern does not store, but %s sets mayStore = 1", inst.Record.Name())
 		}
 		return true
 	}
@@ -101,9 +107,8 @@ func (c *flagCheck) conflicts(i int) bool {
 }
 
 // effectsOf returns an instruction's flags once its deciding pattern, or a guess, has completed them.
-func (c *flagCheck) effectsOf(sym *target.Symbol) target.Properties {
-	inst := sym.Instruction
-	if i := c.decider[sym.Record.ID()]; i != 0 {
+func (c *flagCheck) effectsOf(inst flagged) target.Properties {
+	if i := c.decider[inst.Record.ID()]; i != 0 {
 		return inst.Flags | c.outcomes[i-1].firstEffects
 	}
 	if c.t.GuessesFlags {
@@ -115,9 +120,9 @@ func (c *flagCheck) effectsOf(sym *target.Symbol) target.Properties {
 // verify checks that some instruction of a result has each effect of the source.
 func (c *flagCheck) verify(r *records.Record, o *outcome) {
 	var have target.Properties
-	for _, sym := range o.instructions {
-		if have |= c.effectsOf(sym); len(c.doubtful) > 0 && c.doubtful[sym.Record] {
-			have |= sym.Instruction.UnsetFlags
+	for _, inst := range o.instructions {
+		if have |= c.effectsOf(inst); len(c.doubtful) > 0 && c.doubtful[inst.Record] {
+			have |= inst.UnsetFlags
 		}
 	}
 	for effects := range o.allEffects {
@@ -137,12 +142,12 @@ func (c *flagCheck) verify(r *records.Record, o *outcome) {
 }
 
 func (c *flagCheck) requireDecided() {
-	for _, j := range c.jobs {
+	for i, j := range c.jobs {
 		if !j.instruction {
 			return
 		}
-		if inst := c.t.Symbol(j.record).Instruction; inst != nil && inst.UnsetFlags != 0 && c.decider[j.record.ID()] == 0 && !c.doubtful[j.record] {
-			flag := firstFlag(inst.UnsetFlags)
+		if unset := c.outcomes[i].unsetFlags; unset != 0 && c.decider[j.record.ID()] == 0 && !c.doubtful[j.record] {
+			flag := firstFlag(unset)
 			c.fail(j.record, j.record, flag, "%s is unset, no pattern implies it, and guessInstructionProperties is off", flag.Field)
 		}
 	}

@@ -2,20 +2,18 @@ package infer
 
 import (
 	"context"
-	"hash/maphash"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// A Memo lets successive checks of one backend skip the records that passed before and whose inputs
-// are the same. It goes by content, because an edit gives every later record a new address and place.
-// Failures point at places, so they are always solved again.
+// A Memo lets checks of the successive Sets of one Expander skip the records that passed before and
+// whose inputs are the same. It goes by content, because an edit gives every later record a new
+// address and place. Failures point at places, so they are always solved again.
 //
 // The zero Memo is ready for use, by one check at a time. It keeps no record alive.
 type Memo struct {
-	seed    maphash.Seed
 	release target.Release
 	passed  map[records.Fingerprint]pass
 }
@@ -38,9 +36,9 @@ func (r *Result) Solved() int { return r.solved }
 func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 	// Outcomes of earlier texts serve an undo, but only until they outnumber the present ones.
 	if m.passed == nil || m.release != r.t.Release || len(m.passed) > 2*len(r.jobs) {
-		*m = Memo{maphash.MakeSeed(), r.t.Release, make(map[records.Fingerprint]pass, len(r.jobs))}
+		*m = Memo{r.t.Release, make(map[records.Fingerprint]pass, len(r.jobs))}
 	}
-	table := r.t.Records.Fingerprints(m.seed)
+	table := r.t.Records.Fingerprints()
 	var basis records.Fingerprint
 	first := table.Reader()
 	for _, record := range r.t.Basis() {
@@ -52,7 +50,7 @@ func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 		if s.fingerprints == nil {
 			s.fingerprints = table.Reader()
 		}
-		key := basis.With(r.jobs[i].fingerprint(s.fingerprints))
+		key := r.jobs[i].key(basis, s.fingerprints)
 		if known, ok := m.passed[key]; ok {
 			r.outcomes[i] = s.revive(known)
 		} else {
@@ -62,36 +60,43 @@ func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 	})
 	r.solved = 0
 	for i, key := range fresh {
-		if key == 0 {
-			continue
-		}
-		if r.solved++; key != records.NoFingerprint && r.outcomes[i].failure == nil {
-			m.passed[key] = keep(r.outcomes[i])
+		if key != 0 {
+			r.solved++
+			m.keep(key, r.outcomes[i])
 		}
 	}
 }
 
-// fingerprint leaves out the number of an anonymous Pat, which each Pat added before it would change.
-func (j job) fingerprint(reader *records.FingerprintReader) records.Fingerprint {
+// key tells apart the two jobs of a record that is both an instruction and a Pat.
+func (j job) key(basis records.Fingerprint, reader *records.FingerprintReader) records.Fingerprint {
 	if j.instruction {
-		return reader.Of(j.record)
+		return basis.With(reader.Of(j.record))
 	}
-	return reader.Content(j.record)
+	return reader.Of(j.record).With(basis)
 }
 
-func keep(o outcome) pass {
-	names := make([]string, len(o.instructions))
-	for i, sym := range o.instructions {
-		names[i] = strings.Clone(sym.Record.Name()) // it may be part of a whole file's text
+// keep remembers an outcome, unless it has places or names that an edit elsewhere can change.
+func (m *Memo) keep(key records.Fingerprint, o outcome) {
+	if key == records.NoFingerprint || o.failure != nil {
+		return
 	}
-	o.instructions = nil
-	return pass{o, names}
+	p := pass{outcome: o}
+	p.instructions = append([]flagged(nil), o.instructions...) // an empty clone would hold on to the solver's slab
+	for i, inst := range o.instructions {
+		if inst.Record.Anonymous() {
+			return
+		}
+		p.instructions[i].Record = nil
+		p.names = append(p.names, strings.Clone(inst.Record.Name())) // it may be part of a whole file's text
+	}
+	m.passed[key] = p
 }
 
 func (s *solver) revive(p pass) outcome {
-	p.instructions = s.kept.take(len(p.names))
+	o := p.outcome
+	o.instructions = append(s.kept.take(len(p.names))[:0], p.instructions...)
 	for i, name := range p.names {
-		p.instructions[i] = s.t.Symbol(s.t.Records.Def(name))
+		o.instructions[i].Record = s.t.Records.Def(name)
 	}
-	return p.outcome
+	return o
 }

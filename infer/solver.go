@@ -16,8 +16,8 @@ type solver struct {
 	algebra  *types.Algebra
 	library  library
 	arena    arena
-	exporter *exporter            // for patterns
-	kept     slab[*target.Symbol] // for outcomes; never reset
+	exporter *exporter     // for patterns
+	kept     slab[flagged] // for outcomes; never reset
 
 	fingerprints *records.FingerprintReader // for a Memo
 

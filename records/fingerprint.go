@@ -2,13 +2,17 @@ package records
 
 import (
 	"hash/maphash"
+	"maps"
 	"math/bits"
+	"slices"
+	"sync"
 	"sync/atomic"
 )
 
-// A Fingerprint stands for what a record says, apart from where it was written. Under one seed, two
-// records with the same fingerprint have the same name, classes and fields, and so have all the
-// records that their fields lead to. Stuck expressions all count alike.
+// A Fingerprint stands for what a record says, apart from where it was written. Among the Sets of
+// one Expander, two records with the same fingerprint have the same name, classes and fields, and so
+// have all the records that their fields lead to. Within a Set, no two records have the same one.
+// Stuck expressions all count alike, and the numbers of anonymous records do not count.
 type Fingerprint uint64
 
 // NoFingerprint is that of a record which leads to a cycle, or down too long a chain of records.
@@ -31,15 +35,45 @@ func (f Fingerprint) fold(n uint64) Fingerprint {
 	return Fingerprint(high^low+uint64(f)) | 2
 }
 
-// Fingerprints remembers the fingerprints of one Set's records. Goroutines share it through Readers.
+// Fingerprints remembers each record's fingerprint for as long as an Expander keeps the record.
+// Goroutines share it through Readers.
 type Fingerprints struct {
 	seed  maphash.Seed
 	known []atomic.Uint64 // by ID; 0 until asked for
+
+	mu        sync.Mutex
+	anonymous map[Fingerprint]int32 // the first anonymous record that was found with some content
 }
 
-// Fingerprints returns an empty table for the set.
-func (s *Set) Fingerprints(seed maphash.Seed) *Fingerprints {
-	return &Fingerprints{seed: seed, known: make([]atomic.Uint64, len(s.Records()))}
+// Fingerprints returns the set's table. Unlike other methods of a Set, it is for one goroutine at a time.
+func (s *Set) Fingerprints() *Fingerprints {
+	g := s.registry
+	if g.fingerprints == nil {
+		g.fingerprints = &Fingerprints{seed: maphash.MakeSeed(), anonymous: map[Fingerprint]int32{}}
+	}
+	f := g.fingerprints
+	f.known = slices.Grow(f.known, len(g.records)-len(f.known))[:len(g.records)]
+	return f
+}
+
+// forgetFrom drops the records from an ID on. The table may be nil.
+func (f *Fingerprints) forgetFrom(id int) {
+	if f != nil && id < len(f.known) {
+		truncate(&f.known, id)
+		maps.DeleteFunc(f.anonymous, func(_ Fingerprint, holder int32) bool { return int(holder) >= id })
+	}
+}
+
+// distinguish tells an anonymous record from an earlier one of the same content by its number.
+// The first does without, so that it keeps its fingerprint when an edit renumbers it.
+func (f *Fingerprints) distinguish(r *Record, content Fingerprint) Fingerprint {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if holder, taken := f.anonymous[content]; taken && holder != r.id {
+		return content.fold(uint64(r.number))
+	}
+	f.anonymous[content] = r.id
+	return content
 }
 
 // A FingerprintReader works out fingerprints for one goroutine.
@@ -69,17 +103,12 @@ func (f *Fingerprints) Reader() *FingerprintReader {
 	return &FingerprintReader{Fingerprints: f, shapes: map[shape]Fingerprint{}, large: map[Value]Fingerprint{}}
 }
 
-// Text returns the fingerprint of a string.
-func (f *Fingerprints) Text(text string) Fingerprint {
+func (f *Fingerprints) text(text string) Fingerprint {
 	return Fingerprint(maphash.String(f.seed, text)) | 2
 }
 
-// Of returns the fingerprint of a record. That of an anonymous one covers its number, since two
-// such records are distinct even if their fields agree.
-func (f *FingerprintReader) Of(r *Record) Fingerprint { return f.Content(r).fold(uint64(r.number)) }
-
-// Content is like Of, but leaves out the record's own number.
-func (f *FingerprintReader) Content(r *Record) Fingerprint {
+// Of returns the fingerprint of a record.
+func (f *FingerprintReader) Of(r *Record) Fingerprint {
 	if known := f.known[r.id].Load(); known != 0 {
 		return Fingerprint(known)
 	}
@@ -88,11 +117,13 @@ func (f *FingerprintReader) Content(r *Record) Fingerprint {
 	}
 	owner, self := f.owner, f.self
 	f.owner, f.depth = r, f.depth+1
-	sum := f.shape(shape{r.base, r.layout, r.ancestry}).With(f.Text(r.name))
+	sum := f.shape(shape{r.base, r.layout, r.ancestry}).With(f.text(r.name))
 	for _, word := range r.changed {
 		sum = sum.fold(word)
 	}
-	sum = f.values(sum, r.own)
+	if sum = f.values(sum, r.own); r.Anonymous() {
+		sum = f.distinguish(r, sum)
+	}
 	f.owner, f.self, f.depth = owner, self, f.depth-1
 	f.known[r.id].Store(uint64(sum))
 	return sum
@@ -101,12 +132,12 @@ func (f *FingerprintReader) Content(r *Record) Fingerprint {
 func (f *FingerprintReader) shape(s shape) Fingerprint {
 	sum, known := f.shapes[s]
 	if !known {
-		sum = f.Text("").fold(uint64(len(s.ancestry.classes)))
+		sum = f.text("").fold(uint64(len(s.ancestry.classes)))
 		for _, class := range s.ancestry.classes {
-			sum = sum.With(f.Text(class.name))
+			sum = sum.With(f.text(class.name))
 		}
 		for _, field := range s.layout.fields {
-			sum = sum.With(f.Text(field.name.text))
+			sum = sum.With(f.text(field.name.text))
 		}
 		f.self = false
 		if sum = f.values(sum, s.base.values); !f.self {
@@ -185,15 +216,15 @@ func (f *FingerprintReader) compound(v Value, size int) Fingerprint {
 func (f *FingerprintReader) parts(v Value) (sum Fingerprint) {
 	switch v := v.(type) {
 	case *String:
-		sum = f.Text(v.Text).fold(markString + uint64(boolToInt(v.Code)))
+		sum = f.text(v.Text).fold(markString + uint64(boolToInt(v.Code)))
 	case *Bits:
 		sum = f.values(sum.fold(markBits).fold(uint64(v.width)).fold(v.word), v.elems)
 	case *List:
 		sum = f.values(sum.fold(markList), v.Items)
 	case *Dag:
-		sum = f.values(f.value(f.Text(v.Name()).fold(markDag), v.Operator), v.Args)
+		sum = f.values(f.value(f.text(v.Name()).fold(markDag), v.Operator), v.Args)
 		for i := range v.Args {
-			sum = sum.With(f.Text(v.syntax.Args[i].Name))
+			sum = sum.With(f.text(v.syntax.Args[i].Name))
 		}
 	}
 	return sum

@@ -60,8 +60,9 @@ type registry struct {
 	seen       map[string]bool // the names in constructs
 	work       int
 
-	resumable bool
-	undo      []func()
+	resumable    bool
+	undo         []func()
+	fingerprints *Fingerprints // nil until asked for
 
 	symbolSlab slab[symbol]
 	recordSlab slab[Record]
@@ -222,6 +223,7 @@ func (g *registry) rollBack(to mark) {
 	}
 	g.symbols.truncate(to.symbols)
 	g.instances.truncate(to.instances)
+	g.fingerprints.forgetFrom(to.records)
 	truncate(&g.records, to.records)
 	truncate(&g.lineage, to.records)
 	truncate(&g.anonymous, to.anonymous)

@@ -1,6 +1,10 @@
 package target
 
-import "github.com/tdinfer/tdinfer/records"
+import (
+	"strings"
+
+	"github.com/tdinfer/tdinfer/records"
+)
 
 // Basis returns the records that bear on how a pattern is typed even if it does not lead to them.
 // With the release and the records that a pattern does lead to, they decide its outcome.
@@ -12,6 +16,12 @@ func (t *Target) Basis() []*records.Record {
 	for _, name := range []string{"intrinsic_void", "intrinsic_w_chain", "intrinsic_wo_chain"} {
 		if carrier := t.Records.Def(name); carrier != nil {
 			basis = append(basis, carrier)
+		}
+	}
+	// Fragments are typed in the order of their names, which for these an edit elsewhere can change.
+	for _, fragment := range t.Fragments {
+		if strings.HasPrefix(fragment.Name(), "anonymous_") {
+			basis = append(basis, fragment)
 		}
 	}
 	return basis
