@@ -15,7 +15,7 @@ import (
 
 type checkCommand struct {
 	Files  []string `arg:"" name:"file" help:"Any .td file of each backend."`
-	Format string   `enum:"text,json" default:"text" help:"Output format: ${enum}."`
+	Format string   `enum:"text,json,sarif,github" default:"text" help:"Output format: ${enum}."`
 	Strict bool     `help:"Fail on warnings too."`
 }
 
@@ -38,10 +38,17 @@ func (c *checkCommand) Run(s *session) error {
 
 	summary := render.Count(all.diagnostics)
 	summary.Patterns = all.patterns
-	if c.Format == "json" {
+	switch c.Format {
+	case "json":
 		err = render.JSON(s.out, all.diagnostics, summary)
-	} else if err = s.text(os.Stdout).Diagnostics(s.out, all.diagnostics); err == nil {
-		_, err = fmt.Fprintln(s.out, strings.Join(all.verdicts, "\n"))
+	case "sarif":
+		err = render.SARIF(s.out, all.diagnostics)
+	case "github":
+		err = render.GitHub(s.out, all.diagnostics, all.verdicts)
+	default:
+		if err = s.text(os.Stdout).Diagnostics(s.out, all.diagnostics); err == nil {
+			_, err = fmt.Fprintln(s.out, strings.Join(all.verdicts, "\n"))
+		}
 	}
 	if err == nil && (summary.Errors > 0 || c.Strict && summary.Warnings > 0) {
 		return errFaults

@@ -108,5 +108,8 @@ func (b *Backend) Diagnostics() []*diag.Diagnostic {
 	return list
 }
 
+// Typed reports whether the check got as far as the patterns, so that Types has a target.
+func (b *Backend) Typed() bool { return b.Types != nil && b.Types.Target() != nil }
+
 // Err returns all errors as one, or nil if the backend passed. errors.As reaches each *diag.Diagnostic.
 func (b *Backend) Err() error { return diag.Join(b.Diagnostics()) }

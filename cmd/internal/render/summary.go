@@ -40,7 +40,7 @@ func Verdict(b *check.Backend) string {
 	if count.Warnings > 0 {
 		outcome = append(outcome, plural(count.Warnings, "warning"))
 	}
-	if b.Types != nil && b.Types.Target() != nil {
+	if b.Typed() {
 		outcome = append(outcome, plural(b.Types.PatternCount(), "pattern")+" checked")
 		basis = append(basis, b.Types.Target().Release.String())
 	}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/cmd/internal/snapshot"
+	"github.com/tdinfer/tdinfer/infer/check"
+)
+
+type diffCommand struct {
+	Old string `arg:"" help:"The backend before a change."`
+	New string `arg:"" help:"The backend after it."`
+}
+
+func (c *diffCommand) Run(s *session) error {
+	var sides [2][]snapshot.Entry
+	var faults error
+	bothTyped := true
+	for i, path := range [...]string{c.Old, c.New} {
+		root, err := s.root(path)
+		if err != nil {
+			return err
+		}
+		backend, err := check.File(context.Background(), root, s.options())
+		if err != nil {
+			return unreadable(err)
+		}
+		if err := s.complain(backend); errors.Is(err, errFaults) {
+			faults = err
+		} else if err != nil {
+			return err
+		}
+		if bothTyped = bothTyped && backend.Typed(); bothTyped {
+			sides[i] = snapshot.Take(backend.Types.Patterns())
+		}
+	}
+	if !bothTyped {
+		return errFaults
+	}
+
+	changes := snapshot.Compare(sides[0], sides[1])
+	if err := render.Changes(s.out, changes, 0); err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("no differences in %d typed patterns", len(sides[1]))
+	if len(changes) > 0 {
+		summary, faults = render.CountChanges(changes), errFaults
+	}
+	if _, err := fmt.Fprintln(s.out, summary); err != nil {
+		return err
+	}
+	return faults
+}

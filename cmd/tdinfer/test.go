@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/cmd/internal/suite"
+)
+
+type testCommand struct {
+	Paths  []string `arg:"" name:"path" help:"A case, or a folder to search for cases."`
+	Update bool     `help:"Write each case's inferred types to the snapshot beside it."`
+}
+
+func (c *testCommand) Run(s *session) error {
+	cases := suite.Suite{Options: s.options(), Roots: s.rootsOf, Update: c.Update}
+	paths, err := cases.Find(c.Paths)
+	if err != nil {
+		return unreadable(err)
+	}
+	if len(paths) == 0 {
+		remark("no case in %s; a case is a .td file with a comment such as // expected-no-diagnostics", strings.Join(c.Paths, ", "))
+		return errFaults
+	}
+	failed := 0
+	for _, path := range paths {
+		outcome, err := cases.Run(context.Background(), path)
+		if err != nil {
+			return err
+		}
+		if !outcome.Passed() {
+			failed++
+		}
+		if err := render.Outcome(s.out, path, outcome, int(s.MaxErrors)); err != nil {
+			return err
+		}
+		if err := s.out.Flush(); err != nil {
+			return err
+		}
+	}
+	if _, err = fmt.Fprintf(s.out, "%d passed, %d failed\n", len(paths)-failed, failed); err == nil && failed > 0 {
+		return errFaults
+	}
+	return err
+}
