@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -36,7 +37,7 @@ var independent = []string{
 func take(t rapid.TB, lines ...string) []Entry {
 	files := new(source.Store)
 	files.SetOverlay("test.td", backend+strings.Join(lines, "\n"))
-	b, err := check.File(t.Context(), "test.td", check.Options{Files: files})
+	b, err := check.File(context.Background(), "test.td", check.Options{Files: files})
 	if err != nil {
 		t.Fatal(err)
 	}
