@@ -3,15 +3,35 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"strings"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/lookup"
 )
 
 type patternsCommand struct {
 	Files  []string `arg:"" name:"file" help:"Any .td file of each backend."`
 	Format string   `enum:"text,json,tblgen" default:"text" help:"Output format: ${enum}."`
+	Op     string   `placeholder:"NAME" help:"List only the patterns whose source uses this node, fragment or intrinsic, named as for select."`
+	Inst   string   `placeholder:"NAME" help:"List only the patterns whose result uses this instruction."`
+}
+
+// A listing goes through the backends one at a time, so that it never holds more than one.
+type listing struct {
+	*session
+	roots  []string
+	filter lookup.Filter
+
+	counts []string // how many patterns each backend has that pass the filter, if any do
+	// unknown holds the complaint of each backend that does not know a name in the filter.
+	unknown []error
+	err     error
 }
 
 // Run lists the patterns that could be typed, even if others could not.
@@ -20,37 +40,83 @@ func (c *patternsCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	var results []*infer.Result
-	var verdict error
-	for _, root := range roots {
-		backend, err := check.File(context.Background(), root, s.options())
+	l := &listing{session: s, roots: roots, filter: lookup.Filter{Instruction: c.Inst}}
+	if c.Op != "" {
+		q, err := parseQuery(c.Op)
 		if err != nil {
-			return unreadable(err)
+			return err
 		}
-		verdict = errors.Join(verdict, s.complain(backend))
-		if backend.Types != nil {
-			results = append(results, backend.Types)
-		}
-	}
-	patterns := func(yield func(*infer.Pattern) bool) {
-		for _, result := range results {
-			for p := range result.Patterns() {
-				if !yield(p) {
-					return
-				}
-			}
-		}
+		l.filter.Operation = &q
 	}
 
-	write := render.PatternsText
+	write, summary := render.PatternsText, io.Writer(s.out)
 	switch c.Format {
 	case "json":
-		write = render.PatternsJSON
+		write, summary = render.PatternsJSON, io.Discard
 	case "tblgen":
-		write = render.PatternsTblgen
+		write, summary = render.PatternsTblgen, os.Stderr
 	}
-	if err := write(s.out, patterns); err != nil {
+	if err := write(s.out, l.patterns); err != nil {
 		return err
 	}
-	return verdict
+	if len(l.unknown) == len(roots) {
+		return l.unknown[0]
+	}
+	if l.filter != (lookup.Filter{}) {
+		if _, err := fmt.Fprintln(summary, render.Escape(l.summary(c))); err != nil {
+			return err
+		}
+	}
+	return l.err
+}
+
+func (l *listing) patterns(yield func(*infer.Pattern) bool) {
+	for _, root := range l.roots {
+		backend, err := check.File(context.Background(), root, l.options())
+		if err != nil {
+			l.err = unreadable(err)
+			return
+		}
+		l.err = errors.Join(l.err, l.complain(backend))
+		count := 0
+		for p := range l.chosen(backend) {
+			if count++; !yield(p) {
+				return
+			}
+		}
+		if count > 0 {
+			l.counts = append(l.counts, fmt.Sprintf("%s (%d)", backend.Types.Target().Name, count))
+		}
+	}
+}
+
+func (l *listing) chosen(backend *check.Backend) iter.Seq[*infer.Pattern] {
+	none := func(func(*infer.Pattern) bool) {}
+	if backend.Types == nil || backend.Types.Target() == nil {
+		return none
+	}
+	if l.filter == (lookup.Filter{}) {
+		return backend.Types.Patterns()
+	}
+	patterns, err := lookup.New(backend).Patterns(l.filter)
+	if err != nil {
+		l.unknown = append(l.unknown, err)
+		return none
+	}
+	return patterns
+}
+
+func (l *listing) summary(c *patternsCommand) string {
+	used := c.Op + c.Inst
+	if c.Op != "" && c.Inst != "" {
+		used = c.Op + " and " + c.Inst
+	}
+	if len(l.counts) == 0 {
+		return "no pattern uses " + used
+	}
+	line := "patterns that use " + used + ": " + strings.Join(l.counts, ", ")
+	if others := len(l.roots) - len(l.counts); others > 0 {
+		line += fmt.Sprintf("; none in %d of the %d backends", others, len(l.roots))
+	}
+	return line
 }

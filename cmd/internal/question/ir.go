@@ -1,0 +1,182 @@
+package question
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/lookup"
+	"github.com/tdinfer/tdinfer/infer/lookup/irtype"
+)
+
+var (
+	// A call counts too: from LLVM 21 an intrinsic needs no declaration.
+	intrinsicUse = regexp.MustCompile(`\b(declare|call|invoke|callbr)\s([^@]*)@"?(llvm\.[\w.$-]*)"?\s*\((.*)`)
+	instruction  = regexp.MustCompile(`^\s*(?:%[^=]+=\s*)?([a-z]+) (.*)`)
+	attribute    = regexp.MustCompile(`^\s*(?:[\w!#.-]+(?:\([^()]*\))?|"[^"]*")`)
+)
+
+// readIR returns the intrinsics and atomic instructions of some IR. If it has neither, it returns the
+// arithmetic and conversions.
+func readIR(lines []string) []lookup.Query {
+	var calls, special, ordinary []lookup.Query
+	declared := map[string]bool{}
+	for _, line := range lines {
+		line, _, _ = strings.Cut(line, ";")
+		if q, isDeclaration, ok := readIntrinsic(line); isDeclaration {
+			special, declared[q.Name] = append(special, q), true
+		} else if ok {
+			calls = append(calls, q)
+		} else if q, ok := readAtomic(line); ok {
+			special = append(special, q)
+		} else if len(special)+len(calls) == 0 {
+			if q, ok := readArithmetic(line); ok {
+				ordinary = append(ordinary, q)
+			}
+		}
+	}
+	for _, q := range calls {
+		if !declared[q.Name] {
+			special = append(special, q)
+		}
+	}
+	if len(special) == 0 {
+		return distinct(ordinary)
+	}
+	return distinct(special)
+}
+
+func readIntrinsic(line string) (q lookup.Query, isDeclaration, ok bool) {
+	if !strings.Contains(line, "llvm.") {
+		return q, false, false
+	}
+	m := intrinsicUse.FindStringSubmatch(line)
+	if m == nil {
+		return q, false, false
+	}
+	result, _ := firstType(m[2])
+	q = lookup.Query{Text: m[3], Name: m[3], Origin: lookup.Declared, Results: result.Values()}
+	if items, closed := splitList(m[4]); closed {
+		q.Operands = []lookup.Operand{}
+		for _, item := range items {
+			t, rest, _ := irtype.Parse(item)
+			if strings.HasPrefix(strings.TrimSpace(rest), "(") {
+				t = "p0" // to a function, as written while pointers had types
+			}
+			if item != "..." {
+				q.Operands = append(q.Operands, lookup.Operand{Type: t})
+			}
+		}
+	}
+	return q, m[1] == "declare", true
+}
+
+// firstType returns the first type after any flags and attributes, and the text after it.
+func firstType(text string) (irtype.Type, string) {
+	for {
+		if t, rest, ok := irtype.Parse(text); ok {
+			return t, rest
+		}
+		skipped := attribute.FindString(text)
+		if skipped == "" {
+			return irtype.Unknown, ""
+		}
+		text = text[len(skipped):]
+	}
+}
+
+// splitList splits text at the commas outside brackets, up to a bracket that closes the list.
+func splitList(text string) (items []string, closed bool) {
+	depth, start := 0, 0
+	add := func(end int) {
+		if item := strings.TrimSpace(text[start:end]); item != "" {
+			items = append(items, item)
+		}
+		start = end + 1
+	}
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '<', '[', '{':
+			depth++
+		case ')', '>', ']', '}':
+			if depth--; depth < 0 {
+				add(i)
+				return items, true
+			}
+		case ',':
+			if depth == 0 {
+				add(i)
+			}
+		}
+	}
+	add(len(text))
+	return items, false
+}
+
+func isSuffix(text string) bool {
+	_, unread := irtype.ParseSuffix(text)
+	return unread == "" && (text == "" || text[0] == '.')
+}
+
+// readAtomic reads an atomic instruction. Its query has only the type in memory, since that in the
+// register depends on the target.
+func readAtomic(line string) (lookup.Query, bool) {
+	if !strings.Contains(line, "atomic") && !strings.Contains(line, "cmpxchg ") && !strings.Contains(line, "fence ") {
+		return lookup.Query{}, false
+	}
+	m := instruction.FindStringSubmatch(line)
+	if m == nil {
+		return lookup.Query{}, false
+	}
+	first, _, _ := strings.Cut(strings.TrimPrefix(m[2], "volatile "), " ")
+	q, value := lookup.Query{Text: m[1] + " " + first, Origin: lookup.Declared}, 1
+	switch {
+	case m[1] == "atomicrmw" && first == "xchg":
+		q.Name = "ATOMIC_SWAP"
+	case m[1] == "atomicrmw":
+		q.Name = "ATOMIC_LOAD_" + strings.ToUpper(first)
+	case m[1] == "cmpxchg":
+		q.Text, q.Name = m[1], "ATOMIC_CMP_SWAP"
+	case (m[1] == "load" || m[1] == "store") && first == "atomic":
+		q.Name, value = "ATOMIC_"+strings.ToUpper(m[1]), 0
+	case m[1] == "fence" && (ordering.MatchString(" "+first+" ") || strings.HasPrefix(first, "syncscope")):
+		return lookup.Query{Text: m[1], Name: "ATOMIC_FENCE", Origin: lookup.Declared}, true
+	}
+	items, _ := splitList(m[2])
+	if q.Name == "" || len(items) <= value {
+		return q, false
+	}
+	if q.Access.Memory, _ = firstType(items[value]); q.Access.Memory == irtype.Unknown {
+		return q, false
+	}
+	q.Text += " " + string(q.Access.Memory)
+	return q, true
+}
+
+// nodeNames gives the node that each arithmetic instruction and conversion becomes.
+var nodeNames = map[string]string{
+	"add": "ADD", "sub": "SUB", "mul": "MUL", "sdiv": "SDIV", "udiv": "UDIV", "srem": "SREM", "urem": "UREM",
+	"shl": "SHL", "lshr": "SRL", "ashr": "SRA", "and": "AND", "or": "OR", "xor": "XOR",
+	"fneg": "FNEG", "fadd": "FADD", "fsub": "FSUB", "fmul": "FMUL", "fdiv": "FDIV", "frem": "FREM",
+	"trunc": "TRUNCATE", "sext": "SIGN_EXTEND", "zext": "ZERO_EXTEND", "fptrunc": "FP_ROUND", "fpext": "FP_EXTEND",
+	"fptosi": "FP_TO_SINT", "fptoui": "FP_TO_UINT", "sitofp": "SINT_TO_FP", "uitofp": "UINT_TO_FP",
+	"addrspacecast": "ADDRSPACECAST",
+}
+
+func readArithmetic(line string) (lookup.Query, bool) {
+	if !strings.HasPrefix(strings.TrimSpace(line), "%") {
+		return lookup.Query{}, false
+	}
+	m := instruction.FindStringSubmatch(line)
+	if m == nil || nodeNames[m[1]] == "" {
+		return lookup.Query{}, false
+	}
+	operand, rest := firstType(m[2])
+	q := lookup.Query{Text: m[1] + " " + string(operand), Name: nodeNames[m[1]], Origin: lookup.Declared}
+	result := operand
+	if _, to, converts := strings.Cut(rest, " to "); converts {
+		result, _ = firstType(to)
+		q.Text += " to " + string(result)
+	}
+	q.Results, q.Operands = []irtype.Type{result}, []lookup.Operand{{Type: operand}}
+	return q, operand != irtype.Unknown
+}

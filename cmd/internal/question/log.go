@@ -1,0 +1,223 @@
+package question
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/lookup"
+	"github.com/tdinfer/tdinfer/infer/lookup/irtype"
+)
+
+const nodeID = `t\d+|0x[[:xdigit:]]+`
+
+var (
+	cannotSelect  = regexp.MustCompile(`Cannot (?:yet )?select:?`)
+	intrinsicName = regexp.MustCompile(`^\s*(?:target )?intrinsic %?(\w(?:[\w.]*\w)?)`)
+	// Builds with assertions print the node that the type legalizer gives up on.
+	legalizerNode = regexp.MustCompile(`(?:Result|Operand) (?:Op )?#\d+: `)
+	complaint     = regexp.MustCompile(`Do not know how to [a-z' -]+`)
+
+	nodeLine    = regexp.MustCompile(`(?:^|[\s:>|` + "`" + `])(?:(` + nodeID + `): )?(\w+(?:, ?\w+)*) = (<<[^>]*>>|\w+(?:(?:::|\.)\w+)*)(.*)`)
+	constant    = regexp.MustCompile(`<(-?\d+)>`)
+	reference   = regexp.MustCompile(`(?:^| )(` + nodeID + `)(?::(\d+))?(?: |$)`)
+	inlineLeaf  = regexp.MustCompile(`(?:^| )([A-Za-z][\w.]*(?:::\w+)?):([A-Za-z]\w*)(.*)`)
+	leafDetails = regexp.MustCompile(`^(?:=(-?\d+)|:(\w+))`)
+)
+
+// readLog returns the operations that a log says LLVM failed on, and a message that names none.
+func readLog(lines []string) (failures []lookup.Query, unexplained string) {
+	var starts []int
+	for i, line := range lines {
+		if strings.Contains(line, "Cannot ") && cannotSelect.MatchString(line) || strings.Contains(line, " #") && legalizerNode.MatchString(line) {
+			starts = append(starts, i)
+		} else if unexplained == "" && strings.Contains(line, "Do not know how") {
+			unexplained = strings.TrimSpace(complaint.FindString(line))
+		}
+	}
+	for n, start := range starts {
+		end := len(lines)
+		if n+1 < len(starts) {
+			end = starts[n+1]
+		}
+		if q, ok := readFailure(lines[start], lines[start+1:end]); ok {
+			failures = append(failures, q)
+		} else if unexplained == "" && cannotSelect.MatchString(lines[start]) {
+			unexplained = "Cannot select"
+		}
+	}
+	return failures, unexplained
+}
+
+func stageOf(message string) lookup.Stage {
+	if cannotSelect.MatchString(message) {
+		return lookup.Selection
+	}
+	return lookup.Legalization
+}
+
+// readFailure reads the line of an error and those after it, which hold the operands.
+func readFailure(line string, below []string) (lookup.Query, bool) {
+	stage, marker := stageOf(line), cannotSelect
+	if stage == lookup.Legalization {
+		marker = legalizerNode
+	}
+	line = line[marker.FindStringIndex(line)[1]:]
+	if _, whole := parseNode(line); !whole && !intrinsicName.MatchString(line) && len(below) > 0 { // a mailer broke the line
+		line, below = line+" "+strings.TrimSpace(below[0]), below[1:]
+	}
+	if m := intrinsicName.FindStringSubmatch(line); m != nil {
+		return lookup.Query{Text: m[1], Name: m[1], Origin: lookup.Logged, Failure: stage}, true
+	}
+	root, ok := parseNode(line)
+	if !ok {
+		return lookup.Query{}, false
+	}
+	q := root.query(below)
+	q.Failure = stage
+	return q, true
+}
+
+// readBareNode reads a dump that was pasted without its error message.
+func readBareNode(lines []string) []lookup.Query {
+	for i, line := range lines {
+		if root, ok := parseNode(line); ok {
+			return []lookup.Query{root.query(lines[i+1:])}
+		}
+	}
+	return nil
+}
+
+// A node is one line of a dump: `t5: i32,ch = load<...> t0, t2, undef:i32`.
+type node struct {
+	id, name string
+	types    []string
+	rest     string
+}
+
+func parseNode(line string) (node, bool) {
+	if !strings.Contains(line, " = ") {
+		return node{}, false
+	}
+	m := nodeLine.FindStringSubmatch(line)
+	if m == nil {
+		return node{}, false
+	}
+	n := node{id: m[1], types: strings.Split(strings.ReplaceAll(m[2], " ", ""), ","), name: m[3], rest: m[4]}
+	_, typed := irtype.Named(n.types[0])
+	return n, n.id != "" || typed || isOrdering(n.types[0])
+}
+
+// isOrdering reports whether a type is that of a chain or of glue, which only order nodes.
+func isOrdering(name string) bool { return name == "ch" || name == "glue" || name == "flag" }
+
+func (n node) query(below []string) lookup.Query {
+	q := lookup.Query{Name: n.name, Origin: lookup.Logged, Results: []irtype.Type{}, Access: readAccess(n.rest)}
+	for _, name := range n.types {
+		if !isOrdering(name) {
+			q.Results = append(q.Results, irtype.Type(name))
+		}
+	}
+	q.Operands = n.operands(below)
+	if slices.Contains(n.types, "ch") && len(q.Operands) > 0 {
+		q.Operands = q.Operands[1:]
+	}
+	if strings.HasPrefix(n.name, "llvm.") && len(q.Operands) > 0 {
+		q.Operands = q.Operands[1:] // the intrinsic's ID
+	}
+	if isPlainAccess(n.name) && q.Access.Conversion == "" && strings.Contains(n.rest, ">") {
+		q.Access.Conversion = lookup.Unchanged
+	}
+	if (n.name == "load" || n.name == "store") && !q.Access.Indexed && len(q.Operands) > 0 && q.Operands[len(q.Operands)-1].Node == "undef" {
+		q.Operands = q.Operands[:len(q.Operands)-1] // the offset that only indexed accesses use
+	}
+	q.Text = strings.Join(n.types, ",") + " = " + n.name + operandList(q.Operands) + q.Access.String()
+	return q
+}
+
+// isPlainAccess reports whether a log would have said so, had the node extended or truncated.
+func isPlainAccess(name string) bool {
+	return slices.Contains([]string{"load", "store", "masked_load", "masked_store", "masked_gather", "masked_scatter"}, name)
+}
+
+func operandList(operands []lookup.Operand) string {
+	const most = 8
+	var list []irtype.Type
+	for _, operand := range operands[:min(most, len(operands))] {
+		list = append(list, operand.Type)
+	}
+	if !slices.ContainsFunc(list, func(t irtype.Type) bool { return t != irtype.Unknown }) {
+		return ""
+	}
+	if len(operands) > most {
+		list = append(list, "...")
+	}
+	return " (" + irtype.Join(list) + ")"
+}
+
+// operands reads the operands, each of which is written in place or on a line below.
+func (n node) operands(below []string) []lookup.Operand {
+	defined := map[string]node{}
+	for _, line := range below {
+		if strings.Contains(line, "In function:") {
+			break
+		}
+		if child, ok := parseNode(line); ok && defined[child.id].name == "" {
+			defined[child.id] = child
+		}
+	}
+	var operands []lookup.Operand
+	for item := range strings.SplitSeq(withoutDetails(n.rest), ",") {
+		if m := inlineLeaf.FindStringSubmatch(item); m != nil {
+			operands = append(operands, operand(m[1], m[2], m[3]))
+		} else if m := reference.FindStringSubmatch(item); m != nil {
+			child := defined[m[1]]
+			if result, _ := strconv.Atoi(m[2]); result < len(child.types) { // without a number, it is result 0
+				const longestDetail = 32
+				details := constant.ReplaceAllString(child.rest[:min(longestDetail, len(child.rest))], "=$1")
+				operands = append(operands, operand(child.name, child.types[result], details))
+			} else {
+				operands = append(operands, lookup.Operand{})
+			}
+		}
+	}
+	return operands
+}
+
+func operand(name, valueType, details string) lookup.Operand {
+	o := lookup.Operand{Node: name, Type: irtype.Type(valueType)}
+	var named string
+	if m := leafDetails.FindStringSubmatch(details); m != nil {
+		o.Value, named = m[1], m[2]
+	}
+	switch {
+	case name == "ValueType":
+		o.Type = irtype.Type(named)
+	case conditionCode.MatchString(name):
+		o.Type, o.Node = irtype.Type(strings.ToUpper(name)), ""
+	case isOrdering(valueType):
+		o.Type = irtype.Unknown
+	}
+	return o
+}
+
+// withoutDetails removes what stands in brackets and quotes, but keeps a constant <5> as =5.
+func withoutDetails(text string) string {
+	var kept strings.Builder
+	depth, quoted := 0, false
+	for _, c := range []byte(strings.ReplaceAll(constant.ReplaceAllString(text, "=$1"), "->", "")) {
+		switch {
+		case c == '\'' && depth == 0:
+			quoted = !quoted
+		case quoted:
+		case c == '<' || c == '[' || c == '(':
+			depth++
+		case c == '>' || c == ']' || c == ')':
+			depth = max(0, depth-1)
+		case depth == 0:
+			kept.WriteByte(c)
+		}
+	}
+	return kept.String()
+}

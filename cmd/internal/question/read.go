@@ -1,0 +1,107 @@
+// Package question turns what a user has, be it a name with types, a compiler's log or a file of IR,
+// into queries about operations.
+package question
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tdinfer/tdinfer/infer/lookup"
+)
+
+// MaxInput is the most bytes of log or IR that are read from one file.
+const MaxInput = 256 << 20
+
+// Text reads a log or IR as UTF-8, or as UTF-16 if it starts with that byte order mark.
+func Text(r io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxInput+1))
+	switch {
+	case err != nil:
+		return "", err
+	case len(data) > MaxInput:
+		return "", fmt.Errorf("it is larger than the limit of %d MiB", MaxInput>>20)
+	case bytes.HasPrefix(data, []byte("BC\xc0\xde")), bytes.HasPrefix(data, []byte("\xde\xc0\x17\x0b")):
+		return "", errors.New("it is bitcode; turn it into text with llvm-dis")
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return string(data), err
+}
+
+// Findings is what a text asks about.
+type Findings struct {
+	Queries []lookup.Query
+	// Complaint is an error message of LLVM that names no operation.
+	Complaint string
+	// Backend is the name of the backend that failed, if a stack dump gives it.
+	Backend string
+}
+
+var (
+	colourCode    = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
+	selectionPass = regexp.MustCompile(`Running pass '([\w-]+) (?:DAG->DAG )?(?:Pattern )?Instruction Selection'`)
+)
+
+// Read finds the operations in a log, in IR, or in a text that has both. The failures of a log come
+// first: the IR then only supplies the types that the log leaves out.
+func Read(text string) Findings {
+	if strings.Contains(text, "\x1b") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	var found Findings
+	if m := selectionPass.FindStringSubmatch(text); m != nil {
+		found.Backend = m[1]
+	}
+	var failures []lookup.Query
+	failures, found.Complaint = readLog(lines)
+	operations := readIR(lines)
+	for _, failure := range distinct(failures) {
+		found.Queries = append(found.Queries, withTypes(failure, operations)...)
+	}
+	if len(failures) == 0 {
+		found.Queries = operations
+		for i := range operations {
+			if found.Complaint != "" {
+				operations[i].Failure = stageOf(found.Complaint)
+			}
+		}
+	}
+	if len(found.Queries) == 0 && found.Complaint == "" {
+		found.Queries = readBareNode(lines)
+	}
+	return found
+}
+
+// withTypes returns the declarations of an intrinsic that a log only names, or else the failure itself.
+func withTypes(failure lookup.Query, declared []lookup.Query) []lookup.Query {
+	var typed []lookup.Query
+	for _, q := range declared {
+		if suffix, same := strings.CutPrefix(q.Name, failure.Name); same && failure.Operands == nil && isSuffix(suffix) {
+			q.Failure = failure.Failure
+			typed = append(typed, q)
+		}
+	}
+	if typed == nil {
+		return []lookup.Query{failure}
+	}
+	return typed
+}
+
+// distinct keeps the first of each query.
+func distinct(queries []lookup.Query) []lookup.Query {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(queries, func(q lookup.Query) bool {
+		key := fmt.Sprint(q)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}

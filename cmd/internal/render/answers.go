@@ -1,0 +1,210 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/tdinfer/tdinfer/infer/lookup"
+	"github.com/tdinfer/tdinfer/infer/lookup/cxx"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// The rows of each list that text shows, unless all are asked for.
+const (
+	shownPatterns = 12
+	shownInner    = 5
+	shownMentions = 5
+)
+
+// AnswersText writes answers for people, after a remark on the input if there is one.
+func AnswersText(w io.Writer, remark string, answers []*lookup.Answer, all bool) error {
+	var blocks []string
+	if remark != "" {
+		blocks = append(blocks, Escape(remark)+"\n")
+	}
+	for _, a := range answers {
+		blocks = append(blocks, answerText(a, all))
+	}
+	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
+	return err
+}
+
+func answerText(a *lookup.Answer, all bool) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s: %s\n", Escape(a.Query), a.Verdict)
+	for _, line := range prose(a) {
+		fmt.Fprintf(&b, "  %s\n", Escape(line))
+	}
+	section := func(title string, rows []string, shown int) {
+		if all || len(rows) <= shown+1 {
+			shown = len(rows)
+		}
+		if shown == 0 {
+			return
+		}
+		var table strings.Builder
+		columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(columns, strings.Join(rows[:shown], "\n"))
+		columns.Flush() // into memory, which cannot fail
+		fmt.Fprintf(&b, "\n  %s:\n", title)
+		for row := range strings.Lines(table.String()) {
+			fmt.Fprintf(&b, "    %s\n", strings.TrimRight(row, " \n"))
+		}
+		if shown < len(rows) {
+			fmt.Fprintf(&b, "    ... and %d more; --all shows them\n", len(rows)-shown)
+		}
+	}
+	table := func(title string, uses []lookup.Use) {
+		if len(uses) > 0 {
+			uses, signatures := signaturesFirst(uses, all)
+			section(title, append([]string{"types\tinstruction\tpredicates\tplace"}, convert(uses, useRow)...), 1+max(shownPatterns, signatures))
+		}
+	}
+	table("Patterns that select it", a.Patterns)
+	if a.Verdict != lookup.Selectable || all {
+		table("Patterns for other types or operands", a.Others)
+	}
+	section("Patterns that only use it inside a larger tree", convert(a.Inner, innerRow), shownInner)
+	section("C++ that names it", convert(a.Mentions, mentionRow), shownMentions)
+	return b.String()
+}
+
+// prose returns the message, the notes and the next step.
+func prose(a *lookup.Answer) []string {
+	lines := append([]string{a.Message}, convert(a.Notes, func(note string) string { return "note: " + note })...)
+	if a.Help != "" {
+		lines = append(lines, "help: "+a.Help)
+	}
+	return lines
+}
+
+// signaturesFirst moves the first pattern of each signature to the front, so that a table that is
+// cut short still has as many signatures as can be read. It returns their number.
+func signaturesFirst(uses []lookup.Use, all bool) ([]lookup.Use, int) {
+	const mostSignatures = 40
+	if all || len(uses) <= shownPatterns {
+		return uses, 0
+	}
+	var first, later []lookup.Use
+	seen := map[string]bool{}
+	for _, use := range uses {
+		if seen[use.Signature] {
+			later = append(later, use)
+		} else {
+			first, seen[use.Signature] = append(first, use), true
+		}
+	}
+	return append(first, later...), min(len(first), mostSignatures)
+}
+
+func row(cells ...string) string {
+	return strings.Join(convert(cells, func(cell string) string { return Escape(strings.ReplaceAll(cell, "\t", " ")) }), "\t")
+}
+
+func useRow(use lookup.Use) string {
+	conditions := strings.Join(convert(use.Predicates(), (*records.Record).Name), ", ")
+	if len(use.Modes) > 0 {
+		conditions = strings.TrimSpace(conditions + " in " + strings.Join(use.Modes, " or "))
+	}
+	if conditions == "" {
+		conditions = "-"
+	}
+	place := shortPlace(use)
+	if len(use.Conditions) > 0 {
+		place += "  if " + strings.Join(use.Conditions, " and ")
+	}
+	return row(use.Signature, instructionsOf(use), conditions, place)
+}
+
+func innerRow(use lookup.Use) string {
+	return row(use.Signature, "under "+use.Source.Label(), instructionsOf(use), shortPlace(use))
+}
+
+func mentionRow(m cxx.Mention) string {
+	const widest = 100
+	text := strings.Join(strings.Fields(m.Text()), " ")
+	if len(text) > widest {
+		text = strings.ToValidUTF8(text[:widest], "") + "..."
+	}
+	return row(fmt.Sprintf("%s:%d", filepath.Base(m.File.Path), m.Line), text)
+}
+
+func shortPlace(use lookup.Use) string {
+	span := use.Record.Span()
+	return fmt.Sprintf("%s:%d", filepath.Base(span.Path()), span.Position().Line)
+}
+
+// instructionsOf names the instruction nearest the root that does more than move a register.
+func instructionsOf(use lookup.Use) string {
+	all := use.Instructions()
+	own := slices.DeleteFunc(slices.Clone(all), func(r *records.Record) bool { return r.Text("Namespace") == "TargetOpcode" })
+	switch {
+	case len(own) > 1:
+		return fmt.Sprintf("%s +%d", own[0].Name(), len(own)-1)
+	case len(own) == 1:
+		return own[0].Name()
+	case len(all) > 0:
+		return all[0].Name()
+	}
+	return "(none)"
+}
+
+type jsonLine struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+type jsonUse struct {
+	Record string `json:"record"`
+	jsonLine
+	Result     string   `json:"result"`
+	Predicates []string `json:"predicates"`
+	Signature  string   `json:"signature"`
+	Features   []string `json:"features,omitempty"`
+	Modes      []string `json:"modes,omitempty"`
+	Conditions []string `json:"conditions,omitempty"`
+}
+
+type jsonAnswer struct {
+	Query     string         `json:"query"`
+	Verdict   lookup.Verdict `json:"verdict"`
+	Message   string         `json:"message"`
+	Supported []string       `json:"supported"`
+	Patterns  []jsonUse      `json:"patterns"`
+	Others    []jsonUse      `json:"other_patterns"`
+	Inner     []jsonUse      `json:"inner_patterns"`
+	Mentions  []jsonLine     `json:"mentions"`
+	Similar   []string       `json:"similar"`
+}
+
+// AnswersJSON writes `{"answers": [...]}`, with a remark on the input as "message" if there is one.
+func AnswersJSON(w io.Writer, remark string, answers []*lookup.Answer) error {
+	encoder := newEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(struct {
+		Answers []jsonAnswer `json:"answers"`
+		Message string       `json:"message,omitempty"`
+	}{convert(answers, toAnswer), remark})
+}
+
+func toAnswer(a *lookup.Answer) jsonAnswer {
+	return jsonAnswer{
+		Query: a.Query, Verdict: a.Verdict, Message: strings.Join(prose(a), "\n"),
+		Supported: append([]string{}, a.Supported...), Similar: append([]string{}, a.Similar...),
+		Patterns: convert(a.Patterns, toUse), Others: convert(a.Others, toUse), Inner: convert(a.Inner, toUse),
+		Mentions: convert(a.Mentions, func(m cxx.Mention) jsonLine { return jsonLine{m.File.Path, m.Line} }),
+	}
+}
+
+func toUse(use lookup.Use) jsonUse {
+	place := toPlace(use.Record.Span())
+	return jsonUse{
+		Record: use.Record.Name(), jsonLine: jsonLine{place.File, place.Line}, Result: tree(use.Result),
+		Predicates: convert(use.Predicates(), (*records.Record).Name),
+		Signature:  use.Signature, Features: use.Features, Modes: use.Modes, Conditions: use.Conditions,
+	}
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/question"
+	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/lookup"
+)
+
+type selectCommand struct {
+	File   string   `arg:"" help:"Any .td file of the backend."`
+	Query  []string `arg:"" optional:"" help:"A node or intrinsic, with types if you like: fp_to_fp16, 'fadd v4f32', llvm.ctpop.i32."`
+	From   []string `sep:"none" placeholder:"FILE" help:"Read the operations from a log or a .ll file; - is standard input. Give both, and the IR supplies the types."`
+	Format string   `enum:"text,json" default:"text" help:"Output format: ${enum}."`
+	All    bool     `help:"Show every pattern and line of C++ in text."`
+}
+
+// Run fails unless it finds operations and patterns select each.
+func (c *selectCommand) Run(s *session) error {
+	found, err := c.questions()
+	if err != nil {
+		return err
+	}
+	if len(found.Queries) == 0 {
+		if _, err := s.root(c.File); err != nil {
+			return err
+		}
+		return errors.Join(c.write(s, requestForIR(found.Complaint), nil), errFaults)
+	}
+	index, backend, verdict := c.index(s)
+	if index == nil {
+		return verdict
+	}
+	var answers []*lookup.Answer
+	for _, q := range found.Queries {
+		answer := index.Ask(q)
+		if answers = append(answers, answer); answer.Verdict != lookup.Selectable {
+			verdict = errFaults
+		}
+	}
+	var remark string
+	if found.Backend != "" && !index.IsCalled(found.Backend) {
+		remark = fmt.Sprintf("the log comes from the %s backend, but these answers are for %s", found.Backend, backend.Types.Target().Name)
+	}
+	if err := c.write(s, remark, answers); err != nil {
+		return err
+	}
+	return verdict
+}
+
+// index checks the backend. One with faults still has an index if its records define a target.
+func (c *selectCommand) index(s *session) (*lookup.Index, *check.Backend, error) {
+	root, err := s.root(c.File)
+	if err != nil {
+		return nil, nil, err
+	}
+	backend, err := check.File(context.Background(), root, s.options())
+	if err != nil {
+		return nil, nil, unreadable(err)
+	}
+	index := lookup.New(backend)
+	if backend.Err() != nil {
+		return index, backend, s.complain(backend)
+	}
+	return index, backend, nil
+}
+
+func (c *selectCommand) questions() (question.Findings, error) {
+	if len(c.Query)+len(c.From) == 0 {
+		return question.Findings{}, errors.New("select needs a node or intrinsic to ask about, or --from with a log or a .ll file")
+	}
+	var texts []string
+	for _, path := range c.From {
+		text, err := readInput(path)
+		if err != nil {
+			return question.Findings{}, err
+		}
+		texts = append(texts, text)
+	}
+	found := question.Read(strings.Join(texts, "\n"))
+	if len(c.Query) > 0 {
+		q, err := parseQuery(strings.Join(c.Query, " "))
+		if err != nil {
+			return found, err
+		}
+		found.Queries = append([]lookup.Query{q}, found.Queries...)
+	}
+	return found, nil
+}
+
+func parseQuery(text string) (lookup.Query, error) {
+	q, err := question.Parse(text)
+	if err != nil {
+		return q, fmt.Errorf("cannot read the query %q: %w; write NAME, 'NAME TYPE' or 'TYPE NAME(TYPE, ...)'", text, err)
+	}
+	return q, nil
+}
+
+func readInput(path string) (string, error) {
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return "", unreadable(err)
+		}
+		defer file.Close()
+	}
+	text, err := question.Text(file)
+	if err != nil {
+		return "", unreadable(fmt.Errorf("cannot read %s: %w", path, err))
+	}
+	return text, nil
+}
+
+func requestForIR(complaint string) string {
+	const request = "pass the .ll file with --from; clang -S -emit-llvm and rustc --emit=llvm-ir write one"
+	if complaint == "" {
+		return `the input names no operation: it has no "Cannot select" message, and no IR that computes anything; ` + request
+	}
+	return fmt.Sprintf("the log names no operation, since %q gives neither node nor type; %s", complaint, request)
+}
+
+func (c *selectCommand) write(s *session, remark string, answers []*lookup.Answer) error {
+	if c.Format == "json" {
+		return render.AnswersJSON(s.out, remark, answers)
+	}
+	return render.AnswersText(s.out, remark, answers, c.All)
+}

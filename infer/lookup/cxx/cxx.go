@@ -1,0 +1,158 @@
+// Package cxx searches the C++ that stands beside a backend's .td files. It reads text, laid out as
+// LLVM lays it out, and does not parse C++: what it finds is evidence to show, and decides nothing.
+package cxx
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// Sources is the C++ files of one folder.
+type Sources struct{ files []*source.File }
+
+// Read reads the C++ files in a folder, and leaves out those that cannot be read.
+func Read(dir string) *Sources {
+	var s Sources
+	var store source.Store
+	entries, _ := os.ReadDir(dir) // an unreadable folder has no sources, which an answer then says
+	for _, entry := range entries {
+		if slices.Contains([]string{".cpp", ".cc", ".h", ".def"}, filepath.Ext(entry.Name())) {
+			if file, err := store.Read(filepath.Join(dir, entry.Name())); err == nil {
+				s.files = append(s.files, file)
+			}
+		}
+	}
+	return &s
+}
+
+// Len returns the number of files.
+func (s *Sources) Len() int { return len(s.files) }
+
+// A Mention is a line of C++.
+type Mention struct {
+	File *source.File
+	Line int
+}
+
+// Text returns the line without its indentation.
+func (m Mention) Text() string { return strings.TrimSpace(m.raw()) }
+
+func (m Mention) raw() string { return m.File.Line(m.Line).Text() }
+
+func (m Mention) indent() int { return len(m.raw()) - len(strings.TrimLeft(m.raw(), " \t")) }
+
+// Find returns the lines whose code has the name as a whole word, in order of file and line.
+func (s *Sources) Find(name string) []Mention {
+	var found []Mention
+	for _, file := range s.files {
+		for at := 0; name != ""; at += len(name) {
+			next := strings.Index(file.Text[at:], name)
+			if next < 0 {
+				break
+			}
+			if at += next; inWord(file.Text, at-1) || inWord(file.Text, at+len(name)) {
+				continue
+			}
+			place := file.Position(uint32(at))
+			m := Mention{file, place.Line}
+			if (len(found) == 0 || found[len(found)-1] != m) && !inComment(m.raw(), place.Column-1) {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
+}
+
+func inWord(text string, at int) bool {
+	if at < 0 || at >= len(text) {
+		return false
+	}
+	c := text[at]
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+func inComment(line string, at int) bool {
+	before := line[:min(at, len(line))]
+	return strings.Contains(before, "//") || strings.LastIndex(before, "/*") > strings.LastIndex(before, "*/")
+}
+
+var opcode = regexp.MustCompile(`\b\w*ISD::\w+`)
+
+// IsCase reports whether the line is a case label.
+func (m Mention) IsCase() bool { return strings.HasPrefix(m.Text(), "case ") }
+
+// Opcodes returns the opcodes that the line names or, for a case label, that its statements name.
+func (m Mention) Opcodes() []string {
+	const longestCase = 40
+	found := opcode.FindAllString(m.Text(), -1)
+	inBody := false
+	for next := (Mention{m.File, m.Line + 1}); m.IsCase() && next.Line < m.Line+longestCase; next.Line++ {
+		if next.Text() == "" || next.IsCase() && !inBody {
+			continue
+		}
+		if inBody = true; next.indent() <= m.indent() {
+			break
+		}
+		code, _, _ := strings.Cut(next.Text(), "//")
+		found = append(found, opcode.FindAllString(code, -1)...)
+	}
+	return found
+}
+
+// A Registration is a place where a type is given a register class, which makes it legal.
+type Registration struct {
+	Mention
+	// Conditions holds those of the enclosing if statements, outermost first.
+	Conditions []string
+}
+
+var registers = regexp.MustCompile(`^add\w*(?:RegisterClass|RegClass|Type)\w*\(MVT::`)
+
+// Registrations returns the calls that name a type as they register it. It misses those in loops.
+func (s *Sources) Registrations(valueType string) []Registration {
+	var found []Registration
+	for _, m := range s.Find("MVT::" + valueType) {
+		if registers.MatchString(m.Text()) {
+			found = append(found, Registration{m, m.conditions()})
+		}
+	}
+	return found
+}
+
+// conditions finds the enclosing if statements by their indentation.
+func (m Mention) conditions() []string {
+	var list []string
+	for above, indent := m, m.indent(); above.Line > 0 && indent > 0; above.Line-- {
+		text := above.Text()
+		if text == "" || above.indent() >= indent || text[0] == '#' || strings.HasPrefix(text, "//") {
+			continue
+		}
+		indent = above.indent()
+		if strings.HasPrefix(strings.TrimPrefix(strings.TrimLeft(text, "} "), "else "), "if (") {
+			list = append(list, above.parenthesized())
+		}
+	}
+	slices.Reverse(list)
+	return list
+}
+
+// parenthesized returns what stands in the first parentheses from the start of the line, as one line.
+func (m Mention) parenthesized() string {
+	_, text, _ := strings.Cut(m.File.Text[m.File.Line(m.Line).Start:], "(")
+	depth := 1
+	end := strings.IndexFunc(text, func(r rune) bool {
+		switch r {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		return depth == 0
+	})
+	return strings.Join(strings.Fields(text[:max(end, 0)]), " ")
+}
