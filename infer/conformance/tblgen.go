@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,11 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 )
+
+// defaultPatience is many times what the largest backend takes.
+const defaultPatience = 3 * time.Minute
 
 // Tblgen is the path of an llvm-tblgen.
 type Tblgen string
@@ -18,7 +23,7 @@ type Tblgen string
 // A Rejection is the error of a run that llvm-tblgen ended by a complaint or a crash.
 type Rejection struct {
 	Output  string // its standard error
-	Crashed bool
+	Crashed bool   // or was stopped because it used up the input's Patience
 }
 
 // Error returns llvm-tblgen's first error.
@@ -51,11 +56,16 @@ func (t Tblgen) Run(ctx context.Context, action string, in Input, out io.Writer)
 		return err
 	}
 	var complaints strings.Builder
-	cmd := exec.CommandContext(ctx, string(t), append(args, action)...)
+	limited, cancel := context.WithTimeout(ctx, cmp.Or(in.Patience, defaultPatience))
+	defer cancel()
+	cmd := exec.CommandContext(limited, string(t), append(args, action)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = scratch, out, &complaints
 	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1") // a symbolized crash takes seconds
 	err = cmd.Run()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed && ctx.Err() == nil {
+		if limited.Err() != nil {
+			complaints.WriteString("\nerror: it does not finish")
+		}
 		return &Rejection{Output: complaints.String(), Crashed: exit.ExitCode() != 1}
 	}
 	return errors.Join(ctx.Err(), err)

@@ -1,0 +1,25 @@
+package conformance
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// knownRejections are the errors that tdinfer reports on purpose although llvm-tblgen may pass.
+// No difference in the other direction is accepted.
+var knownRejections = []struct{ message, reason string }{
+	{"pointers and Other have none", "llvm-tblgen reads outside a table for the size of iPTR, so its verdict changes from build to build"},
+}
+
+func isKnown(c Comparison) bool {
+	return c.Ours != nil && !slices.ContainsFunc(diag.Split(c.Ours), func(d *diag.Diagnostic) bool {
+		for _, known := range knownRejections {
+			if strings.Contains(d.Message, known.message) {
+				return false
+			}
+		}
+		return true
+	})
+}
