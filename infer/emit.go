@@ -10,8 +10,15 @@ import (
 func (s *solver) visitInstruction(n *node) {
 	inst := n.sym.Instruction
 	outs := min(inst.Outs, inst.Defined)
-	for i := range min(outs, len(n.types)) {
-		s.fill(variable{n, i}, inst.Operands[i].Operand, n)
+	for i, out := range inst.Operands[:outs] {
+		if i < len(n.types) {
+			s.fill(variable{n, i}, out.Operand, n)
+		} else if out.Domain != types.Unknown {
+			s.defaultedOut(n)
+		}
+	}
+	if inst.ImplicitDef != nil && outs >= len(n.types) {
+		s.defaultedOut(n)
 	}
 	if inst.ImplicitDef != nil && outs < len(n.types) {
 		s.narrow(variable{n, outs}, inst.ImplicitType, cause{reason: ImplicitDef, at: n, record: inst.ImplicitDef})
@@ -26,6 +33,12 @@ func (s *solver) visitInstruction(n *node) {
 	}
 	s.fillOperands(n, inst)
 	s.visitOperands(n)
+}
+
+// defaultedOut rejects what makes llvm-tblgen write past the end of a node's results.
+func (s *solver) defaultedOut(n *node) {
+	s.fail(Malformed, n, "%s has an out with default values, so it can stand in a result only if its own pattern sets the other outs", n.label()).
+		declaredBy(n.sym.Record)
 }
 
 // fillOperands hands the node's operands, from left to right, to the instruction's.

@@ -13,6 +13,8 @@ type fragment struct {
 	trees   []*node
 	results int
 	broken  bool
+	// uncountable says that llvm-tblgen cannot count the results before it has read the fragment.
+	uncountable bool
 	// predicate says whether a use tests more than the shape. copiesOperands says whether that test
 	// reads the operands, in which case alternatives do not share them with other uses.
 	predicate, copiesOperands bool
@@ -69,24 +71,27 @@ func (s *solver) fragmentResults(sym *target.Symbol) int {
 	most := 0
 	bodies, _ := target.Alternatives(f.record)
 	for _, body := range bodies {
-		most = max(most, s.writtenResults(body))
+		most = max(most, s.writtenResults(f, body))
 	}
 	f.results = most
 	return most
 }
 
-func (s *solver) writtenResults(body records.Value) int {
+func (s *solver) writtenResults(f *fragment, body records.Value) int {
 	dag, ok := body.(*records.Dag)
 	if !ok {
 		return 1
 	}
 	switch operator := dag.Operator.(type) {
 	case *records.List:
+		f.uncountable = true
 		return len(operator.Items)
 	case *records.Record:
 		sym := s.t.Symbol(operator)
 		if kind, _ := operatorKind(sym); kind == FragmentUse {
-			return s.fragmentResults(sym)
+			results, inner := s.fragmentResults(sym), s.library[sym.Index]
+			f.uncountable = f.uncountable || inner.uncountable && inner.trees == nil
+			return results
 		}
 		return sym.Results
 	}

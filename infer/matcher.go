@@ -10,9 +10,13 @@ import (
 
 // checkMatchable reports what would stop llvm-tblgen from writing a matcher for a typed source.
 func (s *solver) checkMatchable(source *node, modes types.Modes) {
+	s.rearranges = false
 	s.walkMatched(source, s.checkMatchedNode)
 	if s.ok() {
 		s.inferAgain(source, modes)
+	}
+	if s.rearranges {
+		s.inferVariants(source, source, modes)
 	}
 }
 
@@ -54,6 +58,7 @@ func (s *solver) checkMatchedNode(n *node, repeats bool) {
 	if repeats {
 		return
 	}
+	s.rearranges = s.rearranges || lopsided(n)
 	const matchable = target.IsValueType | target.IsRegisterClass | target.IsClassByMode | target.IsRegisterOperand |
 		target.IsPointerClass | target.IsSubRegIndex | target.IsRegister | target.IsCondCode
 	switch {

@@ -195,7 +195,9 @@ func (s *solver) readOperator(sym *target.Symbol, dag *records.Dag, at site, whe
 	}
 	results, operands := sym.Results, 0
 	if kind == FragmentUse {
-		results = s.fragmentResults(sym)
+		if results = s.fragmentResults(sym); s.library[sym.Index].uncountable && s.library[sym.Index].trees == nil {
+			s.malformed(at, "%s starts with a list cast, so only fragments that follow it in name order can use it", sym.Record.Name()).declaredBy(sym.Record)
+		}
 	}
 	if dag != nil {
 		operands = len(dag.Args)

@@ -94,7 +94,7 @@ func (s *solver) visitLiteral(n *node) {
 		return
 	}
 	if width := s.algebra.Width(d); !types.Fits(n.value, width) && (width < 32 || s.t.Release.ChecksWideLiterals) {
-		s.fail(OutOfRange, n, "%d is out of range for %s", n.value, s.describe(d))
+		s.failTyping(OutOfRange, n)
 	}
 }
 
@@ -193,8 +193,28 @@ func (s *solver) relateToType(n *node, c *target.Constraint, fixed types.Domain,
 	case left.Dead() && !after.Dead() && s.strict:
 		s.contradict(step{v, before, after, why}, fixed)
 	default:
-		s.assign(v, after, fixed, why)
+		if s.assign(v, after, fixed, why); left != fixed && s.prunesForever(c, left, after) {
+			s.restless = restless{n, c}
+		}
 	}
+}
+
+// A restless is a constraint that rules out its own fixed type. llvm-tblgen takes that for progress
+// and makes the type anew in each sweep, so it never finishes unless a later sweep calms it.
+type restless struct {
+	node       *node
+	constraint *target.Constraint
+}
+
+// prunesForever reports whether a relation removed its fixed type in some mode. Emptying it because
+// the bigger side is empty does not count.
+func (s *solver) prunesForever(c *target.Constraint, fixed, other types.Domain) bool {
+	_, kept := s.t.Types.Modes(fixed)
+	listed, live := s.t.Types.Modes(other)
+	if c.Rule == target.NamesSmaller {
+		listed &= live
+	}
+	return listed&^kept != 0
 }
 
 func (s *solver) visitIntrinsic(n *node) {

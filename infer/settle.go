@@ -92,7 +92,7 @@ func (s *solver) collectName(sd *side, n *node, how tying) {
 // settle sweeps a side until nothing changes. The names come last in a sweep, so that seeds act first.
 func (s *solver) settle(sd *side) {
 	for s.changed = true; s.changed && s.ok(); {
-		s.changed = false
+		s.changed, s.restless = false, restless{}
 		for i, tree := range sd.trees {
 			if s.visit(tree); sd.bitconverts && s.ok() {
 				sd.trees[i] = s.simplify(tree)
@@ -101,6 +101,10 @@ func (s *solver) settle(sd *side) {
 		if s.ok() {
 			s.tieNames(sd)
 		}
+	}
+	if n := s.restless.node; n != nil {
+		s.fail(Malformed, n, "in some mode no type here fits the type that a constraint of %s names, and llvm-tblgen never finishes on that", n.label()).
+			declaredBy(s.restless.constraint.Record)
 	}
 }
 

@@ -32,6 +32,10 @@ type solver struct {
 	strict  bool // a dead domain is a fault
 	blind   bool // leaves that stand for registers say nothing, as in the second inference
 	changed bool
+	// rearranges says that the source being admitted has a lopsided node.
+	rearranges bool
+	// restless is from the last sweep.
+	restless restless
 	// matchOnlyDefault is an operand whose default the result relies on, though it cannot be emitted.
 	matchOnlyDefault *records.Record
 

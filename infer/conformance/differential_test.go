@@ -54,6 +54,7 @@ func TestTreeMutants(t *testing.T) {
 }
 
 func compareMutants(t *testing.T, whole Input, quick int, outcomes *tally) {
+	whole.Patience = *patienceFlag
 	tblgen, in := reference(t), must(whole.Lean())
 	b := must(in.Check(t.Context()))
 	if b.Err() != nil { // it builds the names of its intrinsics by pasting

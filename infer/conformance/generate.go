@@ -8,7 +8,7 @@ import (
 )
 
 // Generate returns a small random backend for the headers of an LLVM release. Each declaration and
-// each pattern has a line to itself. About half of the patterns are faulty: see [Sift].
+// each pattern has a line to itself. Most of the patterns are faulty: see [Sift].
 func Generate(seed uint64, release int) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1)), release: release}
 	g.target()
@@ -24,7 +24,7 @@ func Generate(seed uint64, release int) string {
 	for _, number := range g.Perm(12) { // out of name order, which decides what a fragment knows of another
 		g.fragment(number + 4)
 	}
-	for range 60 {
+	for range 200 {
 		g.selection()
 	}
 	return g.text.String()

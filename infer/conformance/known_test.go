@@ -10,7 +10,7 @@ import (
 // knownRejections are the errors that tdinfer reports on purpose although llvm-tblgen may pass.
 // No difference in the other direction is accepted.
 var knownRejections = []struct{ message, reason string }{
-	{"pointers and Other have none", "llvm-tblgen reads outside a table for the size of iPTR, so its verdict changes from build to build"},
+	{"has an out with default values", "llvm-tblgen writes past the end of the node's results, and crashes or not by luck"},
 }
 
 func isKnown(c Comparison) bool {

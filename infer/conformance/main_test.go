@@ -21,7 +21,7 @@ var (
 	backendsFlag = flag.String("backends", "", "the roots of the tree to test, such as BPF,PPC (default: all)")
 	seedFlag     = flag.Uint64("seed", 1, "the first seed of mutants and generated backends")
 	countFlag    = flag.Int("n", 0, "the number of mutants of each backend, or of generated backends (default: a quick run)")
-	patienceFlag = flag.Duration("patience", 20*time.Second, "how long llvm-tblgen may take on a generated backend")
+	patienceFlag = flag.Duration("patience", time.Minute, "how long llvm-tblgen may take on a mutant or a generated backend")
 	shrinkFlag   = flag.Bool("shrink", true, "cut a generated backend down to the lines that disagree")
 )
 

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -17,8 +19,11 @@ func Sift(ctx context.Context, in Input, text string) ([]Input, error) {
 	all := strings.SplitAfter(text, "\n")
 	kept := slices.Clone(all)
 	var rejected []int
+	opts := in.Options()
+	opts.Cache = new(tdparse.Cache)
 	for {
-		b, err := in.With(in.Root, strings.Join(kept, "")).Check(ctx)
+		opts.Files.SetOverlay(in.Root, strings.Join(kept, ""))
+		b, err := verdict(ctx, in.Root, opts)
 		if err != nil {
 			return nil, err
 		}
@@ -38,6 +43,15 @@ func Sift(ctx context.Context, in Input, text string) ([]Input, error) {
 		inputs = append(inputs, in.With(in.Root, strings.Join(kept[:i], "")+all[i]+strings.Join(kept[i+1:], "")))
 	}
 	return inputs, nil
+}
+
+// verdict is a check that spends no time on explaining faults.
+func verdict(ctx context.Context, root string, opts check.Options) (*check.Backend, error) {
+	b, err := check.Expand(root, opts)
+	if err == nil && b.Records.Err() == nil {
+		b.Types, err = infer.Check(ctx, b.Records)
+	}
+	return b, err
 }
 
 // faultyLines returns the indices of the root's lines that define a failing record.

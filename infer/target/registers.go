@@ -96,8 +96,8 @@ func (t *Target) givesClassSize(vt *records.Record) bool {
 		return !t.Release.ChecksClassSize
 	}
 	info := t.Types.Info(entries[0].Types.Min())
-	sizeless := info.Name == "Untyped" || info.Bits == 0 && !strings.HasSuffix(info.Name, "ref")
-	return !sizeless || !t.Release.SizelessUntyped || t.Release.Older
+	sizeless := info.Bits <= 0 && !strings.HasSuffix(info.Name, "ref")
+	return info.Bits != garbageBits && (!sizeless || !t.Release.SizelessUntyped || t.Release.Older)
 }
 
 func hasDefaultMode(modeSelect *records.Record) bool {

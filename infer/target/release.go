@@ -3,6 +3,7 @@ package target
 import (
 	"fmt"
 
+	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
@@ -29,7 +30,12 @@ type Release struct {
 	ChecksClassSize      bool // a class whose first type depends on the mode must state its size
 	SizelessUntyped      bool // untyped has no size for a register class to take as its own
 	MaxIntrinsicResults  int  // 0 if there is no limit
+	PointerBits          int  // the size that a size constraint takes iPTR to have
 }
+
+// From LLVM 17 to 21, llvm-tblgen looks for the size of iPTR past the end of a table. The builds
+// that docs/conformance.md lists find either 0 there or more than any type has.
+const garbageBits = 1 << 30
 
 // rulesOf is the one table of what differs between releases.
 func rulesOf(major int) Release {
@@ -52,6 +58,7 @@ func rulesOf(major int) Release {
 		ChecksClassSize:      major >= 22,
 		SizelessUntyped:      major < 17,
 		MaxIntrinsicResults:  map[int]int{20: 9, 21: 9, 22: 257}[major],
+		PointerBits:          map[int]int{16: types.NoSize, 18: garbageBits, 19: garbageBits, 21: garbageBits}[major],
 	}
 }
 

@@ -174,6 +174,9 @@ func (t *Target) readPlainTypes(all []*records.Record, found *faults) []types.In
 	return infos
 }
 
+// TypeCount returns the number of distinct value types. They are numbered from 0.
+func (t *Target) TypeCount() int { return len(t.typeRecords) }
+
 // TypeRecord returns the record that defines a type, whose name a cast would use.
 func (t *Target) TypeRecord(vt types.Type) *records.Record { return t.typeRecords[vt] }
 
@@ -193,6 +196,11 @@ func (t *Target) describeType(r *records.Record) (info types.Info, element *reco
 	}
 	size, _ := r.Int("Size")
 	info.Bits = int(size)
+	if info.Name == "iPTR" {
+		info.Bits = t.Release.PointerBits
+	} else if t.Release.SizelessUntyped && (info.Name == "Other" || info.Name == "Untyped") {
+		info.Bits = types.NoSize
+	}
 	info.ScalableSize = info.Scalable || flag(r, "isRISCVVecTuple") || info.Name == "aarch64svcount"
 	return info, element
 }

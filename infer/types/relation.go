@@ -26,8 +26,11 @@ type Clash uint8
 const (
 	NoClash  Clash = iota
 	Unlike         // one side of SmallerThan has only integers, and the other none
-	Sizeless       // the relation needs the size of iPTR or Other, which llvm-tblgen leaves undefined
+	Sizeless       // the relation needs the size of a type that has NoSize
 )
+
+// NoSize stands for the size of a type on which llvm-tblgen crashes when a relation asks for it.
+const NoSize = -1
 
 // Relate returns what is left of two domains once the relation holds between them.
 // Unknown domains are first seeded with the legal types that could take part.

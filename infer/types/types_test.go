@@ -18,7 +18,7 @@ func toyUniverse() *types.Universe {
 	return types.NewUniverse([]types.Info{
 		integer("i8", 0, 0, 8), integer("i32", 0, 0, 32), integer("i64", 0, 0, 64), {Name: "f32", Bits: 32, Float: true},
 		integer("v16i8", 16, i8, 128), integer("v2i32", 2, i32, 64), integer("v4i32", 4, i32, 128),
-		{Name: "v2f32", Bits: 64, Float: true, Vector: true, Count: 2, Element: f32}, {Name: "iPTR"},
+		{Name: "v2f32", Bits: 64, Float: true, Vector: true, Count: 2, Element: f32}, {Name: "iPTR", Bits: types.NoSize},
 	}, types.SetOf(i32, 2, f32, 5, 6))
 }
 

@@ -48,7 +48,7 @@ func NewUniverse(infos []Info, legal Set) *Universe {
 	u.vectors = all.Where(func(t Type) bool { return infos[t].Vector })
 	u.scalars = all.Without(u.vectors)
 	u.pointer = u.Named("iPTR")
-	u.sizeless = u.Named("iPTR", "cPTR", "Other")
+	u.sizeless = all.Where(func(t Type) bool { return infos[t].Bits == NoSize })
 	u.wildcards = []wildcard{
 		{u.pointer, u.integers.And(u.scalars)},
 		{u.Named("cPTR"), all.Where(func(t Type) bool { return infos[t].Capability })},
