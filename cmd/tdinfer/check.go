@@ -17,9 +17,13 @@ type checkCommand struct {
 	Files  []string `arg:"" name:"file" help:"Any .td file of each backend."`
 	Format string   `enum:"text,json,sarif,github" default:"text" help:"Output format: ${enum}."`
 	Strict bool     `help:"Fail on warnings too."`
+	Watch  bool     `help:"Check again whenever a file is saved, until interrupted."`
 }
 
 func (c *checkCommand) Run(s *session) error {
+	if c.Watch {
+		return c.watch(s)
+	}
 	roots, err := s.roots(c.Files...)
 	if err != nil {
 		return err
@@ -35,7 +39,11 @@ func (c *checkCommand) Run(s *session) error {
 		}
 		all.add(backend)
 	}
+	return c.report(s, &all)
+}
 
+// report writes the findings, and returns errFaults if they fail the check.
+func (c *checkCommand) report(s *session, all *findings) (err error) {
 	summary := render.Count(all.diagnostics)
 	summary.Patterns = all.patterns
 	switch c.Format {
@@ -74,7 +82,7 @@ func (f *findings) add(b *check.Backend) {
 	}
 	for _, d := range b.Diagnostics() {
 		if same := earlier[fault{d.Span, d.Message}]; same == nil {
-			f.diagnostics = append(f.diagnostics, d)
+			f.diagnostics = append(f.diagnostics, new(*d)) // a copy, as its records may grow
 		} else if !slices.Equal(same.Records, d.Records) {
 			same.Records = slices.Compact(slices.Sorted(slices.Values(slices.Concat(same.Records, d.Records))))
 		}

@@ -1,0 +1,118 @@
+package lsp
+
+import (
+	"path/filepath"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A view puts one checked backend into the client's terms.
+type view struct {
+	*workspace
+	backend *check.Backend
+	encoding
+}
+
+// uriOf spells an open file as the client does.
+func (v view) uriOf(file *source.File) uri.URI {
+	if doc := v.documentOf(file); doc != nil {
+		return doc.uri
+	}
+	path, _ := filepath.Abs(file.Path) // fails only without a working directory, and then so did reading
+	return uri.File(path)
+}
+
+func canOpen(span source.Span) bool { return span.IsValid() && !check.InPrelude(span.File) }
+
+func (v view) location(span source.Span) protocol.Location {
+	return protocol.Location{URI: v.uriOf(span.File), Range: v.rangeOf(span)}
+}
+
+func (v view) locations(spans []source.Span) []protocol.Location {
+	list := []protocol.Location{}
+	for _, span := range spans {
+		if canOpen(span) {
+			list = append(list, v.location(span))
+		}
+	}
+	return list
+}
+
+// report has an entry for each open file of the backend, and for each other file with diagnostics.
+// In an orphan, the names that a root would supply are no faults.
+func (v view) report(orphan bool) report {
+	r := report{}
+	for _, file := range v.backend.Program.Files() {
+		if doc := v.documentOf(file); doc != nil {
+			r[doc.uri] = nil
+		}
+	}
+	if orphan {
+		r[v.uriOf(v.backend.Program.Root.File)] = []protocol.Diagnostic{remark(protocol.DiagnosticSeverityInformation,
+			"found no root that includes this file, and it defines no target, so its patterns are not checked")}
+	}
+	for _, d := range v.backend.Diagnostics() {
+		if !orphan || d.Code == diag.Syntax || d.Code != diag.Target && d.Missing == "" {
+			file := v.uriOf(v.placeOf(d).File)
+			r[file] = append(r[file], v.diagnostic(d))
+		}
+	}
+	return r
+}
+
+// remark is a diagnostic about a whole file.
+func remark(severity protocol.DiagnosticSeverity, message string) protocol.Diagnostic {
+	headline, _, _ := strings.Cut(message, "\n")
+	return protocol.Diagnostic{Severity: severity, Source: protocol.NewOptional("tdinfer"), Message: protocol.String(validText(headline))}
+}
+
+// placeOf returns where a diagnostic is shown. One in the prelude moves to a place that the client can open.
+func (v view) placeOf(d *diag.Diagnostic) source.Span {
+	if canOpen(d.Span) {
+		return d.Span
+	}
+	for _, note := range d.Notes {
+		if canOpen(note.Span) {
+			return note.Span
+		}
+	}
+	return source.Span{File: v.backend.Program.Root.File}
+}
+
+func (v view) diagnostic(d *diag.Diagnostic) protocol.Diagnostic {
+	message := d.Message
+	for advice := range strings.Lines(d.Help) {
+		message += "\nhelp: " + strings.TrimSuffix(advice, "\n")
+	}
+	out := protocol.Diagnostic{
+		Range: v.rangeOf(v.placeOf(d)), Severity: protocol.DiagnosticSeverityError,
+		Code: protocol.String(d.Code), Source: protocol.NewOptional("tdinfer"),
+	}
+	if d.Severity() == diag.Warning {
+		out.Severity = protocol.DiagnosticSeverityWarning
+	}
+	for _, note := range d.Notes {
+		if canOpen(note.Span) {
+			out.RelatedInformation = append(out.RelatedInformation,
+				protocol.DiagnosticRelatedInformation{Location: v.location(note.Span), Message: validText(note.Message)})
+		} else {
+			message += "\nnote: " + note.Message
+		}
+	}
+	out.Message = protocol.String(validText(message))
+	return out
+}
+
+// A fault is what the same diagnostic from two roots has in common.
+type fault struct {
+	at      protocol.Range
+	message protocol.InlayHintTooltip // the protocol's name for a string or markup
+}
+
+func faultOf(d protocol.Diagnostic) fault { return fault{d.Range, d.Message} }

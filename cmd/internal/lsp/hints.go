@@ -1,0 +1,47 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/typed"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// hintedTypes is how many types a hint lists, where records give one operand several.
+const hintedTypes = 3
+
+// InlayHint puts its type after each operand and operator whose text does not give it.
+func (s *server) InlayHint(ctx context.Context, params *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
+	return answer(ctx, s, params.TextDocument.URI, (*check.Session).Partial, func(ctx context.Context, v view, file *source.File, hints *[]protocol.InlayHint) (bool, error) {
+		sites, err := typed.Within(ctx, v.backend.Types, v.span(file, params.Range))
+		for _, site := range sites {
+			if label := hintFor(site); label != "" {
+				*hints = append(*hints, protocol.InlayHint{
+					Position: v.position(file, site.Label.End), Label: protocol.String(validText(label)), Kind: protocol.InlayHintKindType,
+				})
+			}
+		}
+		return len(*hints) > 0, err
+	})
+}
+
+// hintFor is empty for a site that some record leaves open, as a fragment does and an error.
+func hintFor(site *typed.Site) string {
+	if site.Spelled || slices.ContainsFunc(site.Groups, func(g *typed.Group) bool { return !g.Settled }) {
+		return ""
+	}
+	var names []string
+	for i, group := range site.Groups {
+		if i == hintedTypes {
+			names = append(names, "…")
+			break
+		}
+		names = append(names, group.Types)
+	}
+	return ": " + strings.Join(names, " | ")
+}

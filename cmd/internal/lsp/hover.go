@@ -1,0 +1,123 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/typed"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// What a hover shows before it counts the rest.
+const (
+	shownGroups       = 24
+	shownRecords      = 12
+	shownDeclarations = 4
+	shownLines        = 6
+	shownBytes        = 400
+)
+
+// Hover tells the types of an operand and why it has them, or else shows a name's declaration.
+func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
+	found, err := answer(ctx, s, params.TextDocument.URI, (*check.Session).Partial, func(ctx context.Context, v view, file *source.File, found *[]*protocol.Hover) (bool, error) {
+		at, out := v.place(file, params.Position), &page{markdown: s.can.markdown}
+		site, err := typed.At(ctx, v.backend.Types, at)
+		if site != nil {
+			at = site.Span
+			v.describeSite(out, site)
+		} else if err == nil {
+			at = v.describeName(out, at)
+		}
+		if out.Len() > 0 {
+			*found = append(*found, &protocol.Hover{Contents: out.content(), Range: new(v.rangeOf(at))})
+		}
+		return out.Len() > 0, err
+	})
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+func (v view) describeSite(out *page, site *typed.Site) {
+	out.line(out.code(site.Label.Text()))
+	for i, group := range site.Groups {
+		if out.line(""); i == shownGroups {
+			out.line(fmt.Sprintf("and %d more types", len(site.Groups)-i))
+			break
+		}
+		kinds, reasons := v.why(group)
+		out.line(out.strong(kinds) + " in " + listRecords(out, group.Records))
+		for _, reason := range reasons {
+			out.line("- " + out.text(reason.Message) + v.cite(out, reason.Span))
+		}
+	}
+}
+
+func (v view) why(group *typed.Group) (kinds string, reasons []diag.Note) {
+	return group.Types, nil
+}
+
+// listRecords names records. An anonymous one goes by the defm that made it, or else by its line.
+func listRecords(out *page, list []*records.Record) string {
+	var names []string
+	for _, r := range list[:min(len(list), shownRecords)] {
+		name, at := out.code(r.Name()), r.Head()
+		if made := r.Expansions(); len(made) > 0 {
+			at = made[len(made)-1].Span
+		}
+		if r.Anonymous() {
+			name = "the pattern at " + out.text(shortPlace(at))
+		}
+		names = union(names, []string{name}, func(name string) string { return name })
+	}
+	text := strings.Join(names, ", ")
+	if rest := len(list) - len(names); rest > 0 {
+		text += fmt.Sprintf(" and %d more", rest)
+	}
+	return text
+}
+
+func shortPlace(span source.Span) string {
+	return fmt.Sprintf("%s:%d", filepath.Base(span.Path()), span.Position().Line)
+}
+
+func (v view) cite(out *page, span source.Span) string {
+	switch {
+	case !span.IsValid():
+		return ""
+	case canOpen(span):
+		return " (" + out.link(shortPlace(span), fmt.Sprintf("%s#L%d", v.uriOf(span.File), span.Position().Line)) + ")"
+	}
+	return " (the built-in prelude)"
+}
+
+// describeName shows the head of each declaration of the name at a place, and returns the name.
+func (v view) describeName(out *page, at source.Span) source.Span {
+	name, declared := v.index().Definition(at)
+	for _, span := range declared[:min(len(declared), shownDeclarations)] {
+		if span != name && span.Start < span.End {
+			out.block(head(span))
+			out.line(strings.TrimSpace(v.cite(out, span)) + "\n")
+		}
+	}
+	return name
+}
+
+// head returns the lines from a declared name to the end of its statement, or to the start of its body.
+func head(name source.Span) string {
+	first := name.Position().Line
+	span := name.File.Line(first)
+	for line := first + 1; line < first+shownLines && !strings.ContainsAny(span.Text(), "{;"); line++ {
+		span = span.To(name.File.Line(line))
+	}
+	span.End = min(span.End, span.Start+shownBytes)
+	return strings.TrimSpace(span.Text())
+}

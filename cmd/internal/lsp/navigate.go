@@ -1,0 +1,81 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/xref"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+func (v view) index() *xref.Index { return xref.New(v.backend.Program, v.backend.Records) }
+
+func (v view) place(file *source.File, at protocol.Position) source.Span {
+	return v.span(file, protocol.Range{Start: at, End: at})
+}
+
+func (s *server) Definition(ctx context.Context, params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
+	found, err := answer(ctx, s, params.TextDocument.URI, (*check.Session).Partial, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
+		_, declared := v.index().Definition(v.place(file, params.Position))
+		*found = v.locations(declared)
+		return len(*found) > 0, nil
+	})
+	return protocol.LocationSlice(found), err
+}
+
+// References gathers the uses in all the roots of the document.
+func (s *server) References(ctx context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
+	return answer(ctx, s, params.TextDocument.URI, (*check.Session).Partial, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
+		uses := v.index().References(v.place(file, params.Position), params.Context.IncludeDeclaration)
+		*found = union(*found, v.locations(uses), func(l protocol.Location) protocol.Location { return l })
+		return false, nil
+	})
+}
+
+func (s *server) DocumentSymbol(ctx context.Context, params *protocol.DocumentSymbolParams) (protocol.DocumentSymbolResult, error) {
+	tree, err := answer(ctx, s, params.TextDocument.URI, (*check.Session).Check, func(_ context.Context, v view, file *source.File, tree *[]protocol.DocumentSymbol) (bool, error) {
+		*tree = v.symbols(v.index().Outline(file))
+		return true, nil
+	})
+	if s.can.tree {
+		return protocol.DocumentSymbolSlice(tree), err
+	}
+	flat := protocol.SymbolInformationSlice{}
+	var add func(symbols []protocol.DocumentSymbol, container *string)
+	add = func(symbols []protocol.DocumentSymbol, container *string) {
+		for _, symbol := range symbols {
+			flat = append(flat, protocol.SymbolInformation{
+				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbol.Kind, ContainerName: container},
+				Location:              protocol.Location{URI: params.TextDocument.URI, Range: symbol.Range},
+			})
+			add(symbol.Children, &symbol.Name)
+		}
+	}
+	add(tree, nil)
+	return flat, err
+}
+
+func (v view) symbols(outline []xref.Symbol) []protocol.DocumentSymbol {
+	list := make([]protocol.DocumentSymbol, len(outline))
+	for i, symbol := range outline {
+		list[i] = protocol.DocumentSymbol{
+			Name: validText(symbol.Name.Text()), Detail: new(validText(symbol.Detail)), Kind: symbolKind(symbol.Kind),
+			Range: v.rangeOf(symbol.Whole), SelectionRange: v.rangeOf(symbol.Name), Children: v.symbols(symbol.Children),
+		}
+	}
+	return list
+}
+
+func symbolKind(kind xref.Kind) protocol.SymbolKind {
+	switch kind {
+	case xref.Class, xref.Multiclass, xref.Deftype:
+		return protocol.SymbolKindClass
+	case xref.Def, xref.Defm:
+		return protocol.SymbolKindConstant
+	case xref.Field:
+		return protocol.SymbolKindField
+	}
+	return protocol.SymbolKindVariable
+}

@@ -1,0 +1,50 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/tdinfer/tdinfer/infer/check"
+)
+
+const (
+	// noticeable is how long a first load may take before the user is told of it.
+	noticeable = 100 * time.Millisecond
+	// patience is how long the server waits for the answer to a request of its own.
+	patience = 10 * time.Second
+)
+
+// ask makes a request that the client is free to refuse, and reports whether it agreed.
+func (s *server) ask(request func(context.Context) error) bool {
+	ctx, cancel := context.WithTimeout(s.life, patience)
+	defer cancel()
+	return request(ctx) == nil
+}
+
+func (p *publisher) checkShowingProgress(ctx context.Context, w *workspace, of *project) (*check.Backend, error) {
+	if of.backend == nil && p.can.progress {
+		p.loads++
+		token, done := protocol.String(fmt.Sprint("load-", p.loads)), make(chan struct{})
+		defer close(done)
+		timer := time.AfterFunc(p.noticeable, func() { p.showProgress(token, filepath.Base(of.root), done) })
+		defer timer.Stop()
+	}
+	return w.check(ctx, of, (*check.Session).Check)
+}
+
+func (s *server) showProgress(token protocol.String, name string, done <-chan struct{}) {
+	if !s.ask(func(ctx context.Context) error {
+		return s.client.WorkDoneProgressCreate(ctx, &protocol.WorkDoneProgressCreateParams{Token: token})
+	}) {
+		return
+	}
+	begin, _ := protocol.Marshal(protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Loading " + validText(name)})
+	end, _ := protocol.Marshal(protocol.WorkDoneProgressEnd{Kind: "end"})
+	_ = s.client.Progress(s.life, &protocol.ProgressParams{Token: token, Value: begin})
+	<-done
+	_ = s.client.Progress(s.life, &protocol.ProgressParams{Token: token, Value: end})
+}

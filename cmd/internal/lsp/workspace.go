@@ -1,0 +1,212 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// maxRoots is how many backends one document may keep in memory. A header of LLVM's belongs to dozens,
+// and is checked through those that are loaded anyway, or else through one.
+const maxRoots = 3
+
+// A workspace holds the backends of the open documents. It is for one goroutine at a time.
+type workspace struct {
+	opts  check.Options
+	root  string // given by the user
+	seen  *snapshot
+	texts map[string]*document // the open documents, by real path
+
+	overlaid  map[string]bool
+	realPaths map[string]string   // of each path that a backend has read
+	homes     map[string]*home    // by the real path of a document
+	projects  map[string]*project // by the real path of the root
+}
+
+// A home is the roots of a document, as last found.
+type home struct {
+	roots  []string
+	orphan bool // no root includes it, so it stands for itself
+	// The snapshot in which they were found.
+	serial, layout int
+}
+
+// A project is one root with its session.
+type project struct {
+	root    string
+	session *check.Session
+	backend *check.Backend // from its last finished check; only its syntax may be used without a new one
+}
+
+func newWorkspace(opts Options) *workspace {
+	return &workspace{
+		opts: check.Options{IncludeDirs: opts.IncludeDirs, Defines: opts.Defines, Files: new(source.Store), Cache: new(tdparse.Cache)},
+		root: opts.Root, overlaid: map[string]bool{}, realPaths: map[string]string{},
+		homes: map[string]*home{}, projects: map[string]*project{},
+	}
+}
+
+// adopt makes the files read as they are in a snapshot.
+func (w *workspace) adopt(snap *snapshot) {
+	if w.seen == snap {
+		return
+	}
+	if w.seen != nil && w.seen.layout != snap.layout {
+		for path := range w.realPaths {
+			w.realPaths[path] = check.RealPath(path)
+		}
+	}
+	w.seen, w.texts = snap, map[string]*document{}
+	for _, doc := range slices.Backward(snap.inOrder()) {
+		w.texts[doc.real], w.realPaths[doc.path] = doc, doc.real
+	}
+	maps.DeleteFunc(w.homes, func(real string, _ *home) bool { return w.texts[real] == nil })
+	for path := range w.realPaths {
+		w.overlay(path)
+	}
+}
+
+// overlay makes a path read as the document that it leads to, and reports whether that is news.
+func (w *workspace) overlay(path string) bool {
+	doc, was := w.texts[w.realPath(path)], w.overlaid[path]
+	if doc != nil {
+		w.opts.Files.SetOverlay(path, doc.text)
+		w.overlaid[path] = true
+	} else if was {
+		w.opts.Files.RemoveOverlay(path)
+		delete(w.overlaid, path)
+	}
+	return doc != nil && !was
+}
+
+func (w *workspace) realPath(path string) string {
+	if w.realPaths[path] == "" {
+		w.realPaths[path] = check.RealPath(path)
+	}
+	return w.realPaths[path]
+}
+
+// documentOf returns the open document that a file is, or nil.
+func (w *workspace) documentOf(file *source.File) *document { return w.texts[w.realPath(file.Path)] }
+
+// fileOf returns a document as a backend reads it, or nil if it does not.
+func (w *workspace) fileOf(b *check.Backend, doc *document) *source.File {
+	if b != nil {
+		for _, file := range b.Program.Files() {
+			if w.realPath(file.Path) == doc.real {
+				return file
+			}
+		}
+	}
+	return nil
+}
+
+// homeOf returns a document's roots. They are looked for again when files have changed on the disk,
+// or when none of them has the document any more.
+func (w *workspace) homeOf(doc *document) (*home, error) {
+	known := w.homes[doc.real]
+	if known != nil && (known.serial == w.seen.serial ||
+		!known.orphan && known.layout == w.seen.layout && slices.ContainsFunc(known.roots, w.has(doc))) {
+		return known, nil
+	}
+	roots, err := w.findRoots(doc)
+	if err != nil {
+		return nil, err
+	}
+	found := &home{roots: roots, serial: w.seen.serial, layout: w.seen.layout}
+	if len(roots) == 0 {
+		// A root stays one while the definition of its target is half typed.
+		wasRoot := known != nil && !known.orphan && w.realPath(known.roots[0]) == doc.real
+		found.roots, found.orphan = []string{doc.path}, !wasRoot
+	}
+	w.homes[doc.real] = found
+	return found, nil
+}
+
+// has returns a test of whether a root is loaded and includes a document.
+func (w *workspace) has(doc *document) func(root string) bool {
+	return func(root string) bool {
+		p := w.projects[w.realPath(root)]
+		return p != nil && w.fileOf(p.backend, doc) != nil
+	}
+}
+
+func (w *workspace) findRoots(doc *document) ([]string, error) {
+	if w.root != "" {
+		root, err := filepath.Abs(w.root)
+		if err != nil {
+			return nil, err
+		}
+		if included, err := check.Includes(root, doc.path, w.opts); included || err != nil {
+			return []string{root}, err
+		}
+	}
+	roots, err := check.Roots(doc.path, w.opts)
+	if len(roots) <= maxRoots {
+		return roots, err
+	}
+	if loaded := slices.DeleteFunc(slices.Clone(roots), func(root string) bool { return !w.has(doc)(root) }); len(loaded) > 0 {
+		return loaded, nil
+	}
+	return roots[:1], nil
+}
+
+// project returns the project of a root, which need not have been checked yet.
+func (w *workspace) project(root string) *project {
+	real := w.realPath(root)
+	if w.projects[real] == nil {
+		w.projects[real] = &project{root: root, session: check.NewSession(root, w.opts)}
+	}
+	return w.projects[real]
+}
+
+// check brings a project up to date with a session's Check or Partial.
+func (w *workspace) check(ctx context.Context, p *project, upTo stage) (b *check.Backend, err error) {
+	if crash := survive(func() { b, err = upTo(p.session, ctx) }); crash != nil {
+		p.session = check.NewSession(p.root, w.opts) // the old one stopped halfway
+		return nil, crash
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.backend = b
+	// The backend may reach an open document by another path than the client does.
+	stale := false
+	for _, file := range b.Program.Files() {
+		stale = w.overlay(file.Path) || stale
+	}
+	if stale {
+		return w.check(ctx, p, upTo)
+	}
+	return b, nil
+}
+
+// dropUnused frees the projects that are the root of no open document.
+func (w *workspace) dropUnused() {
+	used := map[string]bool{}
+	for _, h := range w.homes {
+		for _, root := range h.roots {
+			used[w.realPath(root)] = true
+		}
+	}
+	maps.DeleteFunc(w.projects, func(real string, _ *project) bool { return !used[real] })
+}
+
+// withTurn runs work on the workspace as it is in a snapshot, unless ctx ends first.
+func (s *server) withTurn(ctx context.Context, snap *snapshot, work func(*workspace) error) error {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	s.workspace.adopt(snap)
+	return work(s.workspace)
+}
