@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer/target"
@@ -22,7 +21,7 @@ func (s *solver) admit() {
 		return
 	}
 	if len(s.source.trees) == 0 {
-		s.drop(NoAlternative, nil, wholeRecord, "")
+		s.drop(NoAlternative, nil, wholeRecord)
 	}
 	result := s.result.trees[0]
 	emitted := summary{live: types.AllModes}
@@ -38,7 +37,7 @@ func (s *solver) admit() {
 			continue
 		}
 		if both.misplaced != nil {
-			s.drop(NeverMatches, both.misplaced, i, "the constant %s comes first in a commutative node, where it never stands at run time", both.misplaced.label())
+			s.drop(NeverMatches, both.misplaced, i)
 			continue
 		}
 		if source.is(target.IsComplex) && !source.sym.Selectable {
@@ -49,7 +48,7 @@ func (s *solver) admit() {
 			s.survivors = append(s.survivors, survivor{i, max(modes, 1), both.effects})
 			s.checkMatchable(source, max(modes, 1))
 		} else {
-			s.drop(NoMode, source, i, "no hardware mode gives every node a type")
+			s.drop(NoMode, source, i)
 		}
 	}
 	if len(s.survivors) > 0 {
@@ -63,15 +62,15 @@ func (s *solver) admit() {
 
 const wholeRecord = -1
 
-func (s *solver) drop(kind FailureKind, at *node, alternative int, format string, args ...any) {
-	s.drops = append(s.drops, &fault{kind: kind, node: at, alternative: alternative, message: fmt.Sprintf(format, args...)})
+func (s *solver) drop(kind FailureKind, at *node, alternative int) {
+	s.drops = append(s.drops, &fault{kind: kind, node: at, alternative: alternative})
 }
 
 func (s *solver) dropImpossible(n *node, alternative int) {
 	if slices.Contains(n.types, types.Unknown) {
-		s.drop(Untyped, n, alternative, "nothing gives %s a type", mention(n))
+		s.drop(Untyped, n, alternative)
 	} else {
-		s.drop(DeadType, n, alternative, "no type fits %s", mention(n))
+		s.drop(DeadType, n, alternative)
 	}
 }
 

@@ -188,18 +188,3 @@ func (r *Result) Failures() []*Failure { return r.failures }
 
 // TargetDiagnostics returns the faults that belong to no Failure: those of the backend's declarations.
 func (r *Result) TargetDiagnostics() []*diag.Diagnostic { return merge(r.setup) }
-
-// Diagnostics returns every error and warning, sorted by place. Records that fail in the same way at
-// the same place share one.
-func (r *Result) Diagnostics() []*diag.Diagnostic {
-	all := slices.Clone(r.setup)
-	for _, f := range r.failures {
-		if f.Kind != Blocked {
-			all = append(all, f.Diagnostic())
-		}
-	}
-	return merge(all)
-}
-
-// Err returns all errors as one, or nil if the backend passes.
-func (r *Result) Err() error { return diag.Join(r.Diagnostics()) }

@@ -3,7 +3,6 @@ package infer
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
@@ -44,7 +43,8 @@ type Failure struct {
 	// Record is the instruction, Pat, fragment or operand with default values that fails.
 	Record *records.Record
 	// Span is the place of the fault. It lies outside Record if a class or fragment wrote the text.
-	Span    source.Span
+	Span source.Span
+	// Message words a fault of form. For a matter of types or a drop it is "": package explain has the words.
 	Message string
 	// Node is the node at fault, if there is one.
 	Node *Node
@@ -134,8 +134,11 @@ func (e *exporter) failure(f *fault) *Failure {
 
 func openDomain(n *node) types.Domain { return n.types[slices.IndexFunc(n.types, types.Domain.Open)] }
 
+// failTyping records a fault that has no message, because its cause lies in the steps.
+func (s *solver) failTyping(kind FailureKind, at *node) *fault { return s.fail(kind, at, "") }
+
 // reportOpen fails if the trees are ambiguous, and reports whether they are.
-func (s *solver) reportOpen(trees []*node, what string) bool {
+func (s *solver) reportOpen(trees []*node) bool {
 	var open []*node
 	for _, tree := range trees {
 		tree.find(func(n *node) bool {
@@ -154,22 +157,13 @@ func (s *solver) reportOpen(trees []*node, what string) bool {
 		seen[n] = true
 		return repeated
 	})
-	s.fail(Ambiguous, open[0], "could not infer all types in %s: %s can be %s", what, mention(open[0]), s.describe(openDomain(open[0]))).open = open
+	s.failTyping(Ambiguous, open[0]).open = open
 	return true
 }
 
 // contradict fails because a step leaves a variable without a type.
 func (s *solver) contradict(st step, wanted types.Domain) {
-	subject := mention(st.node)
-	var f *fault
-	switch {
-	case st.before.Dead():
-		f = s.fail(Contradiction, st.node, "no type fits %s in its fragment", subject)
-	case st.before == types.Unknown:
-		f = s.fail(Contradiction, st.node, "no legal type of %s fits %s", subject, s.demand(st.cause, wanted))
-	default:
-		f = s.fail(Contradiction, st.node, "%s is %s, which does not fit %s", subject, s.describe(st.before), s.demand(st.cause, wanted))
-	}
+	f := s.failTyping(Contradiction, st.node)
 	f.step, f.wanted = &st, wanted
 	if f.other = st.from.node; st.reason != WrittenCast {
 		f.declaration = st.record
@@ -178,84 +172,8 @@ func (s *solver) contradict(st step, wanted types.Domain) {
 
 // clash fails because a relation cannot compare the two sides at all.
 func (s *solver) clash(clash types.Clash, n *node, c *target.Constraint, st step, other types.Domain) {
-	format := "%s compares the sizes of %s and %s, which are not both integers or both floating-point"
-	if clash == types.Sizeless {
-		format = "%s compares the sizes of %s and %s, but pointers and Other have none; cast to a sized type"
-	}
-	f := s.fail(Contradiction, n, format, n.label(), s.describe(other), s.describe(st.before))
+	f := s.failTyping(Contradiction, n)
 	f.step, f.wanted, f.declaration, f.clash = &st, other, c.Record, clash
-}
-
-// demand says what a cause asked of a variable.
-func (s *solver) demand(why cause, wanted types.Domain) string {
-	kinds := s.describe(wanted)
-	switch why.reason {
-	case WrittenCast, FragmentRoot:
-		return "the cast to " + kinds
-	case Declared:
-		return fmt.Sprintf("%s, which is %s", why.record.Name(), kinds)
-	case IntegerLiteral:
-		return "an integer literal"
-	case SameName:
-		return fmt.Sprintf("the other $%s, which is %s", why.at.name, kinds)
-	case RootExchange:
-		return "the root on the other side of the pattern, which is " + kinds
-	case InstructionOperand:
-		return fmt.Sprintf("the operand %s of %s, which is %s", why.record.Name(), why.at.label(), kinds)
-	case Constraint:
-		rule := why.record.Classes()[len(why.record.Classes())-1].Name()
-		if why.from.node != nil {
-			return fmt.Sprintf("the %s of %s with %s, which is %s", rule, why.at.label(), mention(why.from.node), kinds)
-		}
-		return fmt.Sprintf("the %s of %s", rule, why.at.label())
-	}
-	return fmt.Sprintf("%s, which needs %s", why.at.label(), kinds)
-}
-
-// mention names a node in running text.
-func mention(n *node) string {
-	switch {
-	case n.kind == Placeholder:
-		return "$" + n.name
-	case n.kind == Leaf && n.name != "":
-		return n.label() + ":$" + n.name
-	}
-	return "this " + n.label()
-}
-
-// describe lists the types of a domain for people.
-func (s *solver) describe(d types.Domain) string {
-	u := s.t.Types
-	if d == types.Unknown {
-		return "of unknown type"
-	}
-	if !d.Modal() || d.Dead() {
-		return oneOf(u.Candidates(d))
-	}
-	var parts []string
-	for mode := range u.Entries(d).Modes().All() {
-		if where := "by default"; !u.Entries(d).In(mode).Empty() {
-			if mode != types.DefaultMode {
-				where = "in " + s.t.ModeName(mode)
-			}
-			parts = append(parts, oneOf(u.Names(u.Entries(d).In(mode)))+" "+where)
-		}
-	}
-	return strings.Join(parts, " and ")
-}
-
-func oneOf(names []string) string {
-	const most = 6
-	switch last := len(names) - 1; {
-	case last < 0:
-		return "of no type"
-	case last == 0:
-		return names[0]
-	case last > most:
-		return fmt.Sprintf("%s or %d more", strings.Join(names[:most], ", "), len(names)-most)
-	default:
-		return strings.Join(names[:last], ", ") + " or " + names[last]
-	}
 }
 
 func count(n int, noun string) string {

@@ -7,7 +7,9 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
 func must[T any](value T, err error) T {
@@ -35,4 +37,8 @@ func checkToy(t *testing.T, text string) (*records.Set, *infer.Result) {
 		t.Fatal(b.Err())
 	}
 	return b.Records, b.Types
+}
+
+func diagnose(t *testing.T, result *infer.Result) []*diag.Diagnostic {
+	return must(explain.Diagnostics(t.Context(), result))
 }

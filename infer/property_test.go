@@ -47,7 +47,7 @@ func TestSolvingAgainGivesTheVerdict(t *testing.T) {
 	kinds := map[infer.FailureKind]bool{}
 	for seed := range uint64(30) {
 		set, result := checkToy(t, randomBackend(rand.New(rand.NewPCG(seed, 1))))
-		for _, d := range result.Diagnostics() {
+		for _, d := range diagnose(t, result) {
 			if !d.Span.IsValid() {
 				t.Errorf("seed %d: no place for %v", seed, d)
 			}
@@ -63,7 +63,7 @@ func TestSolvingAgainGivesTheVerdict(t *testing.T) {
 			}
 			verdict := result.Failures()[i]
 			kinds[verdict.Kind] = true
-			if plain.Message != verdict.Message || verdict.Kind != infer.Blocked && (traced.Message != verdict.Message || traced.Span != verdict.Span) {
+			if plain.Kind != verdict.Kind || plain.Message != verdict.Message || verdict.Kind != infer.Blocked && (traced.Kind != verdict.Kind || traced.Message != verdict.Message || traced.Span != verdict.Span) {
 				t.Fatalf("seed %d: %s fails with %q, alone with %q, traced with %q", seed, r.Name(), verdict.Message, plain.Message, traced.Message)
 			}
 		}

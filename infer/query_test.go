@@ -29,8 +29,8 @@ def Fine : Pat<(sub Word:$a, Word:$b), (TWO $a, $b)>;
 
 func TestAmbiguityIsPlacedAtItsLeaf(t *testing.T) {
 	_, result := checkToy(t, openLeaf)
-	got := result.Diagnostics()
-	if len(got) != 1 || got[0].Span.Text() != "(imm)" || !slices.Equal(got[0].Records, []string{"First", "Second"}) ||
+	got := diagnose(t, result)
+	if len(got) != 1 || got[0].Span.Text() != "imm" || !slices.Equal(got[0].Records, []string{"First", "Second"}) ||
 		!slices.Equal(got[0].Candidates, []string{"i32", "i64", "v2i32", "v4i32"}) {
 		t.Fatalf("got %+v", got)
 	}
@@ -58,7 +58,7 @@ func TestImaginedCastReachesIntoFragments(t *testing.T) {
 	if got := castTo("f32"); got.Failure == nil || got.Failure.Kind != infer.Contradiction {
 		t.Errorf("a cast to f32 gives %+v", got.Failure)
 	}
-	if got := result.Solve(failure.Record, infer.Query{}); got.Failure == nil || got.Failure.Message != failure.Message {
+	if got := result.Solve(failure.Record, infer.Query{}); got.Failure == nil || got.Failure.Kind != failure.Kind {
 		t.Errorf("an imagined cast outlives its query: %+v", got.Failure)
 	}
 }
@@ -116,7 +116,7 @@ func TestLimits(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, result := checkToy(t, text)
-			if got := result.Diagnostics(); len(got) != 1 || got[0].Code != diag.Limit || !got[0].Span.IsValid() {
+			if got := diagnose(t, result); len(got) != 1 || got[0].Code != diag.Limit || !got[0].Span.IsValid() {
 				t.Errorf("want one located limit error, got %v", got)
 			}
 		})
@@ -138,7 +138,7 @@ func TestNoTargetIsAnError(t *testing.T) {
 		t.Fatal(err)
 	}
 	result := must(check.File(t.Context(), root, check.Options{})).Types
-	if got := result.Diagnostics(); len(got) != 1 || got[0].Code != diag.Target || result.Target() != nil {
+	if got := diagnose(t, result); len(got) != 1 || got[0].Code != diag.Target || result.Target() != nil {
 		t.Errorf("got %v", got)
 	}
 	if patterns := slices.Collect(result.Patterns()); patterns != nil {

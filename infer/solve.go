@@ -79,11 +79,11 @@ func (s *solver) exchangeUntilSettled() {
 		if sourceChanged {
 			s.settle(&s.source)
 		} else if !resultChanged {
-			if s.reportOpen(s.source.trees, "pattern") {
+			if s.reportOpen(s.source.trees) {
 				return
 			}
 			if !s.force(s.result.trees[0]) {
-				s.reportOpen(s.result.trees, "pattern result")
+				s.reportOpen(s.result.trees)
 				return
 			}
 		}
@@ -122,7 +122,7 @@ func (s *solver) solveDefaults(operand *records.Record) {
 		s.result.trees = append(s.result.trees[:0], value)
 		s.result.named, s.result.bitconverts = nil, false
 		if s.settle(&s.result); s.ok() {
-			s.reportOpen(s.result.trees, "pattern of default operands")
+			s.reportOpen(s.result.trees)
 		}
 	}
 }

@@ -37,8 +37,8 @@ foreach I = 0-3 in def W#I : Ri<I, "w"#I>;
 def MSA128W : RegisterClass<"BPF", [v2i64, v2f64], 128, (sequence "W%u", 0, 3)>;
 `)
 	var failing []string
-	for _, d := range must(check.File(t.Context(), filepath.Join(dir, "BPF.td"), check.Options{Files: &files})).Types.Diagnostics() {
-		if !strings.HasPrefix(d.Message, "could not infer all types in pattern") || d.Span.Text() != "(imm)" ||
+	for _, d := range must(check.File(t.Context(), filepath.Join(dir, "BPF.td"), check.Options{Files: &files})).Diagnostics() {
+		if !strings.HasPrefix(d.Message, "could not infer all types in pattern") || d.Span.Text() != "imm" ||
 			!slices.Equal(d.Candidates, []string{"i64", "v2i64"}) {
 			t.Errorf("unexpected: %v", d)
 		}

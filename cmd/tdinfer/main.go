@@ -34,6 +34,8 @@ type commandLine struct {
 	Check    checkCommand    `cmd:"" default:"withargs" help:"Check the types of every pattern. This is the default command."`
 	Patterns patternsCommand `cmd:"" help:"List the patterns with their inferred types."`
 	Records  recordsCommand  `cmd:"" help:"Print the expanded records."`
+	Explain  explainCommand  `cmd:"" help:"Show how a pattern gets its types."`
+	Fix      fixCommand      `cmd:"" help:"Write the casts that repair a backend."`
 	Select   selectCommand   `cmd:"" help:"Say which patterns select an operation, or why LLVM cannot select it."`
 	Test     testCommand     `cmd:"" help:"Run the cases of a regression suite."`
 	Diff     diffCommand     `cmd:"" help:"List the patterns that appeared, vanished or changed type."`

@@ -1,11 +1,13 @@
 // Package check checks a backend in one call: it finds the headers, reads the files, expands the
-// records and types the patterns.
+// records, types the patterns and explains their faults.
 package check
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -31,6 +33,8 @@ type Backend struct {
 	Program *tdparse.Program
 	Records *records.Set  // nil after Load
 	Types   *infer.Result // nil after Load or Expand, and if the records have errors
+
+	explained []*diag.Diagnostic // of Types
 }
 
 // File runs every stage on root. Its error means that the check could not run: root or its
@@ -48,8 +52,11 @@ func File(ctx context.Context, root string, opts Options) (*Backend, error) {
 
 // typeWith runs the stages after expansion, unless the records have errors. [File] and a [Session] share it.
 func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *records.Set) (*infer.Result, error)) (err error) {
-	if b.Records.Err() == nil {
-		b.Types, err = check(ctx, b.Records)
+	if b.Records.Err() != nil {
+		return nil
+	}
+	if b.Types, err = check(ctx, b.Records); err == nil {
+		b.explained, err = explain.Diagnostics(ctx, b.Types)
 	}
 	return err
 }
@@ -96,7 +103,7 @@ func (b *Backend) Diagnostics() []*diag.Diagnostic {
 	var list []*diag.Diagnostic
 	switch {
 	case b.Types != nil:
-		list = b.Types.Diagnostics()
+		list = slices.Clone(b.explained)
 	case b.Records != nil:
 		list = b.Records.Diagnostics()
 	default:

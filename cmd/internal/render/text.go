@@ -60,10 +60,10 @@ func (t Text) diagnostic(b *strings.Builder, d *diag.Diagnostic) {
 	}
 	help := t.paint("help:", color.Bold, color.FgGreen)
 	for _, fix := range d.Fixes {
-		fmt.Fprintf(b, "%s %s\n", help, Escape(fix.Title))
+		fmt.Fprintf(b, "%s %s\n", help, Escape(advice(fix)))
 	}
-	for advice := range strings.Lines(d.Help) {
-		fmt.Fprintf(b, "%s %s\n", help, Escape(strings.TrimSuffix(advice, "\n")))
+	for line := range strings.Lines(d.Help) {
+		fmt.Fprintf(b, "%s %s\n", help, Escape(strings.TrimSuffix(line, "\n")))
 	}
 }
 

@@ -1,0 +1,48 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// advice words a fix, with the command that applies it if there is one.
+func advice(fix diag.Fix) string {
+	switch {
+	case fix.Certain:
+		return fix.Title + ", or run tdinfer fix"
+	case fix.Type != "":
+		return fix.Title + ", or run tdinfer fix --type " + fix.Type
+	}
+	return fix.Title
+}
+
+// Applied lists the fixes that were made, or as many as the limit allows.
+func (t Text) Applied(w io.Writer, fixes []diag.Fix) error {
+	var b strings.Builder
+	for i, fix := range fixes {
+		if i > 0 && i == t.Limit {
+			fmt.Fprintf(&b, "%d of %d fixes shown; --max-errors 0 shows all\n", i, len(fixes))
+			break
+		}
+		fmt.Fprintf(&b, "%s%s %s\n", place(fix.Edits[0].Span), t.paint("fixed:", color.Bold, color.FgGreen), Escape(strings.TrimPrefix(fix.Title, "write ")))
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// FixVerdict is like [Verdict], for a backend to which some fixes have just been applied.
+func FixVerdict(b *check.Backend, applied int) string {
+	switch applied {
+	case 0:
+		return Verdict(b) + "; nothing changed"
+	case 1:
+		return Verdict(b) + " after 1 fix"
+	}
+	return fmt.Sprintf("%s after %d fixes", Verdict(b), applied)
+}

@@ -1,0 +1,149 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A spot is text around which a cast can be written.
+type spot struct {
+	span  source.Span  // with the name, if there is one
+	dag   *records.Dag // that holds the text, or is it
+	owner *records.Record
+	// bare is the operator of a dag such as (imm), whose parentheses a cast can take over.
+	bare source.Span
+}
+
+// spotsOf returns where a node could be cast: where it is written, then where each fragment that brings
+// it in as its root is used. LLVM's headers are never among them.
+func (b *backend) spotsOf(n *infer.Node, within *records.Record) []spot {
+	spots := b.appendSpots(nil, n.Site(), ownerOf(n, 0, within))
+	for i, use := range n.Uses {
+		spots = b.appendSpots(spots, use.Site, ownerOf(n, i+1, within))
+	}
+	return spots
+}
+
+func (b *backend) appendSpots(spots []spot, at infer.Site, owner *records.Record) []spot {
+	if at.Dag == nil {
+		return spots
+	}
+	add := func(s spot) {
+		if s.span.IsValid() && !b.inHeader(s.span) {
+			spots = append(spots, s)
+		}
+	}
+	// A cast cannot have a name, so a dag that is named elsewhere must be cast there.
+	if dag, ok := at.Value().(*records.Dag); ok && (at.Arg < 0 || at.Dag.ArgName(at.Arg) == "") {
+		s := spot{span: dag.Span(), dag: dag, owner: owner}
+		operator, _ := dag.Operator.(*records.Record)
+		if b.is(operator, target.IsNode|target.IsFragment) && s.span.Text() == "("+operator.Name()+")" {
+			s.bare = dag.OperatorSpan()
+		}
+		if add(s); at.Arg < 0 || at.Dag.ArgSpan(at.Arg) == s.span {
+			return spots
+		}
+	}
+	// The arguments of a computed dag may be shared with an operand list, where no cast can stand.
+	if strings.HasPrefix(at.Dag.Span().Text(), "(") {
+		add(spot{span: at.Dag.ArgSpan(at.Arg), dag: at.Dag, owner: owner})
+	}
+	return spots
+}
+
+// A cast is one imagined cast, with the text that would make it real.
+type cast struct {
+	infer.Cast
+	spot    spot
+	text    string // of its type
+	sharers sharers
+}
+
+// castAt returns the cast that gives a variable a type at a spot, if one can be written.
+// With a parameter, the type is whatever that holds in each record that shares the text.
+func (a *analyst) castAt(at spot, v variable, vt *records.Record, parameter string) (cast, bool) {
+	c := cast{Cast: infer.Cast{Span: at.span}, spot: at, sharers: a.sharersOf(at.dag)}
+	var names []string
+	for i, d := range v.node.Domains {
+		own := vt
+		if i != v.result {
+			own = a.recordFor(d, vt)
+		}
+		if own == nil || own.Anonymous() {
+			return c, false
+		}
+		c.Types, names = append(c.Types, own), append(names, own.Name())
+	}
+	if parameter != "" {
+		names[v.result], c.TypesIn = parameter, map[*records.Record][]*records.Record{}
+		for _, owner := range c.sharers.owners {
+			bindings := a.typeParameters(owner, at.span)
+			i := slices.IndexFunc(bindings, func(x binding) bool { return x.text == parameter })
+			if i < 0 {
+				return c, false
+			}
+			c.TypesIn[owner] = slices.Clone(c.Types)
+			c.TypesIn[owner][v.result] = bindings[i].value
+		}
+	}
+	if c.text = names[0]; len(names) > 1 {
+		c.text = "[" + strings.Join(names, ", ") + "]"
+	}
+	return c, len(names) == 1 || a.t.Release.Major >= firstListCast
+}
+
+// firstListCast is the release from which a node with several results can be cast.
+const firstListCast = 20
+
+// recordFor returns a value type that names a domain, or for an open one the preferred type if it fits.
+func (a *analyst) recordFor(d types.Domain, preferred *records.Record) *records.Record {
+	set := a.u.Entries(d).Union()
+	switch {
+	case d == types.Unknown || d.Open() && set.Overlaps(a.typesOf(preferred)):
+		return preferred
+	case set.Empty():
+		return nil
+	}
+	for _, vt := range a.byMode() {
+		if set.Len() > 1 && a.algebra.Equal(a.t.Symbol(vt).Named, d) {
+			return vt
+		}
+	}
+	return a.t.TypeRecord(set.Min())
+}
+
+// edits returns the changes of text. A dag gets two insertions, so that casts within it can be made too.
+func (c *cast) edits() []diag.Edit {
+	span := c.spot.span
+	switch {
+	case c.Replaces:
+		return []diag.Edit{{Span: c.Span, Text: c.text}}
+	case c.spot.bare.IsValid():
+		return []diag.Edit{{Span: c.spot.bare, Text: c.text + " " + c.spot.bare.Text()}}
+	case !strings.ContainsAny(span.Text(), "(\r\n"):
+		return []diag.Edit{{Span: span, Text: "(" + c.text + " " + span.Text() + ")"}}
+	}
+	start, end := span, span
+	start.End, end.Start = span.Start, span.End
+	return []diag.Edit{{Span: start, Text: "(" + c.text + " "}, {Span: end, Text: ")"}}
+}
+
+// String shows the text with its cast, shortened if it is long.
+func (c *cast) String() string {
+	inner := c.spot.span.Text()
+	if c.spot.bare.IsValid() {
+		inner = c.spot.bare.Text()
+	} else if operator := operatorOf(c.spot.span); len(inner) > 32 || strings.ContainsAny(inner, "\r\n") {
+		if inner = "..."; operator.Start > c.spot.span.Start {
+			inner = "(" + operator.Text() + " ...)"
+		}
+	}
+	return "(" + c.text + " " + inner + ")"
+}

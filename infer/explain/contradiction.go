@@ -1,0 +1,257 @@
+package explain
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+func (a *analyst) explainContradiction(f *finding, t trace) {
+	if t.Step == nil && t.Other != nil {
+		a.explainUnequal(f, t)
+		return
+	}
+	steps := a.stepsToDeath(t)
+	if len(steps) == 0 {
+		f.Message = "no type fits " + a.this(variable{t.Node, 0})
+		return
+	}
+	last := &steps[len(steps)-1]
+	facts := a.core(steps, subjectOf(last), types.Domain.Dead)
+	other := a.otherDomain(steps)
+	f.Message = a.clashWords(t, last, facts, other)
+	a.noteFacts(f, facts, types.Set{})
+	a.noteLegality(f, t, facts)
+	a.noteTrail(f, rankTrail, t.Node, t.Record)
+	for _, each := range facts {
+		c := a.constraintOf(each.Step)
+		f.needsInteger = f.needsInteger || each.Reason == infer.IntegerLiteral || c != nil && c.Class == types.Integers
+	}
+	a.suspectFacts(f, t, facts, a.u.Format(last.Before), a.u.Format(other))
+}
+
+// stepsToDeath returns the steps up to the one that first left the failing variable without a type.
+// That may be in a fragment, which is allowed to have no type until it is used.
+func (a *analyst) stepsToDeath(t trace) []infer.Step {
+	steps, v := t.steps, variable{t.Node, max(0, slices.IndexFunc(t.Node.Domains, types.Domain.Dead))}
+	if t.Step != nil {
+		v = subjectOf(t.Step)
+		if len(steps) == 0 || steps[len(steps)-1] != *t.Step {
+			steps = append(slices.Clip(steps), *t.Step)
+		}
+	}
+	facts, _ := a.bearingOn(steps, v)
+	first := slices.IndexFunc(facts, func(each fact) bool { return each.After.Dead() })
+	for i := range steps {
+		if first >= 0 && &steps[i] == facts[first].Step {
+			return steps[:i+1]
+		}
+	}
+	if t.Step == nil {
+		return nil
+	}
+	return steps
+}
+
+// otherDomain returns what the last step narrowed by.
+func (a *analyst) otherDomain(steps []infer.Step) types.Domain {
+	last := &steps[len(steps)-1]
+	if stated := a.stated(last); stated != types.Unknown || last.From == nil {
+		return stated
+	}
+	for _, st := range slices.Backward(steps[:len(steps)-1]) {
+		if subjectOf(&st) == otherOf(last) {
+			return st.After
+		}
+	}
+	return types.Unknown
+}
+
+// clashWords contrasts what a variable was with what the last step demanded of it.
+func (a *analyst) clashWords(t trace, last *infer.Step, facts []fact, other types.Domain) string {
+	earlier := slices.DeleteFunc(slices.Clone(facts), func(each fact) bool { return each.Step == last })
+	subject, demand := a.subject(subjectOf(last)), a.rule(last, "it")
+	if last.From != nil && a.stated(last) == types.Unknown && other != types.Unknown {
+		demand += ", which is " + a.describe(other) + a.because(earlier, otherOf(last))
+	}
+	before := a.describe(last.Before) + a.because(earlier, subjectOf(last))
+	switch {
+	case last.Reason == infer.RootExchange:
+		source, result := before, a.describe(other)+a.because(earlier, otherOf(last))
+		if last.Node == last.At {
+			source, result = result, source
+		}
+		return fmt.Sprintf("the source yields %s, but %s yields %s", source, a.resultName(last.At), result)
+	case isPlumbing(last) && last.Before != types.Unknown:
+		return fmt.Sprintf("%s is %s, but also %s%s", subject, before, a.describe(other), a.because(earlier, otherOf(last)))
+	case t.SecondInference && last.Before != types.Unknown && a.illegal(last.Before) && last.From != nil:
+		return fmt.Sprintf("%s is %s, which no register class holds, but %s, which can have only a legal type", subject, a.describe(last.Before), a.rule(last, "it"))
+	case t.Clash == types.Sizeless:
+		return fmt.Sprintf("%s is %s, and %s, but pointers and Other have no size to compare; cast to a sized type", subject, a.describe(last.Before), demand)
+	case last.Before == types.Unknown:
+		return fmt.Sprintf("no legal type fits %s: %s", subject, demand)
+	case a.onlyLegalityClashes(facts, other):
+		return fmt.Sprintf("%s can have only a legal type, but %s, and no register class holds %s", subject, demand, a.describe(other))
+	}
+	return fmt.Sprintf("%s is %s, but %s", subject, before, demand)
+}
+
+func (b *backend) resultName(root *infer.Node) string {
+	if root.Kind == infer.Instruction {
+		return root.Label()
+	}
+	return "the result"
+}
+
+func (a *analyst) onlyLegalityClashes(facts []fact, wanted types.Domain) bool {
+	return wanted != types.Unknown && a.illegal(wanted) && slices.ContainsFunc(facts, func(each fact) bool { return each.legal })
+}
+
+func (b *backend) illegal(d types.Domain) bool {
+	return b.u.Meet(b.u.Entries(d).Union(), b.u.Legal()).Empty()
+}
+
+// noteLegality says which types are legal, if the contradiction rests on that.
+func (a *analyst) noteLegality(f *finding, t trace, facts []fact) {
+	i := slices.IndexFunc(facts, func(each fact) bool { return each.legal || a.overloaded(each.Step) })
+	if i < 0 {
+		return
+	}
+	seeded := facts[i]
+	if seeded.legal {
+		f.note(rankCause, operatorOf(seeded.Node.OwnSpan()), "nothing has typed "+a.subject(subjectOf(seeded.Step))+" yet, so only legal types are open to it")
+	}
+	near := a.u.Entries(orElse(seeded.After, a.every)).Union()
+	if near.Empty() {
+		near = a.u.Legal()
+	}
+	a.noteHolders(f, rankTrail, near, nil)
+	if !t.SecondInference {
+		return
+	}
+	f.advise("the matcher infers each source again without its casts, names and register classes, and then allows only legal types")
+	// The first inference gave the node a type, and what did so is most likely at fault.
+	for n := range nodesOf(t.Sources, t.Result) {
+		if len(n.Domains) > 0 && a.illegal(n.Domains[0]) && slices.ContainsFunc(facts, func(each fact) bool { return each.Node.Site() == n.Site() }) {
+			a.noteFacts(f, a.reasonsFor(t.steps, variable{n, 0}), types.Set{})
+			return
+		}
+	}
+}
+
+// suspectFacts records what a contradiction may have in common with others.
+func (a *analyst) suspectFacts(f *finding, t trace, facts []fact, oneSide, otherSide string) {
+	for _, each := range facts {
+		if each.Reason == infer.WrittenCast && !each.legal {
+			f.casts = append(f.casts, each.Step)
+		}
+	}
+	sides := min(oneSide, otherSide) + max(oneSide, otherSide)
+	var outside []source.Span
+	for _, c := range f.clues {
+		if c.rank == rankCause && !t.Record.Span().Contains(c.Span) && !a.inHeader(c.Span) {
+			outside = append(outside, c.Span)
+			f.suspect(c.Span, sides, 4)
+		}
+	}
+	f.suspect(f.Span, "", 3)
+	if len(outside) > 0 {
+		slices.SortFunc(outside, source.Compare)
+		var all strings.Builder
+		for _, span := range slices.Compact(outside) {
+			all.WriteString(span.Location())
+		}
+		f.suspect(outside[0], sides+all.String(), 2)
+	}
+}
+
+// explainUnequal explains two nodes of one name whose types were never made to meet.
+func (a *analyst) explainUnequal(f *finding, t trace) {
+	f.Message = t.Message
+	for _, n := range []*infer.Node{t.Node, t.Other} {
+		for i, d := range n.Domains {
+			f.note(rankCause, operatorOf(n.OwnSpan()), "here "+a.subject(variable{n, i})+" is "+a.describe(d))
+			a.noteFacts(f, a.reasonsFor(t.steps, variable{n, i}), types.Set{})
+		}
+	}
+}
+
+func (a *analyst) explainRange(f *finding, t trace) {
+	v := variable{t.Node, 0}
+	facts := a.reasonsFor(t.steps, v)
+	f.Message = fmt.Sprintf("%d is out of range for %s", t.Node.Value, a.describe(v.domain()))
+	if because := a.because(facts, v); because != "" {
+		f.Message += ", which it has" + because
+	}
+	a.noteFacts(f, facts, types.Set{})
+	a.noteTrail(f, rankTrail, t.Node, t.Record)
+	if slices.ContainsFunc(facts, func(each fact) bool { return each.legal }) {
+		a.noteHolders(f, rankCause, a.u.Entries(v.domain()).Union(), nil)
+	}
+	if width := a.algebra.Width(v.domain()); 0 < width && width < 64 {
+		f.advise(fmt.Sprintf("a literal of %d bits must be from %d to %d", width, int64(-1)<<(width-1), uint64(1)<<width-1))
+	}
+	a.suspectFacts(f, t, facts, a.u.Format(v.domain()), "range")
+}
+
+// explainModes says, for each hardware mode, which node is left without a type in it.
+func (a *analyst) explainModes(f *finding, t trace) {
+	var reasons []string
+	var all []fact
+	for mode := range a.listedModes(nodesOf(t.Sources, t.Result)).All() {
+		empty := func(d types.Domain) bool {
+			_, live := a.u.Modes(d)
+			return d != types.Unknown && (d.Dead() || d.Modal() && !live.Has(mode))
+		}
+		v, found := firstVariable(t.Failure, empty)
+		if !found {
+			continue
+		}
+		facts, _ := a.bearingOn(t.steps, v)
+		if i := slices.IndexFunc(facts, func(each fact) bool { return empty(each.After) }); i >= 0 {
+			v = subjectOf(facts[i].Step)
+		}
+		reasons = append(reasons, a.subject(v)+" has none "+a.inMode(mode))
+		all = append(all, a.core(t.steps, v, empty)...)
+	}
+	f.Message = "no hardware mode gives every node a type: " + series(reasons, len(reasons), 3, "and")
+	a.noteFacts(f, all, types.Set{})
+	a.suspectFacts(f, t, all, "", "")
+}
+
+// listedModes returns the modes for which some node has an entry.
+func (b *backend) listedModes(nodes iter.Seq[*infer.Node]) types.Modes {
+	var listed types.Modes
+	for n := range nodes {
+		for _, d := range n.Domains {
+			own, _ := b.u.Modes(d)
+			listed |= own
+		}
+	}
+	return listed
+}
+
+func firstVariable(f *infer.Failure, match func(types.Domain) bool) (variable, bool) {
+	for n := range nodesOf(f.Sources, f.Result) {
+		if i := slices.IndexFunc(n.Domains, match); i >= 0 {
+			return variable{n, i}, true
+		}
+	}
+	return variable{}, false
+}
+
+func (b *backend) indexHolders() map[types.Type][]*target.RegisterClass {
+	holders := map[types.Type][]*target.RegisterClass{}
+	for _, class := range b.t.Classes {
+		for vt := range b.u.Entries(class.Domain).Union().All() {
+			holders[vt] = append(holders[vt], class)
+		}
+	}
+	return holders
+}

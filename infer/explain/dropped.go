@@ -1,0 +1,58 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
+)
+
+func (a *analyst) explainUntyped(f *finding, failure *infer.Failure) {
+	n := failure.Node
+	f.Message = "nothing gives " + a.this(variable{n, max(0, slices.Index(n.Domains, types.Unknown))}) + " a type"
+	a.noteOpening(f, rankCause, failure, n)
+	a.noteTrail(f, rankTrail, n, failure.Record)
+	if n.Kind == infer.Transform {
+		f.aside(rankCause, n.Record.Head(), "the transform "+n.Label()+" is defined here")
+	}
+	for other := range nodesOf(failure.Sources, failure.Result) {
+		if other != n && slices.Contains(other.Domains, types.Unknown) {
+			f.aside(rankTrail, operatorOf(other.OwnSpan()), a.subject(variable{other, 0})+" has no type either")
+			a.noteTrail(f, rankTrail, other, failure.Record)
+		}
+	}
+	if n.Label() == "COPY_TO_REGCLASS" {
+		f.advise("the register class of COPY_TO_REGCLASS does not type its result")
+	}
+}
+
+func (a *analyst) explainNeverMatches(f *finding, failure *infer.Failure) {
+	n := failure.Node
+	f.Message = "the constant " + a.label(n) + " comes first in a commutative node, where it never stands at run time"
+	if parent, _ := parentOf(failure, n); parent != nil {
+		f.note(rankCause, parent.Record.Head(), parent.Label()+" is commutative, so its constants are moved to the right")
+		a.noteTrail(f, rankTrail, parent, failure.Record)
+	}
+	a.noteTrail(f, rankTrail, n, failure.Record)
+	for _, use := range n.Uses {
+		if !a.inHeader(use.Fragment.Head()) {
+			f.aside(rankCause, use.Fragment.Head(), Title(use.Fragment)+" brings in the constant")
+		}
+	}
+	f.advise("make the constant the last operand")
+}
+
+func (a *analyst) explainNoAlternative(f *finding, failure *infer.Failure) {
+	f.Message = "it uses a fragment without alternatives"
+	for _, r := range a.result.Mentions(failure.Record) {
+		if !a.is(r, target.IsFragment) {
+			continue
+		}
+		if bodies, _ := target.Alternatives(r); len(bodies) == 0 {
+			f.note(rankCause, r.Head(), Title(r)+" has no alternatives")
+			f.suspect(r.Head(), "", 2)
+		}
+	}
+	f.advise("to switch a pattern off on purpose, write null_frag in its source")
+}

@@ -1,0 +1,162 @@
+// Package explain turns the failures of a backend's patterns into one diagnostic for each cause, with
+// the casts that repair it.
+//
+// Failures that look alike are grouped first, so that the costly work is done once for each group:
+//
+//   - One record of the group is solved again with a trace. The steps that bear on the fault are
+//     replayed, leaving out one after another, until a minimal set remains. Each becomes a note.
+//   - Groups whose notes lead to the same declaration or argument become one diagnostic.
+//   - Casts are imagined at the open operands. One is offered only if every record that shares the
+//     edited text has been solved with it, and none that passed has changed.
+package explain
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// Diagnostics returns the errors and warnings of a backend, sorted by place.
+// The error is only ever that of the context.
+func Diagnostics(ctx context.Context, r *infer.Result) ([]*diag.Diagnostic, error) {
+	if len(r.Failures()) == 0 {
+		return r.TargetDiagnostics(), ctx.Err()
+	}
+	b := newBackend(r)
+	found := b.group()
+	b.inParallel(ctx, found, (*analyst).explain)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	found = merge(b.collapseIntegerless(found))
+	b.inParallel(ctx, found, func(a *analyst, f *finding) {
+		f.Fixes = a.repair(f, "")
+		a.finish(f)
+	})
+	list := b.targetDiagnostics()
+	for _, f := range found {
+		list = append(list, &f.Diagnostic)
+	}
+	diag.Sort(list)
+	return list, ctx.Err()
+}
+
+// A Repair is the choice of fixes for one place.
+type Repair struct {
+	Records []*records.Record // those that fail there
+	Fixes   []diag.Fix
+}
+
+// Repairs returns the fixes for each place that has some. Unlike [Diagnostics], it keeps apart the
+// places that share a cause, so that those with a certain fix can be repaired alone. It tries the
+// named value type, which may be "", before all others.
+func Repairs(ctx context.Context, r *infer.Result, typeName string) ([]Repair, error) {
+	if len(r.Failures()) == 0 {
+		return nil, ctx.Err()
+	}
+	b := newBackend(r)
+	found := b.group()
+	b.inParallel(ctx, found, func(a *analyst, f *finding) { f.Fixes = a.repair(f, typeName) })
+	var list []Repair
+	for _, f := range found {
+		if len(f.Fixes) > 0 {
+			list = append(list, Repair{recordsOf(f.failures), f.Fixes})
+		}
+	}
+	return list, ctx.Err()
+}
+
+// A backend is what all workers share. Nothing in it changes once the failures are grouped.
+type backend struct {
+	result *infer.Result
+	t      *target.Target
+	u      *types.Universe
+	// headers is the folder of LLVM's own files, or "".
+	headers string
+	// every holds all types, and sized those that a relation can compare.
+	every, sized types.Domain
+
+	failed  map[*records.Record]*infer.Failure
+	groups  map[groupKey]*finding
+	users   func() *userIndex
+	holders func() map[types.Type][]*target.RegisterClass
+	byMode  func() []*records.Record
+}
+
+func newBackend(r *infer.Result) *backend {
+	t := r.Target()
+	b := &backend{result: r, t: t, u: t.Types, headers: HeaderFolder(t)}
+	var every, sized types.Set
+	for vt := range types.Type(t.TypeCount()) {
+		every.Add(vt)
+		if info := b.u.Info(vt); info.Bits > 0 && (info.Integer || info.Float) {
+			sized.Add(vt)
+		}
+	}
+	b.every, b.sized = b.u.Plain(every), b.u.Plain(sized)
+	b.users = sync.OnceValue(b.indexUsers)
+	b.holders = sync.OnceValue(b.indexHolders)
+	b.byMode = sync.OnceValue(func() []*records.Record { return t.Instances("ValueTypeByHwMode") })
+	return b
+}
+
+// An analyst explains one finding at a time. Each goroutine has its own.
+type analyst struct {
+	*backend
+	algebra *types.Algebra
+}
+
+func (b *backend) newAnalyst() *analyst { return &analyst{b, types.NewAlgebra(b.u)} }
+
+func (b *backend) inParallel(ctx context.Context, found []*finding, work func(*analyst, *finding)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(found)) {
+		workers.Go(func() {
+			a := b.newAnalyst()
+			for i := next.Add(1) - 1; int(i) < len(found) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				work(a, found[i])
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// explain words a finding from its first failure.
+func (a *analyst) explain(f *finding) {
+	first := f.failures[0]
+	f.Code, f.Span = first.Kind.Code(), a.primary(first)
+	if a.word(f, a.trace(first)); first.Kind.IsDrop() {
+		f.Message = "the pattern is dropped: " + f.Message
+	}
+}
+
+func (a *analyst) word(f *finding, t trace) {
+	switch t.Kind {
+	case infer.Ambiguous:
+		a.explainAmbiguity(f, t)
+	case infer.Contradiction, infer.DeadType:
+		a.explainContradiction(f, t)
+	case infer.OutOfRange:
+		a.explainRange(f, t)
+	case infer.NoMode:
+		a.explainModes(f, t)
+	case infer.Untyped:
+		a.explainUntyped(f, t.Failure)
+	case infer.NeverMatches:
+		a.explainNeverMatches(f, t.Failure)
+	case infer.NoAlternative:
+		a.explainNoAlternative(f, t.Failure)
+	case infer.Flags:
+		a.explainFlags(f, t.Failure)
+	default:
+		a.explainMalformed(f, t.Failure)
+	}
+}

@@ -1,0 +1,224 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A diagnostic points at no more than maxLines lines of one file, and has at most maxNotes notes.
+// Beyond that, nobody would read on.
+const (
+	maxLines = 8
+	maxNotes = 16
+)
+
+// A finding is a diagnostic in the making.
+type finding struct {
+	diag.Diagnostic
+	failures []*infer.Failure
+	blocked  []*infer.Failure // of the records that use a failing fragment
+	clues    []clue
+	suspects []suspect
+
+	needsInteger bool              // some rule behind the contradiction demands an integer
+	unrepairable bool              // no cast is worth trying
+	casts        []*infer.Step     // the written casts behind a contradiction
+	listsUses    bool              // each failing use has to be changed
+	declared     []*records.Record // whose types the notes have given
+}
+
+// A rank says which notes to keep when there are too many.
+type rank uint8
+
+const (
+	rankPattern  rank = iota // the first record that fails
+	rankCause                // a rule or declaration behind the fault
+	rankArgument             // where a name was passed to a class
+	rankTrail                // the way from the pattern to the text at fault
+	rankOthers               // further records that fail
+	rankExtra
+)
+
+// A clue is a note that may be left out.
+type clue struct {
+	diag.Note
+	rank rank
+	// aside marks a clue that is worth showing only on a line that no other clue points at.
+	aside bool
+}
+
+func (f *finding) note(r rank, span source.Span, message string) { f.add(r, span, message, false) }
+
+func (f *finding) aside(r rank, span source.Span, message string) { f.add(r, span, message, true) }
+
+func (f *finding) add(r rank, span source.Span, message string, aside bool) {
+	if span.IsValid() {
+		f.clues = append(f.clues, clue{diag.Note{Message: message, Span: firstLine(span)}, r, aside})
+	}
+}
+
+func (f *finding) absorb(other *finding) {
+	f.failures, f.blocked = append(f.failures, other.failures...), append(f.blocked, other.blocked...)
+}
+
+func (f *finding) advise(advice string) {
+	if f.Help != "" {
+		f.Help += "\n"
+	}
+	f.Help += advice
+}
+
+// A line is one line of one file.
+type line struct {
+	file   *source.File
+	number int
+}
+
+func lineOf(span source.Span) line { return line{span.File, span.Position().Line} }
+
+// finish names the records that fail, and chooses the notes.
+func (b *backend) finish(f *finding) {
+	f.Records = nil
+	for _, r := range recordsOf(f.failures) {
+		f.Records = append(f.Records, r.Name())
+	}
+	slices.Sort(f.Records)
+	places := b.notePatterns(f)
+	var shown []line
+	f.Notes, shown = choose(f.clues, f.Span)
+	var hidden []*records.Record
+	for _, p := range places {
+		if !slices.Contains(shown, lineOf(p.span)) {
+			hidden = append(hidden, p.records...)
+		}
+	}
+	if len(hidden) > 0 {
+		most := 4
+		if f.listsUses {
+			most = 50
+		}
+		f.advise("it also fails in " + titles(hidden, most) + fullList(len(hidden) > most))
+	}
+}
+
+func fullList(cut bool) string {
+	if cut {
+		return "; --format json lists them all"
+	}
+	return ""
+}
+
+// A patternPlace is a line that makes failing records.
+type patternPlace struct {
+	span    source.Span
+	records []*records.Record
+}
+
+// notePatterns points at the failing records, and returns the lines that make them.
+func (b *backend) notePatterns(f *finding) []patternPlace {
+	places := placesOf(f.failures, func(each *infer.Failure) source.Span {
+		if f.listsUses {
+			return b.primary(each)
+		}
+		return Statement(each.Record)
+	})
+	verb := "fails in "
+	if f.Code == diag.DroppedPattern {
+		verb = "drops "
+	}
+	for i, p := range places[:min(len(places), maxNotes)] {
+		r, message := p.records[0], verb+titles(p.records, 3)
+		level := rankOthers
+		if i == 0 {
+			level = rankPattern
+		} else if f.listsUses {
+			level, message = rankArgument, "also to change: "+titles(p.records, 3)
+		}
+		f.add(level, p.span, message, r.Anonymous() && len(p.records) == 1 || f.listsUses)
+		f.aside(level, r.Head(), "in this def")
+		for _, e := range r.Expansions() {
+			f.aside(max(level+1, rankTrail), e.Span, "in this instance of "+e.Multiclass)
+		}
+	}
+	for i, each := range f.failures[:min(len(f.failures), maxNotes)] {
+		if i > 0 && each.Kind != infer.Flags && each.Span != f.failures[i-1].Span {
+			f.aside(rankExtra, b.primary(each), "it has the same effect here")
+		}
+	}
+	if users := recordsOf(f.blocked); len(users) > 0 {
+		f.note(rankOthers, users[0].Head(), fmt.Sprintf("%s cannot be checked until this is mended", titles(users, 3)))
+	}
+	return places
+}
+
+func placesOf(failures []*infer.Failure, place func(*infer.Failure) source.Span) []patternPlace {
+	var places []patternPlace
+	index, seen := map[source.Span]int{}, map[*records.Record]bool{}
+	for _, f := range failures {
+		if seen[f.Record] {
+			continue
+		}
+		seen[f.Record] = true
+		span := place(f)
+		i, known := index[span]
+		if !known {
+			i, index[span], places = len(places), len(places), append(places, patternPlace{span: span})
+		}
+		places[i].records = append(places[i].records, f.Record)
+	}
+	return places
+}
+
+// choose returns the notes that fit, in the order of their clues, and the lines that are pointed at.
+func choose(clues []clue, primary source.Span) (notes []diag.Note, shown []line) {
+	order := make([]int, len(clues))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(clues[i].rank, clues[j].rank) })
+	shown = []line{lineOf(primary)}
+	var kept []int
+	for _, i := range order {
+		c, at := clues[i], lineOf(clues[i].Span)
+		known := slices.Contains(shown, at)
+		switch {
+		case len(kept) == maxNotes:
+		case known && (c.aside || slices.ContainsFunc(kept, func(k int) bool { return clues[k].Message == c.Message })):
+		case !known && linesIn(shown, at.file) == maxLines:
+		default:
+			if kept = append(kept, i); !known {
+				shown = append(shown, at)
+			}
+		}
+	}
+	slices.Sort(kept)
+	for _, i := range kept {
+		notes = append(notes, clues[i].Note)
+	}
+	return notes, shown
+}
+
+func linesIn(lines []line, file *source.File) int {
+	n := 0
+	for _, each := range lines {
+		if each.file == file {
+			n++
+		}
+	}
+	return n
+}
+
+// firstLine cuts a span at its first line end.
+func firstLine(span source.Span) source.Span {
+	if i := strings.IndexAny(span.Text(), "\r\n"); i >= 0 {
+		span.End = span.Start + uint32(i)
+	}
+	return span
+}

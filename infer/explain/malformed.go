@@ -1,0 +1,286 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// explainMalformed adds the other side to a fault of form, which the solver has worded.
+func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
+	f.Message, f.listsUses = failure.Message, a.countedBy(failure) != nil
+	f.suspect(f.Span, "", 2)
+	switch failure.Kind {
+	case infer.OperandList:
+		a.noteOperandList(f, failure)
+	case infer.UnboundName:
+		a.noteUnbound(f, failure)
+	default:
+		a.noteOther(f, failure)
+	}
+	if r := failure.Declaration; r != nil && r != failure.Record {
+		a.noteDeclaration(f, failure, r)
+	}
+	a.noteTrail(f, rankTrail, failure.Node, failure.Record)
+	a.noteTrail(f, rankTrail, failure.Other, failure.Record)
+	if n := failure.Node; n != nil && n.Record != nil && !a.inHeader(n.Record.Head()) && !a.is(n.Record, target.IsRegisterClass) {
+		f.aside(rankTrail, n.Record.Head(), n.Label()+" is defined here")
+	}
+	if n := failure.Node; n != nil && failure.Kind == infer.OperandCount {
+		for _, operand := range n.Operands[:min(len(n.Operands), maxNotes)] {
+			f.aside(rankOthers, operatorOf(operand.ArgSpan()), "the operands go on here")
+		}
+	}
+}
+
+func (a *analyst) noteOther(f *finding, failure *infer.Failure) {
+	switch other, span := failure.Other, failure.OtherSpan; {
+	case other != nil:
+		f.note(rankCause, operatorOf(span), "the other is "+a.this(variable{other, 0}))
+	case failure.Kind == infer.OperandCount:
+		f.note(rankCause, span, "nothing is left for this operand")
+	case a.is(failure.Record, target.IsFragment) && span.IsValid():
+		f.note(rankCause, span, "its operands are listed here")
+		suggest(f, failure.Node.Name, argumentNames(failure.Record.Dag("Operands")))
+	default:
+		f.note(rankCause, span, "it disagrees with this")
+	}
+}
+
+func (a *analyst) noteOperandList(f *finding, failure *infer.Failure) {
+	r, n := failure.Record, failure.Node
+	for _, slot := range a.t.Symbol(r).Instruction.Operands {
+		if slot.Span() == failure.OtherSpan {
+			f.note(rankCause, slot.Span(), fmt.Sprintf("the operand list has %s:$%s", slot.Record.Name(), slot.Name()))
+			a.noteArgument(f, r, slot.Span(), slot.Record.Name())
+			f.suspect(slot.Span(), "", 2)
+		}
+	}
+	var names []string
+	for _, field := range []string{"OutOperandList", "InOperandList"} {
+		if list := r.Dag(field); list != nil {
+			f.aside(rankTrail, list.Span(), "the "+records.Format(list.Operator)+" are listed here")
+			names = append(names, argumentNames(list)...)
+		}
+	}
+	if n.Name != "" && !slices.Contains(names, n.Name) {
+		used := namesIn(r.List("Pattern"))
+		suggest(f, n.Name, slices.DeleteFunc(names, func(name string) bool { return used[name].IsValid() }))
+	}
+	a.notePatternLines(f, r.List("Pattern"))
+}
+
+func (a *analyst) noteUnbound(f *finding, failure *infer.Failure) {
+	r, n := failure.Record, failure.Node
+	source, result := []records.Value{r.Get("PatternToMatch")}, r.List("ResultInstrs")
+	if a.is(r, target.IsInstruction) {
+		a.noteOther(f, failure)
+		return
+	}
+	own, others, side := namesIn(source), namesIn(result), "result"
+	if failure.Result != nil && slices.Contains(slices.Collect(failure.Result.All()), n) {
+		own, others, side = others, own, "source"
+	}
+	var spare []string
+	for name := range others {
+		if !own[name].IsValid() {
+			spare = append(spare, name)
+		}
+	}
+	slices.Sort(spare)
+	for _, name := range spare {
+		f.note(rankCause, others[name], "only the "+side+" names $"+name)
+	}
+	suggest(f, n.Name, spare)
+	if other := failure.Other; other != nil {
+		f.note(rankCause, operatorOf(other.OwnSpan()), "this "+side+" lacks $"+n.Name)
+	}
+	a.notePatternLines(f, slices.Concat(source, result))
+}
+
+// notePatternLines points at the further lines of a pattern in which a name may be missing.
+func (a *analyst) notePatternLines(f *finding, trees []records.Value) {
+	budget := maxNotes * maxNotes
+	walkDags(trees, func(dag *records.Dag) bool {
+		if !a.inHeader(dag.Span()) {
+			f.aside(rankOthers, operatorOf(dag.Span()), "the pattern goes on here")
+		}
+		budget--
+		return budget > 0
+	})
+}
+
+// suggest advises the name that was probably meant: a similar one, or the only one that is spare.
+func suggest(f *finding, name string, spare []string) {
+	similar := diag.Similar(name, slices.Values(spare))
+	if len(similar) == 0 && len(spare) == 1 {
+		similar = spare
+	}
+	if len(similar) > 0 {
+		f.advise("did you mean $" + strings.Join(similar, " or $") + "?")
+	}
+}
+
+func argumentNames(dag *records.Dag) []string {
+	var names []string
+	for i := 0; dag != nil && i < len(dag.Args); i++ {
+		names = append(names, dag.ArgName(i))
+	}
+	return names
+}
+
+// namesIn returns a place of each name in some written trees.
+func namesIn(trees []records.Value) map[string]source.Span {
+	names := map[string]source.Span{}
+	walkDags(trees, func(dag *records.Dag) bool {
+		names[dag.Name()] = dag.OperatorSpan()
+		for i := range dag.Args {
+			names[dag.ArgName(i)] = dag.ArgSpan(i)
+		}
+		return true
+	})
+	delete(names, "")
+	return names
+}
+
+// noteDeclaration points at the part of a declaration that a use disagrees with.
+func (a *analyst) noteDeclaration(f *finding, failure *infer.Failure, r *records.Record) {
+	if place, operator := a.constraintPlace(failure, r); place.IsValid() {
+		f.note(rankCause, place, "this "+className(r)+" of "+operator.Label()+" demands that")
+		a.noteHead(f, a.t.Symbol(operator.Record).Profile.Record, place)
+		a.noteTrail(f, rankTrail, operator, failure.Record)
+		f.suspect(place, "", 2)
+		return
+	}
+	if failure.Node == nil {
+		a.noteArgument(f, failure.Record, failure.Span, r.Name())
+	}
+	if !a.inHeader(r.Head()) && failure.Kind != infer.OperandCount {
+		f.suspect(r.Head(), failure.Message, 2)
+	}
+	if place, what := a.operandsPlace(r); failure.Kind == infer.OperandCount && place.IsValid() {
+		f.note(rankCause, place, what)
+		f.aside(rankCause, r.Head(), Title(r)+" is defined here")
+		a.noteListLines(f, r)
+	} else if !a.inHeader(r.Head()) || failure.Kind == infer.OperandCount {
+		f.note(rankCause, r.Head(), Title(r)+" is defined here, as "+article(className(r)))
+	}
+	switch sym := a.t.Symbol(r); {
+	case failure.Node == nil && a.is(failure.Record, target.IsFragment) && !a.is(failure.Record, target.IsOutFragment) && sym.Traits.Any(target.IsInstruction|target.IsTransform):
+		f.advise("a fragment for results must be an OutPatFrag")
+	case failure.Kind == infer.Malformed && failure.Node != nil && failure.Node.Kind == infer.Leaf && sym.Traits.Any(target.IsOperand):
+		f.advise("match the value with imm or timm, or make " + r.Name() + " an ImmLeaf too")
+	}
+}
+
+func article(noun string) string {
+	if strings.ContainsAny(noun[:1], "AEIOUaeiou") {
+		return "an " + noun
+	}
+	return "a " + noun
+}
+
+// constraintPlace finds a constraint in the profile of a node near a failure.
+func (a *analyst) constraintPlace(failure *infer.Failure, constraint *records.Record) (source.Span, *infer.Node) {
+	parent, _ := parentOf(failure, failure.Node)
+	for _, n := range []*infer.Node{parent, failure.Node} {
+		if n == nil || n.Kind != infer.Operation {
+			continue
+		}
+		profile := a.t.Symbol(n.Record).Profile.Record
+		if i := slices.Index(profile.List("Constraints"), records.Value(constraint)); i >= 0 {
+			return itemPlace(profile, "Constraints", i), n
+		}
+	}
+	return source.Span{}, nil
+}
+
+// operandsPlace returns where an operator's operands are declared, and what stands there.
+func (a *analyst) operandsPlace(r *records.Record) (source.Span, string) {
+	switch sym := a.t.Symbol(r); {
+	case sym.Profile != nil:
+		return sym.Profile.Record.Head(), fmt.Sprintf("the profile of %s declares %s and %s", r.Name(), counted(sym.Results, "result"), counted(sym.Profile.Operands, "operand"))
+	case sym.Signature != nil:
+		var names []string
+		for _, p := range sym.Signature.Parameters {
+			names = append(names, writtenName(p.Record))
+		}
+		return itemPlace(r, "ParamTypes", len(names)-1), r.Name() + " takes [" + strings.Join(names, ", ") + "]"
+	case sym.Instruction != nil && r.Dag("InOperandList") != nil:
+		return r.Dag("InOperandList").Span(), r.Name() + " takes " + records.Format(r.Dag("InOperandList"))
+	case sym.Traits.Any(target.IsFragment) && r.Dag("Operands") != nil:
+		return r.Dag("Operands").Span(), r.Name() + " takes " + records.Format(r.Dag("Operands"))
+	}
+	return source.Span{}, ""
+}
+
+// noteListLines points at each further line that has a part in the number of an operator's operands.
+func (a *analyst) noteListLines(f *finding, r *records.Record) {
+	for i := range r.List("ParamTypes") {
+		f.aside(rankTrail, itemPlace(r, "ParamTypes", i), "its parameters go on here")
+	}
+	if inst := a.t.Symbol(r).Instruction; inst != nil {
+		for _, slot := range inst.Operands {
+			if !a.inHeader(slot.Span()) {
+				f.aside(rankTrail, slot.Span(), "its operands go on here")
+			}
+			if len(slot.Parts) > 1 {
+				f.note(rankTrail, slot.Record.Dag("MIOperandInfo").Span(), fmt.Sprintf("$%s is %s, which has %d parts", slot.Name(), slot.Record.Name(), len(slot.Parts)))
+			}
+		}
+	}
+}
+
+func writtenName(r *records.Record) string {
+	if r.Anonymous() {
+		return firstLine(r.Span()).Text()
+	}
+	return r.Name()
+}
+
+func counted(n int, noun string) string {
+	switch {
+	case n < 0:
+		return "any number of " + noun + "s"
+	case n == 1:
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// explainFlags points at the flag, and at the node whose effect disagrees with it.
+func (a *analyst) explainFlags(f *finding, failure *infer.Failure) {
+	inst, flag := failure.Declaration, failure.Flag
+	f.Message = failure.Message
+	if !a.inHeader(failure.OtherSpan) {
+		f.note(rankCause, failure.OtherSpan, flag.Field+" is set here")
+	} else if !a.t.GuessesFlags {
+		f.note(rankCause, a.t.Record.Def("InstructionSet").FieldSpan("guessInstructionProperties"), "unset flags are not guessed")
+	}
+	if inst != failure.Record {
+		f.aside(rankCause, inst.Head(), Title(inst)+" is defined here")
+	}
+	solution := a.result.Solve(failure.Record, infer.Query{})
+	for n := range nodesOf(solution.Sources, nil) {
+		if n.Record != nil && a.t.Symbol(n.Record).Properties&flag.Effect != 0 {
+			f.note(rankCause, operatorOf(n.OwnSpan()), a.label(n)+" needs "+flag.Field)
+			if !a.inHeader(n.Record.Head()) {
+				f.aside(rankCause, n.Record.Head(), n.Label()+" is declared with that effect")
+			}
+			a.noteTrail(f, rankTrail, n, failure.Record)
+			break
+		}
+	}
+	for n := range nodesOf(solution.Sources, solution.Result) {
+		if n.Kind == infer.Instruction && n.Record != failure.Record && !a.inHeader(n.Record.Head()) {
+			f.aside(rankTrail, n.Record.Head(), n.Label()+" is defined here")
+		}
+		a.noteTrail(f, rankOthers, n, failure.Record)
+	}
+}

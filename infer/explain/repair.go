@@ -1,0 +1,319 @@
+package explain
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// The bounds on the search for repairs.
+const (
+	maxFixes          = 3  // offered for one finding
+	maxOptions        = 24 // types tried for one finding
+	maxNodesTried     = 8  // for one cast
+	maxCastsPerRecord = 16
+)
+
+// repair returns the proven fixes of a finding, one for each choice of type.
+func (a *analyst) repair(f *finding, typeName string) []diag.Fix {
+	first := f.failures[0]
+	switch {
+	case f.unrepairable:
+		return nil
+	case first.Kind != infer.Ambiguous && first.Kind != infer.Untyped:
+		return a.recast(f)
+	}
+	offered := a.optionsFor(first, faultyResult(first.Node))
+	choices := offered.types[:offered.sound]
+	if wanted := a.t.Records.Def(typeName); a.is(wanted, target.IsValueType) && (first.Kind == infer.Untyped && offered.sound > 1 || slices.Contains(choices, wanted)) {
+		choices = distinct(slices.Concat([]*records.Record{wanted}, choices))
+	}
+	for _, lenient := range []bool{false, true} {
+		var plans []*plan
+		tried := 0
+		for _, vt := range choices {
+			if len(plans) == maxFixes || tried == maxOptions {
+				break
+			}
+			p := &plan{analyst: a, finding: f, choice: vt, lenient: lenient, touching: map[*records.Record][]int{}}
+			if tried++; p.complete() {
+				plans = append(plans, p)
+			}
+		}
+		if len(plans) == 0 {
+			continue
+		}
+		var fixes []diag.Fix
+		for _, p := range plans {
+			fix := p.fix()
+			fix.Certain = len(plans) == 1 && tried == len(choices) && !lenient && !p.chose && !p.guessed
+			if !p.guessed && !lenient {
+				fix.Type = p.choice.Name()
+			}
+			fixes = append(fixes, fix)
+		}
+		if rest := choices[tried:]; len(rest) > 0 {
+			f.advise("tdinfer fix --type also tries " + titles(rest, 6))
+		}
+		return fixes
+	}
+	return nil
+}
+
+// A plan is the casts that repair a finding, given the type for its first open node.
+type plan struct {
+	*analyst
+	finding *finding
+	choice  *records.Record
+	// lenient allows a cast to rule out a hardware mode, or to make a constant a vector.
+	lenient bool
+
+	casts    []cast
+	touching map[*records.Record][]int // the casts in each pattern's text
+	// chose says that a further node had other types open too and was given the same one, and guessed
+	// that it had to be given another.
+	chose, guessed bool
+}
+
+// complete adds casts until every record of the finding passes, and reports whether it got there.
+func (p *plan) complete() bool {
+	for _, own := range p.finding.failures {
+		failure := own
+		if len(p.touching[own.Record]) > 0 {
+			failure = p.trial(own.Record, nil).Failure
+		}
+		for n := 0; failure != nil && !p.leftToOthers(own, failure); n++ {
+			var ok bool
+			if failure, ok = p.extend(failure); !ok || n == maxCastsPerRecord {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// leftToOthers reports whether what still fails in a record is the cause of another finding.
+func (p *plan) leftToOthers(own, now *infer.Failure) bool {
+	other := p.groups[p.keyOf(now)]
+	return other != nil && now.Span != own.Span && other.failures[0].Record != own.Record &&
+		!slices.ContainsFunc(now.Open, func(n *infer.Node) bool { return n.OwnSpan() == own.Span }) &&
+		!slices.Contains(p.finding.failures, other.failures[0])
+}
+
+// extend adds one cast that helps a failure, and returns what is left of it. A cast that leaves nothing
+// is preferred, so that the fix is small.
+func (p *plan) extend(failure *infer.Failure) (*infer.Failure, bool) {
+	nodes := failure.Open
+	if failure.Kind == infer.Untyped {
+		nodes = []*infer.Node{failure.Node}
+	}
+	for _, whole := range []bool{true, false} {
+		for i, n := range nodes[:min(len(nodes), maxNodesTried)] {
+			if i > 0 && whole && faultyResult(n).domain() != faultyResult(nodes[0]).domain() {
+				continue
+			}
+			if left, ok := p.castNode(failure, n, whole); ok {
+				return left, true
+			}
+			if !whole && len(p.spotsOf(n, failure.Record)) > 0 {
+				return nil, false // the type does not suit the node that the finding is about
+			}
+		}
+	}
+	return nil, false
+}
+
+// castNode tries the types and spots for one node, and keeps the first cast that is safe.
+func (p *plan) castNode(failure *infer.Failure, n *infer.Node, whole bool) (*infer.Failure, bool) {
+	v := faultyResult(n)
+	further := len(p.casts) > 0 && (failure.Span != p.finding.failures[0].Span || !p.algebra.Narrow(v.domain(), p.t.Symbol(p.choice).Named).Possible())
+	tries, open := []*records.Record{p.choice}, 1
+	if further {
+		offered := p.optionsFor(failure, v)
+		tries, open = offered.types[:min(offered.sound, maxNodesTried)], offered.sound
+		if slices.Contains(offered.types[:offered.sound], p.choice) {
+			tries = distinct(slices.Concat([]*records.Record{p.choice}, tries))
+		}
+	}
+	for _, vt := range tries {
+		for _, at := range p.spotsOf(n, failure.Record) {
+			for _, parameter := range p.waysToWrite(vt, at) {
+				c, ok := p.castAt(at, v, vt, parameter)
+				if !ok || slices.ContainsFunc(p.touching[failure.Record], func(i int) bool { return p.casts[i].Span == c.Span }) {
+					continue
+				}
+				if left, ok := p.helps(failure, &c, whole); ok && p.isSafe(&c, failure.Record) {
+					p.keep(c)
+					p.chose, p.guessed = p.chose || open > 1, p.guessed || open > 1 && vt != p.choice || opensSeveral(n)
+					return left, true
+				}
+			}
+		}
+	}
+	return nil, false
+}
+
+func opensSeveral(n *infer.Node) bool {
+	return slices.ContainsFunc(n.Domains[faultyResult(n).result+1:], types.Domain.Open)
+}
+
+// waysToWrite returns "" for the type's own name, then the parameters that hold the type at a spot.
+func (p *plan) waysToWrite(vt *records.Record, at spot) []string {
+	ways := []string{""}
+	if len(p.users().owners[at.dag.Span()]) < 2 {
+		return ways
+	}
+	for _, each := range p.typeParameters(at.owner, at.span) {
+		if each.value == vt && len(ways) <= maxFixes {
+			ways = append(ways, each.text)
+		}
+	}
+	return ways
+}
+
+// helps reports whether a cast brings a record nearer to passing, or if whole, all the way.
+func (p *plan) helps(failure *infer.Failure, c *cast, whole bool) (*infer.Failure, bool) {
+	trial := p.trial(failure.Record, c)
+	left := trial.Failure
+	switch {
+	case !p.lenient && (trial.LosesMode || trial.VectorConstant):
+		return nil, false
+	case left == nil:
+		return nil, true
+	case whole || left.Record != failure.Record:
+		return nil, false
+	}
+	return left, left.Kind == infer.Untyped && (failure.Kind != infer.Untyped || left.Span != failure.Span) ||
+		left.Kind == infer.Ambiguous && trial.Changed
+}
+
+// trial solves one record with the casts so far and one more, which may be nil.
+func (p *plan) trial(r *records.Record, extra *cast) infer.Trial {
+	casts, fragments := p.castsOn([]*records.Record{r}, extra)
+	for trial := range p.result.Try(casts, fragments, []*records.Record{r}) {
+		return trial
+	}
+	return infer.Trial{}
+}
+
+// castsOn returns the casts that bear on some patterns, and the fragments that those touch.
+func (p *plan) castsOn(patterns []*records.Record, extra *cast) (casts []infer.Cast, fragments []*records.Record) {
+	var indices []int
+	for _, r := range patterns {
+		indices = append(indices, p.touching[r]...)
+	}
+	slices.Sort(indices)
+	for _, i := range slices.Compact(indices) {
+		casts, fragments = append(casts, p.casts[i].Cast), append(fragments, p.casts[i].sharers.fragments...)
+	}
+	if extra != nil {
+		casts, fragments = append(casts, extra.Cast), append(fragments, extra.sharers.fragments...)
+	}
+	return casts, fragments
+}
+
+// isSafe solves every other pattern that shares a cast's text. None that passed may change, and none
+// that failed may fail in a new way.
+func (p *plan) isSafe(c *cast, proven *records.Record) bool {
+	if len(c.sharers.patterns) == 1 && c.sharers.patterns[0] == proven {
+		return true
+	}
+	casts, fragments := p.castsOn(c.sharers.patterns, c)
+	for trial := range p.result.Try(casts, fragments, c.sharers.patterns) {
+		switch before, after := p.failed[trial.Record], trial.Failure; {
+		case before == nil || before.Kind == infer.Flags:
+			if after != nil || trial.Changed {
+				return false
+			}
+		case after != nil && after.Kind != before.Kind && after.Kind != infer.Untyped:
+			return false
+		case !p.lenient && (before.Kind == infer.Ambiguous || before.Kind == infer.Untyped) && (trial.LosesMode || trial.VectorConstant):
+			return false
+		}
+	}
+	return true
+}
+
+func (p *plan) keep(c cast) {
+	for _, r := range c.sharers.patterns {
+		p.touching[r] = append(p.touching[r], len(p.casts))
+	}
+	p.casts = append(p.casts, c)
+}
+
+func (p *plan) fix() diag.Fix {
+	var fix diag.Fix
+	var shown []string
+	for i := range p.casts {
+		c := &p.casts[i]
+		fix.Edits = append(fix.Edits, c.edits()...)
+		if len(shown) > maxFixes {
+			continue
+		}
+		text := c.String()
+		if at := c.spot.span; lineOf(at) != lineOf(p.finding.failures[0].Span) {
+			text += fmt.Sprintf(" at %s:%d", filepath.Base(at.Path()), at.Position().Line)
+		}
+		shown = append(shown, text)
+	}
+	slices.SortStableFunc(fix.Edits, func(x, y diag.Edit) int { return source.Compare(x.Span, y.Span) })
+	fix.Title = "write " + series(shown, len(p.casts), maxFixes, "and")
+	return fix
+}
+
+// recast returns the changes to one written cast that end a contradiction. None is certain, because
+// the other side may be the one at fault.
+func (a *analyst) recast(f *finding) []diag.Fix {
+	var fixes []diag.Fix
+	for _, st := range f.casts[:min(len(f.casts), maxNodesTried)] {
+		i := slices.IndexFunc(st.Node.Casts(), func(dag *records.Dag) bool { return dag.Operator == st.Record })
+		if i < 0 || a.inHeader(st.Span()) || st.Span().Text() != st.Record.Name() {
+			continue
+		}
+		written := st.Node.Casts()[i]
+		c := cast{Cast: infer.Cast{Span: written.OperatorSpan(), Replaces: true}, spot: spot{span: written.ArgSpan(0)}, sharers: a.sharersOf(written)}
+		for _, vt := range a.rivals(f.failures[0], st.Record) {
+			c.Types, c.text = []*records.Record{vt}, vt.Name()
+			p := &plan{analyst: a, finding: f, choice: vt, casts: []cast{c}, touching: map[*records.Record][]int{}}
+			fails := func(each *infer.Failure) bool {
+				trial := p.trial(each.Record, &c)
+				return trial.Failure != nil || trial.VectorConstant
+			}
+			if len(fixes) < maxFixes && len(c.sharers.patterns) > 0 && !a.is(f.failures[0].Record, target.IsFragment) &&
+				!slices.ContainsFunc(f.failures, fails) && p.isSafe(&c, f.failures[0].Record) {
+				fix := p.fix()
+				fix.Title += " instead"
+				fixes = append(fixes, fix)
+				break
+			}
+		}
+	}
+	return fixes
+}
+
+// rivals returns the types of a failed pattern that might take the place of a cast's.
+func (a *analyst) rivals(f *infer.Failure, written *records.Record) []*records.Record {
+	var list []*records.Record
+	add := func(d types.Domain) {
+		if set := a.u.Entries(d).Union(); set.Len() <= maxFixes {
+			list = append(list, a.typeRecords(set)...)
+		}
+	}
+	if add(f.Wanted); f.Step != nil {
+		add(f.Step.Before)
+	}
+	for n := range nodesOf(f.Sources, f.Result) {
+		for _, d := range n.Domains {
+			add(d)
+		}
+	}
+	list = slices.DeleteFunc(distinct(list), func(vt *records.Record) bool { return vt == written })
+	return list[:min(len(list), maxNodesTried)]
+}

@@ -1,0 +1,110 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A userIndex says which records share a piece of text.
+type userIndex struct {
+	// owners holds the patterns and fragments in which a written dag ends up.
+	owners map[source.Span][]*records.Record
+	// users holds the patterns and fragments that name a fragment.
+	users map[*records.Record][]*records.Record
+}
+
+// treesOf returns the dags that typing reads in a record.
+func (b *backend) treesOf(r *records.Record) []records.Value {
+	switch traits := b.t.Traits(r); {
+	case traits.Any(target.IsFragment):
+		bodies, _ := target.Alternatives(r)
+		return bodies
+	case traits.Any(target.IsInstruction):
+		return r.List("Pattern")
+	case traits.Any(target.IsPattern):
+		return append([]records.Value{r.Get("PatternToMatch")}, r.List("ResultInstrs")...)
+	case traits.Any(target.IsDefaultOperand):
+		return []records.Value{r.Get("DefaultOps")}
+	}
+	return nil
+}
+
+func (b *backend) indexUsers() *userIndex {
+	index := &userIndex{map[source.Span][]*records.Record{}, map[*records.Record][]*records.Record{}}
+	var r *records.Record
+	use := func(value records.Value) {
+		if named, ok := value.(*records.Record); ok && b.is(named, target.IsFragment) {
+			index.users[named] = appendOnce(index.users[named], r)
+		}
+	}
+	visit := func(dag *records.Dag) bool {
+		index.owners[dag.Span()] = appendOnce(index.owners[dag.Span()], r)
+		use(dag.Operator)
+		for _, arg := range dag.Args {
+			use(arg)
+		}
+		return true
+	}
+	for _, r = range b.t.Records.Records() {
+		walkDags(b.treesOf(r), visit)
+	}
+	return index
+}
+
+func appendOnce(list []*records.Record, r *records.Record) []*records.Record {
+	if len(list) > 0 && list[len(list)-1] == r {
+		return list
+	}
+	return append(list, r)
+}
+
+// walkDags visits the dags among some values and within them, until visit returns false. It stops
+// after more than typing would accept, since shared dags can stand for a tree of any size.
+func walkDags(values []records.Value, visit func(*records.Dag) bool) {
+	budget := infer.MaxTreeNodes
+	walkWithin(values, visit, &budget)
+}
+
+func walkWithin(values []records.Value, visit func(*records.Dag) bool, budget *int) {
+	for _, value := range values {
+		if dag, ok := value.(*records.Dag); ok && *budget > 0 {
+			if *budget--; !visit(dag) {
+				*budget = 0
+			}
+			walkWithin(dag.Args, visit, budget)
+		}
+	}
+}
+
+// sharers are the records whose types an edit of one dag may change.
+type sharers struct {
+	owners    []*records.Record // that hold the text themselves
+	fragments []*records.Record
+	patterns  []*records.Record
+}
+
+func (b *backend) sharersOf(dag *records.Dag) sharers {
+	index := b.users()
+	s := sharers{owners: index.owners[dag.Span()]}
+	isFragment := func(r *records.Record) bool { return b.is(r, target.IsFragment) }
+	if !slices.ContainsFunc(s.owners, isFragment) {
+		s.patterns = s.owners
+		return s
+	}
+	seen := map[*records.Record]bool{}
+	for queue := slices.Clone(s.owners); len(queue) > 0; queue = queue[1:] {
+		switch r := queue[0]; {
+		case seen[r]:
+		case isFragment(r):
+			s.fragments, queue = append(s.fragments, r), append(queue, index.users[r]...)
+		default:
+			s.patterns = append(s.patterns, r)
+		}
+		seen[queue[0]] = true
+	}
+	return s
+}

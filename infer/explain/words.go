@@ -1,0 +1,162 @@
+package explain
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// describe lists the types of a domain, with their modes if those differ.
+func (b *backend) describe(d types.Domain) string {
+	if d == types.Unknown {
+		return "of unknown type"
+	}
+	entries := b.u.Entries(d)
+	all, uniform := entries.Union(), entries.Covers(types.DefaultMode)
+	for _, e := range entries {
+		uniform = uniform && e.Types == all
+	}
+	if uniform || d.Dead() {
+		return b.oneOf(all)
+	}
+	var parts []string
+	for _, e := range entries {
+		if !e.Types.Empty() {
+			parts = append(parts, b.oneOf(e.Types)+" "+b.inMode(e.Mode))
+		}
+	}
+	return strings.Join(parts, " and ")
+}
+
+// holdings lists the types of a register class.
+func (b *backend) holdings(d types.Domain) string {
+	if set := b.u.Entries(d).Union(); !d.Modal() && !set.Empty() {
+		return series(b.u.Names(set), set.Len(), 8, "and")
+	}
+	return b.describe(d)
+}
+
+func (b *backend) inMode(mode types.Mode) string {
+	if mode == types.DefaultMode {
+		return "in the default mode"
+	}
+	return "in mode " + b.t.ModeName(mode)
+}
+
+func (b *backend) oneOf(set types.Set) string {
+	if set.Empty() {
+		return "of no type"
+	}
+	return series(b.u.Names(set), set.Len(), 6, "or")
+}
+
+// series joins the first of total words in running text, and counts those past the most.
+func series(words []string, total, most int, conjunction string) string {
+	switch {
+	case total == 0:
+		return ""
+	case total == 1:
+		return words[0]
+	case total > most+1:
+		return fmt.Sprintf("%s %s %d more", strings.Join(words[:most], ", "), conjunction, total-most)
+	}
+	return strings.Join(words[:total-1], ", ") + " " + conjunction + " " + words[total-1]
+}
+
+func titles(list []*records.Record, most int) string {
+	var words []string
+	for _, r := range list[:min(len(list), most+1)] {
+		words = append(words, Title(r))
+	}
+	return series(words, len(list), most, "and")
+}
+
+// Title names a record for people: an anonymous one by its class and its place.
+func Title(r *records.Record) string {
+	if !r.Anonymous() && !strings.HasPrefix(r.Name(), "anonymous_") {
+		return r.Name()
+	}
+	place := Statement(r)
+	return "the " + className(r) + " at " + filepath.Base(place.Path()) + ":" + strconv.Itoa(place.Position().Line)
+}
+
+func className(r *records.Record) string {
+	if parents := r.Parents(); len(parents) > 0 {
+		return parents[0].Name.Text()
+	}
+	return "record"
+}
+
+// label returns the word that the backend wrote for a node: load, not the ld inside it.
+func (b *backend) label(n *infer.Node) string {
+	label, span := n.Label(), n.Span()
+	for _, use := range n.Uses {
+		if !b.inHeader(span) || len(n.Operands) == 0 && n.Kind != infer.Operation {
+			break
+		}
+		label, span = use.Fragment.Name(), use.Span
+	}
+	if strings.HasPrefix(label, "anonymous_") {
+		return n.Label()
+	}
+	return label
+}
+
+// subject names one result of a node in running text.
+func (b *backend) subject(v variable) string {
+	n := v.node
+	switch {
+	case len(n.Domains) > 1:
+		return fmt.Sprintf("result %d of %s", v.result, b.label(n))
+	case n.Name != "":
+		return "$" + n.Name
+	case n.Kind == infer.Literal:
+		return "the literal " + n.Label()
+	case len(n.Operands) > 0 || n.Kind == infer.Instruction:
+		return "the result of " + b.label(n)
+	}
+	return b.label(n)
+}
+
+// this names the node that a diagnostic underlines.
+func (b *backend) this(v variable) string {
+	switch n := v.node; {
+	case len(n.Domains) > 1:
+		return fmt.Sprintf("result %d of this %s", v.result, b.label(n))
+	case n.Kind == infer.Placeholder:
+		return "$" + n.Name
+	case n.Kind == infer.Leaf && n.Name != "" && len(n.Uses) == 0:
+		return n.Label() + ":$" + n.Name
+	}
+	return "this " + b.label(v.node)
+}
+
+func classWords(class types.Class) string {
+	switch class {
+	case types.Integers:
+		return "an integer"
+	case types.Floats:
+		return "floating-point"
+	}
+	return "a vector"
+}
+
+// relationWords says what one side of a relation must be to the other.
+func relationWords(r types.Relation, firstSide bool) string {
+	words := map[types.Relation][2]string{
+		types.ElementOf:   {"to have the element type of", "to be a vector of the type of"},
+		types.SubvectorOf: {"to be a shorter vector, with the same elements, than", "to be a longer vector, with the same elements, than"},
+		types.SameCount:   {"to have as many elements as", "to have as many elements as"},
+		types.SameSize:    {"to have the size of", "to have the size of"},
+		types.SmallerThan: {"to be smaller than", "to be larger than"},
+	}[r]
+	if firstSide {
+		return words[0]
+	}
+	return words[1]
+}
