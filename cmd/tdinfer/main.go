@@ -39,6 +39,7 @@ type commandLine struct {
 	Select   selectCommand   `cmd:"" help:"Say which patterns select an operation, or why LLVM cannot select it."`
 	Test     testCommand     `cmd:"" help:"Run the cases of a regression suite."`
 	Diff     diffCommand     `cmd:"" help:"List the patterns that appeared, vanished or changed type."`
+	LSP      lspCommand      `cmd:"" name:"lsp" help:"Run a language server on standard input and output."`
 }
 
 // A residentCommand may go on running after its first check, and then paces the collector itself.

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/heap"
+	"github.com/tdinfer/tdinfer/cmd/internal/lsp"
+)
+
+type lspCommand struct {
+	Stdio bool `hidden:"" help:"Ignored; some editors pass it to every server."`
+}
+
+func (*lspCommand) staysRunning() bool { return true }
+
+func (*lspCommand) Run(s *session) error {
+	err := lsp.Serve(context.Background(), os.Stdin, os.Stdout, lsp.Options{
+		IncludeDirs: s.IncludeDirs, Defines: s.Defines, Root: s.Root, Version: version(), Idle: heap.PaceForResidence(),
+	})
+	if errors.Is(err, lsp.ErrNoShutdown) {
+		return errFaults
+	}
+	return err
+}
