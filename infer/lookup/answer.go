@@ -30,6 +30,8 @@ type Answer struct {
 	Message string
 	Notes   []string
 	Help    string // the next step
+	// Features holds those that Help says to enable, as -mattr names them.
+	Features []string
 
 	// Patterns select the operation as it was asked for. The most general comes first.
 	Patterns []Use
@@ -83,9 +85,7 @@ func (x *Index) Ask(q Query) *Answer {
 	case s.intrinsic != nil && len(v.roots()) == 0 && x.isForeign(s.intrinsic):
 		x.explainForeign(a, s)
 	case problem != "":
-		a.conclude(BadSignature, "this does not fit the declaration of %s: %s", s.label, problem)
-		a.note("%s declares it as %s", s.intrinsic.Span().Location(), readDeclaration(s.intrinsic))
-		a.Help = "correct the declaration and its calls; IR from another release of LLVM may have other operands"
+		x.explainMisfit(a, s, problem)
 	case len(v.matching) > 0:
 		x.explainSelectable(a, s, asked)
 	case len(illegal) > 0:

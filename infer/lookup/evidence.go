@@ -21,9 +21,9 @@ func (x *Index) mentions(s *subject) []cxx.Mention {
 		}
 	}
 	if s.Access.Conversion == Truncate {
-		keep("setTruncStoreAction", string(s.Access.Memory))
+		keep("setTruncStoreAction", "MVT::"+string(s.Access.Memory))
 	} else if s.Access.Conversion.changes() {
-		keep("setLoadExtAction", string(s.Access.Memory))
+		keep("setLoadExtAction", "MVT::"+string(s.Access.Memory))
 	}
 	for _, operation := range s.operations {
 		name, isIntrinsic := strings.CutPrefix(operation, intrinsicScope)
@@ -71,6 +71,8 @@ func (x *Index) noteLowering(a *Answer, s *subject) {
 	case len(a.Mentions) == 0:
 		a.note("it is not named in the %s beside %s; generic code, or C++ that builds its name, may still handle it",
 			count(x.sources().Len(), "C++ file"), filepath.Base(x.backend.Root))
+	case s.intrinsic == nil && strings.HasSuffix(a.Mentions[0].Text(), "Expand);"):
+		a.note("%s already asks for it to be expanded, at least for some types and subtargets", place(a.Mentions[0]))
 	case s.intrinsic == nil:
 		a.note("C++ may expand, lower or select it, perhaps only on some subtargets: see %s", place(a.Mentions[0]))
 	default:
@@ -99,9 +101,9 @@ func (x *Index) noteLoweredNodes(a *Answer, s *subject) {
 	}
 }
 
-// noteConditionalTypes says which of the types the C++ makes legal only on some subtargets, and
-// returns the features that would do.
-func (x *Index) noteConditionalTypes(a *Answer, asked []irtype.Type) []string {
+// conditionalTypes returns a note for each of the types that the C++ makes legal only on some
+// subtargets, and the features that would do.
+func (x *Index) conditionalTypes(asked []irtype.Type) (notes, features []string) {
 	var sum need
 	for _, t := range distinct(asked) {
 		places := x.sources().Registrations(string(t))
@@ -113,12 +115,12 @@ func (x *Index) noteConditionalTypes(a *Answer, asked []irtype.Type) []string {
 		}
 		easiest := slices.MinFunc(places, func(a, b cxx.Registration) int { return needOf(a).cost() - needOf(b).cost() })
 		if own := needOf(easiest); len(own.features) > 0 {
-			a.note("%s is a legal type only if %s (%s); without that, LLVM fails to split or expand it",
-				t, strings.Join(easiest.Conditions, " and "), place(easiest.Mention))
+			notes = append(notes, fmt.Sprintf("%s is not legal on every subtarget: %s makes it so if %s",
+				t, place(easiest.Mention), strings.Join(easiest.Conditions, " and ")))
 			sum = sum.and(own)
 		}
 	}
-	return sum.names()
+	return notes, sum.names()
 }
 
 // featureInName returns the feature that an intrinsic is named after, as llvm.x86.avx.* are, or "".

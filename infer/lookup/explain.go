@@ -3,7 +3,6 @@ package lookup
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,7 +29,7 @@ func (x *Index) explainForeign(a *Answer, s *subject) {
 	prefix := s.intrinsic.Text("TargetPrefix")
 	o, known := owners[prefix]
 	a.conclude(OtherTarget, "%s is an intrinsic of %s, and no pattern of %s matches it", s.label, cmp.Or(o.known, prefix), x.t.Name)
-	a.note("it is declared at %s", s.intrinsic.Span().Location())
+	a.note("it is declared at %s", placeOf(s.intrinsic))
 	a.Help = "compile for " + cmp.Or(o.known, prefix)
 	if known {
 		a.Help += " (-mtriple=" + o.arch + "-...)"
@@ -42,6 +41,28 @@ func (x *Index) explainForeign(a *Answer, s *subject) {
 	}
 }
 
+func (x *Index) explainMisfit(a *Answer, s *subject, problem string) {
+	d := readDeclaration(s.intrinsic)
+	a.conclude(BadSignature, "this does not fit the declaration of %s: %s", s.label, problem)
+	a.note("%s declares it as %s", placeOf(s.intrinsic), d)
+	a.Help = "make the name and the types agree with that; IR for another release of LLVM may have other operands"
+	bound, problem := x.bind(d, &s.Query, nil)
+	if problem != "" || s.Origin != Declared {
+		return
+	}
+	name := s.label
+	for _, i := range d.suffix {
+		if !bound[i].IsNumeric() && !bound[i].Element().IsPointer() {
+			return
+		}
+		name += "." + string(bound[i])
+	}
+	if len(d.suffix) > 0 {
+		a.note("only the suffix is wrong, which LLVM mends as it reads IR; it need not be why a build fails")
+	}
+	a.Help = "name it " + name
+}
+
 func (x *Index) explainSelectable(a *Answer, s *subject, asked []irtype.Type) {
 	best := a.Patterns[0]
 	verb := "match"
@@ -49,16 +70,24 @@ func (x *Index) explainSelectable(a *Answer, s *subject, asked []irtype.Type) {
 		verb = "matches"
 	}
 	a.conclude(Selectable, "%s of %s %s %s%s", count(len(a.Patterns), "pattern"), x.t.Name, verb, s.describe(), under(a.Patterns))
-	if len(best.Conditions) > 0 {
+	if len(best.Conditions) > 0 && s.fragment == nil {
 		a.note("none matches every node of these types: the most general applies only if %s", list(best.Conditions, "and"))
 	}
-	if s.Failure == Legalization {
-		x.noteConditionalTypes(a, asked)
+	for _, predicate := range best.Predicates() {
+		if code := predicate.Text("CondString"); x.features().needOfCode(code, true).unread > 0 {
+			a.note("%s holds if %s", predicate.Name(), strings.Join(strings.Fields(code), " "))
+		}
+	}
+	a.Features = best.Features
+	if notes, features := x.conditionalTypes(asked); len(a.Features) == 0 && len(features) > 0 {
+		a.Notes, a.Features = append(a.Notes, notes...), features
+	} else if s.Failure == Legalization {
+		a.Notes = append(a.Notes, notes...)
 	}
 	predicates := list(recordNames(best.Predicates()), "and")
 	switch {
-	case len(best.Features) > 0:
-		a.Help = "enable " + mattr(best.Features) + ", or choose a CPU that has it"
+	case len(a.Features) > 0:
+		a.Help = "enable " + mattr(a.Features) + ", or choose a CPU that has it"
 	case predicates != "":
 		a.Help = "choose a triple, CPU and features for which " + predicates + " holds"
 	}
@@ -66,7 +95,7 @@ func (x *Index) explainSelectable(a *Answer, s *subject, asked []irtype.Type) {
 		return
 	}
 	var causes []string
-	if predicates != "" {
+	if predicates != "" || len(a.Features) > 0 {
 		causes = append(causes, "a feature was missing (a predicate was false)")
 	}
 	if !s.isTyped() && len(a.Supported) > 0 && (s.intrinsic == nil || len(readDeclaration(s.intrinsic).suffix) > 0) {
@@ -88,15 +117,19 @@ func under(uses []Use) string {
 	var sets []string
 	for _, use := range uses {
 		if use.narrow == uses[0].narrow {
-			sets = append(sets, strings.Join(recordNames(use.Predicates()), " and "))
+			names := recordNames(use.Predicates())
+			if len(use.Modes) > 0 {
+				names = append(names, "hardware mode "+strings.Join(use.Modes, "/"))
+			}
+			sets = append(sets, strings.Join(names, " and "))
 		}
 	}
 	const most = 3
 	switch sets = distinct(sets); {
 	case len(sets) == 1 && sets[0] == "":
-		return ", on every subtarget"
+		return ", with no predicate"
 	case slices.Contains(sets, ""):
-		return ", some on every subtarget"
+		return ", some with no predicate"
 	case len(sets) > most:
 		sets = append(sets[:most], "other predicates")
 	}
@@ -221,17 +254,20 @@ func (x *Index) explainMissing(a *Answer, s *subject, v *survey, asked []irtype.
 		a.note("it stands inside a larger tree in %s, which cannot select it alone", count(len(v.inner), "pattern"))
 	}
 	x.noteBrokenPatterns(a, s)
+	x.noteOtherAtomics(a, s)
 	x.noteLowering(a, s)
 	a.Help = s.remedy()
 	if s.intrinsic == nil || !s.isTargetSpecific() {
 		return
 	}
-	features := x.noteConditionalTypes(a, asked)
-	if named := x.featureInName(s); len(features) == 0 && named != "" {
-		features = []string{named}
+	notes, features := x.conditionalTypes(asked)
+	if named := x.featureInName(s); named != "" && len(a.Others) == 0 {
+		features = distinct(append(features, named))
 	}
-	if len(features) > 0 {
-		a.Help = "if it fails, check first for a missing feature: " + mattr(features)
+	if len(a.Others) > 0 {
+		a.Help = "use one of the listed signatures, unless the C++ handles this one"
+	} else if a.Notes, a.Features = append(a.Notes, notes...), features; len(features) > 0 {
+		a.Help = "if it fails, look first for a missing feature, which LLVM may report as a type that it cannot split: " + mattr(features)
 	}
 }
 
@@ -247,67 +283,28 @@ func (s *subject) lacking() string {
 	return fmt.Sprintf("loads %s from %s (%s,%s)", values[0], s.Access.Memory, s.label, s.Access)
 }
 
-// remedy says how a backend can deal with an operation that it has no pattern for.
-func (s *subject) remedy() string {
-	value := "VT"
-	values := slices.Concat(s.Results, s.operandTypes(), s.Types)
-	if actsOnOperand(s.operations[0]) && len(s.Operands) > 0 {
-		values = s.operandTypes()
+// noteOtherAtomics lists what could stand in for a read-modify-write that has no pattern at all.
+func (x *Index) noteOtherAtomics(a *Answer, s *subject) {
+	const family = "ISD::ATOMIC_LOAD_"
+	if !strings.HasPrefix(s.operations[0], family) || len(a.Others) > 0 {
+		return
 	}
-	if len(values) > 0 && values[0].IsNumeric() {
-		value = "MVT::" + string(values[0])
-	}
-	memory := "MemVT"
-	if s.Access.Memory != irtype.Unknown {
-		memory = "MVT::" + string(s.Access.Memory)
-	}
-	const start = "if selection fails, add a pattern, or "
-	switch opcode := s.operations[0]; {
-	case s.intrinsic != nil && !s.isTargetSpecific():
-		return "look elsewhere first: LLVM removes or expands most generic intrinsics before selection"
-	case s.intrinsic != nil:
-		return start + "lower it in LowerOperation; a call must have types that the backend handles"
-	case s.isTargetSpecific():
-		return start + "keep the C++ that builds this node from doing so for these types and features"
-	case s.Access.Conversion == Truncate && opcode == "ISD::STORE":
-		return fmt.Sprintf("%scall setTruncStoreAction(%s, %s, Expand)", start, value, memory)
-	case s.Access.Conversion.changes() && opcode == "ISD::LOAD":
-		return fmt.Sprintf("%scall setLoadExtAction(ISD::%s, %s, %s, Expand)", start, loadKind(s.Access.Conversion), value, memory)
-	case strings.HasPrefix(opcode, "ISD::ATOMIC_LOAD_") || opcode == "ISD::ATOMIC_SWAP":
-		return fmt.Sprintf("%shave it expanded: by shouldExpandAtomicRMWInIR, or setOperationAction(%s, %s, Expand)", start, opcode, value)
-	case opcode == "ISD::ADDRSPACECAST" || strings.HasSuffix(opcode, "Address") || opcode == "ISD::JumpTable" || opcode == "ISD::ConstantPool":
-		return fmt.Sprintf("%scall setOperationAction(%s, %s, Custom) and lower it: LLVM cannot expand it", start, opcode, value)
-	case s.Results != nil && len(s.Results) == 0 && !strings.HasSuffix(opcode, "STORE") && !actsOnOperand(opcode):
-		return fmt.Sprintf("%scall setOperationAction(%s, MVT::Other, Expand)", start, opcode)
-	default:
-		return fmt.Sprintf("%scall setOperationAction(%s, %s, Expand)", start, opcode, value)
-	}
-}
-
-// actsOnOperand reports whether the legalizer looks an opcode's action up by its first operand's type.
-func actsOnOperand(opcode string) bool {
-	name := strings.TrimPrefix(strings.TrimPrefix(opcode, genericScope), "STRICT_")
-	return strings.HasPrefix(name, "VECREDUCE_") || slices.Contains([]string{
-		"FP_TO_FP16", "FP_TO_BF16", "SINT_TO_FP", "UINT_TO_FP", "EXTRACT_VECTOR_ELT", "SETCC", "FSETCC", "FSETCCS",
-		"LROUND", "LLROUND", "LRINT", "LLRINT",
-	}, name)
-}
-
-func loadKind(conversion Conversion) string {
-	for kind, each := range loadKinds {
-		if each == conversion {
-			return kind
+	var others []string
+	for operation := range x.users {
+		if name, related := strings.CutPrefix(operation, family); related && len(x.patternsNaming([]string{operation})) > 0 {
+			others = append(others, strings.ToLower(name))
 		}
 	}
-	return ""
+	if slices.Sort(others); len(others) > 0 {
+		a.note("there are patterns for the atomic %s", list(others, "and"))
+	}
 }
 
 func (x *Index) noteBrokenPatterns(a *Answer, s *subject) {
 	names := x.candidates(s.operations)
 	for _, failure := range x.backend.Types.Failures() {
 		if names(failure.Record) {
-			at := failure.Record.Span()
-			a.note("the pattern at %s:%d names it, but fails or is dropped; run tdinfer check", filepath.Base(at.Path()), at.Position().Line)
+			a.note("the pattern at %s names it, but fails or is dropped; run tdinfer check", placeOf(failure.Record))
 			return
 		}
 	}

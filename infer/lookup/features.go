@@ -155,9 +155,13 @@ func (t featureTable) needOfCode(code string, holds bool) need {
 		return need{}
 	}
 	if m := methodCall.FindStringSubmatch(code); m != nil {
-		// isNeonAvailable() asks for the feature that hasNeon() does, and for a mode besides.
+		// isNeonAvailable() asks for the feature that hasNeon() does, and isAorBAvailable() is met by A.
 		bare := strings.TrimSuffix(strings.TrimPrefix(m[1], "is"), "Available")
-		for _, method := range []string{m[1], "has" + bare} {
+		first, _, _ := strings.Cut(bare, "or")
+		if !strings.HasSuffix(m[1], "Available") {
+			first = bare
+		}
+		for _, method := range []string{m[1], "has" + bare, "has" + first} {
 			if feature := t[fold(method)]; feature != nil {
 				return need{features: []*records.Record{feature}}
 			}

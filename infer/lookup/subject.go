@@ -106,7 +106,7 @@ func (x *Index) readIntrinsics() map[string]*records.Record {
 }
 
 // typeLike matches a suffix that was meant as types, even if it is none.
-var typeLike = regexp.MustCompile(`^\.(?:(?:nxv|bf|[vifpa])\d|sl?_)`)
+var typeLike = regexp.MustCompile(`^\.(?:(?:nxv?|bf|[vifpa])\d|sl?_)`)
 
 // findIntrinsic returns the intrinsic with the longest name that starts name, and the suffix after it.
 func (x *Index) findIntrinsic(name string) (*records.Record, string) {

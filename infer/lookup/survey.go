@@ -35,7 +35,7 @@ type narrowness uint8
 const (
 	anyOperands narrowness = iota
 	testedOperands
-	fixedOperands // another operation, or a ComplexPattern at the root
+	fixedOperands // a number, another operation, or a ComplexPattern at the root
 )
 
 // A survey is the patterns that hold an operation, by how near they come to selecting it.
@@ -117,7 +117,7 @@ func (x *Index) merge(uses []Use, modal map[*records.Record]bool) []Use {
 		use.Signature = use.form.String()
 		k := key{use.Record, use.Signature}
 		if use.form.node == use.Source {
-			k.signature += strings.Join(x.conditions(use.form), ",")
+			k.signature += strings.Join(x.conditions(use), ",")
 		}
 		i, seen := at[k]
 		if !seen {
@@ -137,8 +137,10 @@ func (x *Index) merge(uses []Use, modal map[*records.Record]bool) []Use {
 
 func (x *Index) describe(use *Use) {
 	own := x.features().needOfPredicates(use.Predicates())
-	use.Features, use.cost, use.Conditions = own.names(), own.cost(), x.conditions(use.form)
-	nested := func(n *infer.Node) bool { return x.restricts(n) && !x.isConstant(n) && n.Kind != infer.Leaf }
+	use.Features, use.cost, use.Conditions = own.names(), own.cost(), x.conditions(*use)
+	nested := func(n *infer.Node) bool {
+		return n.Kind == infer.Literal || x.restricts(n) && !x.isConstant(n) && n.Kind != infer.Leaf
+	}
 	switch root := use.Source; {
 	case root.Kind != infer.Operation && root.Kind != infer.Intrinsic, slices.ContainsFunc(root.Operands, nested):
 		use.narrow = fixedOperands
@@ -148,8 +150,9 @@ func (x *Index) describe(use *Use) {
 }
 
 // conditions says what a root asks of a node besides its types.
-func (x *Index) conditions(f form) []string {
+func (x *Index) conditions(use Use) []string {
 	var all []string
+	f := use.form
 	if x.t.Traits(f.node.Record).Any(target.IsComplex) {
 		return []string{f.node.Record.Text("SelectFunc") + " accepts it"}
 	}
@@ -159,12 +162,24 @@ func (x *Index) conditions(f form) []string {
 	for i, operand := range f.node.Operands {
 		if x.restricts(operand) {
 			all = append(all, fmt.Sprintf("operand %d is %s", i+1, x.kindOf(operand)))
+		} else if x.isEncoded(operand, use.Result) {
+			all = append(all, fmt.Sprintf("operand %d is a constant", i+1))
 		}
 	}
 	if len(f.demand.tests) > 0 {
 		all = append(all, "it passes "+list(f.demand.tests, "and"))
 	}
 	return all
+}
+
+// isEncoded reports whether a result takes an operand for a constant, though the source does not test that.
+func (x *Index) isEncoded(operand, result *infer.Node) bool {
+	for n := range result.All() {
+		if n.Name != "" && n.Name == operand.Name && x.isConstant(n) {
+			return true
+		}
+	}
+	return false
 }
 
 // kindOf names what an operand of a pattern matches.

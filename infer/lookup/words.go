@@ -2,8 +2,15 @@ package lookup
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
+
+	"github.com/tdinfer/tdinfer/records"
 )
+
+func placeOf(r *records.Record) string {
+	return fmt.Sprintf("%s:%d", filepath.Base(r.Span().Path()), r.Span().Position().Line)
+}
 
 // list joins items as a sentence does, and counts those that would make it too long.
 func list(items []string, conjunction string) string {

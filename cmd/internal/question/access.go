@@ -38,7 +38,7 @@ func readAccess(details string) lookup.Access {
 	}
 	if m := spaceNumber.FindStringSubmatch(details); m != nil {
 		a.AddressSpace = m[1]
-	} else if memoryStart.MatchString(details) && strings.Contains(details, ")>") {
+	} else if memoryStart.MatchString(details) && strings.Contains(details, ">") {
 		a.AddressSpace = "0"
 	}
 	return a

@@ -142,10 +142,10 @@ func readAtomic(line string) (lookup.Query, bool) {
 		return lookup.Query{Text: m[1], Name: "ATOMIC_FENCE", Origin: lookup.Declared}, true
 	}
 	items, _ := splitList(m[2])
-	if q.Name == "" || len(items) <= value {
+	if q.Name == "" || len(items) == 0 {
 		return q, false
 	}
-	if q.Access.Memory, _ = firstType(items[value]); q.Access.Memory == irtype.Unknown {
+	if q.Access.Memory, _ = firstType(items[min(value, len(items)-1)]); q.Access.Memory == irtype.Unknown {
 		return q, false
 	}
 	q.Text += " " + string(q.Access.Memory)

@@ -96,6 +96,9 @@ func (p *parser) step(text string) (string, error) {
 	if text[0] == '(' && p.next == &p.loose {
 		p.next, p.inside = &p.inside, []irtype.Type{}
 	}
+	if text[0] == ')' && p.next == &p.inside {
+		p.next = &p.after
+	}
 	if strings.IndexByte(" \t\r\n,:=()>'\"`", text[0]) >= 0 {
 		return text[1:], nil
 	}

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,8 +30,20 @@ func AnswersText(w io.Writer, remark string, answers []*lookup.Answer, all bool)
 	for _, a := range answers {
 		blocks = append(blocks, answerText(a, all))
 	}
+	if len(answers) > 1 {
+		blocks = append(blocks, tally(answers))
+	}
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
 	return err
+}
+
+func tally(answers []*lookup.Answer) string {
+	counts := map[lookup.Verdict]int{}
+	for _, a := range answers {
+		counts[a.Verdict]++
+	}
+	parts := convert(slices.Sorted(maps.Keys(counts)), func(v lookup.Verdict) string { return fmt.Sprintf("%d %s", counts[v], v) })
+	return fmt.Sprintf("%d operations: %s\n", len(answers), strings.Join(parts, ", "))
 }
 
 func answerText(a *lookup.Answer, all bool) string {
@@ -173,6 +186,7 @@ type jsonAnswer struct {
 	Query     string         `json:"query"`
 	Verdict   lookup.Verdict `json:"verdict"`
 	Message   string         `json:"message"`
+	Features  []string       `json:"features"`
 	Supported []string       `json:"supported"`
 	Patterns  []jsonUse      `json:"patterns"`
 	Others    []jsonUse      `json:"other_patterns"`
@@ -194,7 +208,7 @@ func AnswersJSON(w io.Writer, remark string, answers []*lookup.Answer) error {
 func toAnswer(a *lookup.Answer) jsonAnswer {
 	return jsonAnswer{
 		Query: a.Query, Verdict: a.Verdict, Message: strings.Join(prose(a), "\n"),
-		Supported: append([]string{}, a.Supported...), Similar: append([]string{}, a.Similar...),
+		Features: append([]string{}, a.Features...), Supported: append([]string{}, a.Supported...), Similar: append([]string{}, a.Similar...),
 		Patterns: convert(a.Patterns, toUse), Others: convert(a.Others, toUse), Inner: convert(a.Inner, toUse),
 		Mentions: convert(a.Mentions, func(m cxx.Mention) jsonLine { return jsonLine{m.File.Path, m.Line} }),
 	}
