@@ -46,7 +46,7 @@ func (v view) actions(lines source.Span, versioned bool) (actions []protocol.Com
 		for _, fix := range d.Fixes {
 			if !slices.ContainsFunc(fix.Edits, func(e diag.Edit) bool { return !canOpen(e.Span) }) {
 				actions = append(actions, &protocol.CodeAction{
-					Title: validText(fix.Title), Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(len(d.Fixes) == 1),
+					Title: validText(fix.Title), Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(fix.Certain),
 					Diagnostics: []protocol.Diagnostic{v.diagnostic(d)}, Edit: v.edit(fix, versioned),
 				})
 			}

@@ -30,9 +30,10 @@ func (s *server) InlayHint(ctx context.Context, params *protocol.InlayHintParams
 	})
 }
 
-// hintFor is empty for a site that some record leaves open, as a fragment does and an error.
+// hintFor is empty for a site that some record leaves open, as a fragment may, and for one that
+// is no value, such as a basic block.
 func hintFor(site *typed.Site) string {
-	if site.Spelled || slices.ContainsFunc(site.Groups, func(g *typed.Group) bool { return !g.Settled }) {
+	if site.Spelled || slices.ContainsFunc(site.Groups, func(g *typed.Group) bool { return !g.Settled || g.Types == "Other" }) {
 		return ""
 	}
 	var names []string

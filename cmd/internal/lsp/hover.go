@@ -10,6 +10,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/cmd/internal/typed"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -61,7 +62,13 @@ func (v view) describeSite(out *page, site *typed.Site) {
 	}
 }
 
+// why gives the reasons of one record of a group.
 func (v view) why(group *typed.Group) (kinds string, reasons []diag.Note) {
+	if group.Example != nil {
+		if answer := explain.Why(v.backend.Types, group.Example, group.Anchor.File, group.Anchor.Start); answer != nil {
+			return answer.Types, answer.Reasons
+		}
+	}
 	return group.Types, nil
 }
 

@@ -30,7 +30,9 @@ type Group struct {
 	Types   string
 	Settled bool // each result has one type in each mode
 	Records []*records.Record
-	Anchor  source.Span // where the node is written in the first of them
+	// Example is one of them in which the node written at Anchor has these types and no others, or nil.
+	Example *records.Record
+	Anchor  source.Span
 }
 
 // At returns the innermost site at a place, or nil. A site in a fragment has the types of its uses.
@@ -149,32 +151,38 @@ func solve(ctx context.Context, result *infer.Result, instances []instance) ([]*
 		solution := result.Solve(in.record, infer.Query{})
 		nodes := place(solution)
 		for _, m := range in.mentions {
-			for _, v := range m.values(solution, nodes) {
+			values := m.values(solution, nodes)
+			uniform := !slices.ContainsFunc(values, func(v value) bool { return !slices.Equal(v.domains, values[0].domains) })
+			for _, v := range values {
 				if sites[m.span] == nil {
 					sites[m.span] = &Site{Span: m.span, Shape: m.shape}
 				}
-				sites[m.span].add(in.record, v, briefs.of(v.domains))
+				group := sites[m.span].add(in.record, v.domains, briefs.of(v.domains))
+				if group.Example == nil && uniform && v.anchor.IsValid() {
+					group.Example, group.Anchor = in.record, v.anchor
+				}
 			}
 		}
 	}
 	return slices.SortedFunc(maps.Values(sites), func(a, b *Site) int { return source.Compare(a.Label, b.Label) }), nil
 }
 
-func (s *Site) add(r *records.Record, v value, brief string) {
+func (s *Site) add(r *records.Record, domains []types.Domain, brief string) *Group {
 	i := slices.IndexFunc(s.Groups, func(g *Group) bool { return g.Types == brief })
 	if i < 0 {
-		settled := !slices.ContainsFunc(v.domains, func(d types.Domain) bool { return d.Open() || !d.Possible() })
-		i, s.Groups = len(s.Groups), append(s.Groups, &Group{Types: brief, Settled: settled, Anchor: v.anchor})
+		settled := !slices.ContainsFunc(domains, func(d types.Domain) bool { return d.Open() || !d.Possible() })
+		i, s.Groups = len(s.Groups), append(s.Groups, &Group{Types: brief, Settled: settled})
 	}
 	if g := s.Groups[i]; len(g.Records) == 0 || g.Records[len(g.Records)-1] != r {
 		g.Records = append(g.Records, r)
 	}
+	return s.Groups[i]
 }
 
 // A value is the results of a node that a mention stands for.
 type value struct {
 	domains []types.Domain
-	anchor  source.Span
+	anchor  source.Span // no place if they are only some of its results
 }
 
 // place finds the nodes of a solution by where they are written. The use of a fragment stands for
@@ -210,8 +218,10 @@ func (m mention) values(solution *infer.Solution, nodes map[source.Span][]value)
 	}
 	var found []value
 	for _, tree := range solution.Sources {
-		if m.name == "" && m.result < len(tree.Domains) {
-			found = append(found, value{tree.Domains[m.result : m.result+1], tree.OwnSpan()})
+		if m.name == "" && m.result == 0 && len(tree.Domains) == 1 {
+			found = append(found, value{tree.Domains, tree.OwnSpan()})
+		} else if m.name == "" && m.result < len(tree.Domains) {
+			found = append(found, value{domains: tree.Domains[m.result : m.result+1]})
 		}
 		for n := range tree.All() {
 			if m.name != "" && n.Name == m.name && len(n.Domains) > 0 {
