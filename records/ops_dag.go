@@ -107,6 +107,9 @@ func (x *evaluator) concatDags(f *form, left, right *Dag) Value {
 	if name == "" {
 		name = right.Name()
 	}
+	if name != "" {
+		x.noteConstruct(NameThroughCon, f.node)
+	}
 	for _, whole := range [...]*Dag{left, right} {
 		if len(whole.Args) == len(left.Args)+len(right.Args) && whole.Operator == head.Operator && whole.Name() == name {
 			return whole

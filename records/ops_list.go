@@ -241,5 +241,11 @@ func (x *evaluator) mapDag(f *form, body Value, dag *Dag) Value {
 			args[i] = x.evalFor(f, body, arg)
 		}
 	}
+	if operator == dag.Operator && slices.Equal(args, dag.Args) {
+		return dag
+	}
+	if dag.Name() != "" {
+		x.noteConstruct(NameThroughForeach, f.node)
+	}
 	return x.newDag(dag.syntax, operator, args)
 }

@@ -18,6 +18,7 @@ type reader struct {
 	steps      *[]step       // of the enclosing loop, if or multiclass; nil at the top level
 	multiclass *multiclass
 	record     *builder // whose text is being read
+	inDefvar   bool     // the value of a defvar is being read
 	self       *String  // the name of that def, if its text can use it
 	defining   *Record  // the top-level def being read
 }
@@ -72,10 +73,18 @@ func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
 			return r.locals[name.local-1].value
 		}
 		if f := r.fieldNamed(name); f != nil {
+			if r.inDefvar {
+				r.noteConstruct(DefvarOnMember, id)
+			}
 			return &fieldRef{name: name, typ: f.typ, node: id}
 		}
 		if name.local != 0 {
-			return r.locals[name.local-1].value
+			value := r.locals[name.local-1].value
+			// Outside loops and multiclasses, only a class has variables.
+			if _, argument := value.(*variable); argument && r.inDefvar && r.steps == nil {
+				r.noteConstruct(DefvarOnMember, id)
+			}
+			return value
 		}
 	}
 	switch {

@@ -209,6 +209,8 @@ func (r *reader) readDefvar(node *tdparse.Defvar) {
 	case r.fieldNamed(name) != nil:
 		r.fail(&node.Name, "there is already a field named %s", name.text)
 	}
+	r.inDefvar = true
+	defer func() { r.inDefvar = false }()
 	v := r.read(node.Value, nil)
 	share(v)
 	if r.scopeStart < 0 {

@@ -267,8 +267,15 @@ func (r *reader) readListSlice(e *tdparse.ListSlice, of Value) Value {
 	var indices Value
 	for _, piece := range e.Ranges {
 		part := r.readIndex(piece.Start, piece.End == nil)
+		if e.Comma && len(e.Ranges) == 1 {
+			r.noteConstruct(SliceOfOne, e)
+		}
 		if piece.End != nil {
-			part = r.operate(&form{op: opClosedRange, typ: intListType, node: e}, part, r.readIndex(piece.End, false))
+			end := r.readIndex(piece.End, false)
+			if len(e.Ranges) == 1 && end == part {
+				r.noteConstruct(SliceOfOne, e)
+			}
+			part = r.operate(&form{op: opClosedRange, typ: intListType, node: e}, part, end)
 		} else if typeOf(part).kind == intKind {
 			if len(e.Ranges) == 1 && !e.Comma {
 				return r.operate(&form{op: opElement, typ: t.elem, node: e}, of, part)

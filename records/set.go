@@ -28,6 +28,10 @@ const (
 	DiamondInheritance = "diamond inheritance"
 	ComputedListIndex  = "computed list index"
 	RangeStep          = "!range step"
+	DefvarOnMember     = "a defvar that reads a field or a class's argument"
+	SliceOfOne         = "a list slice of one item"
+	NameThroughCon     = "keeping an operator's name through !con"
+	NameThroughForeach = "keeping an operator's name through !foreach"
 	WideShift          = "shift count outside 0 to 63"
 )
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -105,7 +106,9 @@ func (b *Backend) Diagnostics() []*diag.Diagnostic {
 	case b.Types != nil:
 		list = slices.Clone(b.explained)
 	case b.Records != nil:
-		list = b.Records.Diagnostics()
+		if list = b.Records.Diagnostics(); len(list) == 0 {
+			list = target.CheckLanguage(b.Records)
+		}
 	default:
 		list = b.Program.Diagnostics()
 	}

@@ -100,7 +100,7 @@ func (g *generator) target() {
 		case g.release >= 22:
 			g.line(`def Has%s : Predicate<"has%[1]s()">; def %[1]s : HwMode<[Has%[1]s]>;`, name)
 		case g.release >= 17:
-			g.line(`def %s : HwMode<"+%[1]s", []>;`, name)
+			g.line(`def Has%s : Predicate<"has%[1]s()">; def %[1]s : HwMode<"+%[1]s", [Has%[1]s]>;`, name)
 		default:
 			g.line(`def %s : HwMode<"+%[1]s">;`, name)
 		}

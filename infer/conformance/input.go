@@ -4,9 +4,6 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/tdinfer/tdinfer/infer/check"
@@ -49,48 +46,3 @@ func (in Input) Options() check.Options {
 func (in Input) Check(ctx context.Context) (*check.Backend, error) {
 	return check.File(ctx, in.Root, in.Options())
 }
-
-var (
-	intrinsicsHeader  = regexp.MustCompile(`/llvm/IR/Intrinsics\w+\.td$`)
-	intrinsicsInclude = regexp.MustCompile(`(?m)^include "llvm/IR/Intrinsics\w+\.td"`)
-)
-
-// Lean returns the input without the headers of target intrinsics that it never names. They are
-// nine tenths of the time that either program spends on a small backend.
-func (in Input) Lean() (Input, error) {
-	b, err := check.Expand(in.Root, in.Options())
-	if err != nil {
-		return in, err
-	}
-	named := map[string]bool{}
-	var index *source.File
-	for _, file := range b.Program.Files() {
-		switch path := filepath.ToSlash(file.Path); {
-		case strings.HasSuffix(path, "/llvm/IR/Intrinsics.td"):
-			index = file
-		case !intrinsicsHeader.MatchString(path):
-			for _, name := range intrinsicName.FindAllString(file.Text, -1) {
-				named[name] = true
-			}
-		}
-	}
-	if index == nil {
-		return in, nil
-	}
-	var needed []string
-	for name := range named {
-		if r := b.Records.Def(name); r != nil {
-			needed = append(needed, filepath.Base(r.Head().Path()))
-		}
-	}
-	return in.With(index.Path, intrinsicsInclude.ReplaceAllStringFunc(index.Text, func(include string) string {
-		// IntrinsicsHexagon.td stays for IntrinsicsHexagonDep.td, which it includes.
-		stem := strings.TrimSuffix(filepath.Base(include), `.td"`)
-		if slices.ContainsFunc(needed, func(file string) bool { return strings.HasPrefix(file, stem) }) {
-			return include
-		}
-		return ""
-	})), nil
-}
-
-var intrinsicName = regexp.MustCompile(`\bint_\w+`)

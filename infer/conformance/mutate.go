@@ -81,21 +81,13 @@ type Mutator struct {
 func NewMutator(b *check.Backend) *Mutator {
 	f := newSiteFinder(b.Records)
 	var headers []*tdparse.Unit
-	var visit func(*tdparse.Unit)
-	visit = func(unit *tdparse.Unit) {
-		own := strings.HasPrefix(unit.File.Path, filepath.Dir(b.Root)+string(filepath.Separator))
-		if !own {
+	eachUnit(b.Program.Root, func(unit *tdparse.Unit) {
+		if strings.HasPrefix(unit.File.Path, filepath.Dir(b.Root)+string(filepath.Separator)) {
+			walk(unit.Tree().Stmts, f.inspect)
+		} else {
 			headers = append(headers, unit)
 		}
-		walk(unit.Tree().Stmts, func(node tdparse.Node) {
-			if include, ok := node.(*tdparse.Include); ok {
-				visit(unit.Included(include))
-			} else if own {
-				f.inspect(node)
-			}
-		})
-	}
-	visit(b.Program.Root)
+	})
 	for _, unit := range headers {
 		walk(unit.Tree().Stmts, func(node tdparse.Node) {
 			if def, ok := node.(*tdparse.Def); ok && def.Name != nil && f.usedIntrinsics[def.Name.Where().Text()] {

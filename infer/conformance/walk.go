@@ -2,6 +2,16 @@ package conformance
 
 import "github.com/tdinfer/tdinfer/tdparse"
 
+// eachUnit calls visit for a unit and each that it includes among its statements.
+func eachUnit(unit *tdparse.Unit, visit func(*tdparse.Unit)) {
+	visit(unit)
+	walk(unit.Tree().Stmts, func(node tdparse.Node) {
+		if include, ok := node.(*tdparse.Include); ok && unit.Included(include) != nil {
+			eachUnit(unit.Included(include), visit)
+		}
+	})
+}
+
 // walk calls visit for each node and all that it holds, parents first. It leaves out names, types
 // and ranges, where no edit is made.
 func walk[N tdparse.Node](nodes []N, visit func(tdparse.Node)) {

@@ -67,7 +67,8 @@ func readers(construct string) (first, last int) {
 	switch construct {
 	case records.DoubledPaste:
 		return 0, 10
-	case records.NamedArgument, records.ComputedListIndex, "!range", "!tolower", "!toupper",
+	case records.NamedArgument, records.ComputedListIndex, records.SliceOfOne, records.DefvarOnMember,
+		"!range", "!tolower", "!toupper",
 		"!getdagarg", "!getdagname", "!setdagarg", "!setdagname":
 		return 17, 0
 	case records.Dump, "!repr", records.RangeStep:
@@ -76,9 +77,9 @@ func readers(construct string) (first, last int) {
 		return 19, 0
 	case "!initialized", "!listflatten", records.ListAsDagOperator:
 		return 20, 0
-	case "!instances", "!match", records.DiamondInheritance:
+	case "!instances", "!match", records.DiamondInheritance, records.NameThroughForeach:
 		return 21, 0
-	case "!getdagopname", "!setdagopname":
+	case "!getdagopname", "!setdagopname", records.NameThroughCon:
 		return 22, 0
 	case "!getop", "!setop", records.WideShift:
 		return 0, 21
@@ -127,6 +128,19 @@ func (r Release) CompareNames(a, b *records.Record) int {
 	return records.CompareNamesBytewise(a, b)
 }
 
+// CheckLanguage reports the syntax that the records' release cannot read, for a program that need not
+// be a backend. Without any of LLVM's headers that is the newest release. With only a part of an older
+// release's headers, nothing tells which, and all syntax passes.
+func CheckLanguage(set *records.Set) []*diag.Diagnostic {
+	switch {
+	case set.Class("PatFrag") != nil && set.Def("PHI") != nil:
+		return ReleaseOf(set).checkConstructs(set)
+	case set.Def("iPTR") != nil && set.Class("ValueType").HasField("Value"):
+		return nil
+	}
+	return rulesOf(22).checkConstructs(set)
+}
+
 // checkConstructs reports the syntax that this release cannot read.
 func (r Release) checkConstructs(set *records.Set) []*diag.Diagnostic {
 	var faults []*diag.Diagnostic
@@ -134,10 +148,10 @@ func (r Release) checkConstructs(set *records.Set) []*diag.Diagnostic {
 		switch first, last := readers(used.Name); {
 		case r.Major < first:
 			faults = append(faults, diag.New(diag.Syntax, used.Span,
-				"%s needs LLVM %d or later, but these headers are those of %s", used.Name, first, r))
+				"%s needs LLVM %d or later, but this is read as %s", used.Name, first, r))
 		case last != 0 && r.Major > last && !r.Older:
 			faults = append(faults, diag.New(diag.Syntax, used.Span,
-				"%s was removed after LLVM %d, and these headers are those of %s", used.Name, last, r))
+				"%s was removed after LLVM %d, and this is read as %s", used.Name, last, r))
 		}
 	}
 	return faults
