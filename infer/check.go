@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -23,6 +24,7 @@ type Result struct {
 	failures []*Failure
 	solvers  sync.Pool
 	solved   int
+	work     atomic.Int64
 }
 
 // Check types every pattern of a backend. The records must have expanded without errors.
@@ -38,11 +40,16 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	var audit []*diag.Diagnostic
 	var auditing crew
 	auditing.Go(func() { audit = t.Audit() })
-	r.typeDeclarations()
-	r.solveAll(ctx, memo)
+	last := r.typeDeclarations()
+	if last == nil {
+		r.solveAll(ctx, memo)
+	}
 	auditing.Wait()
 	if err := ctx.Err(); err != nil {
 		return nil, err
+	}
+	if last = cmp.Or(last, r.overspent()); last != nil {
+		return refuse(last), nil
 	}
 	for i := range r.outcomes {
 		if f := r.outcomes[i].failure; f != nil {
@@ -70,7 +77,8 @@ func (r *Result) solver() *solver {
 }
 
 // typeDeclarations types what patterns depend on: the fragments, then the default operands.
-func (r *Result) typeDeclarations() {
+// If that takes too much work, it returns the record at which it stopped.
+func (r *Result) typeDeclarations() (last *records.Record) {
 	s := r.solver()
 	defer r.solvers.Put(s)
 	keep := func() { r.failures = append(r.failures, s.snapshot().failure(s.fault)) }
@@ -78,13 +86,20 @@ func (r *Result) typeDeclarations() {
 	for i := range all {
 		all[i] = i
 	}
-	s.buildLibrary(all, keep)
+	if last = s.buildLibrary(all, keep); last != nil {
+		return last
+	}
 	r.library, s.arena = s.library, arena{}
+	work := 0
 	for _, operand := range r.t.Instances("OperandWithDefaultOps") {
 		if s.solveDefaults(operand); !s.ok() {
 			keep()
 		}
+		if work += int(s.work(true)); work > MaxWork {
+			return operand
+		}
 	}
+	return nil
 }
 
 // snapshot returns an exporter that keeps domains whole and nodes distinct.
@@ -103,13 +118,8 @@ func (r *Result) solveAll(ctx context.Context, memo *Memo) {
 	}
 	r.inParallel(len(r.jobs), func(s *solver, i int) bool {
 		r.outcomes[i] = s.outcome(r.jobs[i])
-		return s.mayGoOn(ctx, i)
+		return r.mayGoOn(ctx, s, i)
 	})
-}
-
-// mayGoOn looks at the context once in a batch, and after a costly record.
-func (s *solver) mayGoOn(ctx context.Context, i int) bool {
-	return i%batch != 0 && s.visits < 1<<12 || ctx.Err() == nil
 }
 
 // batch is the number of neighbouring records that a worker takes at once. They tend to be alike.
@@ -154,6 +164,7 @@ func (s *solver) outcome(j job) outcome {
 	case len(s.drops) > 0:
 		o.failure = s.snapshot().failure(s.drops[0])
 	}
+	o.work = s.work(o.failure != nil)
 	return o
 }
 

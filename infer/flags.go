@@ -15,7 +15,8 @@ type outcome struct {
 	firstEffects target.Properties
 	effects      uint8
 	unsetFlags   target.Properties // of the record itself, if it is an instruction
-	instructions []flagged         // in the result
+	work         int32
+	instructions []flagged // in the result
 	failure      *Failure
 }
 

@@ -28,11 +28,13 @@ type fragment struct {
 type library []*fragment
 
 // buildLibrary types the fragments with the given indices, which must rise and be closed under use.
-// It calls failed while the solver still holds a fragment's fault.
+// It calls failed while the solver still holds a fragment's fault. Past MaxWork it stops, and returns
+// the fragment that it had reached.
 //
 // All are read before any is typed, and they are typed in name order. So a fragment gets the typed
 // body of one with an earlier name, but the written body of one with a later name.
-func (s *solver) buildLibrary(indices []int, failed func()) {
+func (s *solver) buildLibrary(indices []int, failed func()) (last *records.Record) {
+	work := 0
 	s.library = make(library, len(s.t.Fragments))
 	fragments := make([]fragment, len(indices))
 	for i, index := range indices {
@@ -51,9 +53,13 @@ func (s *solver) buildLibrary(indices []int, failed func()) {
 					f.broken = true
 					failed()
 				}
+				if work += int(s.work(true)); work > MaxWork {
+					return f.record
+				}
 			}
 		}
 	}
+	return nil
 }
 
 const uncounted = -1

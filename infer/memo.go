@@ -56,7 +56,7 @@ func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 		} else {
 			r.outcomes[i], fresh[i] = s.outcome(r.jobs[i]), key
 		}
-		return s.mayGoOn(ctx, i)
+		return r.mayGoOn(ctx, s, i)
 	})
 	r.solved = 0
 	for i, key := range fresh {

@@ -108,11 +108,12 @@ func TestLimits(t *testing.T) {
 		sharedDags += fmt.Sprintf("defvar d%d = (sub d%d, d%d);\n", i+1, i, i)
 	}
 	for name, text := range map[string]string{
-		"recursive fragment": "def loop : PatFrag<(ops node:$x), (sub (loop node:$x), (loop node:$x))>;\ndef : Pat<(loop Word:$a), (ONE $a)>;",
-		"doubling tree":      chain(60, "PatFrag<(ops node:$x), (sub (PREVIOUS node:$x), (PREVIOUS node:$x))>"),
-		"doubling depth":     chain(60, "PatFrag<(ops node:$x), (PREVIOUS (PREVIOUS node:$x))>"),
-		"doubling choices":   chain(60, "PatFrags<(ops node:$x), [(PREVIOUS node:$x), (PREVIOUS node:$x)]>"),
-		"shared dags":        sharedDags + "def : Pat<d18, (ONE $a)>;",
+		"recursive fragment":  "def loop : PatFrag<(ops node:$x), (sub (loop node:$x), (loop node:$x))>;\ndef : Pat<(loop Word:$a), (ONE $a)>;",
+		"doubling tree":       chain(60, "PatFrag<(ops node:$x), (sub (PREVIOUS node:$x), (PREVIOUS node:$x))>"),
+		"doubling depth":      chain(60, "PatFrag<(ops node:$x), (PREVIOUS (PREVIOUS node:$x))>"),
+		"doubling choices":    chain(60, "PatFrags<(ops node:$x), [(PREVIOUS node:$x), (PREVIOUS node:$x)]>"),
+		"many large patterns": chain(13, "PatFrag<(ops node:$x), (sub (PREVIOUS node:$x), (PREVIOUS node:$x))>") + "foreach i = 0...99999 in def : Pat<(link13 Word:$a), (ONE $a)>;",
+		"shared dags":         sharedDags + "def : Pat<d18, (ONE $a)>;",
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, result := checkToy(t, text)

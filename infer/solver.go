@@ -40,6 +40,7 @@ type solver struct {
 	matchOnlyDefault *records.Record
 
 	size, depth, visits int
+	uncounted           int64 // work not yet added to the total
 
 	stack           []*node // alternatives under construction
 	bounds          []int
