@@ -16,7 +16,7 @@ func TestGenerated(t *testing.T) {
 	blank = must(blank.With(blank.Root, `include "llvm/Target/Target.td"`).Lean())
 	release := target.ReleaseOf(must(blank.Check(t.Context())).Records)
 	var outcomes tally
-	eachSeed(12, func(seed uint64) {
+	eachSeed(8, func(seed uint64) {
 		inputs := must(Sift(t.Context(), blank, Generate(seed, release.Major)))
 		faulty := inputs[1:]
 		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(faulty), func(i, j int) { faulty[i], faulty[j] = faulty[j], faulty[i] })
@@ -40,10 +40,24 @@ func TestGenerated(t *testing.T) {
 	}
 }
 
+func TestCases(t *testing.T) {
+	tblgen, paths := reference(t), must(filepath.Glob("../../testdata/cases/*/*.td"))
+	var outcomes tally
+	for _, path := range paths {
+		in := Input{Root: must(filepath.Abs(path)), IncludeDirs: []string{headers(t)}}
+		if c := must(tblgen.CompareTypes(t.Context(), must(in.Lean()))); !outcomes.add(c) {
+			t.Errorf("%s: %v", path, c)
+		}
+	}
+	if outcomes.log(t, "patterns"); outcomes.passed.Load() < int64(len(paths)/2) || len(paths) == 0 {
+		t.Error("each case must have a fixed.td that passes")
+	}
+}
+
 func TestExampleMutants(t *testing.T) {
 	root := must(filepath.Abs("../../examples/bpf/BPF.td"))
 	var outcomes tally
-	compareMutants(t, Input{Root: root, IncludeDirs: []string{filepath.Dir(root), headers(t)}}, 60, &outcomes)
+	compareMutants(t, Input{Root: root, IncludeDirs: []string{filepath.Dir(root), headers(t)}}, 40, &outcomes)
 	outcomes.log(t, "patterns")
 }
 

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,28 +13,29 @@ import (
 
 var (
 	intrinsicsHeader = regexp.MustCompile(`/llvm/IR/Intrinsics\w*\.td$`)
-	intrinsicName    = regexp.MustCompile(`\bint_\w+`)
+	intrinsicName    = regexp.MustCompile(`(int_[a-zA-Z0-9]+)\w*`)
+	targetPrefix     = regexp.MustCompile(`TargetPrefix *= *"(\w+)"`)
 )
 
 // Lean returns the input without the generic intrinsics, and the headers of target intrinsics, that
 // it never names. They are nine tenths of the time that either program spends on a small backend.
 // A backend that builds such names by pasting may not pass without them.
 func (in Input) Lean() (Input, error) {
-	b, err := check.Expand(in.Root, in.Options())
+	b, err := check.Load(in.Root, in.Options())
 	if err != nil {
 		return in, err
 	}
-	named := map[string]bool{}
-	var needed []string // the files that define those
+	named, headers := map[string]bool{}, map[string]string{}
 	var index *tdparse.Unit
 	eachUnit(b.Program.Root, func(unit *tdparse.Unit) {
-		if path := filepath.ToSlash(unit.File.Path); strings.HasSuffix(path, "/llvm/IR/Intrinsics.td") && index == nil {
-			index = unit
-		} else if !intrinsicsHeader.MatchString(path) {
-			for _, name := range intrinsicName.FindAllString(unit.File.Text, -1) {
-				if r := b.Records.Def(name); r != nil && !named[name] {
-					named[name], needed = true, append(needed, filepath.Base(r.Head().Path()))
-				}
+		switch path := filepath.ToSlash(unit.File.Path); {
+		case strings.HasSuffix(path, "/llvm/IR/Intrinsics.td"):
+			index = cmp.Or(index, unit)
+		case intrinsicsHeader.MatchString(path):
+			headers[filepath.Base(path)] = unit.File.Text
+		default:
+			for _, name := range intrinsicName.FindAllStringSubmatch(unit.File.Text, -1) {
+				named[name[0]], named[name[1]] = true, true
 			}
 		}
 	})
@@ -42,9 +44,9 @@ func (in Input) Lean() (Input, error) {
 	}
 	unused := func(node tdparse.Node) bool {
 		switch n := node.(type) {
-		case *tdparse.Include: // IntrinsicsHexagon.td stays for IntrinsicsHexagonDep.td, which it includes
-			stem := strings.TrimSuffix(filepath.Base(n.Path), ".td")
-			return strings.HasPrefix(stem, "Intrinsics") && !slices.ContainsFunc(needed, func(file string) bool { return strings.HasPrefix(file, stem) })
+		case *tdparse.Include:
+			text, ok := headers[filepath.Base(n.Path)]
+			return ok && !slices.ContainsFunc(targetPrefix.FindAllStringSubmatch(text, -1), func(m []string) bool { return named["int_"+m[1]] })
 		case *tdparse.Def:
 			name, plain := n.Name.(*tdparse.Ident)
 			return plain && strings.HasPrefix(name.Text(), "int_") && !named[name.Text()]

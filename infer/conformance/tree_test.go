@@ -43,15 +43,17 @@ func TestTreeTests(t *testing.T) {
 		}
 		for _, in := range runsOf(path, headers(t)) {
 			t.Run(must(filepath.Rel(dir, path))+strings.Join(append([]string{""}, in.Defines...), ","), func(t *testing.T) {
+				t.Parallel()
 				in = must(in.Lean())
 				c := must(tblgen.CompareRecords(t.Context(), in))
 				if !recordOutcomes.add(c) {
 					t.Errorf("records: %v", c)
 				}
-				if set := must(check.Expand(in.Root, in.Options())).Records; c.Theirs == nil && len(set.Instances(set.Class("Target"))) > 0 {
-					if c := must(tblgen.CompareTypes(t.Context(), in)); !typeOutcomes.add(c) {
-						t.Errorf("types: %v", c)
-					}
+				if c.Theirs != nil || !definesTarget(in) {
+					return
+				}
+				if c := must(tblgen.CompareTypes(t.Context(), in)); !typeOutcomes.add(c) {
+					t.Errorf("types: %v", c)
 				}
 			})
 		}
@@ -60,8 +62,15 @@ func TestTreeTests(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	recordOutcomes.log(t, "records")
-	typeOutcomes.log(t, "patterns")
+	t.Cleanup(func() {
+		recordOutcomes.log(t, "records")
+		typeOutcomes.log(t, "patterns")
+	})
+}
+
+func definesTarget(in Input) bool {
+	set := must(check.Expand(in.Root, in.Options())).Records
+	return len(set.Instances(set.Class("Target"))) > 0
 }
 
 var (
