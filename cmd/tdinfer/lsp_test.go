@@ -1,0 +1,139 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// A desk is a folder with a copy of the example backend, in which editors are run.
+type desk struct {
+	*testing.T
+	dir string
+}
+
+func newDesk(t *testing.T, programs ...string) desk {
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skipf("needs %s on PATH", program)
+		}
+	}
+	d := desk{t, filepath.Join(t.TempDir(), "my backend")}
+	if err := os.CopyFS(d.dir, os.DirFS("../../examples/bpf")); err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func (d desk) read(name string) string {
+	data, err := os.ReadFile(filepath.Join(d.dir, name))
+	if err != nil {
+		d.Fatal(err)
+	}
+	return string(data)
+}
+
+func (d desk) write(name, text string) {
+	if err := os.WriteFile(filepath.Join(d.dir, name), []byte(text), 0o700); err != nil {
+		d.Fatal(err)
+	}
+}
+
+// command keeps a program away from the user's own settings.
+func (d desk) command(args ...string) *exec.Cmd {
+	command := exec.CommandContext(d.Context(), args[0], args[1:]...)
+	home := filepath.Dir(d.dir)
+	command.Dir, command.Env = d.dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + home, "GIT_CONFIG_NOSYSTEM=1"}
+	return command
+}
+
+func (d desk) run(args ...string) string {
+	d.Helper()
+	out, err := d.command(args...).CombinedOutput()
+	if err != nil {
+		d.Fatalf("%v: %v\n%s", args, err, out)
+	}
+	return string(out)
+}
+
+// documented returns the code block in a section of docs/editors.md.
+func (d desk) documented(heading string) string {
+	page, err := os.ReadFile("../../docs/editors.md")
+	block := regexp.MustCompile("(?s)# " + heading + "\n.*?```\\w+\n(.*?)```").FindSubmatch(page)
+	if block == nil {
+		d.Fatalf("found no set-up for %s: %v", heading, err)
+	}
+	return string(block[1])
+}
+
+func (d desk) makeAmbiguous() { d.write("BPF.td", "#define VECTOR\n"+d.read("BPF.td")) }
+
+func TestEditorsNeovim(t *testing.T) {
+	d := newDesk(t, "nvim")
+	if version := d.run("nvim", "--version"); regexp.MustCompile(`^NVIM v0\.(\d|10)\.`).MatchString(version) {
+		t.Skip("needs Neovim 0.11 or later on PATH; conda-forge has it as nvim")
+	}
+	script, _ := filepath.Abs("testdata/neovim.lua")
+	d.write("init.lua", d.documented("Neovim"))
+	out := d.run("nvim", "--headless", "-n", "-i", "NONE", "-u", "init.lua", "-l", script)
+	if t.Log(out); !strings.Contains(d.read("BPFInstrInfo.td"), "PatLeaf<(i64 imm)") {
+		t.Error("the fix was not saved")
+	}
+}
+
+func TestEditorsVim(t *testing.T) {
+	d := newDesk(t, "vim")
+	d.write("vimrc", d.documented("Vim"))
+	quickfix := func() string {
+		d.run("vim", "-N", "-n", "-i", "NONE", "-es", "-u", "vimrc", "BPFRegisterInfo.td", "-c", "write", "-c",
+			`call writefile(map(getqflist(), 'printf("%s %d %d %s %s", bufname(v:val.bufnr), v:val.lnum, v:val.col, v:val.type, v:val.text)'), "list")`, "-c", "qa!")
+		return d.read("list")
+	}
+	if list := quickfix(); list != "" {
+		t.Errorf("a backend that passes gives\n%s", list)
+	}
+	d.makeAmbiguous()
+	if list := quickfix(); !regexp.MustCompile(`(?s)^BPFInstrInfo.td 23 16 e .*ambiguous-type.*\nBPFRegisterInfo.td 16 \d+ n .*help: `).MatchString(list) {
+		t.Errorf("got\n%s", list)
+	}
+}
+
+func TestEditorsGitHook(t *testing.T) {
+	d := newDesk(t, "git", "sh")
+	commit := []string{"git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "test"}
+	d.run("git", "init")
+	d.write(".git/hooks/pre-commit", d.documented("Git pre-commit hook"))
+	d.run("git", "add", ".")
+	d.run(commit...)
+
+	good := d.read("BPF.td")
+	d.makeAmbiguous()
+	d.run("git", "add", ".")
+	d.write("BPF.td", good)
+	if out, err := d.command(commit...).CombinedOutput(); err == nil || !strings.Contains(string(out), "ambiguous-type") {
+		t.Errorf("a staged fault gives %v\n%s", err, out)
+	}
+}
+
+// VS Code is not run. This holds its problem matcher to what a check prints.
+func TestEditorsProblemMatcher(t *testing.T) {
+	d := newDesk(t)
+	var config struct {
+		Tasks []struct {
+			ProblemMatcher struct{ Pattern struct{ Regexp string } }
+		}
+	}
+	if err := json.Unmarshal([]byte(d.documented("VS Code")), &config); err != nil {
+		t.Fatal(err)
+	}
+	d.makeAmbiguous()
+	out, _ := d.command("tdinfer", filepath.Join(d.dir, "BPFRegisterInfo.td")).Output()
+	found := regexp.MustCompile("(?m)"+config.Tasks[0].ProblemMatcher.Pattern.Regexp).FindAllStringSubmatch(string(out), -1)
+	if len(found) != 1 || found[0][1] != filepath.Join(d.dir, "BPFInstrInfo.td") || found[0][6] != "ambiguous-type" {
+		t.Errorf("matched %q in\n%s", found, out)
+	}
+}

@@ -1,0 +1,57 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestWatch(t *testing.T) {
+	d := newDesk(t)
+	command := d.command("tdinfer", "--watch", "BPFInstrInfo.td")
+	output, err := command.StdoutPipe()
+	if command.Stderr = command.Stdout; err != nil || command.Start() != nil {
+		t.Fatal("cannot start tdinfer", err)
+	}
+	lines := bufio.NewScanner(output)
+	after := func(err error, want string) {
+		t.Helper()
+		for err == nil && lines.Scan() {
+			if strings.Contains(lines.Text(), want) {
+				return
+			}
+		}
+		t.Fatalf("never saw %q: %v", want, err)
+	}
+	path := func(name string) string { return filepath.Join(d.dir, name) }
+	registers := d.read("BPFRegisterInfo.td")
+	after(nil, "BPF.td: ok")
+
+	d.write("BPFRegisterInfo.td", "#define VECTOR\n"+registers)
+	after(nil, "BPF.td: 1 error")
+	for _, save := range [][2]string{{"", "BPF.td: ok"}, {"def", "[syntax]"}, {"", "BPF.td: ok"}} {
+		d.write("saving.tmp", registers+save[0])
+		after(os.Rename(path("saving.tmp"), path("BPFRegisterInfo.td")), save[1])
+	}
+
+	after(os.Rename(path("BPFInstrInfo.td"), path("away")), "cannot ")
+	after(os.Rename(path("away"), path("BPFInstrInfo.td")), "BPF.td: ok")
+
+	// A folder that the backend newly includes from is watched too.
+	if err := os.Mkdir(path("more"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	d.write("more/More.inc", "def A : Nothing;")
+	d.write("BPFRegisterInfo.td", registers+`include "more/More.inc"`)
+	after(nil, "unknown class Nothing")
+	d.write("more/More.inc", "def A : Other;")
+	after(nil, "unknown class Other")
+
+	if err := command.Process.Signal(os.Interrupt); err != nil || command.Wait() == nil || command.ProcessState.ExitCode() != exitFaults {
+		t.Errorf("after an interrupt: %v, %v", err, command.ProcessState)
+	}
+}
