@@ -77,7 +77,9 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 			l.err = unreadable(err)
 			return
 		}
-		l.err = errors.Join(l.err, l.complain(backend))
+		if l.filter == (lookup.Filter{}) || backend.Err() != nil { // warnings would bury a short list
+			l.err = errors.Join(l.err, l.complain(backend))
+		}
 		count := 0
 		for p := range l.chosen(backend) {
 			if count++; !yield(p) {

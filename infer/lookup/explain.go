@@ -73,23 +73,13 @@ func (x *Index) explainSelectable(a *Answer, s *subject, asked []irtype.Type) {
 	if len(best.Conditions) > 0 && s.fragment == nil {
 		a.note("none matches every node of these types: the most general applies only if %s", list(best.Conditions, "and"))
 	}
-	for _, predicate := range best.Predicates() {
-		if code := predicate.Text("CondString"); x.features().needOfCode(code, true).unread > 0 {
-			a.note("%s holds if %s", predicate.Name(), strings.Join(strings.Fields(code), " "))
-		}
-	}
-	a.Features = best.Features
-	if notes, features := x.conditionalTypes(asked); len(a.Features) == 0 && len(features) > 0 {
-		a.Notes, a.Features = append(a.Notes, notes...), features
-	} else if s.Failure == Legalization {
-		a.Notes = append(a.Notes, notes...)
-	}
-	predicates := list(recordNames(best.Predicates()), "and")
+	x.adviseFeatures(a, s, asked)
+	predicates := list(best.Requirements(), "and")
 	switch {
 	case len(a.Features) > 0:
 		a.Help = "enable " + mattr(a.Features) + ", or choose a CPU that has it"
 	case predicates != "":
-		a.Help = "choose a triple, CPU and features for which " + predicates + " holds"
+		a.Help = "choose a triple, CPU and features that satisfy " + predicates
 	}
 	if s.Failure != Selection {
 		return
@@ -110,6 +100,32 @@ func (x *Index) explainSelectable(a *Answer, s *subject, asked []irtype.Type) {
 	a.note("selection failed all the same, so %s", strings.Join(causes, ", or "))
 }
 
+// adviseFeatures finds what to enable for the most general pattern. One whose predicates need no
+// feature may still rely on those of its instructions or its types.
+func (x *Index) adviseFeatures(a *Answer, s *subject, asked []irtype.Type) {
+	best := a.Patterns[0]
+	for _, predicate := range best.Predicates() {
+		if !predicate.Anonymous() && x.features().needOfCode(conditionText(predicate), true).unread > 0 {
+			a.note("%s holds if %s", predicate.Name(), conditionText(predicate))
+		}
+	}
+	typeNotes, typeFeatures := x.conditionalTypes(asked)
+	if s.Failure == Legalization || len(best.Features) == 0 && len(typeFeatures) > 0 {
+		a.Notes = append(a.Notes, typeNotes...)
+	}
+	if a.Features = best.Features; len(a.Features) > 0 {
+		return
+	}
+	for _, instruction := range distinct(best.Instructions()) {
+		predicates := instruction.Defs("Predicates")
+		if own := x.features().needOfPredicates(predicates).names(); len(own) > 0 {
+			a.note("the instruction %s needs %s", instruction.Name(), list(predicateLabels(predicates), "and"))
+			a.Features = append(a.Features, own...)
+		}
+	}
+	a.Features = distinct(append(a.Features, typeFeatures...))
+}
+
 func mattr(features []string) string { return "-mattr=+" + strings.Join(features, ",+") }
 
 // under says under which predicates the most general of some patterns apply.
@@ -117,7 +133,7 @@ func under(uses []Use) string {
 	var sets []string
 	for _, use := range uses {
 		if use.narrow == uses[0].narrow {
-			names := recordNames(use.Predicates())
+			names := use.Requirements()
 			if len(use.Modes) > 0 {
 				names = append(names, "hardware mode "+strings.Join(use.Modes, "/"))
 			}
@@ -156,7 +172,11 @@ func (s *subject) describe() string {
 	if s.Access.Indexed {
 		text += " indexed"
 	}
-	return text + s.Access.String()
+	text += s.Access.String()
+	if space := s.Access.AddressSpace; space != "" && space != "0" {
+		text += " in address space " + space
+	}
+	return text
 }
 
 func (x *Index) explainIllegal(a *Answer, s *subject, illegal []irtype.Type) {

@@ -27,6 +27,10 @@ type subject struct {
 
 // resolve returns nil if the backend knows no such name.
 func (x *Index) resolve(q Query) *subject {
+	const longestName = 4096 // finding where a suffix starts takes time with the square of this
+	if len(q.Name) > longestName {
+		return nil
+	}
 	s := &subject{Query: q}
 	def := x.t.Records.Def(q.Name)
 	if s.intrinsic, s.suffix = x.findIntrinsic(q.Name); s.intrinsic != nil {

@@ -30,6 +30,23 @@ type Use struct {
 	cost   int
 }
 
+// Requirements names the pattern's predicates for people: one without a name by its condition.
+func (u Use) Requirements() []string { return predicateLabels(u.Predicates()) }
+
+func predicateLabels(predicates []*records.Record) []string {
+	labels := recordNames(predicates)
+	for i, p := range predicates {
+		if p.Anonymous() {
+			labels[i] = conditionText(p)
+		}
+	}
+	return labels
+}
+
+func conditionText(predicate *records.Record) string {
+	return strings.Join(strings.Fields(predicate.Text("CondString")), " ")
+}
+
 type narrowness uint8
 
 const (

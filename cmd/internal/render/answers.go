@@ -119,7 +119,7 @@ func row(cells ...string) string {
 }
 
 func useRow(use lookup.Use) string {
-	conditions := strings.Join(convert(use.Predicates(), (*records.Record).Name), ", ")
+	conditions := strings.Join(use.Requirements(), ", ")
 	if len(use.Modes) > 0 {
 		conditions = strings.TrimSpace(conditions + " in " + strings.Join(use.Modes, " or "))
 	}
