@@ -30,7 +30,11 @@ func (a *analyst) explainAmbiguity(f *finding, t trace) {
 	classes := a.openClasses(f, t, facts, candidates)
 	for _, class := range classes {
 		a.noteDeclared(f, class, candidates)
-		f.suspect(class.Head(), "", manySites)
+	}
+	for _, class := range f.declared {
+		if a.is(class, target.IsRegisterClass) && a.t.Symbol(class).Named.Open() {
+			f.suspect(a.typePlace(class, types.Set{}), "", manySites)
+		}
 	}
 	if len(classes) == 0 {
 		a.noteHolders(f, rankCause, candidates, &v)
@@ -55,8 +59,11 @@ func (a *analyst) openClasses(f *finding, t trace, facts []fact, candidates type
 		}
 	}
 	for _, each := range facts {
-		if each.Reason == infer.Declared {
+		switch each.Reason {
+		case infer.Declared:
 			add(each.Record, each.Node.Span(), ownerOf(each.Node, 0, each.Within))
+		case infer.InstructionOperand:
+			add(each.Record, a.rulePlace(each.Step), each.At.Record)
 		}
 	}
 	same := openResult(t.Node).domain()
@@ -88,14 +95,15 @@ func (a *analyst) noteOpening(f *finding, level rank, failure *infer.Failure, n 
 	v, subject := openResult(n), "it"
 	if level != rankCause {
 		subject = a.subject(v)
-	} else if len(n.Uses) > 0 && !a.inHeader(n.Span()) {
-		subject = a.subject(v)
-		if len(n.Operands) == 0 {
-			subject = Title(n.Uses[0].Fragment)
-		}
+	} else if len(n.Uses) > 0 && !a.inHeader(n.Span()) && n.Kind == infer.Operation && len(n.Operands) == 0 {
+		subject = Title(n.Uses[0].Fragment)
 	}
 	if len(n.Operands) > 0 || n.Record != nil && !a.inHeader(n.Record.Head()) {
-		a.noteSlot(f, level, failure.Record, n, v, subject+" is the result of ")
+		lead := subject + " is the result of "
+		if level != rankCause {
+			lead = "so is the result of "
+		}
+		a.noteSlot(f, level, failure.Record, n, v, lead)
 	}
 	if parent, i := parentOf(failure, n); parent != nil {
 		if parent.Kind == infer.Operation {
@@ -119,8 +127,8 @@ func (a *analyst) noteSlot(f *finding, level rank, within *records.Record, opera
 			name = profile.Name()
 		}
 		f.add(level, profile.Head(), lead+", which "+name+" leaves open", minor)
-		if !a.inHeader(r.Head()) {
-			f.aside(max(level, rankTrail), r.Head(), r.Name()+" is defined here")
+		if !a.inHeader(r.Head()) && a.inHeader(profile.Head()) {
+			f.aside(max(level, rankTrail), r.Head(), r.Name()+" is given that profile here")
 		}
 		for i := range profile.List("Constraints") {
 			if place := itemPlace(profile, "Constraints", i); !a.inHeader(place) {

@@ -41,7 +41,7 @@ func (b *backend) appendSpots(spots []spot, at infer.Site, owner *records.Record
 		}
 	}
 	// A cast cannot have a name, so a dag that is named elsewhere must be cast there.
-	if dag, ok := at.Value().(*records.Dag); ok && (at.Arg < 0 || at.Dag.ArgName(at.Arg) == "") {
+	if dag, ok := at.Value().(*records.Dag); ok && (at.Arg < 0 || at.Dag.ArgName(at.Arg) == "") && !isTakenApart(dag.Span()) {
 		s := spot{span: dag.Span(), dag: dag, owner: owner}
 		operator, _ := dag.Operator.(*records.Record)
 		if b.is(operator, target.IsNode|target.IsFragment) && s.span.Text() == "("+operator.Name()+")" {
@@ -56,6 +56,25 @@ func (b *backend) appendSpots(spots []spot, at infer.Site, owner *records.Record
 		add(spot{span: at.Dag.ArgSpan(at.Arg), dag: at.Dag, owner: owner})
 	}
 	return spots
+}
+
+// isTakenApart reports whether a dag is written as an operand of a bang operator that reads its operator
+// or its arguments, and so would not see through a cast.
+func isTakenApart(dag source.Span) bool {
+	text, depth := dag.File.Text[max(0, int(dag.Start)-lookBack):dag.Start], 0
+	for i := len(text) - 1; i >= 0 && text[i] != ';'; i-- {
+		switch text[i] {
+		case ')', ']', '>':
+			depth++
+		case '(', '[', '<':
+			if depth--; depth < 0 {
+				before := strings.TrimRight(text[:i], " ")
+				return slices.ContainsFunc([]string{"!con", "!setdagop", "!setop", "!setdagarg", "!setdagname", "!getdagarg"},
+					func(operator string) bool { return strings.HasSuffix(before, operator) })
+			}
+		}
+	}
+	return false
 }
 
 // A cast is one imagined cast, with the text that would make it real.

@@ -38,10 +38,9 @@ type Tree struct {
 
 // A Step is one narrowing of one node.
 type Step struct {
-	Span    source.Span // where the rule is written
-	Subject string
-	Types   string // what is left
-	Reason  string
+	Span   source.Span // where the rule is written
+	Reason string      // what the rule demands
+	Types  string      // what it leaves
 }
 
 // HasPattern reports whether a record has trees to type: an instruction with a pattern, a Pat, a
@@ -57,18 +56,17 @@ func Derive(r *infer.Result, record *records.Record) *Derivation {
 	d := &Derivation{Record: record}
 	forced := map[*infer.Node]string{}
 	for _, st := range b.shownSteps(solution) {
-		v := subjectOf(st)
-		reason := b.rule(st, "it")
+		reason := b.rule(st, b.inRule(st, subjectOf(st)))
 		if b.seeds(st) {
-			reason += "; it had no type yet, so only legal types count"
+			reason += ", among the legal types"
 		}
 		if st.Within != record {
-			reason += " (in " + Title(st.Within) + ")"
+			reason = "in " + Title(st.Within) + ", " + reason
 		}
 		if st.Reason == infer.Forced {
 			forced[st.Node] = b.describe(st.Before)
 		}
-		d.Steps = append(d.Steps, Step{firstLine(b.rulePlace(st)), b.subject(v), b.typeWords(st.After), reason})
+		d.Steps = append(d.Steps, Step{firstLine(b.rulePlace(st)), reason, b.typeWords(st.After)})
 	}
 	d.Steps = slices.Compact(d.Steps)
 	for _, tree := range solution.Sources {

@@ -14,7 +14,9 @@ func (a *analyst) explainUntyped(f *finding, failure *infer.Failure) {
 	a.noteOpening(f, rankCause, failure, n)
 	a.noteTrail(f, rankTrail, n, failure.Record)
 	if n.Kind == infer.Transform {
-		f.aside(rankCause, n.Record.Head(), "the transform "+n.Label()+" is defined here")
+		if n.Operands[0].Site() == n.Site() {
+			f.advise("a fragment attaches the transform, so no cast can reach it; write it out in the result, inside a cast")
+		}
 	}
 	for other := range nodesOf(failure.Sources, failure.Result) {
 		if other != n && slices.Contains(other.Domains, types.Unknown) {
@@ -29,7 +31,11 @@ func (a *analyst) explainUntyped(f *finding, failure *infer.Failure) {
 
 func (a *analyst) explainNeverMatches(f *finding, failure *infer.Failure) {
 	n := failure.Node
-	f.Message = "the constant " + a.label(n) + " comes first in a commutative node, where it never stands at run time"
+	name := n.Label()
+	if len(n.Uses) > 0 {
+		name = Title(n.Uses[0].Fragment)
+	}
+	f.Message = "the constant " + name + " comes first in a commutative node, where it never stands at run time"
 	if parent, _ := parentOf(failure, n); parent != nil {
 		f.note(rankCause, parent.Record.Head(), parent.Label()+" is commutative, so its constants are moved to the right")
 		a.noteTrail(f, rankTrail, parent, failure.Record)

@@ -24,12 +24,18 @@ func (b *backend) rule(st *infer.Step, subject string) string {
 		if b.stated(st) != b.t.Symbol(st.Record).Named {
 			return st.Record.Name() + " without a name is " + stated()
 		}
+		if stated() == st.Record.Name() {
+			return "the pattern declares " + subject + " as " + stated()
+		}
 		return st.Record.Name() + " makes " + subject + " " + stated()
 	case infer.IntegerLiteral:
 		return "a literal is an integer"
 	case infer.Constraint:
 		return b.label(st.At) + " needs " + subject + " " + b.demand(st)
 	case infer.IntrinsicType:
+		if b.stated(st).Dead() {
+			return st.At.Label() + " declares " + subject + " as " + writtenName(st.Record) + ", and no legal type is of that kind"
+		}
 		if b.overloaded(st) {
 			return st.At.Label() + " lets " + subject + " be any legal type of its kind: " + stated()
 		}
@@ -48,7 +54,7 @@ func (b *backend) rule(st *infer.Step, subject string) string {
 	case infer.RootExchange:
 		return "source and result must agree, so " + subject + " needs the type of " + b.other(st)
 	case infer.Forced:
-		return "nothing chooses among " + b.describe(st.Before) + ", so " + subject + " is forced to the first, " + b.describe(st.After)
+		return subject + " can be " + b.describe(st.Before) + " and nothing chooses, so it is forced to the first, " + b.describe(st.After)
 	case infer.FragmentRoot:
 		return "the cast on " + st.Record.Name() + " gives " + subject + " its type"
 	case infer.Destination:
@@ -107,7 +113,9 @@ func (b *backend) demand(st *infer.Step) string {
 }
 
 func (b *backend) operandName(st *infer.Step) string {
-	if slot, ok := b.slotOf(st.At, subjectOf(st)); ok {
+	if slot, ok := b.slotOf(st.At, subjectOf(st)); ok && slot.Record != st.Record {
+		return "a part of operand $" + slot.Name() + " of " + st.At.Label()
+	} else if ok {
 		return "operand $" + slot.Name() + " of " + st.At.Label()
 	}
 	return "an operand of " + st.At.Label()
@@ -236,6 +244,8 @@ func (b *backend) originOf(f fact) string {
 		return "a cast"
 	case f.Reason == infer.Declared && b.is(f.Record, target.IsValueType):
 		return "its declared type"
+	case f.Reason == infer.InstructionOperand && f.At.Record != f.Within && f.At != f.Node:
+		return b.operandName(f.Step)
 	case f.Reason == infer.Declared || f.Reason == infer.InstructionOperand:
 		return f.Record.Name()
 	case f.Reason == infer.ImplicitDef:

@@ -17,6 +17,8 @@ import (
 const (
 	maxLines = 8
 	maxNotes = 16
+	// maxPlaces is the number of failing defs that get a note each.
+	maxPlaces = 4
 )
 
 // A finding is a diagnostic in the making.
@@ -104,7 +106,7 @@ func (b *backend) finish(f *finding) {
 		if f.listsUses {
 			most = 50
 		}
-		f.advise("it also fails in " + titles(hidden, most) + fullList(len(hidden) > most))
+		f.advise("it also fails in " + titles(hidden, most) + fullList(len(hidden) > most+1))
 	}
 }
 
@@ -133,21 +135,25 @@ func (b *backend) notePatterns(f *finding) []patternPlace {
 	if f.Code == diag.DroppedPattern {
 		verb = "drops "
 	}
-	for i, p := range places[:min(len(places), maxNotes)] {
-		r, message := p.records[0], verb+titles(p.records, 3)
+	most := maxPlaces
+	if f.listsUses {
+		most = maxNotes
+	}
+	for i, p := range places[:min(len(places), most)] {
+		r, message := p.records[0], verb+titles(p.records, 2)
 		level := rankOthers
 		if i == 0 {
 			level = rankPattern
 		} else if f.listsUses {
-			level, message = rankArgument, "also to change: "+titles(p.records, 3)
+			level, message = rankArgument, "also to change: "+titles(p.records, 2)
 		}
 		f.add(level, p.span, message, r.Anonymous() && len(p.records) == 1 || f.listsUses)
 		f.aside(level, r.Head(), "in this def")
-		for _, e := range r.Expansions() {
-			f.aside(max(level+1, rankTrail), e.Span, "in this instance of "+e.Multiclass)
-		}
 	}
-	for i, each := range f.failures[:min(len(f.failures), maxNotes)] {
+	for _, e := range f.failures[0].Record.Expansions() {
+		f.aside(rankTrail, e.Span, "in this instance of "+e.Multiclass)
+	}
+	for i, each := range f.failures[:min(len(f.failures), maxPlaces)] {
 		if i > 0 && each.Kind != infer.Flags && each.Span != f.failures[i-1].Span {
 			f.aside(rankExtra, b.primary(each), "it has the same effect here")
 		}

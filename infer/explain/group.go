@@ -25,6 +25,8 @@ func (b *backend) keyOf(f *infer.Failure) groupKey {
 	key := groupKey{kind: f.Kind, span: f.Span}
 	switch declaration := b.countedBy(f); {
 	case f.Kind == infer.Ambiguous || f.Kind == infer.Untyped:
+	case f.Kind == infer.NeverMatches:
+		key.span = b.primary(f)
 	case f.Kind == infer.Flags:
 		if key.span, key.count = f.OtherSpan, int(f.Flag.Effect); b.inHeader(f.OtherSpan) {
 			key.span = f.Declaration.Head()

@@ -32,9 +32,36 @@ func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
 	if n := failure.Node; n != nil && n.Record != nil && !a.inHeader(n.Record.Head()) && !a.is(n.Record, target.IsRegisterClass) {
 		f.aside(rankTrail, n.Record.Head(), n.Label()+" is defined here")
 	}
+	if n := failure.Node; n != nil && n.Kind == infer.Operation {
+		if profile := a.t.Symbol(n.Record).Profile.Record; !a.inHeader(profile.Head()) {
+			f.aside(rankTrail, profile.Head(), "the profile of "+n.Label()+" gives it "+counted(len(n.Domains), "result"))
+		}
+		a.noteProperties(f, rankOthers, n)
+	}
+	a.noteFields(f, failure)
 	if n := failure.Node; n != nil && failure.Kind == infer.OperandCount {
 		for _, operand := range n.Operands[:min(len(n.Operands), maxNotes)] {
 			f.aside(rankOthers, operatorOf(operand.ArgSpan()), "the operands go on here")
+			if n.Kind == infer.Instruction && a.is(operand.Record, target.IsComplex) {
+				f.note(rankCause, operand.Record.Head(), operand.Label()+" stands for "+counted(a.t.Symbol(operand.Record).Width, "operand"))
+			}
+		}
+	}
+}
+
+// noteFields points at the fields that the message of a failure names, in the record at its place.
+func (a *analyst) noteFields(f *finding, failure *infer.Failure) {
+	if failure.Node != nil || failure.Kind != infer.Malformed {
+		return
+	}
+	for _, r := range append(a.result.Mentions(failure.Record), failure.Record) {
+		if r.Head() != failure.Span {
+			continue
+		}
+		for _, word := range strings.Fields(strings.NewReplacer(",", " ", ":", " ").Replace(failure.Message)) {
+			if r.Get(word) != nil && !a.inHeader(r.FieldSpan(word)) {
+				f.aside(rankCause, r.FieldSpan(word), word+" is set here")
+			}
 		}
 	}
 }
@@ -47,7 +74,8 @@ func (a *analyst) noteOther(f *finding, failure *infer.Failure) {
 		f.note(rankCause, span, "nothing is left for this operand")
 	case a.is(failure.Record, target.IsFragment) && span.IsValid():
 		f.note(rankCause, span, "its operands are listed here")
-		suggest(f, failure.Node.Name, argumentNames(failure.Record.Dag("Operands")))
+		used := namesIn(a.treesOf(failure.Record))
+		suggest(f, failure.Node.Name, slices.DeleteFunc(argumentNames(failure.Record.Dag("Operands")), func(name string) bool { return used[name].IsValid() }))
 	default:
 		f.note(rankCause, span, "it disagrees with this")
 	}
@@ -61,6 +89,7 @@ func (a *analyst) noteOperandList(f *finding, failure *infer.Failure) {
 			a.noteArgument(f, r, slot.Span(), slot.Record.Name())
 			f.suspect(slot.Span(), "", 2)
 		}
+		f.aside(rankOthers, slot.Span(), "the operand list goes on here")
 	}
 	var names []string
 	for _, field := range []string{"OutOperandList", "InOperandList"} {
@@ -166,10 +195,12 @@ func (a *analyst) noteDeclaration(f *finding, failure *infer.Failure, r *records
 	}
 	if place, what := a.operandsPlace(r); failure.Kind == infer.OperandCount && place.IsValid() {
 		f.note(rankCause, place, what)
-		f.aside(rankCause, r.Head(), Title(r)+" is defined here")
+		if !a.inHeader(r.Head()) {
+			f.aside(rankCause, r.Head(), Title(r)+" is defined here")
+		}
 		a.noteListLines(f, r)
 	} else if !a.inHeader(r.Head()) || failure.Kind == infer.OperandCount {
-		f.note(rankCause, r.Head(), Title(r)+" is defined here, as "+article(className(r)))
+		f.note(rankCause, r.Head(), Title(r)+" is defined here, with the class "+className(r))
 	}
 	switch sym := a.t.Symbol(r); {
 	case failure.Node == nil && a.is(failure.Record, target.IsFragment) && !a.is(failure.Record, target.IsOutFragment) && sym.Traits.Any(target.IsInstruction|target.IsTransform):
@@ -177,13 +208,6 @@ func (a *analyst) noteDeclaration(f *finding, failure *infer.Failure, r *records
 	case failure.Kind == infer.Malformed && failure.Node != nil && failure.Node.Kind == infer.Leaf && sym.Traits.Any(target.IsOperand):
 		f.advise("match the value with imm or timm, or make " + r.Name() + " an ImmLeaf too")
 	}
-}
-
-func article(noun string) string {
-	if strings.ContainsAny(noun[:1], "AEIOUaeiou") {
-		return "an " + noun
-	}
-	return "a " + noun
 }
 
 // constraintPlace finds a constraint in the profile of a node near a failure.
@@ -252,35 +276,4 @@ func counted(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// explainFlags points at the flag, and at the node whose effect disagrees with it.
-func (a *analyst) explainFlags(f *finding, failure *infer.Failure) {
-	inst, flag := failure.Declaration, failure.Flag
-	f.Message = failure.Message
-	if !a.inHeader(failure.OtherSpan) {
-		f.note(rankCause, failure.OtherSpan, flag.Field+" is set here")
-	} else if !a.t.GuessesFlags {
-		f.note(rankCause, a.t.Record.Def("InstructionSet").FieldSpan("guessInstructionProperties"), "unset flags are not guessed")
-	}
-	if inst != failure.Record {
-		f.aside(rankCause, inst.Head(), Title(inst)+" is defined here")
-	}
-	solution := a.result.Solve(failure.Record, infer.Query{})
-	for n := range nodesOf(solution.Sources, nil) {
-		if n.Record != nil && a.t.Symbol(n.Record).Properties&flag.Effect != 0 {
-			f.note(rankCause, operatorOf(n.OwnSpan()), a.label(n)+" needs "+flag.Field)
-			if !a.inHeader(n.Record.Head()) {
-				f.aside(rankCause, n.Record.Head(), n.Label()+" is declared with that effect")
-			}
-			a.noteTrail(f, rankTrail, n, failure.Record)
-			break
-		}
-	}
-	for n := range nodesOf(solution.Sources, solution.Result) {
-		if n.Kind == infer.Instruction && n.Record != failure.Record && !a.inHeader(n.Record.Head()) {
-			f.aside(rankTrail, n.Record.Head(), n.Label()+" is defined here")
-		}
-		a.noteTrail(f, rankOthers, n, failure.Record)
-	}
 }

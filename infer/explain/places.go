@@ -36,6 +36,12 @@ func (b *backend) inHeader(span source.Span) bool {
 
 // primary returns what the diagnostic of a failure underlines: of a dag, only its operator.
 func (b *backend) primary(f *infer.Failure) source.Span {
+	if f.Kind == infer.NeverMatches { // the constant is not at fault, but its position
+		parent, _ := parentOf(f, f.Node)
+		if depth := len(f.Node.Uses) - len(parent.Uses); depth > 0 && !b.inHeader(f.Node.Uses[depth-1].Span) {
+			return operatorOf(f.Node.Uses[depth-1].Span)
+		}
+	}
 	if b.inHeader(f.Span) && !b.inHeader(f.Record.Head()) {
 		return f.Record.Head()
 	}
@@ -113,12 +119,25 @@ func findValue(span source.Span, word string) source.Span {
 		}
 		start := from + i
 		from = start + len(word)
-		before, after := strings.TrimRight(text[:start], " \t\r\n"), strings.TrimLeft(text[from:], " \t\r\n")
-		if before != "" && after != "" && strings.IndexByte("<,[=", before[len(before)-1]) >= 0 && strings.IndexByte(",>];", after[0]) >= 0 {
+		before, after := codeBefore(text[:start]), strings.TrimLeft(text[from:], " \t\r\n")
+		if before != "" && after != "" && strings.IndexByte("<,[=", before[len(before)-1]) >= 0 && strings.IndexByte(",>];/", after[0]) >= 0 {
 			return source.Span{File: span.File, Start: span.Start + uint32(start), End: span.Start + uint32(from)}
 		}
 	}
 	return source.Span{}
+}
+
+// codeBefore returns text without the space and the line comments at its end.
+func codeBefore(text string) string {
+	for {
+		text = strings.TrimRight(text, " \t\r\n")
+		start := strings.LastIndexByte(text, '\n') + 1
+		comment := strings.Index(text[start:], "//")
+		if comment < 0 {
+			return text
+		}
+		text = text[:start+comment]
+	}
 }
 
 // passedAt returns where the text that builds a record gives a word as a value. Records keep no such
@@ -192,6 +211,9 @@ func (b *backend) noteTrail(f *finding, level rank, n *infer.Node, within *recor
 		b.noteArgument(f, owner, span, label)
 	}
 	for i, use := range n.Uses {
+		if head := use.Fragment.Head(); !b.inHeader(head) {
+			f.aside(max(level, rankOthers), head, Title(use.Fragment)+" is defined here")
+		}
 		if b.inHeader(use.Span) {
 			continue
 		}

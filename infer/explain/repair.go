@@ -1,8 +1,6 @@
 package explain
 
 import (
-	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
@@ -35,36 +33,45 @@ func (a *analyst) repair(f *finding, typeName string) []diag.Fix {
 	if wanted := a.t.Records.Def(typeName); a.is(wanted, target.IsValueType) && (first.Kind == infer.Untyped && offered.sound > 1 || slices.Contains(choices, wanted)) {
 		choices = distinct(slices.Concat([]*records.Record{wanted}, choices))
 	}
-	for _, lenient := range []bool{false, true} {
-		var plans []*plan
-		tried := 0
-		for _, vt := range choices {
-			if len(plans) == maxFixes || tried == maxOptions {
-				break
-			}
-			p := &plan{analyst: a, finding: f, choice: vt, lenient: lenient, touching: map[*records.Record][]int{}}
-			if tried++; p.complete() {
-				plans = append(plans, p)
-			}
-		}
-		if len(plans) == 0 {
-			continue
-		}
-		var fixes []diag.Fix
-		for _, p := range plans {
-			fix := p.fix()
-			fix.Certain = len(plans) == 1 && tried == len(choices) && !lenient && !p.chose && !p.guessed
-			if !p.guessed && !lenient {
-				fix.Type = p.choice.Name()
-			}
-			fixes = append(fixes, fix)
-		}
-		if rest := choices[tried:]; len(rest) > 0 {
-			f.advise("tdinfer fix --type also tries " + titles(rest, 6))
-		}
+	if fixes := a.fixesAmong(f, choices, false); fixes != nil {
 		return fixes
 	}
-	return nil
+	return a.fixesAmong(f, choices, true)
+}
+
+func (a *analyst) fixesAmong(f *finding, choices []*records.Record, lenient bool) []diag.Fix {
+	var plans []*plan
+	tried := 0
+	for _, vt := range choices {
+		if len(plans) >= maxFixes || tried == maxOptions {
+			break
+		}
+		p := a.newPlan(f, vt)
+		if p.lenient, tried = lenient, tried+1; !p.complete() {
+			continue
+		}
+		// A constant may pass in every instance, and still make them all alike.
+		plans = append(plans, p)
+		if p.passedOver && !slices.ContainsFunc(plans, func(other *plan) bool { return other.byParameter }) {
+			general := a.newPlan(f, vt)
+			if general.lenient, general.byParameter = lenient, true; general.complete() && general.fix().Title != p.fix().Title {
+				plans = slices.Insert(plans, 0, general)
+			}
+		}
+	}
+	var fixes []diag.Fix
+	for _, p := range plans {
+		fix := p.fix()
+		fix.Certain = len(plans) == 1 && tried == len(choices) && !lenient && !p.chose && !p.guessed
+		if !p.guessed && !lenient && !p.byParameter {
+			fix.Type = p.choice.Name()
+		}
+		fixes = append(fixes, fix)
+	}
+	if rest := choices[tried:]; len(rest) > 0 && len(fixes) > 0 {
+		f.advise("tdinfer fix --type also tries " + titles(rest, 6))
+	}
+	return fixes
 }
 
 // A plan is the casts that repair a finding, given the type for its first open node.
@@ -74,12 +81,18 @@ type plan struct {
 	choice  *records.Record
 	// lenient allows a cast to rule out a hardware mode, or to make a constant a vector.
 	lenient bool
+	// byParameter prefers a parameter to a constant, and passedOver says that there was one to prefer.
+	byParameter, passedOver bool
 
 	casts    []cast
 	touching map[*records.Record][]int // the casts in each pattern's text
 	// chose says that a further node had other types open too and was given the same one, and guessed
 	// that it had to be given another.
 	chose, guessed bool
+}
+
+func (a *analyst) newPlan(f *finding, choice *records.Record) *plan {
+	return &plan{analyst: a, finding: f, choice: choice, touching: map[*records.Record][]int{}}
 }
 
 // complete adds casts until every record of the finding passes, and reports whether it got there.
@@ -107,53 +120,60 @@ func (p *plan) leftToOthers(own, now *infer.Failure) bool {
 		!slices.Contains(p.finding.failures, other.failures[0])
 }
 
-// extend adds one cast that helps a failure, and returns what is left of it. A cast that leaves nothing
-// is preferred, so that the fix is small.
+// extend adds one cast that helps a failure, and returns what is left of it. It keeps to the plan's type
+// where it can, and prefers a cast that leaves nothing, so that the fix is small.
 func (p *plan) extend(failure *infer.Failure) (*infer.Failure, bool) {
 	nodes := failure.Open
 	if failure.Kind == infer.Untyped {
 		nodes = []*infer.Node{failure.Node}
 	}
-	for _, whole := range []bool{true, false} {
-		for i, n := range nodes[:min(len(nodes), maxNodesTried)] {
-			if i > 0 && whole && faultyResult(n).domain() != faultyResult(nodes[0]).domain() {
-				continue
-			}
-			if left, ok := p.castNode(failure, n, whole); ok {
-				return left, true
-			}
-			if !whole && len(p.spotsOf(n, failure.Record)) > 0 {
-				return nil, false // the type does not suit the node that the finding is about
+	if len(nodes) == 0 {
+		return nil, false
+	}
+	first := faultyResult(nodes[0])
+	tries, open := []*records.Record{p.choice}, 1
+	if len(p.casts) > 0 && (failure.Span != p.finding.failures[0].Span || !p.algebra.Narrow(first.domain(), p.t.Symbol(p.choice).Named).Possible()) {
+		offered := p.optionsFor(failure, first)
+		tries, open = offered.types[:min(offered.sound, maxNodesTried)], offered.sound
+		if slices.Contains(offered.types[:offered.sound], p.choice) {
+			tries = distinct(slices.Concat([]*records.Record{p.choice}, tries))
+		}
+	}
+	alike := slices.DeleteFunc(slices.Clone(nodes), func(n *infer.Node) bool { return faultyResult(n).domain() != first.domain() })
+	for _, vt := range tries {
+		for _, whole := range []bool{true, false} {
+			for _, n := range alike[:min(len(alike), maxNodesTried)] {
+				if left, ok := p.castNode(failure, n, vt, whole); ok {
+					p.chose, p.guessed = p.chose || open > 1, p.guessed || open > 1 && vt != p.choice || opensSeveral(n)
+					return left, true
+				}
+				if !whole && len(p.spotsOf(n, failure.Record)) > 0 {
+					break // the type does not suit the node that the finding is about
+				}
 			}
 		}
 	}
 	return nil, false
 }
 
-// castNode tries the types and spots for one node, and keeps the first cast that is safe.
-func (p *plan) castNode(failure *infer.Failure, n *infer.Node, whole bool) (*infer.Failure, bool) {
-	v := faultyResult(n)
-	further := len(p.casts) > 0 && (failure.Span != p.finding.failures[0].Span || !p.algebra.Narrow(v.domain(), p.t.Symbol(p.choice).Named).Possible())
-	tries, open := []*records.Record{p.choice}, 1
-	if further {
-		offered := p.optionsFor(failure, v)
-		tries, open = offered.types[:min(offered.sound, maxNodesTried)], offered.sound
-		if slices.Contains(offered.types[:offered.sound], p.choice) {
-			tries = distinct(slices.Concat([]*records.Record{p.choice}, tries))
+// castNode tries the spots of one node, and keeps the first cast that is safe.
+func (p *plan) castNode(failure *infer.Failure, n *infer.Node, vt *records.Record, whole bool) (*infer.Failure, bool) {
+	for _, at := range p.spotsOf(n, failure.Record) {
+		if slices.ContainsFunc(p.touching[failure.Record], func(i int) bool { return p.casts[i].Span == at.span }) {
+			continue
 		}
-	}
-	for _, vt := range tries {
-		for _, at := range p.spotsOf(n, failure.Record) {
-			for _, parameter := range p.waysToWrite(vt, at) {
-				c, ok := p.castAt(at, v, vt, parameter)
-				if !ok || slices.ContainsFunc(p.touching[failure.Record], func(i int) bool { return p.casts[i].Span == c.Span }) {
-					continue
-				}
-				if left, ok := p.helps(failure, &c, whole); ok && p.isSafe(&c, failure.Record) {
-					p.keep(c)
-					p.chose, p.guessed = p.chose || open > 1, p.guessed || open > 1 && vt != p.choice || opensSeveral(n)
-					return left, true
-				}
+		for _, parameter := range p.waysToWrite(vt, at) {
+			c, ok := p.castAt(at, faultyResult(n), vt, parameter)
+			if !ok {
+				continue
+			}
+			left, ok := p.helps(failure, &c, whole)
+			if !ok {
+				break // however it is written
+			}
+			if p.isSafe(&c, failure.Record) {
+				p.keep(c)
+				return left, true
 			}
 		}
 	}
@@ -164,18 +184,24 @@ func opensSeveral(n *infer.Node) bool {
 	return slices.ContainsFunc(n.Domains[faultyResult(n).result+1:], types.Domain.Open)
 }
 
-// waysToWrite returns "" for the type's own name, then the parameters that hold the type at a spot.
+// waysToWrite returns "" for the type's own name, and the parameters that hold the type at a spot
+// unless they hold it in every record there.
 func (p *plan) waysToWrite(vt *records.Record, at spot) []string {
-	ways := []string{""}
-	if len(p.users().owners[at.dag.Span()]) < 2 {
-		return ways
+	owners := p.users().owners[at.dag.Span()]
+	if len(owners) < 2 {
+		return []string{""}
 	}
+	var parameters []string
 	for _, each := range p.typeParameters(at.owner, at.span) {
-		if each.value == vt && len(ways) <= maxFixes {
-			ways = append(ways, each.text)
+		differs := func(owner *records.Record) bool { return !slices.Contains(p.typeParameters(owner, at.span), each) }
+		if each.value == vt && len(parameters) < maxFixes && slices.ContainsFunc(owners, differs) {
+			parameters = append(parameters, each.text)
 		}
 	}
-	return ways
+	if p.passedOver = p.passedOver || len(parameters) > 0; p.byParameter {
+		return append(parameters, "")
+	}
+	return slices.Insert(parameters, 0, "")
 }
 
 // helps reports whether a cast brings a record nearer to passing, or if whole, all the way.
@@ -259,7 +285,7 @@ func (p *plan) fix() diag.Fix {
 		}
 		text := c.String()
 		if at := c.spot.span; lineOf(at) != lineOf(p.finding.failures[0].Span) {
-			text += fmt.Sprintf(" at %s:%d", filepath.Base(at.Path()), at.Position().Line)
+			text += " at " + shortPlace(at)
 		}
 		shown = append(shown, text)
 	}
@@ -281,13 +307,14 @@ func (a *analyst) recast(f *finding) []diag.Fix {
 		c := cast{Cast: infer.Cast{Span: written.OperatorSpan(), Replaces: true}, spot: spot{span: written.ArgSpan(0)}, sharers: a.sharersOf(written)}
 		for _, vt := range a.rivals(f.failures[0], st.Record) {
 			c.Types, c.text = []*records.Record{vt}, vt.Name()
-			p := &plan{analyst: a, finding: f, choice: vt, casts: []cast{c}, touching: map[*records.Record][]int{}}
+			p := a.newPlan(f, vt)
 			fails := func(each *infer.Failure) bool {
 				trial := p.trial(each.Record, &c)
 				return trial.Failure != nil || trial.VectorConstant
 			}
 			if len(fixes) < maxFixes && len(c.sharers.patterns) > 0 && !a.is(f.failures[0].Record, target.IsFragment) &&
 				!slices.ContainsFunc(f.failures, fails) && p.isSafe(&c, f.failures[0].Record) {
+				p.keep(c)
 				fix := p.fix()
 				fix.Title += " instead"
 				fixes = append(fixes, fix)

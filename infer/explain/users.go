@@ -11,7 +11,8 @@ import (
 
 // A userIndex says which records share a piece of text.
 type userIndex struct {
-	// owners holds the patterns and fragments in which a written dag ends up.
+	// owners holds the patterns and fragments in which a written dag ends up. It has only the dags that
+	// some failing record is made of.
 	owners map[source.Span][]*records.Record
 	// users holds the patterns and fragments that name a fragment.
 	users map[*records.Record][]*records.Record
@@ -34,25 +35,51 @@ func (b *backend) treesOf(r *records.Record) []records.Value {
 }
 
 func (b *backend) indexUsers() *userIndex {
-	index := &userIndex{map[source.Span][]*records.Record{}, map[*records.Record][]*records.Record{}}
+	index := &userIndex{b.failingDags(), map[*records.Record][]*records.Record{}}
 	var r *records.Record
-	use := func(value records.Value) {
-		if named, ok := value.(*records.Record); ok && b.is(named, target.IsFragment) {
-			index.users[named] = appendOnce(index.users[named], r)
-		}
-	}
+	use := func(fragment *records.Record) { index.users[fragment] = appendOnce(index.users[fragment], r) }
 	visit := func(dag *records.Dag) bool {
-		index.owners[dag.Span()] = appendOnce(index.owners[dag.Span()], r)
-		use(dag.Operator)
-		for _, arg := range dag.Args {
-			use(arg)
+		if owners, wanted := index.owners[dag.Span()]; wanted {
+			index.owners[dag.Span()] = appendOnce(owners, r)
 		}
+		b.eachFragment(dag, use)
 		return true
 	}
 	for _, r = range b.t.Records.Records() {
 		walkDags(b.treesOf(r), visit)
 	}
 	return index
+}
+
+// failingDags returns an empty entry for each dag of the failing records and of their fragments.
+func (b *backend) failingDags() map[source.Span][]*records.Record {
+	dags, seen := map[source.Span][]*records.Record{}, map[*records.Record]bool{}
+	queue := recordsOf(b.result.Failures())
+	enqueue := func(fragment *records.Record) {
+		if !seen[fragment] {
+			seen[fragment], queue = true, append(queue, fragment)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		walkDags(b.treesOf(queue[0]), func(dag *records.Dag) bool {
+			dags[dag.Span()] = nil
+			b.eachFragment(dag, enqueue)
+			return true
+		})
+	}
+	return dags
+}
+
+// eachFragment visits the fragments that are the operator or an argument of a dag.
+func (b *backend) eachFragment(dag *records.Dag, visit func(*records.Record)) {
+	if r, ok := dag.Operator.(*records.Record); ok && b.is(r, target.IsFragment) {
+		visit(r)
+	}
+	for _, arg := range dag.Args {
+		if r, ok := arg.(*records.Record); ok && b.is(r, target.IsFragment) {
+			visit(r)
+		}
+	}
 }
 
 func appendOnce(list []*records.Record, r *records.Record) []*records.Record {

@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // describe lists the types of a domain, with their modes if those differ.
@@ -68,21 +69,40 @@ func series(words []string, total, most int, conjunction string) string {
 	return strings.Join(words[:total-1], ", ") + " " + conjunction + " " + words[total-1]
 }
 
+// titles names some records. Neighbours that share a title, as those of one defm do, are counted.
 func titles(list []*records.Record, most int) string {
 	var words []string
-	for _, r := range list[:min(len(list), most+1)] {
-		words = append(words, Title(r))
+	for len(list) > 0 && len(words) <= most {
+		title, alike := Title(list[0]), 1
+		for isAnonymous(list[0]) && alike < len(list) && isAnonymous(list[alike]) && Statement(list[alike]) == Statement(list[0]) {
+			alike++
+		}
+		if alike > 1 {
+			title = fmt.Sprintf("the %d patterns at %s", alike, shortPlace(Statement(list[0])))
+		}
+		words, list = append(words, title), list[alike:]
 	}
-	return series(words, len(list), most, "and")
+	if len(list) == 0 {
+		return series(words, len(words), len(words), "and")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(words, ", "), len(list))
+}
+
+// isAnonymous also holds for a named def in an anonymous defm.
+func isAnonymous(r *records.Record) bool {
+	return r.Anonymous() || strings.HasPrefix(r.Name(), "anonymous_")
+}
+
+func shortPlace(span source.Span) string {
+	return filepath.Base(span.Path()) + ":" + strconv.Itoa(span.Position().Line)
 }
 
 // Title names a record for people: an anonymous one by its class and its place.
 func Title(r *records.Record) string {
-	if !r.Anonymous() && !strings.HasPrefix(r.Name(), "anonymous_") {
+	if !isAnonymous(r) {
 		return r.Name()
 	}
-	place := Statement(r)
-	return "the " + className(r) + " at " + filepath.Base(place.Path()) + ":" + strconv.Itoa(place.Position().Line)
+	return "the " + className(r) + " at " + shortPlace(Statement(r))
 }
 
 func className(r *records.Record) string {

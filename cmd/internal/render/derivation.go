@@ -39,7 +39,11 @@ func (t Text) Derivation(w io.Writer, d *explain.Derivation) error {
 		fmt.Fprintln(table, "steps:")
 	}
 	for _, step := range steps {
-		fmt.Fprintf(table, "%s%s is %s: %s\n", place(step.Span), Escape(step.Subject), Escape(step.Types), Escape(step.Reason))
+		text := step.Reason
+		if !strings.HasSuffix(text, " "+step.Types) {
+			text += " -> " + step.Types
+		}
+		fmt.Fprintf(table, "%s%s\n", place(step.Span), Escape(text))
 	}
 	if err := table.Flush(); err != nil {
 		return err

@@ -42,6 +42,7 @@ func Backend(ctx context.Context, before *check.Backend, opts check.Options, typ
 			return nil, err
 		}
 	}
+	slices.SortStableFunc(r.Applied, func(a, b diag.Fix) int { return source.Compare(a.Edits[0].Span, b.Edits[0].Span) })
 	for _, path := range slices.Sorted(maps.Keys(r.changes)) {
 		r.Changes = append(r.Changes, r.changes[path])
 	}

@@ -1,0 +1,75 @@
+package explain_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/conformance"
+	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+)
+
+var seeds = flag.Int("seeds", 10, "the number of random backends to explain")
+
+// TestNonsense explains and derives the patterns of random backends, most of which are faulty.
+// Every record that fails must be in a diagnostic, and every first fix must mend its records.
+func TestNonsense(t *testing.T) {
+	headers := tdtest.Headers(t, 22)
+	fixes := 0
+	for seed := range uint64(*seeds) {
+		root := filepath.Join(t.TempDir(), "random.td")
+		if err := os.WriteFile(root, []byte(conformance.Generate(seed, 22)), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		fixes += checkNonsense(t, must(conformance.Input{Root: root, IncludeDirs: []string{headers}}.Lean()))
+	}
+	if fixes == 0 {
+		t.Error("no backend had a fix to try")
+	}
+}
+
+// checkNonsense returns the number of fixes that it tried.
+func checkNonsense(t *testing.T, in conformance.Input) (fixes int) {
+	b := must(in.Check(t.Context()))
+	if !b.Typed() {
+		return 0
+	}
+	listed := map[string]bool{}
+	for _, d := range b.Diagnostics() {
+		if !d.Span.IsValid() || d.Message == "" || len(linesOf(d, in.Root)) > 8 {
+			t.Errorf("%s", show([]*diag.Diagnostic{d}))
+		}
+		for _, name := range d.Records {
+			listed[name] = true
+		}
+	}
+	for _, f := range b.Types.Failures() {
+		if f.Kind != infer.Blocked && !listed[f.Record.Name()] && f.Record.Head().Path() == in.Root {
+			t.Errorf("no diagnostic lists %s", f.Record.Span().Text())
+		}
+	}
+	for _, r := range b.Records.Records() {
+		if span := r.Span(); span.Path() == in.Root && explain.HasPattern(b.Types, r) {
+			explain.Derive(b.Types, r)
+			explain.Why(b.Types, r, span.File, (span.Start+span.End)/2)
+		}
+	}
+	for _, d := range b.Diagnostics() {
+		if len(d.Fixes) == 0 || fixes == 5 {
+			continue
+		}
+		fixes++
+		for _, after := range must(withFirstFixes(t, in, []*diag.Diagnostic{d}).Check(t.Context())).Diagnostics() {
+			same := after.Code == d.Code && after.Message == d.Message && slices.Contains(after.Records, d.Records[0])
+			if same || after.Code == diag.Syntax || after.Code == diag.Record {
+				t.Errorf("the first fix of\n%sleaves\n%s", show([]*diag.Diagnostic{d}), show([]*diag.Diagnostic{after}))
+			}
+		}
+	}
+	return fixes
+}
