@@ -50,6 +50,9 @@ var realQuestions = map[string][]realQuestion{
 	"NVPTX": {
 		{"llvm.nvvm.shfl.sync.down.i32", lookup.Selectable, []string{"under Subtarget->getSmVersion() >= 30"}},
 	},
+	"SystemZ": {
+		{"declare <4 x float> @llvm.s390.vfminsb(<4 x float>, <4 x float>, i32)", lookup.Selectable, []string{"-mattr=+vector-enhancements-1,+vector,"}},
+	},
 	"WebAssembly": {
 		{"llvm.wasm.swizzle", lookup.Selectable, []string{"-mattr=+simd128"}},
 	},

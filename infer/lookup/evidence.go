@@ -103,8 +103,7 @@ func (x *Index) noteLoweredNodes(a *Answer, s *subject) {
 
 // conditionalTypes returns a note for each of the types that the C++ makes legal only on some
 // subtargets, and the features that would do.
-func (x *Index) conditionalTypes(asked []irtype.Type) (notes, features []string) {
-	var sum need
+func (x *Index) conditionalTypes(asked []irtype.Type) (notes []string, sum need) {
 	for _, t := range distinct(asked) {
 		places := x.sources().Registrations(string(t))
 		if len(places) == 0 || !t.IsNumeric() {
@@ -120,7 +119,7 @@ func (x *Index) conditionalTypes(asked []irtype.Type) (notes, features []string)
 			sum = sum.and(own)
 		}
 	}
-	return notes, sum.names()
+	return notes, sum
 }
 
 // featureInName returns the feature that an intrinsic is named after, as llvm.x86.avx.* are, or "".

@@ -109,21 +109,25 @@ func (x *Index) adviseFeatures(a *Answer, s *subject, asked []irtype.Type) {
 			a.note("%s holds if %s", predicate.Name(), conditionText(predicate))
 		}
 	}
-	typeNotes, typeFeatures := x.conditionalTypes(asked)
-	if s.Failure == Legalization || len(best.Features) == 0 && len(typeFeatures) > 0 {
-		a.Notes = append(a.Notes, typeNotes...)
-	}
-	if a.Features = best.Features; len(a.Features) > 0 {
-		return
-	}
+	sum := best.need
 	for _, instruction := range distinct(best.Instructions()) {
 		predicates := instruction.Defs("Predicates")
-		if own := x.features().needOfPredicates(predicates).names(); len(own) > 0 {
+		if own := x.features().needOfPredicates(predicates); len(best.Features) == 0 && len(own.names()) > 0 {
 			a.note("the instruction %s needs %s", instruction.Name(), list(predicateLabels(predicates), "and"))
-			a.Features = append(a.Features, own...)
+			sum = sum.and(own)
 		}
 	}
-	a.Features = distinct(append(a.Features, typeFeatures...))
+	a.Features = sum.names()
+	// Where types are also registered in loops, the pattern's own features may be what makes them legal.
+	typeNotes, typeNeed := x.conditionalTypes(asked)
+	more := sum.and(typeNeed).names()
+	adds := !slices.Equal(more, a.Features) && (len(best.Features) == 0 || x.sources().RegistersByName())
+	if adds {
+		a.Features = more
+	}
+	if adds || s.Failure == Legalization {
+		a.Notes = append(a.Notes, typeNotes...)
+	}
 }
 
 func mattr(features []string) string { return "-mattr=+" + strings.Join(features, ",+") }
@@ -280,7 +284,8 @@ func (x *Index) explainMissing(a *Answer, s *subject, v *survey, asked []irtype.
 	if s.intrinsic == nil || !s.isTargetSpecific() {
 		return
 	}
-	notes, features := x.conditionalTypes(asked)
+	notes, typeNeed := x.conditionalTypes(asked)
+	features := typeNeed.names()
 	if named := x.featureInName(s); named != "" && len(a.Others) == 0 {
 		features = distinct(append(features, named))
 	}

@@ -27,6 +27,7 @@ type Use struct {
 	form form
 	// narrow ranks patterns by how few nodes of their types they match.
 	narrow narrowness
+	need   need
 	cost   int
 }
 
@@ -154,6 +155,7 @@ func (x *Index) merge(uses []Use, modal map[*records.Record]bool) []Use {
 
 func (x *Index) describe(use *Use) {
 	own := x.features().needOfPredicates(use.Predicates())
+	use.need = own
 	use.Features, use.cost, use.Conditions = own.names(), own.cost(), x.conditions(*use)
 	nested := func(n *infer.Node) bool {
 		return n.Kind == infer.Literal || x.restricts(n) && !x.isConstant(n) && n.Kind != infer.Leaf

@@ -124,6 +124,12 @@ func (s *Sources) Registrations(valueType string) []Registration {
 	return found
 }
 
+// RegistersByName reports whether every type that gets a register class is named as it does, so
+// that Registrations misses none.
+func (s *Sources) RegistersByName() bool {
+	return !slices.ContainsFunc(s.Find("addRegisterClass"), func(m Mention) bool { return !strings.Contains(m.Text(), "(MVT::") })
+}
+
 // conditions finds the enclosing if statements by their indentation.
 func (m Mention) conditions() []string {
 	var list []string
