@@ -32,7 +32,7 @@ func PaceForResidence() (idle func()) {
 func collectIfWorthIt() {
 	sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sizes)
-	if live, held := sizes[0].Value.Uint64(), sizes[1].Value.Uint64(); held > 2*live {
+	if live, held := sizes[0].Value.Uint64(), sizes[1].Value.Uint64(); held > live+live/2 {
 		runtime.GC()
 	}
 }

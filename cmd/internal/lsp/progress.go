@@ -26,7 +26,7 @@ func (s *server) ask(request func(context.Context) error) bool {
 }
 
 func (p *publisher) checkShowingProgress(ctx context.Context, w *workspace, of *project) (*check.Backend, error) {
-	if of.backend == nil && p.can.progress {
+	if of.program == nil && p.can.progress {
 		p.loads++
 		token, done := protocol.String(fmt.Sprint("load-", p.loads)), make(chan struct{})
 		defer close(done)

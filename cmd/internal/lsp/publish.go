@@ -9,8 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/watch"
-	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse"
 )
 
 // A report is the diagnostics of one root, by file.
@@ -21,7 +20,7 @@ type publisher struct {
 	*server
 	reports map[string]report                              // by the real path of the root
 	sent    map[uri.URI]*protocol.PublishDiagnosticsParams // what the client has now
-	hinted  map[string]*check.Backend                      // by root: what the client's hints were last made from
+	hinted  map[string]*tdparse.Program                    // by root: what the client's hints were last made from
 	loads   int                                            // names the next progress report
 }
 
@@ -141,10 +140,10 @@ func (p *publisher) send(snap *snapshot, ready func(uri.URI) bool) {
 
 // refreshHints has the client ask again for its inlay hints, since an edit in one file changes types in others.
 func (p *publisher) refreshHints(w *workspace) {
-	now, changed := map[string]*check.Backend{}, false
+	now, changed := map[string]*tdparse.Program{}, false
 	for root, each := range w.projects {
-		now[root] = each.backend
-		changed = changed || p.hinted[root] != nil && p.hinted[root] != each.backend
+		now[root] = each.program
+		changed = changed || p.hinted[root] != nil && p.hinted[root] != each.program
 	}
 	if p.hinted = now; changed && p.can.refreshHints {
 		go p.ask(func(ctx context.Context) error { return p.client.InlayHintRefresh(ctx) })
@@ -157,9 +156,7 @@ func (p *publisher) watchInputs(w *workspace) {
 	}
 	var inputs []string
 	for _, each := range w.projects {
-		if inputs = append(inputs, each.root); each.backend != nil {
-			inputs = append(inputs, watch.Inputs(each.backend)...)
-		}
+		inputs = append(append(inputs, each.root), each.inputs...)
 	}
 	for _, doc := range w.texts {
 		inputs = append(inputs, doc.path)

@@ -60,7 +60,7 @@ func (w *workspace) eachRoot(ctx context.Context, doc *document, upTo stage, vis
 		if err != nil {
 			return err
 		}
-		if file := w.fileOf(b, doc); file != nil {
+		if file := w.fileOf(b.Program, doc); file != nil {
 			if done, err := visit(b, file); done || err != nil {
 				return err
 			}

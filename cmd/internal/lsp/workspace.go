@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tdinfer/tdinfer/cmd/internal/watch"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -40,7 +41,9 @@ type home struct {
 type project struct {
 	root    string
 	session *check.Session
-	backend *check.Backend // from its last finished check; only its syntax may be used without a new one
+	// What its last finished check read. Its records are not kept, so that the next check can free them.
+	program *tdparse.Program
+	inputs  []string
 }
 
 func newWorkspace(opts Options) *workspace {
@@ -94,10 +97,10 @@ func (w *workspace) realPath(path string) string {
 // documentOf returns the open document that a file is, or nil.
 func (w *workspace) documentOf(file *source.File) *document { return w.texts[w.realPath(file.Path)] }
 
-// fileOf returns a document as a backend reads it, or nil if it does not.
-func (w *workspace) fileOf(b *check.Backend, doc *document) *source.File {
-	if b != nil {
-		for _, file := range b.Program.Files() {
+// fileOf returns a document as a program reads it, or nil if it does not.
+func (w *workspace) fileOf(program *tdparse.Program, doc *document) *source.File {
+	if program != nil {
+		for _, file := range program.Files() {
 			if w.realPath(file.Path) == doc.real {
 				return file
 			}
@@ -132,7 +135,7 @@ func (w *workspace) homeOf(doc *document) (*home, error) {
 func (w *workspace) has(doc *document) func(root string) bool {
 	return func(root string) bool {
 		p := w.projects[w.realPath(root)]
-		return p != nil && w.fileOf(p.backend, doc) != nil
+		return p != nil && w.fileOf(p.program, doc) != nil
 	}
 }
 
@@ -174,7 +177,7 @@ func (w *workspace) check(ctx context.Context, p *project, upTo stage) (b *check
 	if err != nil {
 		return nil, err
 	}
-	p.backend = b
+	p.program, p.inputs = b.Program, watch.Inputs(b)
 	// The backend may reach an open document by another path than the client does.
 	stale := false
 	for _, file := range b.Program.Files() {
