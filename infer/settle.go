@@ -128,6 +128,9 @@ func (s *solver) tieNames(sd *side) {
 
 // simplify returns a tree without the bitconverts that are known to change nothing.
 func (s *solver) simplify(n *node) *node {
+	if n.role() == target.BitConvert && len(n.types) > 0 && n.types[0].Concrete() && len(n.operands) > 0 {
+		s.hasValue(n.operands[0], n) // in a fragment, where no scan has asked
+	}
 	for s.redundant(n) {
 		if n.calls != nil && s.t.Release.KeepsCastPredicates {
 			s.fail(Malformed, n, "this bitconvert changes no type and would vanish, but carries the predicate of %s", n.calls.fragment.record.Name())

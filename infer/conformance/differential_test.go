@@ -3,6 +3,7 @@ package conformance
 import (
 	"math/rand/v2"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tdinfer/tdinfer/infer/target"
@@ -78,8 +79,12 @@ func compareMutants(t *testing.T, whole Input, quick int, outcomes *tally) {
 		t.Fatal(b.Err())
 	}
 	mutator := NewMutator(b)
+	var kinds []Kind
+	for name := range strings.FieldsFuncSeq(*kindsFlag, func(c rune) bool { return c == ',' }) {
+		kinds = append(kinds, Kind(name))
+	}
 	eachSeed(quick, func(seed uint64) {
-		mutant, ok := mutator.Mutant(seed)
+		mutant, ok := mutator.Mutant(seed, kinds...)
 		if !ok {
 			t.Error("the backend has no place to edit")
 		} else if c := must(tblgen.CompareTypes(t.Context(), mutant.Apply(in))); !outcomes.add(c) {

@@ -107,10 +107,12 @@ func (g *generator) target() {
 	}
 }
 
-// byMode returns the arguments of a HwModeSelect. It always has a default, since llvm-tblgen reads
-// past the end of a table when a mode has no entry.
+// byMode returns the arguments of a HwModeSelect.
 func (g *generator) byMode(object func() string) string {
-	modes := append(g.some(1, len(g.modes), g.modes...), "DefaultMode")
+	modes := g.some(1, len(g.modes), g.modes...)
+	if g.chance(75) {
+		modes = append(modes, "DefaultMode")
+	}
 	var objects []string
 	for range modes {
 		objects = append(objects, object())

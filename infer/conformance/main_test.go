@@ -19,6 +19,7 @@ var (
 	treeFlag     = flag.String("tree", "", "the llvm folder of a source tree of that release; enables the tests of real backends")
 	headersFlag  = flag.String("headers", "", "that release's include folder (default: the tree's, or that of LLVM 22)")
 	backendsFlag = flag.String("backends", "", "the roots of the tree to test, such as BPF,PPC (default: all)")
+	kindsFlag    = flag.String("kinds", "", "the kinds of mutant to make, such as drop-cast,add-class (default: all)")
 	seedFlag     = flag.Uint64("seed", 1, "the first seed of mutants and generated backends")
 	countFlag    = flag.Int("n", 0, "the number of mutants of each backend, or of generated backends (default: a quick run)")
 	patienceFlag = flag.Duration("patience", time.Minute, "how long llvm-tblgen may take on a mutant or a generated backend")

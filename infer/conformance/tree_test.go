@@ -75,7 +75,7 @@ func definesTarget(in Input) bool {
 
 var (
 	runLine    = regexp.MustCompile(`RUN:.*tblgen(?:.*\\\n)*.*`)
-	defineFlag = regexp.MustCompile(` -D *(\w+)`)
+	defineFlag = regexp.MustCompile(` -D *([A-Za-z_]\w*)`) // the command line, not the library, refuses other names
 	folderFlag = regexp.MustCompile(` -I *%[pS](\S*)`)
 )
 
