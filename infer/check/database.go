@@ -89,8 +89,20 @@ func readDatabase(path, base string) ([]databaseEntry, error) {
 	if err != nil || !strings.Contains(file.Text, base) {
 		return nil, nil
 	}
+	// Decoding all of LLVM's hundreds of entries would be much of the time of an edit. Blank lines
+	// stand for the others, so that an error names the right line.
+	var text strings.Builder
+	for i, document := range strings.Split(file.Text, "\n---") {
+		if i > 0 {
+			document = "\n---" + document
+		}
+		if !strings.Contains(document, base) {
+			document = strings.Repeat("\n", strings.Count(document, "\n"))
+		}
+		text.WriteString(document)
+	}
 	var entries []databaseEntry
-	for decoder := yaml.NewDecoder(strings.NewReader(file.Text)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(text.String())); ; {
 		var entry databaseEntry
 		switch err := decoder.Decode(&entry); {
 		case errors.Is(err, io.EOF):

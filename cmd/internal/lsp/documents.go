@@ -79,6 +79,9 @@ func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocument
 		return nil // an untitled buffer or an old revision belongs to no backend
 	}
 	path := item.URI.FsPath()
+	if item.URI.Authority() == "localhost" { // which FsPath takes for a share
+		path = uri.File(item.URI.Path()).FsPath()
+	}
 	doc := &document{uri: item.URI, path: path, real: check.RealPath(path), version: item.Version, text: item.Text}
 	s.advance(func(next *snapshot) { next.documents[doc.uri], next.focus = doc, doc.uri })
 	return nil
