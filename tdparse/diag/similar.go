@@ -20,7 +20,11 @@ func Similar(name string, candidates iter.Seq[string]) []string {
 		if gap := len(candidate) - len(name); gap > best || -gap > best || candidate == name {
 			continue
 		}
-		distance := levenshtein.ComputeDistance(lower, strings.ToLower(candidate))
+		other := strings.ToLower(candidate)
+		distance := levenshtein.ComputeDistance(lower, other)
+		if distance == 2 && swapped(lower, other) {
+			distance = 1
+		}
 		if distance < best {
 			best, nearest = distance, nil
 		}
@@ -31,4 +35,14 @@ func Similar(name string, candidates iter.Seq[string]) []string {
 	slices.Sort(nearest)
 	nearest = slices.Compact(nearest)
 	return nearest[:min(3, len(nearest))]
+}
+
+// swapped reports whether two names differ only in the order of two neighbouring letters.
+func swapped(a, b string) bool {
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
 }
