@@ -105,12 +105,34 @@ func (a *analyst) noteOpening(f *finding, level rank, failure *infer.Failure, n 
 		}
 		a.noteSlot(f, level, failure.Record, n, v, lead)
 	}
+	if level == rankCause {
+		a.noteIdleDef(f, failure)
+	}
 	if parent, i := parentOf(failure, n); parent != nil {
 		if parent.Kind == infer.Operation {
 			i += len(parent.Domains) // as its profile counts
 		}
 		a.noteSlot(f, level, failure.Record, parent, v, fmt.Sprintf("%s is operand %d of ", subject, i))
 	}
+}
+
+// noteIdleDef says why the Defs of a result's instruction do not type a root that has no out to match.
+func (a *analyst) noteIdleDef(f *finding, failure *infer.Failure) {
+	root := failure.Result
+	if root == nil || root.Kind != infer.Instruction || len(failure.Sources) == 0 {
+		return
+	}
+	spare := failure.Sources[0].Domains[min(len(root.Domains), len(failure.Sources[0].Domains)):]
+	if !slices.ContainsFunc(spare, func(d types.Domain) bool { return d.Open() || d == types.Unknown }) {
+		return
+	}
+	defs := root.Record.Defs("Defs")
+	if len(defs) == 0 || a.t.Symbol(root.Record).Instruction.ImplicitDef != nil {
+		f.note(rankCause, root.Record.Head(), root.Label()+" has "+counted(len(root.Domains), "result")+", so it does not type all that the source yields")
+		return
+	}
+	f.note(rankCause, root.Record.FieldSpan("Defs"), defs[0].Name()+", the first of the Defs of "+root.Label()+", does not count as a result, because it has no single type")
+	a.noteDeclared(f, defs[0], types.Set{})
 }
 
 // noteSlot points at where an operator declares one of its results or operands, which lead names.

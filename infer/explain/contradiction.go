@@ -77,6 +77,11 @@ func (a *analyst) otherDomain(steps []infer.Step) types.Domain {
 func (a *analyst) clashWords(t trace, last *infer.Step, facts []fact, other types.Domain) string {
 	earlier := slices.DeleteFunc(slices.Clone(facts), func(each fact) bool { return each.Step == last })
 	subject, demand := a.subject(subjectOf(last)), a.rule(last, "it")
+	// A result that only passes on the type of one operand to another is a detour.
+	if n := len(earlier) - 1; n >= 0 && last.Node == last.At && earlier[n].Node == last.Node && earlier[n].At == last.At &&
+		a.equates(last) && a.equates(earlier[n].Step) {
+		subject = a.subject(otherOf(earlier[n].Step))
+	}
 	if last.From != nil && a.stated(last) == types.Unknown && other != types.Unknown {
 		demand += ", which is " + a.describe(other) + a.because(earlier, otherOf(last))
 	}
@@ -90,8 +95,6 @@ func (a *analyst) clashWords(t trace, last *infer.Step, facts []fact, other type
 		return fmt.Sprintf("the source yields %s, but %s yields %s", source, a.resultName(last.At), result)
 	case isPlumbing(last) && last.Before != types.Unknown:
 		return fmt.Sprintf("%s is %s, but also %s%s", subject, before, a.describe(other), a.because(earlier, otherOf(last)))
-	case t.SecondInference && last.Before != types.Unknown && a.illegal(last.Before) && last.From != nil:
-		return fmt.Sprintf("%s is %s, which no register class holds, but %s, which can have only a legal type", subject, a.describe(last.Before), a.rule(last, "it"))
 	case t.Clash == types.Sizeless:
 		return fmt.Sprintf("%s is %s, and %s, but pointers and Other have no size to compare; cast to a sized type", subject, a.describe(last.Before), demand)
 	case last.Before == types.Unknown:
@@ -100,6 +103,11 @@ func (a *analyst) clashWords(t trace, last *infer.Step, facts []fact, other type
 		return fmt.Sprintf("%s can have only a legal type, but %s, and no register class holds %s", subject, demand, a.describe(other))
 	}
 	return fmt.Sprintf("%s is %s, but %s", subject, before, demand)
+}
+
+func (b *backend) equates(st *infer.Step) bool {
+	c := b.constraintOf(st)
+	return c != nil && c.Rule == target.SameAs
 }
 
 func (b *backend) resultName(root *infer.Node) string {
@@ -135,11 +143,13 @@ func (a *analyst) noteLegality(f *finding, t trace, facts []fact) {
 	if !t.SecondInference {
 		return
 	}
-	f.advise("the matcher infers each source again without its casts, names and register classes, and then allows only legal types")
+	f.advise("the matcher infers each source again without its casts, names and register classes; use a legal type, or add a class for this one")
 	// The first inference gave the node a type, and what did so is most likely at fault.
 	for n := range nodesOf(t.Sources, t.Result) {
-		if len(n.Domains) > 0 && a.illegal(n.Domains[0]) && slices.ContainsFunc(facts, func(each fact) bool { return each.Node.Site() == n.Site() }) {
-			a.noteFacts(f, a.reasonsFor(t.steps, variable{n, 0}), types.Set{})
+		if len(n.Domains) > 0 && n.Domains[0].Possible() && a.illegal(n.Domains[0]) && slices.ContainsFunc(facts, func(each fact) bool { return each.Node.Site() == n.Site() }) {
+			v := variable{n, 0}
+			f.Message = fmt.Sprintf("%s is %s, which no register class holds, and the matcher allows it only a legal type", a.subject(v), a.describe(v.domain()))
+			a.noteFacts(f, a.reasonsFor(t.steps, v), types.Set{})
 			return
 		}
 	}

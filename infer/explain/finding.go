@@ -147,7 +147,8 @@ func (b *backend) notePatterns(f *finding) []patternPlace {
 		} else if f.listsUses {
 			level, message = rankArgument, "also to change: "+titles(p.records, 2)
 		}
-		f.add(level, p.span, message, r.Anonymous() && len(p.records) == 1 || f.listsUses)
+		said := p.span == f.Span || slices.ContainsFunc(f.Notes, func(n diag.Note) bool { return n.Span == p.span })
+		f.add(level, p.span, message, (said || r.Anonymous()) && len(p.records) == 1 || f.listsUses)
 		f.aside(level, r.Head(), "in this def")
 	}
 	for _, e := range f.failures[0].Record.Expansions() {

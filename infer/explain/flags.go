@@ -18,6 +18,9 @@ func (a *analyst) explainFlags(f *finding, failure *infer.Failure) {
 	}
 	if inst != failure.Record && unset {
 		f.note(rankCause, inst.Head(), Title(inst)+" leaves "+flag.Field+" unset, and its first pattern does not imply it")
+		for n := range nodesOf(a.result.Solve(inst, infer.Query{}).Sources, nil) {
+			a.noteProperties(f, rankTrail, n)
+		}
 	} else if inst != failure.Record {
 		f.aside(rankCause, inst.Head(), Title(inst)+" is defined here")
 	}

@@ -38,8 +38,14 @@ func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
 		}
 		a.noteProperties(f, rankOthers, n)
 	}
-	a.noteFields(f, failure)
+	if a.noteFields(f, failure); failure.Node == nil && a.is(failure.Record, target.IsFragment) {
+		a.notePatternLines(f, a.treesOf(failure.Record))
+	}
 	if n := failure.Node; n != nil && failure.Kind == infer.OperandCount {
+		if end := n.Span(); !a.inHeader(end) && end.End > end.Start {
+			end.Start = end.End - 1
+			f.aside(rankOthers, end, "the operands end here")
+		}
 		for _, operand := range n.Operands[:min(len(n.Operands), maxNotes)] {
 			f.aside(rankOthers, operatorOf(operand.ArgSpan()), "the operands go on here")
 			if n.Kind == infer.Instruction && a.is(operand.Record, target.IsComplex) {
@@ -248,6 +254,9 @@ func (a *analyst) operandsPlace(r *records.Record) (source.Span, string) {
 func (a *analyst) noteListLines(f *finding, r *records.Record) {
 	for i := range r.List("ParamTypes") {
 		f.aside(rankTrail, itemPlace(r, "ParamTypes", i), "its parameters go on here")
+	}
+	if len(r.List("RetTypes")) > 0 {
+		f.aside(rankOthers, itemPlace(r, "RetTypes", 0), "its signature starts here")
 	}
 	if inst := a.t.Symbol(r).Instruction; inst != nil {
 		for _, slot := range inst.Operands {

@@ -276,7 +276,8 @@ func (b *backend) noteDeclared(f *finding, r *records.Record, focus types.Set) {
 		}
 	case sym.Traits.Any(target.IsRegister):
 		for _, class := range b.t.Classes {
-			if class.Contains(r) && len(parts) < 3 {
+			alike := func(other *records.Record) bool { return b.t.Symbol(other).Named == class.Domain }
+			if class.Contains(r) && !slices.ContainsFunc(parts, alike) {
 				parts = append(parts, class.Record)
 			}
 		}
