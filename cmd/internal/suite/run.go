@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/cmd/internal/atomicfile"
 	"github.com/tdinfer/tdinfer/cmd/internal/expect"
 	"github.com/tdinfer/tdinfer/cmd/internal/snapshot"
 	"github.com/tdinfer/tdinfer/infer/check"
@@ -78,5 +79,5 @@ func (s *Suite) holdToSnapshot(o *Outcome, backend *check.Backend) error {
 	if o.Written = s.Update && (!exists || len(o.Changes) > 0); !o.Written {
 		return nil
 	}
-	return os.WriteFile(o.Snapshot, snapshot.Encode(current), 0o666)
+	return atomicfile.Write(o.Snapshot, string(snapshot.Encode(current)))
 }
