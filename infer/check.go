@@ -5,7 +5,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/tdinfer/tdinfer/infer/target"
@@ -22,7 +21,7 @@ type Result struct {
 	outcomes []outcome // one for each job
 	setup    []*diag.Diagnostic
 	failures []*Failure
-	solvers  sync.Pool
+	solvers  solverPool
 	solved   int
 	work     atomic.Int64
 }
@@ -67,8 +66,8 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 
 // solver returns a solver with an empty arena. Put it back in r.solvers to keep what it remembers.
 func (r *Result) solver() *solver {
-	s, ok := r.solvers.Get().(*solver)
-	if !ok {
+	s := r.solvers.Get()
+	if s == nil {
 		s = &solver{t: r.t, algebra: types.NewAlgebra(r.t.Types)}
 	}
 	s.library = r.library
