@@ -12,9 +12,6 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// manySites is the number of operands that one class must leave open for it to count as their one cause.
-const manySites = maxLines + 1
-
 func openResult(n *infer.Node) variable {
 	return variable{n, max(0, slices.IndexFunc(n.Domains, types.Domain.Open))}
 }

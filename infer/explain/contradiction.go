@@ -30,6 +30,9 @@ func (a *analyst) explainContradiction(f *finding, t trace) {
 	a.noteLegality(f, t, facts)
 	a.noteTrail(f, rankTrail, t.Node, t.Record)
 	for _, each := range facts {
+		if stated := a.stated(each.Step); stated.Possible() && a.illegal(stated) && slices.ContainsFunc(facts, isLegality) {
+			f.suspect(a.t.Record.Head(), a.u.Format(stated), fewSites) // the cause is a class that is missing
+		}
 		c := a.constraintOf(each.Step)
 		f.needsInteger = f.needsInteger || each.Reason == infer.IntegerLiteral || c != nil && c.Class == types.Integers
 	}
@@ -118,7 +121,7 @@ func (b *backend) resultName(root *infer.Node) string {
 }
 
 func (a *analyst) onlyLegalityClashes(facts []fact, wanted types.Domain) bool {
-	return wanted != types.Unknown && a.illegal(wanted) && slices.ContainsFunc(facts, func(each fact) bool { return each.legal })
+	return wanted != types.Unknown && a.illegal(wanted) && slices.ContainsFunc(facts, isLegality)
 }
 
 func (b *backend) illegal(d types.Domain) bool {
@@ -149,6 +152,7 @@ func (a *analyst) noteLegality(f *finding, t trace, facts []fact) {
 		if len(n.Domains) > 0 && n.Domains[0].Possible() && a.illegal(n.Domains[0]) && slices.ContainsFunc(facts, func(each fact) bool { return each.Node.Site() == n.Site() }) {
 			v := variable{n, 0}
 			f.Message = fmt.Sprintf("%s is %s, which no register class holds, and the matcher allows it only a legal type", a.subject(v), a.describe(v.domain()))
+			f.suspect(a.t.Record.Head(), a.u.Format(v.domain()), fewSites)
 			a.noteFacts(f, a.reasonsFor(t.steps, v), types.Set{})
 			return
 		}
@@ -167,7 +171,8 @@ func (a *analyst) suspectFacts(f *finding, t trace, facts []fact, oneSide, other
 	for _, c := range f.clues {
 		if c.rank == rankCause && !t.Record.Span().Contains(c.Span) && !a.inHeader(c.Span) {
 			outside = append(outside, c.Span)
-			f.suspect(c.Span, sides, 4)
+			f.suspect(c.Span, sides, fewSites)
+			f.suspect(c.Span, "", manySites)
 		}
 	}
 	f.suspect(f.Span, "", 3)
@@ -201,7 +206,7 @@ func (a *analyst) explainRange(f *finding, t trace) {
 	}
 	a.noteFacts(f, facts, types.Set{})
 	a.noteTrail(f, rankTrail, t.Node, t.Record)
-	if slices.ContainsFunc(facts, func(each fact) bool { return each.legal }) {
+	if slices.ContainsFunc(facts, isLegality) {
 		a.noteHolders(f, rankCause, a.u.Entries(v.domain()).Union(), nil)
 	}
 	if width := a.algebra.Width(v.domain()); 0 < width && width < 64 {

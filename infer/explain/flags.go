@@ -12,6 +12,8 @@ func (a *analyst) explainFlags(f *finding, failure *infer.Failure) {
 	unset := a.t.Symbol(inst).Instruction.UnsetFlags&flag.Effect != 0
 	if place := inst.FieldSpan(flag.Field); !unset && !a.inHeader(place) {
 		f.note(rankCause, place, flag.Field+" is set here")
+	} else if !a.inHeader(place) {
+		f.aside(rankCause, place, flag.Field+" is left unset here")
 	}
 	if unset && !a.t.GuessesFlags {
 		f.note(rankCause, a.t.Record.Def("InstructionSet").FieldSpan("guessInstructionProperties"), "unset flags are not guessed")

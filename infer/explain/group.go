@@ -156,6 +156,12 @@ type suspect struct {
 	quorum int
 }
 
+// The quorums for a declaration: fewSites if the findings clash with it in the same way, else manySites.
+const (
+	fewSites  = 4
+	manySites = maxLines + 1
+)
+
 func (f *finding) suspect(span source.Span, detail string, quorum int) {
 	if s := (suspect{f.Code, span, detail, quorum}); span.IsValid() && !slices.Contains(f.suspects, s) {
 		f.suspects = append(f.suspects, s)

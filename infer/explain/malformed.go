@@ -36,6 +36,9 @@ func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
 		if profile := a.t.Symbol(n.Record).Profile.Record; !a.inHeader(profile.Head()) {
 			f.aside(rankTrail, profile.Head(), "the profile of "+n.Label()+" gives it "+counted(len(n.Domains), "result"))
 		}
+		if place := a.passedAt(n.Record, a.t.Symbol(n.Record).Profile.Record.Name()); !a.inHeader(place) {
+			f.aside(rankOthers, place, n.Label()+" is given its profile here")
+		}
 		a.noteProperties(f, rankOthers, n)
 	}
 	if a.noteFields(f, failure); failure.Node == nil && a.is(failure.Record, target.IsFragment) {
@@ -259,6 +262,9 @@ func (a *analyst) noteListLines(f *finding, r *records.Record) {
 		f.aside(rankOthers, itemPlace(r, "RetTypes", 0), "its signature starts here")
 	}
 	if inst := a.t.Symbol(r).Instruction; inst != nil {
+		if inst.ImplicitDef != nil {
+			f.aside(rankOthers, r.FieldSpan("Defs"), inst.ImplicitDef.Name()+", the first of its Defs, counts as a result")
+		}
 		for _, slot := range inst.Operands {
 			if !a.inHeader(slot.Span()) {
 				f.aside(rankTrail, slot.Span(), "its operands go on here")

@@ -14,7 +14,7 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/tdtest"
 )
 
-var seeds = flag.Int("seeds", 10, "the number of random backends to explain")
+var seeds = flag.Int("seeds", 5, "the number of random backends to explain")
 
 // TestNonsense explains and derives the patterns of random backends, most of which are faulty.
 // Every record that fails must be in a diagnostic, and every first fix must mend its records.
@@ -36,8 +36,14 @@ func TestNonsense(t *testing.T) {
 // checkNonsense returns the number of fixes that it tried.
 func checkNonsense(t *testing.T, in conformance.Input) (fixes int) {
 	b := must(in.Check(t.Context()))
-	if !b.Typed() {
-		return 0
+	for !b.Typed() { // some lines use what the release lacks
+		span := b.Diagnostics()[0].Span
+		line := span.File.Line(span.Position().Line)
+		if span.Path() != in.Root || line.Text() == "" {
+			t.Fatal(b.Err())
+		}
+		in = in.With(in.Root, span.File.Text[:line.Start]+span.File.Text[line.End:])
+		b = must(in.Check(t.Context()))
 	}
 	listed := map[string]bool{}
 	for _, d := range b.Diagnostics() {

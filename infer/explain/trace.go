@@ -52,6 +52,8 @@ type fact struct {
 	own, other int
 }
 
+func isLegality(f fact) bool { return f.legal }
+
 // constraintOf returns the constraint behind a step, or nil.
 func (b *backend) constraintOf(st *infer.Step) *target.Constraint {
 	if st.Reason != infer.Constraint {

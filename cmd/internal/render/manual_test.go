@@ -1,0 +1,77 @@
+package render_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/sebdah/goldie/v2"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// TestManual runs the examples of docs/diagnostics.md. The page is its own golden file: the text block
+// after a diff holds the diagnostics of the old side, and that after plain TableGen its last derivation.
+func TestManual(t *testing.T) {
+	docs := filepath.Join("..", "..", "..", "docs")
+	page, err := os.ReadFile(filepath.Join(docs, "diagnostics.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	root := regexp.MustCompile("```tablegen\n([^`]*)```").FindStringSubmatch(string(page))[1]
+	backend := func(text string) *check.Backend {
+		var files source.Store
+		files.SetOverlay("Toy.td", root)
+		files.SetOverlay("example.td", text)
+		b, err := check.File(t.Context(), "Toy.td", check.Options{Files: &files})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return b
+	}
+
+	shown := map[diag.Code]bool{}
+	example := regexp.MustCompile("(?s)(```(diff|tablegen)\n([^`]*)```\n\n```text\n).*?```\n")
+	updated := example.ReplaceAllStringFunc(string(page), func(block string) string {
+		parts := example.FindStringSubmatch(block)
+		var out strings.Builder
+		if parts[2] == "diff" {
+			faulty := backend(side(parts[3], '+')).Diagnostics()
+			if left := backend(side(parts[3], '-')).Diagnostics(); len(faulty) != 1 || len(left) > 0 {
+				t.Fatalf("%s\nhas %v, and its repair %v", parts[3], faulty, left)
+			}
+			shown[faulty[0].Code], err = true, render.Text{}.Diagnostics(&out, faulty)
+		} else {
+			b := backend(parts[3])
+			pats := b.Types.Target().Instances("Pat")
+			err = render.Text{}.Derivation(&out, explain.Derive(b.Types, pats[len(pats)-1]))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		return parts[1] + out.String() + "```\n"
+	})
+	goldie.New(t, goldie.WithFixtureDir(docs), goldie.WithNameSuffix(".md")).Assert(t, "diagnostics", []byte(updated))
+	for _, code := range []diag.Code{diag.Syntax, diag.Record, diag.Target, diag.Limit, diag.AmbiguousType, diag.TypeContradiction, diag.MalformedPattern, diag.DroppedPattern} {
+		if !shown[code] {
+			t.Errorf("no example has the code %s", code)
+		}
+	}
+}
+
+// side returns the lines of a diff that lack a mark.
+func side(diff string, without byte) string {
+	var text strings.Builder
+	for line := range strings.Lines(diff) {
+		if line[0] != without {
+			text.WriteString(line[1:])
+		}
+	}
+	return text.String()
+}
