@@ -89,8 +89,8 @@ func (s *solver) checkMatchedNode(n *node, repeats bool) {
 // narrowing can lose, and that quadratic part is skipped.
 func (s *solver) inferAgain(source *node, modes types.Modes) {
 	size, steps := s.size, len(s.steps)
-	s.blind = true
-	if blank := s.settleBlank(source); !s.leavesRoom(blank) {
+	s.blind, s.relatedPointer = true, false
+	if blank := s.settleBlank(source); s.relatedPointer || !s.leavesRoom(blank) {
 		for mode := range modes.All() {
 			s.size = size
 			s.overwriteAll(s.settleBlank(source), mode)
@@ -149,13 +149,27 @@ func (s *solver) overwriteAll(blank *node, mode types.Mode) {
 	})
 }
 
+func (s *solver) checkLiteralSize(n *node) {
+	for _, each := range s.survivors {
+		for mode := range each.modes.All() {
+			if vt := s.t.Types.Entries(n.types[0]).In(mode).Min(); !s.t.HasFixedSize(vt) {
+				s.fail(Malformed, n, "%s cannot emit a literal of the type %s, which has no fixed size", s.t.Release, s.t.Types.Info(vt).Name)
+			}
+		}
+	}
+}
+
 // checkEmittable reports the nodes of a result for which no code can be written.
 func (s *solver) checkEmittable(n *node) {
 	const emittable = target.IsRegister | target.IsRegisterClass | target.IsSubRegIndex
 	switch {
 	case width(n) < 1:
 		s.fail(Malformed, n, "the ComplexPattern %s yields no operand to emit", n.label()).declaredBy(n.sym.Record)
-	case n.name != "" || n.kind == Literal:
+	case n.name != "":
+	case n.kind == Literal:
+		if s.t.Release.SizesResultLiterals {
+			s.checkLiteralSize(n)
+		}
 	case n.kind == Instruction || n.kind == Transform:
 		for _, operand := range n.operands {
 			s.checkEmittable(operand)

@@ -170,6 +170,9 @@ func (s *solver) missingOperand(n *node, c *target.Constraint) {
 func (s *solver) relate(n *node, c *target.Constraint, a, b variable) {
 	oldA, oldB := a.domain(), b.domain()
 	newA, newB, clash := s.algebra.Relate(c.Relation, oldA, oldB)
+	if s.blind && (oldA == s.t.IPTR || oldB == s.t.IPTR) {
+		s.relatedPointer = true
+	}
 	if clash != types.NoClash {
 		s.clash(clash, n, c, step{b, oldB, oldB, cause{Constraint, n, c.Record, a}}, oldA)
 	} else if newA != oldA || newB != oldB || (newA | newB).Dead() {

@@ -34,6 +34,9 @@ type solver struct {
 	changed bool
 	// rearranges says that the source being admitted has a lopsided node.
 	rearranges bool
+	// relatedPointer says that a relation saw iPTR in the second inference. To a relation iPTR is no
+	// wildcard, so it leaves no room for the integer that may take its place.
+	relatedPointer bool
 	// restless is from the last sweep.
 	restless restless
 	// matchOnlyDefault is an operand whose default the result relies on, though it cannot be emitted.

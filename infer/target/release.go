@@ -29,6 +29,7 @@ type Release struct {
 	ByteCopyCost         bool // a register class's CopyCost must fit in eight bits
 	ChecksClassSize      bool // a class whose first type depends on the mode must state its size
 	SizelessUntyped      bool // untyped has no size for a register class to take as its own
+	SizesResultLiterals  bool // the type of a literal in a result must have a fixed size
 	MaxIntrinsicResults  int  // 0 if there is no limit
 	PointerBits          int  // the size that a size constraint takes iPTR to have
 }
@@ -57,6 +58,7 @@ func rulesOf(major int) Release {
 		ByteCopyCost:         major >= 22,
 		ChecksClassSize:      major >= 22,
 		SizelessUntyped:      major < 17,
+		SizesResultLiterals:  major == 20 || major == 21,
 		MaxIntrinsicResults:  map[int]int{20: 9, 21: 9, 22: 257}[major],
 		PointerBits:          map[int]int{16: types.NoSize, 18: garbageBits, 19: garbageBits, 21: garbageBits}[major],
 	}

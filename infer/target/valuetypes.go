@@ -174,6 +174,12 @@ func (t *Target) readPlainTypes(all []*records.Record, found *faults) []types.In
 	return infos
 }
 
+// HasFixedSize reports whether llvm-tblgen can take the size of a type as a plain number.
+func (t *Target) HasFixedSize(vt types.Type) bool {
+	info := t.Types.Info(vt)
+	return !info.ScalableSize && info.Bits != garbageBits
+}
+
 // TypeCount returns the number of distinct value types. They are numbered from 0.
 func (t *Target) TypeCount() int { return len(t.typeRecords) }
 
