@@ -60,6 +60,9 @@ var faulty = []string{
 	`class C; class W<string n> { C c = !cast<C>(n); } multiclass M { def a : C; def b { W w = W<NAME # "a">; } } defm A : M;`,
 	`multiclass M { def a { int size; } } multiclass Unused { let sise = 1 in defm b : M; }`,
 	`multiclass M { def a { int size; } } multiclass Unused { let size = "" in defm b : M; }`,
+	`multiclass M<int n> { def a { int f = !div(1, n); } } multiclass Unused { defm b : M<0>; }`,
+	`class W<int n> { assert n, "zero"; } multiclass M<int n, int m> { if m then def a { W w = W<n>; } } multiclass Unused<int m> { defm b : M<0, m>; }`,
+	`class C; multiclass M { def a : C; } if 0 then defm b : M, C;`,
 
 	// Later uses of what failed are not reported.
 	`class C : Missing; def A : C; def B { C c = A; }`,

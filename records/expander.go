@@ -130,6 +130,7 @@ func (r *reader) readProgram(from []cursor) (stopped *stop) {
 	}()
 	if from != nil {
 		r.files.readFrom(r, from)
+		r.rehearseUnused()
 	}
 	return nil
 }

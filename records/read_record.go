@@ -242,7 +242,6 @@ func (r *reader) readDef(node *tdparse.Def) {
 		deferred := s
 		deferred.template = r.freeze(b)
 		r.emit(&deferred)
-		r.noteLayout(deferred.template.layout)
 	}
 	r.releaseBuilder()
 }
@@ -265,8 +264,7 @@ func (r *reader) readDefm(node *tdparse.Defm) {
 		}
 	}
 	if r.steps != nil {
-		r.checkOverrides(s)
-		r.emit(s)
+		r.deferDefm(s)
 		return
 	}
 	saved := r.stage
@@ -274,35 +272,6 @@ func (r *reader) readDefm(node *tdparse.Defm) {
 	r.enterEarly()
 	r.run(s)
 	r.stage = saved
-}
-
-// checkOverrides rejects a let that does not suit the defs of a defm, even if that defm never runs.
-func (r *reader) checkOverrides(s *defmStep) {
-	for _, call := range s.calls {
-		for _, fields := range call.multiclass.layouts {
-			r.spend(1 + len(s.lets))
-			for _, added := range s.classes {
-				fields = r.merge(fields, added.class.template.layout).layout
-			}
-			for _, let := range s.lets {
-				slot := fields.slot(let.name)
-				if slot < 0 {
-					r.failNoField(let.node, let.name, fields, "a def of "+call.multiclass.name)
-				}
-				if f := &fields.fields[slot]; let.bits == nil && r.coerce(let.value, f.typ, let.at) == nil {
-					r.failMisfit(let.at, f, f.typ, let.value)
-				}
-			}
-			r.noteLayout(fields)
-		}
-	}
-}
-
-func (r *reader) noteLayout(l *layout) {
-	if m := r.multiclass; m != nil && r.steps == &m.body && !slices.Contains(m.layouts, l) {
-		r.spend(len(m.layouts) / 8)
-		m.layouts = append(m.layouts, l)
-	}
 }
 
 func (r *reader) readMulticlassCall(ref *tdparse.ClassRef, convert bool) multiclassCall {
@@ -331,8 +300,7 @@ func (r *reader) readMulticlass(node *tdparse.Multiclass) {
 		for _, ref := range node.Parents {
 			parents.calls = append(parents.calls, r.readMulticlassCall(ref, false))
 		}
-		r.checkOverrides(parents)
-		r.emit(parents)
+		r.deferDefm(parents)
 	}
 	r.registry.define(name, func(g *global) { g.multiclass = m })
 	r.readBlock(node.Body)

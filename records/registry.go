@@ -45,6 +45,7 @@ type registry struct {
 	lineage    []int32   // the ancestry of each record, dense for instancesOf
 	anonymous  []*Record // by number; nil where the number went to no record
 	classes    []*Class
+	defms      []*defmStep // those in multiclasses, loops and ifs
 	ancestries []*ancestry
 	empty      *template
 
@@ -201,13 +202,13 @@ func (g *registry) noteConstruct(name string, node tdparse.Node) {
 
 // A mark is a state of the registry that it can return to.
 type mark struct {
-	symbols, instances, records, anonymous, classes, ancestries int
-	failures, dumps, constructs, undo, work                     int
+	symbols, instances, records, anonymous, classes, defms, ancestries int
+	failures, dumps, constructs, undo, work                            int
 }
 
 func (g *registry) mark() mark {
 	return mark{
-		len(g.symbols.items), len(g.instances.items), len(g.records), len(g.anonymous), len(g.classes), len(g.ancestries),
+		len(g.symbols.items), len(g.instances.items), len(g.records), len(g.anonymous), len(g.classes), len(g.defms), len(g.ancestries),
 		len(g.failures), len(g.dumps), len(g.constructs), len(g.undo), g.work,
 	}
 }
@@ -228,6 +229,7 @@ func (g *registry) rollBack(to mark) {
 	truncate(&g.lineage, to.records)
 	truncate(&g.anonymous, to.anonymous)
 	truncate(&g.classes, to.classes)
+	truncate(&g.defms, to.defms)
 	truncate(&g.ancestries, to.ancestries)
 	truncate(&g.failures, to.failures)
 	truncate(&g.dumps, to.dumps)

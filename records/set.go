@@ -27,6 +27,7 @@ const (
 	ListAsDagOperator  = "list as dag operator"
 	DiamondInheritance = "diamond inheritance"
 	ComputedListIndex  = "computed list index"
+	IfOnMissingRecord  = "an if that asks for a missing record"
 	RangeStep          = "!range step"
 	DefvarOnMember     = "a defvar that reads a field or a class's argument"
 	SliceOfOne         = "a list slice of one item"

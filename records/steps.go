@@ -27,6 +27,9 @@ type defmStep struct {
 	calls     []multiclassCall
 	classes   []*classCall
 	lets      []*assignment
+
+	horizon int32 // the number of records when it was read
+	ran     bool
 }
 
 type multiclassCall struct {
@@ -61,8 +64,7 @@ type multiclass struct {
 	ownName *variable // NAME
 	params  []*param
 	body    []step
-	layouts []*layout // of the defs that every use of it makes
-	broken  bool      // a statement of its body failed
+	broken  bool // a statement of its body failed
 }
 
 // An override is what a running defm does to each of its records, with its values evaluated.
@@ -82,10 +84,11 @@ type defset struct {
 // A runner runs steps, which builds and registers defs.
 type runner struct {
 	*evaluator
-	expansion *Expansion
-	overrides []override // outermost first
-	defsets   []*defset
-	defmDepth int
+	expansion  *Expansion
+	overrides  []override // outermost first
+	defsets    []*defset
+	defmDepth  int
+	rehearsing bool // see rehearseUnused
 }
 
 const noHorizon = math.MaxInt32
@@ -103,6 +106,10 @@ func (x *runner) run(s step) {
 	var record *Record
 	var defmName *String
 	failed := x.try(func() {
+		if x.rehearsing {
+			x.rehearse(s)
+			return
+		}
 		switch s := s.(type) {
 		case *defStep:
 			x.statement, record = s.origin.node, x.newRecord(s.origin)
@@ -110,6 +117,9 @@ func (x *runner) run(s step) {
 		case *defmStep:
 			x.statement = s.node
 			defmName = x.evalName(s.name, s.node)
+			if !s.ran {
+				overwrite(x.registry, &s.ran, true)
+			}
 			x.runDefm(s, defmName)
 		case *loopStep:
 			x.statement = s.node
@@ -158,7 +168,11 @@ func (x *runner) runLoop(s *loopStep) {
 	if !ok {
 		x.fail(s.node.Over[0].Start, "cannot loop over %s", brief(over))
 	}
-	for _, item := range list.Items {
+	x.runForEach(s, list.Items)
+}
+
+func (x *runner) runForEach(s *loopStep, items []Value) {
+	for _, item := range items {
 		x.spend(2)
 		frame := x.openFrame()
 		x.bind(s.variable, item)
@@ -168,7 +182,11 @@ func (x *runner) runLoop(s *loopStep) {
 }
 
 func (x *runner) runIf(s *ifStep) {
-	condition := x.evalSettled(s.condition)
+	condition := x.eval(s.condition)
+	if !isConstant(condition) {
+		x.noteConstruct(IfOnMissingRecord, s.node.Cond)
+		condition = x.evalSettled(condition)
+	}
 	switch n, known := AsInt(condition); {
 	case !known:
 		x.fail(s.node.Cond, "the condition %s is not a known number", brief(condition))
@@ -192,7 +210,7 @@ func (x *runner) evalArgs(args []Value) []Value {
 	return args
 }
 
-func (x *runner) runDefm(s *defmStep, name *String) {
+func (x *runner) runDefm(s *defmStep, name Value) {
 	if x.defmDepth++; x.defmDepth > MaxRecursion {
 		x.exceed("defms are nested more than %d deep", MaxRecursion)
 	}
@@ -249,12 +267,17 @@ func (x *runner) runDef(s *defStep, record *Record) {
 	default:
 		record.number = x.takeNumber()
 	}
+	x.define(x.startOverridden(s, name), record)
+	x.releaseBuilder()
+}
+
+// startOverridden returns a builder with a def and what the running defms do to it.
+func (x *runner) startOverridden(s *defStep, name Value) *builder {
 	b := x.startBuilder(s.template)
 	for i := len(x.overrides) - 1; i >= 0; i-- {
 		x.applyOverride(b, &x.overrides[i], name)
 	}
-	x.define(b, record)
-	x.releaseBuilder()
+	return b
 }
 
 func (x *runner) applyOverride(b *builder, o *override, name Value) {

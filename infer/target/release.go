@@ -30,6 +30,7 @@ type Release struct {
 	ChecksClassSize      bool // a class whose first type depends on the mode must state its size
 	SizelessUntyped      bool // untyped has no size for a register class to take as its own
 	SizesResultLiterals  bool // the type of a literal in a result must have a fixed size
+	NeedsEveryMode       bool // asking a domain for a mode that it lacks, without a default, is a crash
 	MaxIntrinsicResults  int  // 0 if there is no limit
 	PointerBits          int  // the size that a size constraint takes iPTR to have
 }
@@ -59,6 +60,7 @@ func rulesOf(major int) Release {
 		ChecksClassSize:      major >= 22,
 		SizelessUntyped:      major < 17,
 		SizesResultLiterals:  major == 20 || major == 21,
+		NeedsEveryMode:       major < 17,
 		MaxIntrinsicResults:  map[int]int{20: 9, 21: 9, 22: 257}[major],
 		PointerBits:          map[int]int{16: types.NoSize, 18: garbageBits, 19: garbageBits, 21: garbageBits}[major],
 	}
@@ -69,7 +71,7 @@ func readers(construct string) (first, last int) {
 	switch construct {
 	case records.DoubledPaste:
 		return 0, 10
-	case records.NamedArgument, records.ComputedListIndex, records.SliceOfOne, records.DefvarOnMember,
+	case records.NamedArgument, records.ComputedListIndex, records.SliceOfOne, records.DefvarOnMember, records.IfOnMissingRecord,
 		"!range", "!tolower", "!toupper",
 		"!getdagarg", "!getdagname", "!setdagarg", "!setdagname":
 		return 17, 0

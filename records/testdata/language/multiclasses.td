@@ -26,6 +26,12 @@ multiclass Ignores<int unused> { def "" : C<0>; }
 multiclass Passes<int n> { defm "" : Ignores<!div(1, n)>; }
 defm Ignored : Passes<0>;
 
+
+// A defm that never runs fails only where its constants decide that.
+multiclass Guards<int n, string name> { if n then def a : C<!div(1, n)>; def b { Extra e = !cast<Extra>(name); } }
+multiclass Unused<int m> { defm x : Guards<0, "Afterwards">; defm y : Guards<m, "none">; }
+def Afterwards;
+
 class Pattern<int v> { int value = v; }
 multiclass Anonymous<int v> { def : Pattern<v>; def : Pattern<!add(v, 10)>; }
 foreach i = 1...2 in defm : Anonymous<i>;
