@@ -44,6 +44,7 @@ func (s *solver) admit() {
 			s.fail(Malformed, source, "the ComplexPattern %s is the root of a source, so it must list its RootNodes", source.label()).declaredBy(source.sym.Record)
 		}
 		s.checkNames(source, result)
+		s.requireModes(both.listed, source, result)
 		if modes := both.listed & both.live; modes != 0 || both.listed == 0 {
 			s.survivors = append(s.survivors, survivor{i, max(modes, 1), both.effects})
 			s.checkMatchable(source, max(modes, 1))
@@ -99,6 +100,9 @@ func (s *solver) summarize(n *node, sum *summary) {
 	}
 	if n.kind != Operation && n.kind != Intrinsic && n.kind != Leaf {
 		return
+	}
+	if n.kind == Intrinsic { // its number is an operand, of the type iPTR
+		sum.listed |= 1 << types.DefaultMode
 	}
 	sum.effects |= n.sym.Properties & target.Effects
 	if last := len(n.operands) - 1; n.sym.Properties&target.Commutative != 0 && last > 0 && !isConstant(n.operands[last]) {

@@ -169,6 +169,7 @@ func (s *solver) missingOperand(n *node, c *target.Constraint) {
 
 func (s *solver) relate(n *node, c *target.Constraint, a, b variable) {
 	oldA, oldB := a.domain(), b.domain()
+	s.requireSameModes(n, oldA, oldB)
 	newA, newB, clash := s.algebra.Relate(c.Relation, oldA, oldB)
 	if s.blind && (oldA == s.t.IPTR || oldB == s.t.IPTR) {
 		s.relatedPointer = true
@@ -188,6 +189,7 @@ func (s *solver) relate(n *node, c *target.Constraint, a, b variable) {
 // relateToType applies a relation whose first side is a fixed type, which leaf may have named.
 func (s *solver) relateToType(n *node, c *target.Constraint, fixed types.Domain, v, leaf variable) {
 	before := v.domain()
+	s.requireSameModes(n, fixed, before)
 	left, after, clash := s.algebra.Relate(c.Relation, fixed, before)
 	why := cause{Constraint, n, c.Record, leaf}
 	switch {
