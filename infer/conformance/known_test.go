@@ -11,6 +11,7 @@ import (
 // No difference in the other direction is accepted.
 var knownRejections = []struct{ message, reason string }{
 	{"has an out with default values", "llvm-tblgen writes past the end of the node's results, and crashes or not by luck"},
+	{"is commutative or associative, so it needs two operands", "llvm-tblgen reads an operand that is not there, and crashes or not by luck"},
 }
 
 func isKnown(c Comparison) bool {

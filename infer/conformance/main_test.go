@@ -21,7 +21,7 @@ var (
 	backendsFlag = flag.String("backends", "", "the roots of the tree to test, such as BPF,PPC (default: all)")
 	kindsFlag    = flag.String("kinds", "", "the kinds of mutant to make, such as drop-cast,add-class (default: all)")
 	seedFlag     = flag.Uint64("seed", 1, "the first seed of mutants and generated backends")
-	countFlag    = flag.Int("n", 0, "the number of mutants of each backend, or of generated backends (default: a quick run)")
+	countFlag    = flag.Int("inputs", 0, "the number of mutants of each backend, or of generated backends (default: a quick run)")
 	patienceFlag = flag.Duration("patience", time.Minute, "how long llvm-tblgen may take on a mutant or a generated backend")
 	shrinkFlag   = flag.Bool("shrink", true, "cut a generated backend down to the lines that disagree")
 )
@@ -72,7 +72,7 @@ func eachBackend(t *testing.T, test func(*testing.T, Input)) {
 	}
 }
 
-// eachSeed calls work, on all processors, with as many seeds as -n says, or else with quick.
+// eachSeed calls work, on all processors, with as many seeds as -inputs says, or else with quick.
 func eachSeed(quick int, work func(seed uint64)) {
 	count := uint64(quick)
 	if *countFlag > 0 {
