@@ -3,6 +3,7 @@ package infer
 import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // visitInstruction types the operands before it visits them, so a literal may take a type that is
@@ -54,7 +55,7 @@ func (s *solver) fillOperands(n *node, inst *target.Instruction) {
 		}
 		split := len(slot.Parts) > 0 && len(rest) > 0 && width(rest[0]) < len(slot.Parts)
 		if len(rest) == 0 || split && len(rest) < len(slot.Parts) {
-			s.fail(OperandCount, n, "%s needs more than %s: too few are left for $%s", n.label(), count(len(n.operands), "operand"), slot.Name()).
+			s.fail(OperandCount, n, "%s needs more than %s: too few are left for $%s", n.label(), prose.Count(len(n.operands), "operand"), slot.Name()).
 				declaredBy(n.sym.Record).otherSpan = slot.Span()
 			return
 		}
@@ -69,7 +70,7 @@ func (s *solver) fillOperands(n *node, inst *target.Instruction) {
 		rest = rest[len(slot.Parts):]
 	}
 	if len(rest) > 0 && !inst.Variadic {
-		s.fail(OperandCount, n, "%s takes %s, not %d", n.label(), count(len(n.operands)-len(rest), "operand"), len(n.operands)).
+		s.fail(OperandCount, n, "%s takes %s, not %d", n.label(), prose.Count(len(n.operands)-len(rest), "operand"), len(n.operands)).
 			declaredBy(n.sym.Record)
 	}
 }
@@ -99,7 +100,7 @@ func (s *solver) fill(v variable, operand *target.Operand, inst *node) {
 func (s *solver) checkRegSequence(n *node) {
 	if len(n.operands) < 3 || len(n.operands)%2 == 0 {
 		s.fail(OperandCount, n, "REG_SEQUENCE takes a register class, then pairs of a value and a sub-register index, but has %s",
-			count(len(n.operands), "operand"))
+			prose.Count(len(n.operands), "operand"))
 		return
 	}
 	if class := n.operands[0]; !class.is(target.IsRegisterClass) {

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer/target"
@@ -174,11 +173,4 @@ func (s *solver) contradict(st step, wanted types.Domain) {
 func (s *solver) clash(clash types.Clash, n *node, c *target.Constraint, st step, other types.Domain) {
 	f := s.failTyping(Contradiction, n)
 	f.step, f.wanted, f.declaration, f.clash = &st, other, c.Record, clash
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

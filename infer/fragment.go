@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"cmp"
+
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 )
@@ -25,7 +27,12 @@ type fragment struct {
 }
 
 // A library holds fragments by the index of their symbols. Once built, it is only read.
-type library []*fragment
+type library struct {
+	all     []*fragment
+	retyped map[int]*fragment // stand in for some of all, at a cost that does not grow with the others
+}
+
+func (l library) at(index int) *fragment { return cmp.Or(l.retyped[index], l.all[index]) }
 
 // buildLibrary types the fragments with the given indices, which must rise and be closed under use.
 // It calls failed while the solver still holds a fragment's fault. Past MaxWork it stops, and returns
@@ -35,11 +42,19 @@ type library []*fragment
 // body of one with an earlier name, but the written body of one with a later name.
 func (s *solver) buildLibrary(indices []int, failed func()) (last *records.Record) {
 	work := 0
-	s.library = make(library, len(s.t.Fragments))
+	first := s.library.all == nil
+	if first {
+		s.library.all = make([]*fragment, len(s.t.Fragments))
+	} else {
+		s.library.retyped = make(map[int]*fragment, len(indices))
+	}
 	fragments := make([]fragment, len(indices))
 	for i, index := range indices {
-		fragments[i] = fragment{record: s.t.Fragments[index], results: uncounted}
-		s.library[index] = &fragments[i]
+		if fragments[i] = (fragment{record: s.t.Fragments[index], results: uncounted}); first {
+			s.library.all[index] = &fragments[i]
+		} else {
+			s.library.retyped[index] = &fragments[i]
+		}
 	}
 	for _, out := range []bool{false, true} {
 		for _, stage := range []func(*fragment){s.readFragment, s.typeFragment} {
@@ -66,7 +81,7 @@ const uncounted = -1
 
 // fragmentResults returns the number of results of a use: the most that any alternative has.
 func (s *solver) fragmentResults(sym *target.Symbol) int {
-	f := s.library[sym.Index]
+	f := s.library.at(sym.Index)
 	if f.broken {
 		s.blockOn(f.record)
 	}
@@ -95,7 +110,7 @@ func (s *solver) writtenResults(f *fragment, body records.Value) int {
 	case *records.Record:
 		sym := s.t.Symbol(operator)
 		if kind, _ := operatorKind(sym); kind == FragmentUse {
-			results, inner := s.fragmentResults(sym), s.library[sym.Index]
+			results, inner := s.fragmentResults(sym), s.library.at(sym.Index)
 			f.uncountable = f.uncountable || inner.uncountable && inner.trees == nil
 			return results
 		}
@@ -112,7 +127,10 @@ func (s *solver) readFragment(f *fragment) {
 	}
 	s.fragmentResults(s.t.Symbol(r))
 	bodies, field := target.Alternatives(r)
-	s.requireFields(field, "PredicateCode", "ImmediateCode", "OperandTransform")
+	s.requireFields(field, "PredicateCode", "ImmediateCode", "OperandTransform", "IsAPInt")
+	if s.t.Release.ReadsGISelCode {
+		s.requireFields("GISelPredicateCode")
+	}
 	if f.trees = s.readTrees(nil, bodies, field, where); !s.ok() {
 		return
 	}

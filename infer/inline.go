@@ -1,6 +1,10 @@
 package infer
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+)
 
 // inlineAll appends the alternatives that the trees stand for once their fragments are inlined.
 // If inPlace, it may take the trees apart.
@@ -89,13 +93,13 @@ type instance struct {
 }
 
 func (s *solver) inlineUse(use *node, inPlace bool) {
-	f := s.library[use.sym.Index]
+	f := s.library.at(use.sym.Index)
 	switch {
 	case f.broken:
 		s.blockOn(f.record)
 		return
 	case len(use.operands) != len(f.formals):
-		s.fail(OperandCount, use, "the fragment %s takes %s, not %d", use.label(), count(len(f.formals), "operand"), len(use.operands)).
+		s.fail(OperandCount, use, "the fragment %s takes %s, not %d", use.label(), prose.Count(len(f.formals), "operand"), len(use.operands)).
 			declaredBy(f.record)
 		return
 	case f.twoGlobalISelCodes:

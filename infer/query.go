@@ -187,7 +187,7 @@ func (s *solver) solveAny(record *records.Record, out *Solution, e *exporter) {
 		s.solveDefaults(record)
 	}
 	if traits.Any(target.IsFragment) && s.ok() {
-		s.source.trees = append(s.source.trees, s.library[s.t.Symbol(record).Index].trees...)
+		s.source.trees = append(s.source.trees, s.library.at(s.t.Symbol(record).Index).trees...)
 	}
 	for _, j := range jobsOf(s.t, record) {
 		if s.solve(j); !s.ok() {

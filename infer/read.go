@@ -3,6 +3,7 @@ package infer
 import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A place says which operators a tree may hold.
@@ -126,7 +127,7 @@ func (s *solver) readCast(dag *records.Dag, name string, outer site, where place
 		wanted = list.Items
 	}
 	if len(wanted) != len(n.types) || len(wanted) == 0 {
-		s.fail(OperandCount, n, "the cast gives %s, but %s has %s", count(len(wanted), "type"), n.label(), count(len(n.types), "result")).
+		s.fail(OperandCount, n, "the cast gives %s, but %s has %s", prose.Count(len(wanted), "type"), n.label(), prose.Count(len(n.types), "result")).
 			declaredBy(n.record())
 		return nil
 	}
@@ -157,7 +158,7 @@ func (s *solver) applyImaginedCasts(n *node) {
 			continue
 		}
 		if cast.Types = cast.typesIn(s.record); len(cast.Types) != len(n.types) {
-			s.fail(OperandCount, n, "the cast gives %s, but %s has %s", count(len(cast.Types), "type"), n.label(), count(len(n.types), "result"))
+			s.fail(OperandCount, n, "the cast gives %s, but %s has %s", prose.Count(len(cast.Types), "type"), n.label(), prose.Count(len(n.types), "result"))
 			return
 		}
 		for i, vt := range cast.Types {
@@ -195,7 +196,7 @@ func (s *solver) readOperator(sym *target.Symbol, dag *records.Dag, at site, whe
 	}
 	results, operands := sym.Results, 0
 	if kind == FragmentUse {
-		if results = s.fragmentResults(sym); s.library[sym.Index].uncountable && s.library[sym.Index].trees == nil {
+		if results = s.fragmentResults(sym); s.library.at(sym.Index).uncountable && s.library.at(sym.Index).trees == nil {
 			s.malformed(at, "%s starts with a list cast, so only fragments that follow it in name order can use it", sym.Record.Name()).declaredBy(sym.Record)
 		}
 	}

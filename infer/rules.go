@@ -3,6 +3,7 @@ package infer
 import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // visit applies the rules of a tree once, in the order of LLVM's ApplyTypeConstraints.
@@ -19,6 +20,9 @@ func (s *solver) visit(n *node) {
 	case Literal:
 		s.visitLiteral(n)
 	case Operation:
+		if n.sym.Role == target.IntrinsicCarrier {
+			s.fail(Malformed, n, "%s takes an intrinsic's number, which any new intrinsic can change; write the intrinsic itself, as in (int_name ...)", n.label())
+		}
 		s.visitOperation(n)
 	case Intrinsic:
 		s.visitIntrinsic(n)
@@ -46,7 +50,7 @@ func (s *solver) visitOperands(n *node) {
 
 func (s *solver) hasOperands(n *node, want int) bool {
 	if len(n.operands) != want {
-		s.fail(OperandCount, n, "%s takes %s, not %d", n.label(), count(want, "operand"), len(n.operands)).declaredBy(n.sym.Record)
+		s.fail(OperandCount, n, "%s takes %s, not %d", n.label(), prose.Count(want, "operand"), len(n.operands)).declaredBy(n.sym.Record)
 	}
 	return len(n.operands) == want
 }
@@ -164,7 +168,7 @@ func (s *solver) missingOperand(n *node, c *target.Constraint) {
 		return
 	}
 	s.fail(OperandCount, n, "a constraint of %s is on value %d, but this use has %s and %s", n.label(), index,
-		count(len(n.types), "result"), count(len(n.operands), "operand")).declaredBy(c.Record)
+		prose.Count(len(n.types), "result"), prose.Count(len(n.operands), "operand")).declaredBy(c.Record)
 }
 
 func (s *solver) relate(n *node, c *target.Constraint, a, b variable) {

@@ -67,7 +67,7 @@ func (s *solver) solvePair(source, result *node) {
 		}
 		s.settle(&s.result)
 	}
-	s.requireFields("Predicates", "AddedComplexity")
+	s.requireFields("Predicates", "AddedComplexity", "GISelShouldIgnore")
 	s.admit()
 }
 

@@ -67,15 +67,10 @@ func (r *Result) libraryWith(s *solver, casts []Cast, fragments []*records.Recor
 	slices.Sort(indices)
 	s.casts = casts
 	s.buildLibrary(slices.Compact(indices), func() {
-		if broken == nil && !r.library[r.t.Symbol(s.record).Index].broken {
+		if broken == nil && !r.library.at(r.t.Symbol(s.record).Index).broken {
 			broken = s.snapshot().failure(s.fault)
 		}
 	})
-	for i, f := range s.library {
-		if f == nil {
-			s.library[i] = r.library[i]
-		}
-	}
 	s.arena = arena{} // the old one now belongs to the library
 	return s.library, broken
 }

@@ -73,7 +73,7 @@ func (e *Expander) Expand(ctx context.Context, program *tdparse.Program) (*Set, 
 		return nil, stopped.canceled
 	}
 
-	set := &Set{registry: x.registry, diagnostics: program.Diagnostics()}
+	set := &Set{registry: x.registry, root: program.Root.File, diagnostics: program.Diagnostics()}
 	if len(set.diagnostics) == 0 {
 		if set.diagnostics = mergeFailures(x.failures); stopped != nil {
 			set.diagnostics = append(set.diagnostics, stopped.limit)

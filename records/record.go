@@ -43,6 +43,10 @@ func (r *Record) Name() string {
 // Anonymous reports whether the record was written without a name.
 func (r *Record) Anonymous() bool { return r.number >= 0 }
 
+// Numbered reports whether the record's name starts with a number that edits elsewhere can change:
+// it is anonymous, or a def of an anonymous defm.
+func (r *Record) Numbered() bool { return r.Anonymous() || strings.HasPrefix(r.name, anonymousPrefix) }
+
 // Is reports whether the record inherits from class, which may be nil.
 func (r *Record) Is(class *Class) bool { return r.ancestry.has(class) }
 

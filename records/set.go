@@ -10,6 +10,7 @@ import (
 type Set struct {
 	registry    *registry
 	diagnostics []*diag.Diagnostic
+	root        *source.File
 }
 
 // A Construct is the first use of a part of the language that some releases lack.
@@ -41,6 +42,9 @@ func (s *Set) Diagnostics() []*diag.Diagnostic { return s.diagnostics }
 
 // Err returns the diagnostics as one error, or nil.
 func (s *Set) Err() error { return diag.Join(s.diagnostics) }
+
+// Start returns the start of the root file, the place of a fault of the whole input.
+func (s *Set) Start() source.Span { return source.Span{File: s.root} }
 
 // Dumps returns what the `dump` statements said.
 func (s *Set) Dumps() []diag.Note { return s.registry.dumps }

@@ -28,7 +28,7 @@ func (c *checkCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	var all findings
+	all := findings{strict: c.Strict}
 	for _, root := range roots {
 		backend, err := check.File(context.Background(), root, s.options())
 		if err != nil {
@@ -66,6 +66,7 @@ func (c *checkCommand) report(s *session, all *findings) (err error) {
 
 // findings gathers the results of several backends. A fault in a file that they share counts once.
 type findings struct {
+	strict      bool
 	diagnostics []*diag.Diagnostic
 	verdicts    []string
 	patterns    int
@@ -87,7 +88,7 @@ func (f *findings) add(b *check.Backend) {
 			same.Records = slices.Compact(slices.Sorted(slices.Values(slices.Concat(same.Records, d.Records))))
 		}
 	}
-	f.verdicts = append(f.verdicts, render.Verdict(b))
+	f.verdicts = append(f.verdicts, render.Verdict(b, f.strict))
 	if b.Types != nil {
 		f.patterns += b.Types.PatternCount()
 	}

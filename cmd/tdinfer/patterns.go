@@ -94,7 +94,7 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 
 func (l *listing) chosen(backend *check.Backend) iter.Seq[*infer.Pattern] {
 	none := func(func(*infer.Pattern) bool) {}
-	if backend.Types == nil || backend.Types.Target() == nil {
+	if !backend.Typed() {
 		return none
 	}
 	if l.filter == (lookup.Filter{}) {

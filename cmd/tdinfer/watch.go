@@ -29,7 +29,7 @@ func (c *checkCommand) watch(s *session) error {
 	}
 	defer watcher.Close()
 
-	idle, w := heap.PaceForResidence(), watched{session: s, files: c.Files, watcher: watcher}
+	idle, w := heap.PaceForResidence(), watched{session: s, files: c.Files, strict: c.Strict, watcher: watcher}
 	var verdict error
 	for first := true; ; first = false {
 		all, err := w.check(ctx)
@@ -65,6 +65,7 @@ func (c *checkCommand) watch(s *session) error {
 type watched struct {
 	*session
 	files    []string
+	strict   bool
 	watcher  *watch.Watcher
 	sessions map[string]*check.Session
 }
@@ -101,7 +102,7 @@ func (w *watched) check(ctx context.Context) (*findings, error) {
 }
 
 func (w *watched) gather(backends []*check.Backend) (*findings, error) {
-	var all findings
+	all := findings{strict: w.strict}
 	for _, b := range backends {
 		if all.add(b); b.Records == nil {
 			continue

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -32,6 +33,10 @@ func searchPath(root string, given []string) ([]string, error) {
 	}
 	var dirs []string
 	for _, dir := range slices.Concat(given, []string{filepath.Dir(root)}, found) {
+		// Cleaning would take link/.. for the folder that holds the link.
+		if real, err := filepath.EvalSymlinks(dir); err == nil && strings.Contains(dir, "..") && !SameFile(real, filepath.Clean(dir)) {
+			dir = real
+		}
 		if dir = filepath.Clean(dir); !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -206,7 +207,7 @@ func (a *analyst) noteHolders(f *finding, level rank, set types.Set, open *varia
 		if h.types.Len() > 1 {
 			verb = " are"
 		}
-		message := series(a.u.Names(h.types), h.types.Len(), 6, "and") + verb + " legal because of " + Title(h.class.Record)
+		message := prose.Series(a.u.Names(h.types), h.types.Len(), 6, "and") + verb + " legal because of " + Title(h.class.Record)
 		if rest := set.Without(h.types); open != nil && i == 0 && h.shared == 1 && rest.Len() == 1 {
 			message += "; without it, this is " + a.oneOf(rest)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -235,7 +236,7 @@ func (a *analyst) explainModes(f *finding, t trace) {
 		reasons = append(reasons, a.subject(v)+" has none "+a.inMode(mode))
 		all = append(all, a.core(t.steps, v, empty)...)
 	}
-	f.Message = "no hardware mode gives every node a type: " + series(reasons, len(reasons), 3, "and")
+	f.Message = "no hardware mode gives every node a type: " + prose.Series(reasons, len(reasons), 3, "and")
 	a.noteFacts(f, all, types.Set{})
 	a.suspectFacts(f, t, all, "", "")
 }

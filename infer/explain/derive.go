@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -196,7 +197,7 @@ func Why(r *infer.Result, record *records.Record, file *source.File, offset uint
 		}
 		words = append(words, a.typeWords(d))
 	}
-	if answer.Types = series(words, len(words), len(words), "and"); len(words) > 1 {
+	if answer.Types = prose.Series(words, len(words), len(words), "and"); len(words) > 1 {
 		answer.Subject = "the results of " + a.label(n)
 	}
 	answer.Reasons, _ = choose(slices.DeleteFunc(f.clues, func(c clue) bool { return c.aside }), span)

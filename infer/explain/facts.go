@@ -8,6 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -231,7 +232,7 @@ func (b *backend) because(facts []fact, v variable) string {
 		return ""
 	}
 	slices.Reverse(names)
-	return " because of " + series(names, len(names), 2, "and")
+	return " because of " + prose.Series(names, len(names), 2, "and")
 }
 
 func (b *backend) originOf(f fact) string {

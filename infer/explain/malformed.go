@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -284,11 +285,8 @@ func writtenName(r *records.Record) string {
 }
 
 func counted(n int, noun string) string {
-	switch {
-	case n < 0:
+	if n < 0 {
 		return "any number of " + noun + "s"
-	case n == 1:
-		return "1 " + noun
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return prose.Count(n, noun)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // options are the value types that a cast might give a variable, the likeliest first.
@@ -90,8 +91,8 @@ func (a *analyst) optionsForUntyped(f *infer.Failure, n *infer.Node) options {
 			near = append(near, a.typeRecords(a.u.Entries(other.Domains[0]).Union())...)
 		}
 	}
-	all := distinct(slices.Concat(named, near, a.typeRecords(a.u.Legal())))
-	sound := distinct(named)
+	all := prose.Distinct(slices.Concat(named, near, a.typeRecords(a.u.Legal())))
+	sound := prose.Distinct(named)
 	if len(sound) == 0 {
 		sound = slices.DeleteFunc(slices.Clone(all), func(vt *records.Record) bool {
 			return bits != 0 && a.algebra.Width(a.t.Symbol(vt).Named) != bits
@@ -100,7 +101,7 @@ func (a *analyst) optionsForUntyped(f *infer.Failure, n *infer.Node) options {
 	if len(sound) == 0 {
 		return options{all, len(all)}
 	}
-	return options{distinct(slices.Concat(sound, all)), len(sound)}
+	return options{prose.Distinct(slices.Concat(sound, all)), len(sound)}
 }
 
 // subRegisterBits returns the size of the sub-register that an operand names, or 0.
@@ -110,14 +111,4 @@ func (a *analyst) subRegisterBits(n *infer.Node, operand int) int {
 	}
 	size, _ := n.Operands[operand].Record.Int("Size")
 	return max(0, int(size))
-}
-
-func distinct(list []*records.Record) []*records.Record {
-	var kept []*records.Record
-	for _, r := range list {
-		if !slices.Contains(kept, r) {
-			kept = append(kept, r)
-		}
-	}
-	return kept
 }

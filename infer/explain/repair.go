@@ -8,6 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -31,7 +32,7 @@ func (a *analyst) repair(f *finding, typeName string) []diag.Fix {
 	offered := a.optionsFor(first, faultyResult(first.Node))
 	choices := offered.types[:offered.sound]
 	if wanted := a.t.Records.Def(typeName); a.is(wanted, target.IsValueType) && (first.Kind == infer.Untyped && offered.sound > 1 || slices.Contains(choices, wanted)) {
-		choices = distinct(slices.Concat([]*records.Record{wanted}, choices))
+		choices = prose.Distinct(slices.Concat([]*records.Record{wanted}, choices))
 	}
 	if fixes := a.fixesAmong(f, choices, false); fixes != nil {
 		return fixes
@@ -136,7 +137,7 @@ func (p *plan) extend(failure *infer.Failure) (*infer.Failure, bool) {
 		offered := p.optionsFor(failure, first)
 		tries, open = offered.types[:min(offered.sound, maxNodesTried)], offered.sound
 		if slices.Contains(offered.types[:offered.sound], p.choice) {
-			tries = distinct(slices.Concat([]*records.Record{p.choice}, tries))
+			tries = prose.Distinct(slices.Concat([]*records.Record{p.choice}, tries))
 		}
 	}
 	alike := slices.DeleteFunc(slices.Clone(nodes), func(n *infer.Node) bool { return faultyResult(n).domain() != first.domain() })
@@ -285,12 +286,12 @@ func (p *plan) fix() diag.Fix {
 		}
 		text := c.String()
 		if at := c.spot.span; lineOf(at) != lineOf(p.finding.failures[0].Span) {
-			text += " at " + shortPlace(at)
+			text += " at " + at.Brief()
 		}
 		shown = append(shown, text)
 	}
 	slices.SortStableFunc(fix.Edits, func(x, y diag.Edit) int { return source.Compare(x.Span, y.Span) })
-	fix.Title = "write " + series(shown, len(p.casts), maxFixes, "and")
+	fix.Title = "write " + prose.Series(shown, len(p.casts), maxFixes, "and")
 	return fix
 }
 
@@ -341,6 +342,6 @@ func (a *analyst) rivals(f *infer.Failure, written *records.Record) []*records.R
 			add(d)
 		}
 	}
-	list = slices.DeleteFunc(distinct(list), func(vt *records.Record) bool { return vt == written })
+	list = slices.DeleteFunc(prose.Distinct(list), func(vt *records.Record) bool { return vt == written })
 	return list[:min(len(list), maxNodesTried)]
 }

@@ -2,14 +2,12 @@ package explain
 
 import (
 	"fmt"
-	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/source"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // describe lists the types of a domain, with their modes if those differ.
@@ -37,7 +35,7 @@ func (b *backend) describe(d types.Domain) string {
 // holdings lists the types of a register class.
 func (b *backend) holdings(d types.Domain) string {
 	if set := b.u.Entries(d).Union(); !d.Modal() && !set.Empty() {
-		return series(b.u.Names(set), set.Len(), 8, "and")
+		return prose.Series(b.u.Names(set), set.Len(), 8, "and")
 	}
 	return b.describe(d)
 }
@@ -53,20 +51,7 @@ func (b *backend) oneOf(set types.Set) string {
 	if set.Empty() {
 		return "of no type"
 	}
-	return series(b.u.Names(set), set.Len(), 6, "or")
-}
-
-// series joins the first of total words in running text, and counts those past the most.
-func series(words []string, total, most int, conjunction string) string {
-	switch {
-	case total == 0:
-		return ""
-	case total == 1:
-		return words[0]
-	case total > most+1:
-		return fmt.Sprintf("%s %s %d more", strings.Join(words[:most], ", "), conjunction, total-most)
-	}
-	return strings.Join(words[:total-1], ", ") + " " + conjunction + " " + words[total-1]
+	return prose.Series(b.u.Names(set), set.Len(), 6, "or")
 }
 
 // titles names some records. Neighbours that share a title, as those of one defm do, are counted.
@@ -74,35 +59,26 @@ func titles(list []*records.Record, most int) string {
 	var words []string
 	for len(list) > 0 && len(words) <= most {
 		title, alike := Title(list[0]), 1
-		for isAnonymous(list[0]) && alike < len(list) && isAnonymous(list[alike]) && Statement(list[alike]) == Statement(list[0]) {
+		for list[0].Numbered() && alike < len(list) && list[alike].Numbered() && Statement(list[alike]) == Statement(list[0]) {
 			alike++
 		}
 		if alike > 1 {
-			title = fmt.Sprintf("the %d patterns at %s", alike, shortPlace(Statement(list[0])))
+			title = fmt.Sprintf("the %d patterns at %s", alike, Statement(list[0]).Brief())
 		}
 		words, list = append(words, title), list[alike:]
 	}
 	if len(list) == 0 {
-		return series(words, len(words), len(words), "and")
+		return prose.Series(words, len(words), len(words), "and")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(words, ", "), len(list))
 }
 
-// isAnonymous also holds for a named def in an anonymous defm.
-func isAnonymous(r *records.Record) bool {
-	return r.Anonymous() || strings.HasPrefix(r.Name(), "anonymous_")
-}
-
-func shortPlace(span source.Span) string {
-	return filepath.Base(span.Path()) + ":" + strconv.Itoa(span.Position().Line)
-}
-
 // Title names a record for people: an anonymous one by its class and its place.
 func Title(r *records.Record) string {
-	if !isAnonymous(r) {
+	if !r.Numbered() {
 		return r.Name()
 	}
-	return "the " + className(r) + " at " + shortPlace(Statement(r))
+	return "the " + className(r) + " at " + Statement(r).Brief()
 }
 
 func className(r *records.Record) string {

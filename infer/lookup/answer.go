@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/lookup/cxx"
 	"github.com/tdinfer/tdinfer/infer/lookup/irtype"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Verdict is the short answer. The first that applies is given.
@@ -78,7 +79,7 @@ func (x *Index) Ask(q Query) *Answer {
 	for _, use := range v.roots() {
 		a.Supported = append(a.Supported, use.Signature)
 	}
-	a.Supported, a.Mentions = distinct(a.Supported), x.mentions(s)
+	a.Supported, a.Mentions = prose.Distinct(a.Supported), x.mentions(s)
 
 	illegal := x.illegalTypes(asked, v)
 	switch {
@@ -156,7 +157,7 @@ func (x *Index) asNode(s *subject, overloads []irtype.Type) *subject {
 // operation has anyway, as that of a constant, is not the obstacle.
 func (x *Index) illegalTypes(asked []irtype.Type, v *survey) []irtype.Type {
 	roots := v.roots()
-	return slices.DeleteFunc(distinct(asked), func(t irtype.Type) bool {
+	return slices.DeleteFunc(prose.Distinct(asked), func(t irtype.Type) bool {
 		return !t.IsNumeric() || x.isLegal(t) || slices.ContainsFunc(roots, func(use Use) bool { return slices.Contains(use.form.operands, t) })
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/lookup/irtype"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A declaration is the types of an intrinsic as IR sees them. Unlike in a pattern, a matched type
@@ -102,10 +103,10 @@ func (d *declaration) given(q *Query) ([]irtype.Type, string) {
 		results = []irtype.Type{irtype.Struct(results)}
 	}
 	if results != nil && len(results) != d.results {
-		return nil, fmt.Sprintf("it returns %s, not %d", count(d.results, "value"), len(results))
+		return nil, fmt.Sprintf("it returns %s, not %d", prose.Count(d.results, "value"), len(results))
 	}
 	if q.Operands != nil && (len(q.Operands) < operands || len(q.Operands) > operands && !d.variadic) {
-		return nil, fmt.Sprintf("it takes %s, not %d", count(operands, "operand"), len(q.Operands))
+		return nil, fmt.Sprintf("it takes %s, not %d", prose.Count(operands, "operand"), len(q.Operands))
 	}
 	copy(all, results)
 	copy(all[d.results:], q.operandTypes())
@@ -122,7 +123,7 @@ func (x *Index) bind(d *declaration, q *Query, suffix []irtype.Type) ([]irtype.T
 	case len(suffix) > 0 && len(d.suffix) == 0:
 		return nil, "it is not overloaded, so its name takes no suffix"
 	case len(suffix) > 0 && len(suffix) != len(d.suffix):
-		return nil, fmt.Sprintf("its overload suffix names %s, not %d", count(len(d.suffix), "type"), len(suffix))
+		return nil, fmt.Sprintf("its overload suffix names %s, not %d", prose.Count(len(d.suffix), "type"), len(suffix))
 	}
 	// People copy signatures from patterns, where a pointer has become an integer.
 	agree := func(got, want irtype.Type) bool { return sameInIR(got, want) || q.Origin == Written && fits(want, got) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/lookup/cxx"
 	"github.com/tdinfer/tdinfer/infer/lookup/irtype"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // mentions returns the lines of the backend's C++ that name the subject, the most telling first.
@@ -34,7 +35,7 @@ func (x *Index) mentions(s *subject) []cxx.Mention {
 			keep(strings.TrimPrefix(name, s.intrinsic.Text("TargetPrefix")+"_"), "INTRINSIC")
 		}
 	}
-	found = distinct(found)
+	found = prose.Distinct(found)
 	asked := slices.Concat(s.Results, s.operandTypes(), s.Types, []irtype.Type{s.Access.Memory})
 	ranks := map[cxx.Mention]int{}
 	for _, m := range found {
@@ -49,7 +50,7 @@ func rank(m cxx.Mention, asked []irtype.Type) int {
 	switch {
 	case strings.Contains(m.Text(), "Action("):
 		rank := 2
-		for _, t := range distinct(asked) {
+		for _, t := range prose.Distinct(asked) {
 			if strings.Contains(m.Text(), "MVT::"+string(t)+",") {
 				rank++
 			}
@@ -70,7 +71,7 @@ func (x *Index) noteLowering(a *Answer, s *subject) {
 		a.note("C++ may still lower or select it, and there is none beside %s to search", filepath.Base(x.backend.Root))
 	case len(a.Mentions) == 0:
 		a.note("it is not named in the %s beside %s; generic code, or C++ that builds its name, may still handle it",
-			count(x.sources().Len(), "C++ file"), filepath.Base(x.backend.Root))
+			prose.Count(x.sources().Len(), "C++ file"), filepath.Base(x.backend.Root))
 	case s.intrinsic == nil && strings.HasSuffix(a.Mentions[0].Text(), "Expand);"):
 		a.note("%s already asks for it to be expanded, at least for some types and subtargets", place(a.Mentions[0]))
 	case s.intrinsic == nil:
@@ -88,7 +89,7 @@ func (x *Index) noteLoweredNodes(a *Answer, s *subject) {
 	for _, m := range a.Mentions {
 		opcodes = append(opcodes, m.Opcodes()...)
 	}
-	opcodes = slices.DeleteFunc(distinct(opcodes), func(opcode string) bool { return len(x.users[opcode]) == 0 })
+	opcodes = slices.DeleteFunc(prose.Distinct(opcodes), func(opcode string) bool { return len(x.users[opcode]) == 0 })
 	if len(opcodes) == 0 || len(opcodes) > most {
 		return
 	}
@@ -104,7 +105,7 @@ func (x *Index) noteLoweredNodes(a *Answer, s *subject) {
 // conditionalTypes returns a note for each of the types that the C++ makes legal only on some
 // subtargets, and the features that would do.
 func (x *Index) conditionalTypes(asked []irtype.Type) (notes []string, sum need) {
-	for _, t := range distinct(asked) {
+	for _, t := range prose.Distinct(asked) {
 		places := x.sources().Registrations(string(t))
 		if len(places) == 0 || !t.IsNumeric() {
 			continue

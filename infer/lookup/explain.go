@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/lookup/irtype"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 func (x *Index) explainUnknown(a *Answer, q Query) {
@@ -29,7 +30,7 @@ func (x *Index) explainForeign(a *Answer, s *subject) {
 	prefix := s.intrinsic.Text("TargetPrefix")
 	o, known := owners[prefix]
 	a.conclude(OtherTarget, "%s is an intrinsic of %s, and no pattern of %s matches it", s.label, cmp.Or(o.known, prefix), x.t.Name)
-	a.note("it is declared at %s", placeOf(s.intrinsic))
+	a.note("it is declared at %s", s.intrinsic.Span().Brief())
 	a.Help = "compile for " + cmp.Or(o.known, prefix)
 	if known {
 		a.Help += " (-mtriple=" + o.arch + "-...)"
@@ -44,7 +45,7 @@ func (x *Index) explainForeign(a *Answer, s *subject) {
 func (x *Index) explainMisfit(a *Answer, s *subject, problem string) {
 	d := readDeclaration(s.intrinsic)
 	a.conclude(BadSignature, "this does not fit the declaration of %s: %s", s.label, problem)
-	a.note("%s declares it as %s", placeOf(s.intrinsic), d)
+	a.note("%s declares it as %s", s.intrinsic.Span().Brief(), d)
 	a.Help = "make the name and the types agree with that; IR for another release of LLVM may have other operands"
 	bound, problem := x.bind(d, &s.Query, nil)
 	if problem != "" || s.Origin != Declared {
@@ -69,7 +70,7 @@ func (x *Index) explainSelectable(a *Answer, s *subject, asked []irtype.Type) {
 	if len(a.Patterns) == 1 {
 		verb = "matches"
 	}
-	a.conclude(Selectable, "%s of %s %s %s%s", count(len(a.Patterns), "pattern"), x.t.Name, verb, s.describe(), under(a.Patterns))
+	a.conclude(Selectable, "%s of %s %s %s%s", prose.Count(len(a.Patterns), "pattern"), x.t.Name, verb, s.describe(), under(a.Patterns))
 	if len(best.Conditions) > 0 && s.fragment == nil {
 		a.note("none matches every node of these types: the most general applies only if %s", list(best.Conditions, "and"))
 	}
@@ -110,7 +111,7 @@ func (x *Index) adviseFeatures(a *Answer, s *subject, asked []irtype.Type) {
 		}
 	}
 	sum := best.need
-	for _, instruction := range distinct(best.Instructions()) {
+	for _, instruction := range prose.Distinct(best.Instructions()) {
 		predicates := instruction.Defs("Predicates")
 		if own := x.features().needOfPredicates(predicates); len(best.Features) == 0 && len(own.names()) > 0 {
 			a.note("the instruction %s needs %s", instruction.Name(), list(predicateLabels(predicates), "and"))
@@ -145,7 +146,7 @@ func under(uses []Use) string {
 		}
 	}
 	const most = 3
-	switch sets = distinct(sets); {
+	switch sets = prose.Distinct(sets); {
 	case len(sets) == 1 && sets[0] == "":
 		return ", with no predicate"
 	case slices.Contains(sets, ""):
@@ -275,7 +276,7 @@ func (x *Index) explainMissing(a *Answer, s *subject, v *survey, asked []irtype.
 		a.conclude(NoPattern, "no pattern of %s %s", x.t.Name, s.lacking())
 	}
 	if len(v.inner) > 0 {
-		a.note("it stands inside a larger tree in %s, which cannot select it alone", count(len(v.inner), "pattern"))
+		a.note("it stands inside a larger tree in %s, which cannot select it alone", prose.Count(len(v.inner), "pattern"))
 	}
 	x.noteBrokenPatterns(a, s)
 	x.noteOtherAtomics(a, s)
@@ -287,7 +288,7 @@ func (x *Index) explainMissing(a *Answer, s *subject, v *survey, asked []irtype.
 	notes, typeNeed := x.conditionalTypes(asked)
 	features := typeNeed.names()
 	if named := x.featureInName(s); named != "" && len(a.Others) == 0 {
-		features = distinct(append(features, named))
+		features = prose.Distinct(append(features, named))
 	}
 	if len(a.Others) > 0 {
 		a.Help = "use one of the listed signatures, unless the C++ handles this one"
@@ -329,7 +330,7 @@ func (x *Index) noteBrokenPatterns(a *Answer, s *subject) {
 	names := x.candidates(s.operations)
 	for _, failure := range x.backend.Types.Failures() {
 		if names(failure.Record) {
-			a.note("the pattern at %s names it, but fails or is dropped; run tdinfer check", placeOf(failure.Record))
+			a.note("the pattern at %s names it, but fails or is dropped; run tdinfer check", failure.Record.Span().Brief())
 			return
 		}
 	}

@@ -34,7 +34,7 @@ type Index struct {
 
 // New returns the index of a checked backend, or nil if its records define no target.
 func New(backend *check.Backend) *Index {
-	if backend.Types == nil || backend.Types.Target() == nil {
+	if !backend.Typed() {
 		return nil
 	}
 	x := &Index{

@@ -1,8 +1,6 @@
 package target
 
 import (
-	"strings"
-
 	"github.com/tdinfer/tdinfer/records"
 )
 
@@ -13,14 +11,14 @@ func (t *Target) Basis() []*records.Record {
 	for _, class := range []string{"ValueType", "HwMode", "Register", "RegisterClass", "RegisterTuples", "SubRegIndex"} {
 		basis = append(basis, t.Instances(class)...)
 	}
-	for _, name := range []string{"intrinsic_void", "intrinsic_w_chain", "intrinsic_wo_chain"} {
+	for _, name := range carriers {
 		if carrier := t.Records.Def(name); carrier != nil {
 			basis = append(basis, carrier)
 		}
 	}
 	// Fragments are typed in the order of their names, which for these an edit elsewhere can change.
 	for _, fragment := range t.Fragments {
-		if strings.HasPrefix(fragment.Name(), "anonymous_") {
+		if fragment.Numbered() {
 			basis = append(basis, fragment)
 		}
 	}

@@ -75,7 +75,7 @@ func (t *Target) readInstruction(s *Symbol, found *faults) {
 		"isPreISelOpcode", "isEHScopeReturn", "isMoveReg", "isAdd", "isTrap", "isUnpredicable", "hasCtrlDep",
 		"isConvertibleToThreeAddress", "isRegSequence", "isExtractSubreg", "isInsertSubreg", "hasNoSchedulingInfo",
 		"FastISelShouldIgnore", "variadicOpsAreDefs", "isAuthenticated", "hasExtraSrcRegAllocReq",
-		"hasExtraDefRegAllocReq", "isMeta")
+		"hasExtraDefRegAllocReq", "isMeta", "DisableEncoding", "supportsDeactivationSymbol")
 	for _, flag := range Flags() {
 		if value, known := r.Int(flag.Field); !known {
 			inst.UnsetFlags |= flag.Effect
@@ -140,7 +140,7 @@ func (t *Target) readSlot(r *records.Record, inst *Instruction, slot Slot, names
 		return
 	}
 	symbol := t.Symbol(class)
-	if symbol.Traits.Any(IsOperand) {
+	if symbol.Traits.Any(IsOperand | IsRegisterOperand) {
 		*found = append(*found, symbol.Faults...)
 	}
 	slot.Operand = symbol.Operand

@@ -44,6 +44,7 @@ func (t *Target) auditIntrinsics(found *faults) {
 }
 
 func (t *Target) auditIntrinsic(r *records.Record, written, prefix string, found *faults) {
+	found.require(r, "LLVMName", "TargetPrefix", "IntrProperties", "Properties", "DisableDefaultAttributes", "TypeInfo", "Types", "isOverloaded")
 	stem, ok := strings.CutPrefix(r.Name(), "int_")
 	if !ok {
 		found.add(r, r.Head(), "the name of an intrinsic's record must start with int_")

@@ -35,10 +35,12 @@ func (t *Target) readOperand(s *Symbol, found *faults) {
 		operand.HasDefault = defaults != nil && len(defaults.Args) > 0
 		operand.MatchOnlyDefault = operand.HasDefault && slices.ContainsFunc(defaults.Args, t.matchOnly)
 	}
+	if s.Traits.Any(IsOperand | IsRegisterOperand) {
+		found.require(r, "PrintMethod", "EncoderMethod", "OperandType", "OperandNamespace")
+	}
 	if !s.Traits.Any(IsOperand) {
 		return
 	}
-	found.require(r, "PrintMethod", "EncoderMethod", "OperandType")
 	parts := r.Dag("MIOperandInfo")
 	if !hasOperator(parts, "ops") {
 		found.inField(r, "MIOperandInfo", "MIOperandInfo must be a dag that starts with ops")

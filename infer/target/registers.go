@@ -84,6 +84,9 @@ func (t *Target) checkClass(class *RegisterClass, bank *registerBank, found *fau
 	if cost, _ := r.Int("CopyCost"); cost > 255 && t.Release.ByteCopyCost {
 		found.inField(r, "CopyCost", "CopyCost must be at most 255, not %d", cost)
 	}
+	if !hasDefaultMode(r.Def("RegInfos")) {
+		found.require(r, "Alignment")
+	}
 	if size, _ := r.Int("Size"); size == 0 && !hasDefaultMode(r.Def("RegInfos")) && !t.givesClassSize(class.Types[0]) {
 		found.add(r, r.Head(), "%s needs a Size or RegInfos, because its first type, %s, has no one size", r.Name(), class.Types[0].Name())
 	}

@@ -21,6 +21,7 @@ type Release struct {
 	ChecksWideLiterals   bool // literals of 32 bits or more are checked for range
 	ChecksIntrinsicNames bool // intrinsics may not clash by name
 	IntrinsicsByName     bool // target intrinsics are numbered by name, whatever their prefix
+	ReadsGISelCode       bool // a fragment's GISelPredicateCode must be set
 	AtomicExtensions     bool // IsNonExtLoad and IsAnyExtLoad may refine IsAtomic
 	DisableEncoding      bool // instructions have that field, and it must name operands
 	TypesByName          bool // a value type is identified by LLVMName, not by Value
@@ -51,6 +52,7 @@ func rulesOf(major int) Release {
 		ChecksWideLiterals:   major >= 20,
 		ChecksIntrinsicNames: major >= 20,
 		IntrinsicsByName:     major >= 20,
+		ReadsGISelCode:       major >= 21,
 		AtomicExtensions:     major >= 21,
 		DisableEncoding:      major < 22,
 		TypesByName:          major >= 22,

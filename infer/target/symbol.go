@@ -106,7 +106,7 @@ func (t *Target) readLeaf(s *Symbol, found *faults) {
 
 func (t *Target) readComplex(s *Symbol, found *faults) {
 	r := s.Record
-	found.require(r, "NumOperands", "SelectFunc", "Complexity")
+	found.require(r, "NumOperands", "SelectFunc", "Complexity", "WantsParent", "WantsRoot")
 	s.Named = t.typeField(r, "Ty", found)
 	if s.Named != t.Types.Plain(t.Types.Named("Untyped")) {
 		s.Operator = s.Named

@@ -82,9 +82,7 @@ func (t *Target) Audit() []*diag.Diagnostic {
 			found = append(found, t.Symbol(r).Faults...)
 		}
 	}
-	for _, r := range t.Instances("SDNodeXForm") {
-		found.require(r, "Opcode", "XFormFunction")
-	}
+	t.auditRequiredFields(&found)
 	if len(t.Instances("Instruction")) == 0 {
 		found.add(t.Record, t.Record.Head(), "target %s has no instructions", t.Name)
 	}
@@ -109,7 +107,7 @@ func (t *Target) ModeName(mode types.Mode) string {
 func (t *Target) findRecord(found *faults) bool {
 	targets := t.Instances("Target")
 	if len(targets) == 0 {
-		d := diag.New(diag.Target, t.lastPlace(), "no target is defined: no record derives from the class Target")
+		d := diag.New(diag.Target, t.Records.Start(), "no target is defined: no record derives from the class Target")
 		d.Help = "check the backend's root file, which includes llvm/Target/Target.td and defines a Target"
 		*found = append(*found, d)
 		return false
@@ -126,14 +124,6 @@ func (t *Target) findRecord(found *faults) bool {
 		found.add(t.Record, t.Record.Head(), "target %s does not set InstructionSet", t.Name)
 	}
 	return true
-}
-
-// lastPlace stands for the input as a whole. The last definition is most likely the author's own.
-func (t *Target) lastPlace() source.Span {
-	if all := t.Records.Records(); len(all) > 0 {
-		return all[len(all)-1].Head()
-	}
-	return source.Span{}
 }
 
 // faults collects the errors of a backend's declarations.
@@ -174,8 +164,13 @@ func FieldPlace(r *records.Record, field string) source.Span {
 // require reports each field that r has but leaves unset. An older tree may lack the field altogether.
 func (f *faults) require(r *records.Record, fields ...string) {
 	for _, field := range fields {
-		if _, unset := r.Get(field).(records.Unset); unset {
+		switch v := r.Get(field).(type) {
+		case records.Unset:
 			f.inField(r, field, "%s must have a value", field)
+		case *records.List:
+			if slices.Contains(v.Items, records.Value(records.Unset{})) {
+				f.inField(r, field, "each item of %s must have a value", field)
+			}
 		}
 	}
 }

@@ -48,20 +48,21 @@ type Role uint8
 
 // The roles.
 const (
-	NoRole         Role = iota
-	Set                 // set
-	Implicit            // implicit, in the releases that have it
-	Formal              // node
-	SrcValue            // srcvalue
-	NoRegister          // zero_reg, undef_tied_input
-	ConstantVector      // immAllOnesV, immAllZerosV
-	NullFragment        // null_frag
-	Immediate           // imm
-	ResultNode          // the other SDNodes that may stand in a result
-	BitConvert          // bitconvert
-	MaskOperator        // and, or
-	InsertSubreg        // INSERT_SUBREG
-	RegSequence         // REG_SEQUENCE
+	NoRole           Role = iota
+	Set                   // set
+	Implicit              // implicit, in the releases that have it
+	Formal                // node
+	SrcValue              // srcvalue
+	NoRegister            // zero_reg, undef_tied_input
+	ConstantVector        // immAllOnesV, immAllZerosV
+	NullFragment          // null_frag
+	Immediate             // imm
+	ResultNode            // the other SDNodes that may stand in a result
+	BitConvert            // bitconvert
+	MaskOperator          // and, or
+	InsertSubreg          // INSERT_SUBREG
+	RegSequence           // REG_SEQUENCE
+	IntrinsicCarrier      // intrinsic_void, intrinsic_w_chain, intrinsic_wo_chain
 	variableOperands
 )
 
@@ -97,6 +98,8 @@ func (t *Target) classify() {
 	t.assignRoles()
 }
 
+var carriers = []string{"intrinsic_void", "intrinsic_w_chain", "intrinsic_wo_chain"}
+
 func (t *Target) assignRoles() {
 	t.roles = map[*records.Record]Role{}
 	for role, names := range map[Role][]string{
@@ -104,6 +107,7 @@ func (t *Target) assignRoles() {
 		NoRegister: {"zero_reg", "undef_tied_input"}, ConstantVector: {"immAllOnesV", "immAllZerosV"},
 		NullFragment: {"null_frag"}, Immediate: {"imm"}, BitConvert: {"bitconvert"}, MaskOperator: {"and", "or"},
 		InsertSubreg: {"INSERT_SUBREG"}, RegSequence: {"REG_SEQUENCE"}, variableOperands: {"variable_ops"},
+		IntrinsicCarrier: carriers,
 		ResultNode: {"timm", "fpimm", "tglobaltlsaddr", "tconstpool", "tjumptable", "tframeindex",
 			"texternalsym", "tblockaddress", "tglobaladdr", "bb", "vt", "mcsym"},
 	} {

@@ -4,6 +4,7 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -125,6 +126,9 @@ func (s Span) Location() string {
 	at := s.Position()
 	return fmt.Sprintf("%s:%d:%d", s.Path(), at.Line, at.Column)
 }
+
+// Brief returns "name:line", without the file's folder, for running text.
+func (s Span) Brief() string { return fmt.Sprintf("%s:%d", filepath.Base(s.Path()), s.Position().Line) }
 
 // Compare orders spans by path, then by place in the file.
 func Compare(a, b Span) int {

@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -81,7 +80,7 @@ func listRecords(out *page, list []*records.Record) string {
 			at = made[len(made)-1].Span
 		}
 		if r.Anonymous() {
-			name = "the pattern at " + out.text(shortPlace(at))
+			name = "the pattern at " + out.text(at.Brief())
 		}
 		names = union(names, []string{name}, func(name string) string { return name })
 	}
@@ -92,16 +91,12 @@ func listRecords(out *page, list []*records.Record) string {
 	return text
 }
 
-func shortPlace(span source.Span) string {
-	return fmt.Sprintf("%s:%d", filepath.Base(span.Path()), span.Position().Line)
-}
-
 func (v view) cite(out *page, span source.Span) string {
 	switch {
 	case !span.IsValid():
 		return ""
 	case canOpen(span):
-		return " (" + out.link(shortPlace(span), fmt.Sprintf("%s#L%d", v.uriOf(span.File), span.Position().Line)) + ")"
+		return " (" + out.link(span.Brief(), fmt.Sprintf("%s#L%d", v.uriOf(span.File), span.Position().Line)) + ")"
 	}
 	return " (the built-in prelude)"
 }

@@ -44,6 +44,7 @@ type server struct {
 	can          abilities // set once, before initialized
 	initialized  atomic.Bool
 	shuttingDown atomic.Bool
+	answering    sync.WaitGroup // requests under way
 
 	mu      sync.Mutex
 	latest  *snapshot
@@ -109,6 +110,9 @@ func (s *server) inOrder(next jsonrpc2.Handler) jsonrpc2.Handler {
 			return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is initialized already")
 		case method != protocol.MethodInitialize && !s.initialized.Load():
 			return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "initialize must come first")
+		case request.IsCall() && method != protocol.MethodShutdown:
+			s.answering.Add(1)
+			defer s.answering.Done()
 		}
 		return next(ctx, request)
 	}
@@ -151,8 +155,19 @@ func orZero[T any](optional *T) (value T) {
 	return value
 }
 
+// Shutdown lets earlier requests finish, for a client that sends exit without waiting for them.
 func (s *server) Shutdown(context.Context) error {
+	const patience = 5 * time.Second // one of them may be waiting for the client, which is not heard meanwhile
 	s.shuttingDown.Store(true)
+	answered := make(chan struct{})
+	go func() {
+		s.answering.Wait()
+		close(answered)
+	}()
+	select {
+	case <-answered:
+	case <-time.After(patience):
+	}
 	return nil
 }
 

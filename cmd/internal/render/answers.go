@@ -49,7 +49,7 @@ func tally(answers []*lookup.Answer) string {
 func answerText(a *lookup.Answer, all bool) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s: %s\n", Escape(a.Query), a.Verdict)
-	for _, line := range prose(a) {
+	for _, line := range paragraph(a) {
 		fmt.Fprintf(&b, "  %s\n", Escape(line))
 	}
 	section := func(title string, rows []string, shown int) {
@@ -86,8 +86,8 @@ func answerText(a *lookup.Answer, all bool) string {
 	return b.String()
 }
 
-// prose returns the message, the notes and the next step.
-func prose(a *lookup.Answer) []string {
+// paragraph returns the message, the notes and the next step.
+func paragraph(a *lookup.Answer) []string {
 	lines := append([]string{a.Message}, convert(a.Notes, func(note string) string { return "note: " + note })...)
 	if a.Help != "" {
 		lines = append(lines, "help: "+a.Help)
@@ -126,7 +126,7 @@ func useRow(use lookup.Use) string {
 	if conditions == "" {
 		conditions = "-"
 	}
-	place := shortPlace(use)
+	place := use.Record.Span().Brief()
 	if len(use.Conditions) > 0 {
 		place += "  if " + strings.Join(use.Conditions, " and ")
 	}
@@ -134,7 +134,7 @@ func useRow(use lookup.Use) string {
 }
 
 func innerRow(use lookup.Use) string {
-	return row(use.Signature, "under "+use.Source.Label(), instructionsOf(use), shortPlace(use))
+	return row(use.Signature, "under "+use.Source.Label(), instructionsOf(use), use.Record.Span().Brief())
 }
 
 func mentionRow(m cxx.Mention) string {
@@ -144,11 +144,6 @@ func mentionRow(m cxx.Mention) string {
 		text = strings.ToValidUTF8(text[:widest], "") + "..."
 	}
 	return row(fmt.Sprintf("%s:%d", filepath.Base(m.File.Path), m.Line), text)
-}
-
-func shortPlace(use lookup.Use) string {
-	span := use.Record.Span()
-	return fmt.Sprintf("%s:%d", filepath.Base(span.Path()), span.Position().Line)
 }
 
 // instructionsOf names the instruction nearest the root that does more than move a register.
@@ -207,7 +202,7 @@ func AnswersJSON(w io.Writer, remark string, answers []*lookup.Answer) error {
 
 func toAnswer(a *lookup.Answer) jsonAnswer {
 	return jsonAnswer{
-		Query: a.Query, Verdict: a.Verdict, Message: strings.Join(prose(a), "\n"),
+		Query: a.Query, Verdict: a.Verdict, Message: strings.Join(paragraph(a), "\n"),
 		Features: append([]string{}, a.Features...), Supported: append([]string{}, a.Supported...), Similar: append([]string{}, a.Similar...),
 		Patterns: convert(a.Patterns, toUse), Others: convert(a.Others, toUse), Inner: convert(a.Inner, toUse),
 		Mentions: convert(a.Mentions, func(m cxx.Mention) jsonLine { return jsonLine{m.File.Path, m.Line} }),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/snapshot"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // Changes writes each change under the place of its pattern, at most limit of them unless that is 0.
@@ -37,7 +38,7 @@ func CountChanges(changes []snapshot.Change) string {
 	var parts []string
 	for _, phrase := range [...]string{"appeared", "vanished", "changed type"} {
 		if n := counts[strings.TrimSuffix(phrase, " type")]; n > 0 && parts == nil {
-			parts = append(parts, plural(n, "pattern")+" "+phrase)
+			parts = append(parts, prose.Count(n, "pattern")+" "+phrase)
 		} else if n > 0 {
 			parts = append(parts, fmt.Sprint(n, " ", phrase))
 		}

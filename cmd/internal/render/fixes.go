@@ -40,9 +40,9 @@ func (t Text) Applied(w io.Writer, fixes []diag.Fix) error {
 func FixVerdict(b *check.Backend, applied int) string {
 	switch applied {
 	case 0:
-		return Verdict(b) + "; nothing changed"
+		return Verdict(b, false) + "; nothing changed"
 	case 1:
-		return Verdict(b) + " after 1 fix"
+		return Verdict(b, false) + " after 1 fix"
 	}
-	return fmt.Sprintf("%s after %d fixes", Verdict(b), applied)
+	return fmt.Sprintf("%s after %d fixes", Verdict(b, false), applied)
 }

@@ -22,7 +22,7 @@ func GitHub(w io.Writer, list []*diag.Diagnostic, verdicts []string) error {
 	var out strings.Builder
 	for _, d := range list {
 		at := toRange(d.Span)
-		fmt.Fprintf(&out, "::%s file=%s,line=%d,endLine=%d", d.Severity(), githubProperty.Replace(portablePath(at.File)), at.Line, at.EndLine)
+		fmt.Fprintf(&out, "::%s file=%s,line=%d,endLine=%d", d.Severity(), githubProperty.Replace(Escape(portablePath(at.File))), at.Line, at.EndLine)
 		if at.Line == at.EndLine { // GitHub takes columns only within one line
 			fmt.Fprintf(&out, ",col=%d,endColumn=%d", at.Column, max(at.Column, at.EndColumn-1))
 		}

@@ -1,11 +1,11 @@
 package render
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Summary is the totals of a check.
@@ -29,19 +29,21 @@ func Count(list []*diag.Diagnostic) Summary {
 }
 
 // Verdict returns the one line that sums up a backend, and says by which rules it was checked.
-func Verdict(b *check.Backend) string {
+func Verdict(b *check.Backend, strict bool) string {
 	var outcome, basis []string
 	count := Count(b.Diagnostics())
 	if count.Errors > 0 {
-		outcome = append(outcome, plural(count.Errors, "error"))
+		outcome = append(outcome, prose.Count(count.Errors, "error"))
+	} else if strict && count.Warnings > 0 {
+		outcome = append(outcome, "fails under --strict")
 	} else {
 		outcome = append(outcome, "ok")
 	}
 	if count.Warnings > 0 {
-		outcome = append(outcome, plural(count.Warnings, "warning"))
+		outcome = append(outcome, prose.Count(count.Warnings, "warning"))
 	}
 	if b.Typed() {
-		outcome = append(outcome, plural(b.Types.PatternCount(), "pattern")+" checked")
+		outcome = append(outcome, prose.Count(b.Types.PatternCount(), "pattern")+" checked")
 		basis = append(basis, b.Types.Target().Release.String())
 	}
 	if b.Prelude {
@@ -52,11 +54,4 @@ func Verdict(b *check.Backend) string {
 		line += " (" + strings.Join(basis, ", ") + ")"
 	}
 	return Escape(line)
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -19,24 +19,29 @@ type Suite struct {
 	// Roots returns the roots through which a file is checked, if there are any.
 	Roots  func(file string) ([]string, error)
 	Update bool // write snapshots instead of comparing with them
+
+	adopted bool // the one file that was named gets a snapshot, whatever it carries
 }
 
 // Find returns the cases at or below some paths, each once: the .td files that carry expectations
 // or have a snapshot. A file that is only a part of a backend stands for the roots that include it.
-func (s *Suite) Find(paths []string) ([]string, error) {
-	var cases []string
+// It also returns the files that were named but are no cases.
+func (s *Suite) Find(paths []string) (cases, passedOver []string, err error) {
 	seen := map[string]bool{}
 	for _, path := range paths {
 		files, err := tableGenFiles(path)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		// Naming one file alone is how a backend gets its first snapshot.
-		adopt := s.Update && len(paths) == 1 && slices.Equal(files, paths)
+		s.adopted = s.Update && len(paths) == 1 && slices.Equal(files, paths)
 		for _, file := range files {
-			roots, err := s.casesOf(file, adopt)
+			roots, err := s.casesOf(file)
 			if err != nil {
-				return nil, err
+				return nil, nil, err
+			}
+			if len(roots) == 0 && file == path {
+				passedOver = append(passedOver, file)
 			}
 			for _, root := range roots {
 				if real := check.RealPath(root); !seen[real] {
@@ -45,7 +50,7 @@ func (s *Suite) Find(paths []string) ([]string, error) {
 			}
 		}
 	}
-	return cases, nil
+	return cases, passedOver, nil
 }
 
 func tableGenFiles(path string) (files []string, err error) {
@@ -69,7 +74,7 @@ func tableGenFiles(path string) (files []string, err error) {
 	return files, err
 }
 
-func (s *Suite) casesOf(path string, adopt bool) ([]string, error) {
+func (s *Suite) casesOf(path string) ([]string, error) {
 	file, err := s.Options.Files.Read(path)
 	if err != nil {
 		return nil, err
@@ -79,7 +84,7 @@ func (s *Suite) casesOf(path string, adopt bool) ([]string, error) {
 		expectations.Read(tdparse.Comments(file))
 	}
 	stored := s.Options.Files.Exists(snapshotPath(path))
-	if expectations.Empty() && !stored && !adopt {
+	if expectations.Empty() && !stored && !s.adopted {
 		return nil, nil
 	}
 	if flags, problems := expect.ReadFlags(file); stored || len(flags.Defines)+len(flags.IncludeDirs)+len(problems) > 0 {

@@ -47,6 +47,9 @@ func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
 		}
 	}
 	o := &Outcome{Problems: append(problems, expectations.Verify(backend.Diagnostics())...), Snapshot: snapshotPath(path)}
+	if expectations.Empty() && !s.adopted && !s.Options.Files.Exists(o.Snapshot) {
+		o.Problems = append(o.Problems, expect.Problem{Span: root.Line(1), Message: "this case checks nothing: it has no snapshot, and no expectation in text that its macros turn on"})
+	}
 	if len(o.Problems) > 0 {
 		return o, nil // the types of a case that went wrong are neither news nor worth keeping
 	}

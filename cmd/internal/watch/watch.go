@@ -41,8 +41,8 @@ func New() (*Watcher, error) {
 // Close ends the watching.
 func (w *Watcher) Close() error { return w.events.Close() }
 
-// Inputs returns the paths that a backend's verdict depends on: its files, and the place of the
-// root in each folder where a missing file might appear.
+// Inputs returns the paths that a backend's verdict depends on: its files, and in each folder that is
+// searched, the places where the root or a missing file might appear.
 func Inputs(b *check.Backend) []string {
 	var paths []string
 	for _, file := range b.Program.Files() {
@@ -50,8 +50,17 @@ func Inputs(b *check.Backend) []string {
 			paths = append(paths, file.Path)
 		}
 	}
+	var missing []string
+	for _, d := range b.Program.Diagnostics() {
+		if d.Missing != "" {
+			missing = append(missing, d.Missing)
+		}
+	}
 	for _, dir := range b.SearchedFolders() {
 		paths = append(paths, filepath.Join(dir, filepath.Base(b.Root)))
+		for _, name := range missing {
+			paths = append(paths, filepath.Join(dir, name))
+		}
 	}
 	return paths
 }

@@ -69,6 +69,7 @@ class Instruction {
   bit isTerminator = false;
   bit isBarrier = false;
   bit isTrap = false;
+  bit isEHScopeReturn = false;
   bit hasDelaySlot = false;
   bit hasCtrlDep = false;
   bit isConvergent = false;
@@ -76,6 +77,21 @@ class Instruction {
   // Hints for later passes.
   bit isCommutable = false;
   bit isCompare = false;
+  bit isAdd = false;
+  bit isUnpredicable = false;
+  bit isConvertibleToThreeAddress = false;
+  bit isRegSequence = false;
+  bit isExtractSubreg = false;
+  bit isInsertSubreg = false;
+  bit isMeta = false;
+  bit isAuthenticated = false;
+  bit isPreISelOpcode = false;
+  bit variadicOpsAreDefs = false;
+  bit hasExtraSrcRegAllocReq = false;
+  bit hasExtraDefRegAllocReq = false;
+  bit hasNoSchedulingInfo = false;
+  bit supportsDeactivationSymbol = false;
+  bit FastISelShouldIgnore = false;
   bit isSelect = false;
   bit isBitcast = false;
   bit isMoveImm = false;
@@ -105,6 +121,7 @@ class StandardPseudoInstruction : Instruction {
   let Namespace = "TargetOpcode";
   let isPseudo = true;
   let isCodeGenOnly = true;
+  let hasNoSchedulingInfo = true;
   let mayLoad = false;
   let mayStore = false;
 }
@@ -121,9 +138,10 @@ let Constraints = "$supersrc = $dst" in
   def INSERT_SUBREG : PreludePseudo<(ins unknown:$supersrc, unknown:$subsrc, i32imm:$subidx)>;
 
 let isAsCheapAsAMove = true in {
-  def COPY : PreludePseudo<(ins unknown:$src)>;
+  let hasNoSchedulingInfo = false in
+    def COPY : PreludePseudo<(ins unknown:$src)>;
   def COPY_TO_REGCLASS : PreludePseudo<(ins unknown:$src, i32imm:$regclass)>;
   def REG_SEQUENCE : PreludePseudo<(ins unknown:$supersrc, variable_ops)>;
-  let isReMaterializable = true in
+  let isReMaterializable = true, isMeta = true in
     def IMPLICIT_DEF : PreludePseudo<(ins)>;
 }

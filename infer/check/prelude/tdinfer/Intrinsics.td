@@ -46,5 +46,6 @@ class Intrinsic<list<LLVMType> results, list<LLVMType> parameters = [],
   list<LLVMType> ParamTypes = parameters;
   TypeInfoGen TypeInfo = TypeInfoGen<RetTypes, ParamTypes>;
   list<IntrinsicProperty> IntrProperties = effects;
+  bit DisableDefaultAttributes = true;
   let Properties = traits;
 }

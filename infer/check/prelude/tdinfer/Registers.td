@@ -26,6 +26,7 @@ class Register<string spelling, list<string> otherSpellings = []> {
   bits<16> HWEncoding = 0;
   list<int> DwarfNumbers = [];
   list<int> CostPerUse = [0];
+  int PositionOrder = 0;
   bit isConstant = false;
   bit isArtificial = false;
 
@@ -45,6 +46,7 @@ class RegisterTuples<list<SubRegIndex> indices, list<dag> columns, list<string> 
   list<SubRegIndex> SubRegIndices = indices;
   list<dag> SubRegs = columns;
   list<string> RegAsmNames = spellings;
+  int PositionOrder = 0;
 }
 
 // The other operators on sets of registers, such as add and sub, double as nodes.
@@ -82,6 +84,8 @@ class RegisterClass<string target, list<ValueType> types, int align, dag members
   bit isAllocatable = true;
   int CopyCost = 1;
   int AllocationPriority = 0;
+  bit GlobalPriority = false;
+  bit GeneratePressureSet = true;
   bits<8> TSFlags = 0;
   list<dag> AltOrders = [];
   code AltOrderSelect = [{}];
