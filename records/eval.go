@@ -17,6 +17,7 @@ type evaluator struct {
 	depth      int        // see maxEvaluationDepth
 	clock      uint64     // source of stamps
 	late       uint64     // counts reads whose answer depends on the stage
+	passing    passingSlabs
 	bits       bitsCache
 	patterns   regexpCache
 	indexLists [64]*List // !range(n)
@@ -43,8 +44,7 @@ type stage struct {
 
 type savedBinding struct {
 	variable *variable
-	bound    Value
-	pending  bool
+	binding
 }
 
 func (x *evaluator) tick() uint64 {
@@ -98,13 +98,13 @@ func (x *evaluator) closeFrame(f frame) {
 }
 
 func (x *evaluator) bind(v *variable, to Value) {
-	x.bindings = append(x.bindings, savedBinding{v, v.bound, v.pending})
+	x.bindings = append(x.bindings, savedBinding{v, v.binding})
 	v.set(to)
 }
 
 func (v *variable) set(to Value) {
 	flags := traitsOf(to).flags
-	v.bound, v.pending = to, flags&(hasLookup|hasUnknown) == hasLookup
+	v.bound, v.ready = to, to != nil && flags&(hasLookup|hasUnknown) != hasLookup
 	if flags != 0 {
 		share(to)
 	}
@@ -113,7 +113,7 @@ func (v *variable) set(to Value) {
 func (x *evaluator) unbind(keep int) {
 	for i := len(x.bindings) - 1; i >= keep; i-- {
 		saved := &x.bindings[i]
-		saved.variable.bound, saved.variable.pending = saved.bound, saved.pending
+		saved.variable.binding = saved.binding
 	}
 	x.bindings = x.bindings[:keep]
 }
@@ -122,11 +122,11 @@ func (x *evaluator) unbind(keep int) {
 func (x *evaluator) eval(v Value) Value {
 	switch n := v.(type) {
 	case *variable:
-		if n.pending {
-			return x.eval(n.bound)
+		if n.ready {
+			return n.bound
 		}
 		if n.bound != nil {
-			return n.bound
+			return x.eval(n.bound)
 		}
 	case *expr:
 		if n.flags&x.live == 0 {
@@ -170,7 +170,7 @@ func (x *evaluator) evalEach(values []Value) []Value {
 	x.spend(len(values))
 	for i, v := range values {
 		if result := x.eval(v); result != v {
-			results := make([]Value, len(values))
+			results := x.newValues(len(values))
 			for j := range i {
 				results[j] = values[j]
 			}
@@ -227,18 +227,48 @@ func (x *evaluator) reduce(e *expr) Value {
 			return x.evalEarly(e)
 		}
 	case opAnd, opOr:
-		left := x.eval(e.args[0])
-		if result := shortCircuit(e.op, left); result != nil {
-			return result
-		}
-		return x.applyOrKeep(e, []Value{left, x.eval(e.args[1])})
+		return x.reduceLogic(e)
 	}
-	var room [6]Value
+	// Nearly all operators have one or two operands, and are the better for a small frame.
+	var room [2]Value
+	args := room[:]
+	switch len(e.args) {
+	case 1:
+		args, args[0] = args[:1], x.operand(e.args[0])
+	case 2:
+		args[0], args[1] = x.operand(e.args[0]), x.operand(e.args[1])
+	default:
+		return x.reduceMany(e)
+	}
+	if result := x.apply(e.form, args); result != nil {
+		return result
+	}
+	return x.keep(e, args)
+}
+
+func (x *evaluator) reduceLogic(e *expr) Value {
+	left := x.eval(e.args[0])
+	if result := shortCircuit(e.op, left); result != nil {
+		return result
+	}
+	return x.applyOrKeep(e, []Value{left, x.eval(e.args[1])})
+}
+
+func (x *evaluator) reduceMany(e *expr) Value {
+	var room [8]Value
 	args := room[:0]
 	for _, arg := range e.args {
-		args = append(args, x.eval(arg))
+		args = append(args, x.operand(arg))
 	}
 	return x.applyOrKeep(e, args)
+}
+
+// operand is eval, with the commonest case inline.
+func (x *evaluator) operand(v Value) Value {
+	if n, ok := v.(*variable); ok && n.ready {
+		return n.bound
+	}
+	return x.eval(v)
 }
 
 func (x *evaluator) applyOrKeep(e *expr, args []Value) Value {

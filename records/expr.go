@@ -68,11 +68,15 @@ func (x *evaluator) combine(t traits, parts []Value) traits {
 
 // A variable carries its own binding, so that reading it needs no environment.
 type variable struct {
-	name    string // as printed: `C:x` for a class, `M::x` for a multiclass
-	typ     *valueType
-	flags   flags
-	bound   Value // nil while the variable stands for itself
-	pending bool  // bound holds a look-up, to try again at each use
+	name  string // as printed: `C:x` for a class, `M::x` for a multiclass
+	typ   *valueType
+	flags flags
+	binding
+}
+
+type binding struct {
+	bound Value // nil while the variable stands for itself
+	ready bool  // false if bound is nil, or holds a look-up to try again at each use
 }
 
 // A fieldRef reads a field of whichever record is being finished.
@@ -80,6 +84,7 @@ type fieldRef struct {
 	name *symbol
 	typ  *valueType
 	node tdparse.Node
+	last slotCache
 }
 
 // An expr is an operator that could not be applied yet.
@@ -104,6 +109,7 @@ type form struct {
 
 	tested  *valueType  // opIsA, opExists
 	field   *symbol     // opSelect
+	last    slotCache   // opSelect
 	class   *Class      // opInstantiate
 	params  []int       // opInstantiate: the parameter of each argument, or nil if in order
 	locals  []*variable // opForeach, opFilter, opFoldl
@@ -113,7 +119,7 @@ type form struct {
 
 // newExpr returns an unapplied expression. It copies args, so that callers can keep theirs on the stack.
 func (x *evaluator) newExpr(f *form, args []Value) *expr {
-	e := &expr{form: f, args: make([]Value, len(args))}
+	e := &expr{form: f, args: x.newValues(len(args))}
 	copy(e.args, args)
 	e.traits = x.combine(traits{flags: stuck | signatures[f.op].flags}, args)
 	e.size = 0

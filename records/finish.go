@@ -26,7 +26,7 @@ func (x *evaluator) finish(b *builder, record *Record, horizon int32) {
 func (x *evaluator) readField(ref *fieldRef) Value {
 	b := x.building
 	x.late++
-	slot := b.layout.slot(ref.name)
+	slot := ref.last.find(b.layout, ref.name)
 	if slot < 0 || b.states[slot]&reentered != 0 {
 		return ref
 	}

@@ -36,6 +36,19 @@ func (l *layout) slot(name *symbol) int {
 	return l.search(name.hash, func(own *symbol) bool { return own == name })
 }
 
+// A slotCache serves an expression that reads one field from many records of the same layout.
+type slotCache struct {
+	layout *layout
+	slot   int
+}
+
+func (c *slotCache) find(l *layout, name *symbol) int {
+	if c.layout != l {
+		c.layout, c.slot = l, l.slot(name)
+	}
+	return c.slot
+}
+
 func (l *layout) slotNamed(name string) int {
 	hash := hashText(name)
 	return l.search(hash, func(own *symbol) bool { return own.hash == hash && own.text == name })

@@ -118,7 +118,7 @@ func (x *evaluator) concatDags(f *form, left, right *Dag) Value {
 	x.spend(6 + 3*(len(left.Args)+len(right.Args)))
 	syntax := &tdparse.Dag{Span: f.node.Where(), Operator: head.syntax.Operator, Args: slices.Concat(left.syntax.Args, right.syntax.Args)}
 	syntax.Operator.Name = name
-	return x.newDag(syntax, head.Operator, slices.Concat(left.Args, right.Args))
+	return x.newDag(syntax, head.Operator, x.concatValues(left.Args, right.Args))
 }
 
 func (x *evaluator) argumentIndex(f *form, dag *Dag, key Value) (int, bool) {

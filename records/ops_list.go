@@ -52,7 +52,7 @@ func (x *evaluator) listOperator(f *form, args []Value) Value {
 		if len(list.Items) == 0 && list.elem == other.elem {
 			return other
 		}
-		return x.newList(list.elem, slices.Concat(list.Items, other.Items))
+		return x.newList(list.elem, x.concatValues(list.Items, other.Items))
 	case opListRemove:
 		x.spend(len(list.Items) * len(other.Items))
 		return x.newList(list.elem, slices.DeleteFunc(slices.Clone(list.Items), func(item Value) bool {
@@ -68,6 +68,10 @@ func (x *evaluator) listOperator(f *form, args []Value) Value {
 		}
 	}
 	return x.newList(list.elem, items)
+}
+
+func (x *evaluator) concatValues(a, b []Value) []Value {
+	return append(append(x.newValues(len(a) + len(b))[:0], a...), b...)
 }
 
 func element(list *List, index Value) Value {
@@ -89,7 +93,7 @@ func (x *evaluator) flatten(list *List) Value {
 		}
 		count += len(inner.Items)
 	}
-	items := make([]Value, 0, count)
+	items := x.newValues(count)[:0]
 	for _, item := range list.Items {
 		items = append(items, item.(*List).Items...)
 	}
@@ -207,7 +211,7 @@ func (x *evaluator) loop(f *form, args []Value) (result Value) {
 
 func (x *evaluator) evalFor(f *form, body, item Value) Value {
 	f.locals[0].set(item)
-	return x.eval(body)
+	return x.operand(body)
 }
 
 func (x *evaluator) mapList(f *form, body Value, list *List) Value {
@@ -216,7 +220,7 @@ func (x *evaluator) mapList(f *form, body Value, list *List) Value {
 	}
 	var items []Value
 	if f.op == opForeach {
-		items = make([]Value, 0, len(list.Items))
+		items = x.newValues(len(list.Items))[:0]
 	}
 	for _, item := range list.Items {
 		result := x.evalFor(f, body, item)

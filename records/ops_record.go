@@ -104,7 +104,7 @@ func (x *evaluator) selectField(f *form, v Value) Value {
 	if record.layout == nil {
 		x.fail(f.node, "%s reads its own field %s through its name; write the field alone", record.Name(), f.field.text)
 	}
-	if slot := record.layout.slot(f.field); slot >= 0 {
+	if slot := f.last.find(record.layout, f.field); slot >= 0 {
 		if field := record.at(slot); isConstant(field) {
 			return field
 		}

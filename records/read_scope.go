@@ -89,7 +89,7 @@ func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
 	}
 	switch {
 	case inName:
-		return &String{Text: text}
+		return r.newString(text, false)
 	case name != nil && name.def != nil:
 		return name.def
 	case name.meanings().value != nil:

@@ -20,7 +20,7 @@ func (r *reader) readIn(e tdparse.Expr, want *valueType, inName bool) Value {
 		r.checkWidth(int64(e.Width))
 		return r.knownBits(e.Width, e.Value)
 	case *tdparse.String:
-		return &String{Text: e.Value, Code: e.Code}
+		return r.newString(e.Value, e.Code)
 	case *tdparse.Unset:
 		return Unset{}
 	case *tdparse.Bits:
@@ -90,7 +90,7 @@ func (r *reader) readList(e *tdparse.List, want *valueType) Value {
 		}
 		wantElem = want.elem
 	}
-	items, elem := make([]Value, len(e.Elems)), unsetType
+	items, elem := r.newValues(len(e.Elems)), unsetType
 	for i, written := range e.Elems {
 		items[i] = r.read(written, wantElem)
 		elem = r.widen(elem, items[i], written)
@@ -139,7 +139,7 @@ func (r *reader) readDag(e *tdparse.Dag) Value {
 		r.noteConstruct(ListAsDagOperator, e.Operator.Value)
 	}
 	operator := r.read(e.Operator.Value, nil)
-	args := make([]Value, len(e.Args))
+	args := r.newValues(len(e.Args))
 	for i := range e.Args {
 		if args[i] = (Unset{}); e.Args[i].Value != nil {
 			args[i] = r.read(e.Args[i].Value, nil)
@@ -312,7 +312,7 @@ func (r *reader) readArguments(ref *tdparse.ClassRef, params []*param, convert b
 	if len(ref.Args) > len(params) {
 		r.fail(ref.Args[len(params)], "too many arguments: %s takes %d, but has %d", ref.Name.Text(), len(params), len(ref.Args))
 	}
-	args = make([]Value, len(ref.Args))
+	args = r.newValues(len(ref.Args))
 	for i, written := range ref.Args {
 		at := i
 		named, isNamed := written.(*tdparse.NamedArg)

@@ -57,7 +57,7 @@ func (r *Record) Classes() []*Class { return r.ancestry.classes }
 func (r *Record) Ancestry() int { return int(r.ancestry.id) }
 
 func (r *Record) at(slot int) Value {
-	word, bit := slot/64, uint64(1)<<(slot%64)
+	word, bit := slot>>6, uint64(1)<<(slot&63)
 	index := slot - maskedSlots
 	if slot < maskedSlots {
 		if r.changed[word]&bit == 0 {

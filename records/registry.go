@@ -90,12 +90,23 @@ func newRegistry(resumable bool) *registry {
 type slab[T any] struct{ free []T }
 
 func (s *slab[T]) take(n int) []T {
+	const size = 1024
 	if n > len(s.free) {
-		s.free = make([]T, max(n, 1024))
+		if n > size/8 {
+			return make([]T, n)
+		}
+		s.free = make([]T, size)
 	}
 	part := s.free[:n:n]
 	s.free = s.free[n:]
 	return part
+}
+
+func (s *slab[T]) one(alone bool) *T {
+	if alone {
+		return new(T)
+	}
+	return &s.take(1)[0]
 }
 
 // overwrite sets a place, in a way that rollBack can undo.

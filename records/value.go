@@ -135,15 +135,37 @@ func isUnset(v Value) bool {
 
 func (x *evaluator) newList(elem *valueType, items []Value) *List {
 	x.checkLength(len(items))
-	return &List{Items: items, elem: elem, traits: x.combine(traits{}, items)}
+	list := x.passing.lists.one(x.resumable)
+	list.Items, list.elem, list.traits = items, elem, x.combine(traits{}, items)
+	return list
 }
 
 func (x *evaluator) newDag(syntax *tdparse.Dag, operator Value, args []Value) *Dag {
 	x.checkLength(len(args))
-	return &Dag{Operator: operator, Args: args, syntax: syntax, traits: x.combine(traitsOf(operator), args)}
+	dag := x.passing.dags.one(x.resumable)
+	dag.Operator, dag.Args, dag.syntax, dag.traits = operator, args, syntax, x.combine(traitsOf(operator), args)
+	return dag
 }
 
 func (x *evaluator) newString(text string, code bool) *String {
 	x.spend(2 + len(text)/16)
-	return &String{Text: text, Code: code}
+	s := x.passing.strings.one(x.resumable)
+	s.Text, s.Code = text, code
+	return s
+}
+
+func (x *evaluator) newValues(n int) []Value {
+	if x.resumable {
+		return make([]Value, n)
+	}
+	return x.passing.values.take(n)
+}
+
+// passingSlabs hold values of which many are soon garbage. One run ends before that matters,
+// but an Expander would keep it, so there each value is allocated alone.
+type passingSlabs struct {
+	lists   slab[List]
+	dags    slab[Dag]
+	strings slab[String]
+	values  slab[Value]
 }
