@@ -25,6 +25,5 @@ func PaceForOneRun() {
 	}
 	debug.SetMemoryLimit(softLimit)
 	usual := debug.SetGCPercent(100 * firstCollection / runtimeMinimum)
-	preferHugePages()
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
