@@ -153,7 +153,7 @@ type slab[T any] struct {
 // take returns n elements, which hold whatever they held before a reset.
 func (s *slab[T]) take(n int) []T {
 	if s.used+n > len(s.chunk) {
-		s.chunk, s.used = make([]T, max(n, min(2*len(s.chunk), 2048), 128)), 0
+		s.chunk, s.used = make([]T, max(n, min(2*len(s.chunk), 2048), 4)), 0
 	}
 	s.used += n
 	return s.chunk[s.used-n : s.used : s.used]

@@ -65,13 +65,14 @@ func (r *Result) libraryWith(s *solver, casts []Cast, fragments []*records.Recor
 		indices = append(indices, r.fragmentsUsedBy(f)...)
 	}
 	slices.Sort(indices)
-	s.casts = casts
+	working := s.arena
+	s.casts, s.arena = casts, arena{} // the new one stays with the library
 	s.buildLibrary(slices.Compact(indices), func() {
 		if broken == nil && !r.library.at(r.t.Symbol(s.record).Index).broken {
 			broken = s.snapshot().failure(s.fault)
 		}
 	})
-	s.arena = arena{} // the old one now belongs to the library
+	s.arena = working
 	return s.library, broken
 }
 
