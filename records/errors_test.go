@@ -64,6 +64,9 @@ var faulty = []string{
 	`class W<int n> { assert n, "zero"; } multiclass M<int n, int m> { if m then def a { W w = W<n>; } } multiclass Unused<int m> { defm b : M<0, m>; }`,
 	`class C; multiclass M { def a : C; } if 0 then defm b : M, C;`,
 
+	// One name is one cause.
+	`def A : Missing; def B : Missing;`,
+
 	// Later uses of what failed are not reported.
 	`class C : Missing; def A : C; def B { C c = A; }`,
 	`multiclass M { def a : Missing; } defm X : M; def B { dag d = (Xa); }`,

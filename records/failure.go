@@ -3,6 +3,7 @@ package records
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -14,6 +15,7 @@ import (
 type failure struct {
 	diagnostic *diag.Diagnostic // nil if it only follows from an earlier failure
 	record     *Record          // the def that was being built, if any
+	unknown    bool             // of a name that nothing defines
 }
 
 // A stop abandons the whole run.
@@ -87,7 +89,13 @@ func (x *evaluator) failUnknown(node tdparse.Node, what, name string, eligible f
 			}
 		}
 	})
-	panic(&failure{diagnostic: d})
+	panic(&failure{diagnostic: d, unknown: true})
+}
+
+// failArgument reports a use that disagrees with a parameter, and points at both.
+func (x *evaluator) failArgument(node tdparse.Node, p *param, format string, args ...any) {
+	d := diag.New(diag.Record, node.Where(), format, args...)
+	panic(&failure{diagnostic: d.Notef(p.declared, "%s is declared here", p.symbol.text)})
 }
 
 func (x *evaluator) failNoField(node tdparse.Node, name *symbol, in *layout, owner string) {
@@ -168,19 +176,28 @@ func (x *evaluator) checkFieldCount(n int) {
 	}
 }
 
-// mergeFailures gives one diagnostic for each place, with all the records that fail there.
+// mergeFailures gives one diagnostic for each cause, with all the records that fail for it.
+// A cause is a place, or one unknown name wherever it is used.
 func mergeFailures(failures []*failure) []*diag.Diagnostic {
 	var merged []*diag.Diagnostic
-	byPlace := map[source.Span]*diag.Diagnostic{}
+	byPlace, byUnknown := map[source.Span]*diag.Diagnostic{}, map[string]*diag.Diagnostic{}
 	for _, f := range failures {
-		d := byPlace[f.diagnostic.Span]
+		at := f.diagnostic.Span
+		d := byPlace[at]
+		if d == nil && f.unknown {
+			if d = byUnknown[f.diagnostic.Message]; d != nil {
+				d.Notef(at, "%s is also used here", d.Missing)
+			}
+		}
 		if d == nil {
-			first := *f.diagnostic
-			d = &first
-			byPlace[d.Span], merged = d, append(merged, d)
+			d = new(*f.diagnostic)
+			d.Notes, merged = slices.Clone(d.Notes), append(merged, d)
 			if f.record != nil {
 				noteOrigin(d, f.record)
 			}
+		}
+		if byPlace[at] = d; f.unknown {
+			byUnknown[d.Message] = d
 		}
 		if f.record != nil {
 			d.Records = append(d.Records, f.record.Name())

@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A param is a template parameter of a class or multiclass.
 type param struct {
 	variable
 	symbol   *symbol
+	declared source.Span
 	fallback Value // the default, or nil
 }
 

@@ -74,7 +74,7 @@ func (r *reader) readParams(written []tdparse.Param, qualifier string, params *[
 		if r.inInnermostScope(name) {
 			r.fail(&node.Name, "there is already a parameter named %s", name.text)
 		}
-		p := &param{symbol: name, variable: variable{name: qualifier + name.text, typ: r.readType(node.Type), flags: stuck | hasVariable}}
+		p := &param{symbol: name, declared: node.Name.Span, variable: variable{name: qualifier + name.text, typ: r.readType(node.Type), flags: stuck | hasVariable}}
 		if node.Default != nil {
 			v := r.read(node.Default, p.typ)
 			if p.fallback = r.coerce(v, p.typ, node.Default); p.fallback == nil {

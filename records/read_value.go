@@ -332,13 +332,13 @@ func (r *reader) readArguments(ref *tdparse.ClassRef, params []*param, convert b
 		}
 		if args[i] = v; convert {
 			if args[i] = r.coerce(v, p.typ, written); args[i] == nil {
-				r.fail(written, "argument %s of %s needs %s, but %s is of type %s", p.symbol.text, ref.Name.Text(), p.typ, brief(v), typeOf(v))
+				r.failArgument(written, p, "argument %s of %s needs %s, but %s is of type %s", p.symbol.text, ref.Name.Text(), p.typ, brief(v), typeOf(v))
 			}
 		}
 	}
 	for i, p := range params {
 		if given := order == nil && i < len(args) || slices.Contains(order, i); !given && p.fallback == nil {
-			r.fail(ref, "%s needs a value for its argument %s", ref.Name.Text(), p.symbol.text)
+			r.failArgument(ref, p, "%s needs a value for its argument %s", ref.Name.Text(), p.symbol.text)
 		}
 	}
 	return args, order

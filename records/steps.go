@@ -146,7 +146,7 @@ func (x *runner) report(f *failure, record *Record) {
 		record = nil
 	}
 	if f.diagnostic != nil {
-		x.failures = append(x.failures, &failure{diagnostic: f.diagnostic, record: record})
+		x.failures = append(x.failures, &failure{diagnostic: f.diagnostic, record: record, unknown: f.unknown})
 	}
 	if record != nil {
 		x.lose(record.name)

@@ -64,3 +64,20 @@ func TestEscaperJoinsSplitWrites(t *testing.T) {
 		t.Errorf("got %q, want %q", &out, want)
 	}
 }
+
+func TestManyNotesAreCapped(t *testing.T) {
+	d := samples()[0]
+	d.Notes = nil
+	for range 100 {
+		d.Notef(d.Span, "also here")
+	}
+	for limit, want := range map[int]int{20: 16, 0: 100} {
+		var out bytes.Buffer
+		if err := (render.Text{Limit: limit}).Diagnostics(&out, []*diag.Diagnostic{d}); err != nil {
+			t.Fatal(err)
+		}
+		if got := bytes.Count(out.Bytes(), []byte("also here")); got != want || bytes.Contains(out.Bytes(), []byte("16 of 100 notes")) != (limit > 0) {
+			t.Errorf("with the limit %d, got\n%s", limit, &out)
+		}
+	}
+}

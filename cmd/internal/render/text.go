@@ -17,6 +17,9 @@ type Text struct {
 	Limit int // the most diagnostics to show; 0 shows all
 }
 
+// shownNotes caps the notes of one diagnostic, since a name can have thousands of uses.
+const shownNotes = 16
+
 // Diagnostics writes list, or as much as the limit allows with errors taking precedence.
 func (t Text) Diagnostics(w io.Writer, list []*diag.Diagnostic) error {
 	var b strings.Builder
@@ -55,7 +58,11 @@ func (t Text) diagnostic(b *strings.Builder, d *diag.Diagnostic) {
 		number := fmt.Sprintf("%5d", d.Span.Position().Line)
 		fmt.Fprintf(b, "%s | %s\n%*s | %*s%s\n", number, line, len(number), "", indent, "", t.paint("^"+strings.Repeat("~", width-1), color.Bold, hue))
 	}
-	for _, note := range d.Notes {
+	for i, note := range d.Notes {
+		if i == shownNotes && t.Limit > 0 {
+			fmt.Fprintf(b, "%d of %d notes shown; --max-errors 0 shows all\n", shownNotes, len(d.Notes))
+			break
+		}
 		fmt.Fprintf(b, "%s%s %s\n", place(note.Span), t.paint("note:", color.Bold, color.FgCyan), Escape(note.Message))
 	}
 	help := t.paint("help:", color.Bold, color.FgGreen)
