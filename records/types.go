@@ -1,6 +1,7 @@
 package records
 
 import (
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -160,12 +161,14 @@ func (t *valueType) String() string {
 		slices.Sort(names)
 		return "{" + strings.Join(names, ", ") + "}"
 	}
-	return t.kind.String()
+	return kindNames[bits.TrailingZeros8(uint8(t.kind))]
 }
+
+var kindNames = [...]string{"bit", "bits", "int", "string", "dag", "list", "record", "?"}
 
 func (k kind) String() string {
 	var names []string
-	for i, name := range [...]string{"bit", "bits", "int", "string", "dag", "list", "record", "?"} {
+	for i, name := range kindNames {
 		if k&(1<<i) != 0 {
 			names = append(names, name)
 		}

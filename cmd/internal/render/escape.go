@@ -51,6 +51,12 @@ type Escaper struct {
 
 func (e *Escaper) Write(p []byte) (int, error) {
 	for part := range bytes.Lines(p) {
+		if line, complete := bytes.CutSuffix(part, []byte("\n")); complete && len(e.pending) == 0 && isPlainASCII(line) {
+			if _, err := e.W.Write(part); err != nil {
+				return 0, err
+			}
+			continue
+		}
 		e.pending = append(e.pending, part...)
 		line, complete := bytes.CutSuffix(e.pending, []byte("\n"))
 		if !complete {
@@ -62,4 +68,14 @@ func (e *Escaper) Write(p []byte) (int, error) {
 		e.pending = e.pending[:0]
 	}
 	return len(p), nil
+}
+
+// isPlainASCII spares nearly every line of a large listing a copy and the decoding of its characters.
+func isPlainASCII(line []byte) bool {
+	for _, c := range line {
+		if c < ' ' || c > '~' {
+			return false
+		}
+	}
+	return true
 }
