@@ -278,8 +278,11 @@ func TestMemoryIsLevelAfter500Edits(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return stats.HeapAlloc
 	}
+	// A check keeps one solver or two, of a third of this each, as the scheduler has it.
+	// Keeping the text of every edit would take 14 MB.
+	const slack = 1 << 20
 	early, late := liveAfter(0, 60), liveAfter(60, 570)
-	if t.Logf("%d KiB alive after 60 edits, %d KiB after 570", early>>10, late>>10); late > early+256<<10 {
+	if t.Logf("%d KiB alive after 60 edits, %d KiB after 570", early>>10, late>>10); late > early+slack {
 		t.Error("memory grows")
 	}
 }
