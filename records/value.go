@@ -98,9 +98,6 @@ func (d *Dag) ArgSpan(i int) source.Span { return d.syntax.Args[i].Span }
 // ArgValueSpan returns where the value of argument i was written.
 func (d *Dag) ArgValueSpan(i int) source.Span { return valueSpan(&d.syntax.Args[i]) }
 
-// Syntax returns the dag as written. After !con or !dag it is put together from the parts.
-func (d *Dag) Syntax() *tdparse.Dag { return d.syntax }
-
 func valueSpan(arg *tdparse.DagArg) source.Span {
 	if arg.Value == nil {
 		return arg.Span
