@@ -3,7 +3,7 @@ package infer
 import (
 	"cmp"
 	"context"
-	"runtime"
+	"iter"
 	"slices"
 	"sync/atomic"
 
@@ -11,6 +11,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
 // A Result is the verdict on a backend. It is safe for concurrent use.
@@ -37,7 +38,7 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 		return r, ctx.Err()
 	}
 	var audit []*diag.Diagnostic
-	var auditing crew
+	var auditing parallel.Group
 	auditing.Go(func() { audit = t.Audit() })
 	last := r.typeDeclarations()
 	if last == nil {
@@ -126,23 +127,16 @@ const batch = 32
 
 // inParallel calls work for each number below n. A worker stops when work returns false.
 func (r *Result) inParallel(n int, work func(s *solver, i int) bool) {
-	var next atomic.Int64
-	var workers crew
-	for range min(runtime.GOMAXPROCS(0), (n+batch-1)/batch) {
-		workers.Go(func() {
-			s := r.solver()
-			defer r.solvers.Put(s)
-			for {
-				end := int(next.Add(batch))
-				for i := end - batch; i < end; i++ {
-					if s.arena.reset(); i >= n || !work(s, i) {
-						return
-					}
-				}
+	parallel.Each(n, batch, func(indices iter.Seq[int]) {
+		s := r.solver()
+		defer r.solvers.Put(s)
+		for i := range indices {
+			s.arena.reset()
+			if !work(s, i) {
+				return
 			}
-		})
-	}
-	workers.Wait()
+		}
+	})
 }
 
 // outcome solves a record and keeps what the verdict needs.

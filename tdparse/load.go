@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"iter"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/parallel"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -63,15 +64,13 @@ func Load(root string, cfg Config) (*Program, error) {
 }
 
 // parseAhead parses units in the background, in order, and leaves one processor to the caller.
+// Nobody waits for it: a parser's panic comes again to whoever asks for that tree.
 func parseAhead(units []*Unit) {
-	var taken atomic.Int64
-	for range min(runtime.GOMAXPROCS(0)-1, len(units)) {
-		go func() {
-			for n := taken.Add(1); n <= int64(len(units)); n = taken.Add(1) {
-				units[n-1].Tree()
-			}
-		}()
-	}
+	new(parallel.Group).Share(runtime.GOMAXPROCS(0)-1, len(units), 1, func(indices iter.Seq[int]) {
+		for i := range indices {
+			units[i].Tree()
+		}
+	})
 }
 
 // A loader finds the units of one program.
@@ -111,6 +110,7 @@ func tooManyErrors(span source.Span) *diag.Diagnostic {
 
 func (l *loader) add(file *source.File) *Unit {
 	unit := &Unit{File: file, version: l.cache.version(file), grammar: l.grammar}
+	unit.tree = sync.OnceValue(func() *Tree { return unit.version.tree(unit.gaps, func() *Tree { return parse(unit) }) })
 	l.program.units = append(l.program.units, unit)
 	l.size += len(file.Text)
 	l.stack = append(l.stack, openFile{file, len(l.macros)})

@@ -7,7 +7,6 @@ package tdparse
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -30,9 +29,7 @@ type Unit struct {
 	gaps     []gap
 	includes []inclusion // in the order of the text
 	grammar  func() *grammar
-
-	parseOnce sync.Once
-	tree      *Tree
+	tree     func() *Tree
 }
 
 type inclusion struct {
@@ -54,10 +51,7 @@ type Tree struct {
 }
 
 // Tree returns the unit's syntax, waiting for it if need be.
-func (u *Unit) Tree() *Tree {
-	u.parseOnce.Do(func() { u.tree = u.version.tree(u.gaps, func() *Tree { return parse(u) }) })
-	return u.tree
-}
+func (u *Unit) Tree() *Tree { return u.tree() }
 
 // Included returns the unit that an include of u's tree stands for, or nil if it was refused, which
 // is among the program's diagnostics.

@@ -12,15 +12,15 @@ package explain
 
 import (
 	"context"
-	"runtime"
+	"iter"
 	"sync"
-	"sync/atomic"
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
 // Diagnostics returns the errors and warnings of a backend, sorted by place.
@@ -116,17 +116,15 @@ type analyst struct {
 func (b *backend) newAnalyst() *analyst { return &analyst{b, types.NewAlgebra(b.u)} }
 
 func (b *backend) inParallel(ctx context.Context, found []*finding, work func(*analyst, *finding)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(found)) {
-		workers.Go(func() {
-			a := b.newAnalyst()
-			for i := next.Add(1) - 1; int(i) < len(found) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				work(a, found[i])
+	parallel.Each(len(found), 1, func(indices iter.Seq[int]) {
+		a := b.newAnalyst()
+		for i := range indices {
+			if ctx.Err() != nil {
+				return
 			}
-		})
-	}
-	workers.Wait()
+			work(a, found[i])
+		}
+	})
 }
 
 // explain words a finding from its first failure.
