@@ -12,24 +12,11 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
-	"github.com/tdinfer/tdinfer/tdparse/source"
 )
-
-// Options adjusts a check. The zero value suits a backend in an LLVM tree or one that needs only the prelude.
-type Options struct {
-	IncludeDirs []string       // searched before the directories that are found from the root
-	Defines     []string       // macros that are defined from the start
-	Files       *source.Store  // nil reads the disk
-	Cache       *tdparse.Cache // keeps syntax trees between checks that share Files
-
-	lazy bool // only the list of files is wanted
-}
 
 // A Backend is a root file and what the stages that have run made of it.
 type Backend struct {
-	Root        string
-	IncludeDirs []string // all that were searched, in order
-	Prelude     bool     // the built-in prelude stands in for LLVM's headers
+	Setup
 
 	Program *tdparse.Program
 	Records *records.Set  // nil after Load
@@ -69,33 +56,6 @@ func Expand(root string, opts Options) (*Backend, error) {
 		return nil, err
 	}
 	b.Records = records.Expand(b.Program)
-	return b, nil
-}
-
-// Load is like [File], but stops at the syntax.
-func Load(root string, opts Options) (*Backend, error) {
-	files := opts.Files
-	if files == nil {
-		files = new(source.Store)
-	}
-	dirs, err := searchPath(root, opts.IncludeDirs)
-	if err != nil {
-		return nil, err
-	}
-	b := &Backend{Root: root, IncludeDirs: dirs}
-	if !hasHeaders(files, dirs) {
-		if err := mountPrelude(files); err != nil {
-			return nil, err
-		}
-		b.IncludeDirs = append(dirs, preludeDir)
-	}
-	b.Program, err = tdparse.Load(root, tdparse.Config{IncludeDirs: b.IncludeDirs, Defines: opts.Defines, Files: files, Cache: opts.Cache, Lazy: opts.lazy})
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range b.Program.Files() {
-		b.Prelude = b.Prelude || InPrelude(file)
-	}
 	return b, nil
 }
 

@@ -63,7 +63,7 @@ func (s *Session) Partial(ctx context.Context) (*Backend, error) {
 		return checked, err
 	}
 	if s.partial == nil {
-		b := &Backend{Root: checked.Root, IncludeDirs: checked.IncludeDirs, Prelude: checked.Prelude, Program: checked.Program, Records: checked.Records}
+		b := &Backend{Setup: checked.Setup, Program: checked.Program, Records: checked.Records}
 		if b.Records == nil {
 			if b.Records, err = s.expander.Expand(ctx, b.Program); err != nil {
 				return nil, err
