@@ -14,7 +14,8 @@ import (
 
 func TestRealBPFPassesAndNamesItsRelease(t *testing.T) {
 	for tree, release := range map[string]string{
-		"llvm3.8": "LLVM before 16", "llvm16": "LLVM 16", "llvm19": "LLVM 19", "llvm21": "LLVM 21", "llvm22": "LLVM 22",
+		"llvm3.8": "LLVM before 14", "llvm14": "LLVM 14", "llvm15": "LLVM 15", "llvm16": "LLVM 16",
+		"llvm19": "LLVM 19", "llvm21": "LLVM 21", "llvm22": "LLVM 22",
 	} {
 		t.Run(tree, func(t *testing.T) {
 			b := must(check.File(t.Context(), filepath.Join(tdtest.Tree(t, tree), "lib", "Target", "BPF", "BPF.td"), check.Options{}))

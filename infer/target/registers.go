@@ -78,8 +78,8 @@ func (t *Target) checkClass(class *RegisterClass, bank *registerBank, found *fau
 			}
 		}
 	}
-	if priority, _ := r.Int("AllocationPriority"); (priority < 0 || priority > 31) && !t.Release.Older {
-		found.inField(r, "AllocationPriority", "AllocationPriority must be from 0 to 31, not %d", priority)
+	if priority, _ := r.Int("AllocationPriority"); priority < 0 || priority > int64(t.Release.MaxPriority) {
+		found.inField(r, "AllocationPriority", "AllocationPriority must be from 0 to %d, not %d", t.Release.MaxPriority, priority)
 	}
 	if cost, _ := r.Int("CopyCost"); cost > 255 && t.Release.ByteCopyCost {
 		found.inField(r, "CopyCost", "CopyCost must be at most 255, not %d", cost)

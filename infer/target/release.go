@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tdinfer/tdinfer/infer/types"
@@ -8,10 +9,14 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
+// Oldest and Newest are the first and last release whose rules are known.
+const Oldest, Newest = 14, 23
+
 // A Release is the rules of one version of llvm-tblgen.
 type Release struct {
-	Major int  // 16 to 22
-	Older bool // the tree is older than LLVM 16, whose rules stand in for its own
+	Major int  // Oldest to Newest
+	Older bool // the headers are older than Major, whose rules stand in for their own
+	Newer bool // the headers are newer than Major, likewise
 
 	DeadIsError          bool // a contradiction fails the run instead of dropping the pattern
 	NumericNames         bool // digits in record names compare as numbers
@@ -33,6 +38,7 @@ type Release struct {
 	SizesResultLiterals  bool // the type of a literal in a result must have a fixed size
 	NeedsEveryMode       bool // asking a domain for a mode that it lacks, without a default, is a crash
 	MaxIntrinsicResults  int  // 0 if there is no limit
+	MaxPriority          int  // the greatest AllocationPriority of a register class
 	PointerBits          int  // the size that a size constraint takes iPTR to have
 }
 
@@ -63,8 +69,9 @@ func rulesOf(major int) Release {
 		SizelessUntyped:      major < 17,
 		SizesResultLiterals:  major == 20 || major == 21,
 		NeedsEveryMode:       major < 17,
-		MaxIntrinsicResults:  map[int]int{20: 9, 21: 9, 22: 257}[major],
-		PointerBits:          map[int]int{16: types.NoSize, 18: garbageBits, 19: garbageBits, 21: garbageBits}[major],
+		MaxIntrinsicResults:  map[int]int{20: 9, 21: 9, 22: 257, 23: 257}[major],
+		MaxPriority:          cmp.Or(map[int]int{14: 63, 15: 63}[major], 31),
+		PointerBits:          map[int]int{14: types.NoSize, 15: types.NoSize, 16: types.NoSize, 18: garbageBits, 19: garbageBits, 21: garbageBits}[major],
 	}
 }
 
@@ -94,12 +101,17 @@ func readers(construct string) (first, last int) {
 }
 
 // ReleaseOf tells the release from what its headers define, since no record gives a version.
+// A field of one of LLVM's classes is the best sign, because a backend cannot add one.
 func ReleaseOf(set *records.Set) Release {
 	hasField := func(class, field string) bool {
 		c := set.Class(class)
 		return c != nil && c.HasField(field)
 	}
 	switch {
+	case hasField("LLVMDependentType", "OverloadIndex"):
+		release := rulesOf(23)
+		release.Newer = hasField("ProcessorAlias", "Alias")
+		return release
 	case !hasField("ValueType", "Value"):
 		return rulesOf(22)
 	case hasField("PatLeaf", "GISelLeafPredicateCode"):
@@ -112,16 +124,23 @@ func ReleaseOf(set *records.Set) Release {
 		return rulesOf(18)
 	case hasField("ValueType", "nElem"):
 		return rulesOf(17)
+	case hasField("RegisterClass", "GlobalPriority"):
+		return rulesOf(16)
+	case hasField("Instruction", "isMeta"):
+		return rulesOf(15)
 	}
-	release := rulesOf(16)
-	release.Older = set.Def("MEMBARRIER") == nil
+	release := rulesOf(14)
+	release.Older = !hasField("RegisterClass", "TSFlags")
 	return release
 }
 
 // String names the release for people.
 func (r Release) String() string {
-	if r.Older {
+	switch {
+	case r.Older:
 		return fmt.Sprintf("LLVM before %d", r.Major)
+	case r.Newer:
+		return fmt.Sprintf("LLVM after %d", r.Major)
 	}
 	return fmt.Sprintf("LLVM %d", r.Major)
 }
