@@ -141,6 +141,7 @@ type assignment struct {
 	node  tdparse.Node // the whole assignment
 	at    tdparse.Node // its value
 	name  *symbol
+	mode  tdparse.LetMode
 	bits  []int // the bit that each bit of the value goes to; nil for the whole field
 	value Value
 }
@@ -150,6 +151,9 @@ func (x *evaluator) assign(b *builder, a *assignment, v Value) {
 	slot, f := b.slot(a.name)
 	if slot < 0 {
 		x.failNoField(a.node, a.name, b.layout, "this record")
+	}
+	if a.mode != tdparse.Replace && !isUnset(b.values[slot]) {
+		v = x.join(a, f, b.values[slot], v)
 	}
 	t := f.typ
 	if a.bits != nil {
@@ -167,6 +171,29 @@ func (x *evaluator) assign(b *builder, a *assignment, v Value) {
 		fitted = x.fit(f, fitted)
 	}
 	b.put(slot, fitted)
+}
+
+// join returns the value of a field after `let append` or `let prepend`.
+func (x *evaluator) join(a *assignment, f *field, old, v Value) Value {
+	joiner := &form{typ: f.typ, node: a.at}
+	switch f.typ.kind {
+	case listKind:
+		joiner.op = opListConcat
+	case stringKind:
+		joiner.op = opStrConcat
+	case dagKind:
+		joiner.op = opCon
+	default:
+		x.fail(a.node, "field %s is of type %s; only a list, a string or a dag can be added to", f.name.text, f.typ)
+	}
+	added := x.coerce(v, f.typ, a.at)
+	if added == nil {
+		x.failMisfit(a.at, f, f.typ, v)
+	}
+	if a.mode == tdparse.Prepend {
+		return x.operate(joiner, added, old)
+	}
+	return x.operate(joiner, old, added)
 }
 
 func (x *evaluator) assignBits(a *assignment, f *field, old, v Value) Value {

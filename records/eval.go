@@ -220,7 +220,7 @@ func (x *evaluator) reduce(e *expr) Value {
 		return x.reduceIf(e)
 	case opCond:
 		return x.reduceCond(e)
-	case opForeach, opFilter, opFoldl:
+	case opForeach, opFilter, opSort, opFoldl:
 		return x.reduceLoop(e)
 	case opInstantiate:
 		if x.horizon != x.earlyHorizon && e.flags&(hasField|hasLocal) == 0 {

@@ -8,7 +8,7 @@ type flags uint8
 const (
 	stuck        flags = 1 << iota // is not a constant
 	hasVariable                    // a template argument or a loop variable
-	hasLocal                       // a variable of !foreach, !filter or !foldl
+	hasLocal                       // a variable of !foreach, !filter, !sort or !foldl
 	hasField                       // a field of the record being built
 	hasLookup                      // a record looked up by name, which may appear later
 	canFail                        // an operator that some operands make an error
@@ -112,7 +112,7 @@ type form struct {
 	last    slotCache   // opSelect
 	class   *Class      // opInstantiate
 	params  []int       // opInstantiate: the parameter of each argument, or nil if in order
-	locals  []*variable // opForeach, opFilter, opFoldl
+	locals  []*variable // opForeach, opFilter, opSort, opFoldl
 	closed  bool        // the same: no enclosing operator has locals
 	failure *failure    // opFailed
 }

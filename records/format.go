@@ -111,7 +111,7 @@ func appendExpr(out []byte, e *expr) []byte {
 	}
 	out = append(out, '(')
 	switch e.op {
-	case opForeach, opFilter:
+	case opForeach, opFilter, opSort:
 		out = appendValues(out, []Value{e.locals[0], e.args[0], e.args[1]})
 	case opFoldl:
 		out = appendValues(out, []Value{e.args[2], e.args[0], e.locals[1], e.locals[0], e.args[1]})

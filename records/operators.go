@@ -23,6 +23,7 @@ const (
 	opGe
 	opIf
 	opCond
+	opSwitch // read as an opCond
 	opStrConcat
 	opSubst
 	opSubstr
@@ -43,6 +44,7 @@ const (
 	opRange
 	opForeach
 	opFilter
+	opSort
 	opFoldl
 	opCon
 	opDag
@@ -125,6 +127,7 @@ var signatures = [opCount]signature{
 	opGe:     {name: "ge", operands: ordered, result: bitType},
 	opIf:     {name: "if", operands: []kind{anything, anything, anything}},
 	opCond:   {name: "cond", operands: []kind{anything, anything}, variadic: true, flags: canFail},
+	opSwitch: {name: "switch", operands: []kind{anything, anything, anything, anything}, variadic: true},
 
 	opStrConcat:  {name: "strconcat", operands: []kind{stringKind, stringKind}, variadic: true, result: stringType},
 	opSubst:      {name: "subst", operands: []kind{anything, anything, anyTyped}},
@@ -147,6 +150,7 @@ var signatures = [opCount]signature{
 	opRange:       {name: "range", operands: []kind{listKind | intKind, intKind, intKind}, optional: 2, result: intListType, flags: canFail},
 	opForeach:     {name: "foreach", operands: []kind{anything, listKind | dagKind, anything}},
 	opFilter:      {name: "filter", operands: []kind{anything, listKind, anything}},
+	opSort:        {name: "sort", operands: []kind{anything, listKind, anything}},
 	opFoldl:       {name: "foldl", operands: []kind{anyTyped, listKind, anything, anything, anyTyped}},
 
 	opCon:          {name: "con", operands: []kind{dagKind, dagKind}, variadic: true, result: dagType, flags: canFail},
@@ -179,6 +183,14 @@ var opcodesByName = func() map[string]opcode {
 	return byName
 }()
 
+// operate applies an operator now if its operands allow, and otherwise later.
+func (x *evaluator) operate(f *form, args ...Value) Value {
+	if result := x.apply(f, args); result != nil {
+		return result
+	}
+	return x.newExpr(f, args)
+}
+
 // apply applies an operator to evaluated operands. It returns nil if they do not decide the result yet.
 func (x *evaluator) apply(f *form, args []Value) Value {
 	switch f.op {
@@ -208,7 +220,7 @@ func (x *evaluator) apply(f *form, args []Value) Value {
 		return x.splat(f, args[0], args[1])
 	case opRange, opClosedRange:
 		return x.intRange(f, args)
-	case opForeach, opFilter, opFoldl:
+	case opForeach, opFilter, opSort, opFoldl:
 		return x.loop(f, args)
 	case opDag:
 		return x.makeDag(f, args[0], args[1], args[2])

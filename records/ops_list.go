@@ -1,6 +1,10 @@
 package records
 
-import "slices"
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
 
 func size(op opcode, v Value) Value {
 	var n int
@@ -160,7 +164,7 @@ func (x *evaluator) appendSteps(items []Value, start, step Int, count uint64) []
 	return items
 }
 
-// reduceLoop evaluates !foreach, !filter or !foldl. Its operands are the collection,
+// reduceLoop evaluates !foreach, !filter, !sort or !foldl. Its operands are the collection,
 // the body and, for !foldl, the start value.
 func (x *evaluator) reduceLoop(e *expr) Value {
 	var room [3]Value
@@ -191,13 +195,16 @@ func (x *evaluator) loop(f *form, args []Value) (result Value) {
 	switch over := args[0].(type) {
 	case *List:
 		x.spend(len(over.Items))
-		if f.op == opFoldl {
+		switch f.op {
+		case opFoldl:
 			result = args[2]
 			for _, item := range over.Items {
 				f.locals[1].set(result)
 				result = x.evalFor(f, args[1], item)
 			}
-		} else {
+		case opSort:
+			result = x.sortList(f, args[1], over)
+		default:
 			result = x.mapList(f, args[1], over)
 		}
 	case *Dag:
@@ -231,6 +238,33 @@ func (x *evaluator) mapList(f *form, body Value, list *List) Value {
 		} else if wanted != 0 {
 			items = append(items, item)
 		}
+	}
+	return x.newList(f.typ.elem, items)
+}
+
+// sortList sorts stably, once the keys are all numbers or all strings.
+func (x *evaluator) sortList(f *form, body Value, list *List) Value {
+	keys, order := make([]Value, len(list.Items)), make([]int, len(list.Items))
+	for i, item := range list.Items {
+		keys[i], order[i] = x.evalFor(f, body, item), i
+	}
+	cost := len(keys)
+	for _, key := range keys {
+		if _, ordered := orderOf(keys[0], key); !ordered {
+			return nil
+		}
+		if s, ok := key.(*String); ok {
+			cost += len(s.Text) / 64
+		}
+	}
+	x.spend(cost * bits.Len(uint(len(keys))))
+	slices.SortFunc(order, func(i, j int) int {
+		byKey, _ := orderOf(keys[i], keys[j])
+		return cmp.Or(byKey, i-j)
+	})
+	items := x.newValues(len(order))
+	for to, from := range order {
+		items[to] = list.Items[from]
 	}
 	return x.newList(f.typ.elem, items)
 }

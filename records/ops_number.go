@@ -64,29 +64,32 @@ func (x *evaluator) unaryArithmetic(f *form, operand Value) Value {
 	return Int(bits.Len64(uint64(n)) - 1)
 }
 
-// compare returns a Bit, or nil if the two cannot be compared.
-func compare(op opcode, left, right Value) Value {
-	var order int
-	switch a := left.(type) {
-	case *String:
+// orderOf compares two strings or two numbers, and reports whether they are such a pair.
+func orderOf(left, right Value) (order int, ordered bool) {
+	if a, ok := left.(*String); ok {
 		b, ok := right.(*String)
 		if !ok {
-			return nil
+			return 0, false
 		}
-		order = cmp.Compare(a.Text, b.Text)
-	case *Record:
+		return cmp.Compare(a.Text, b.Text), true
+	}
+	m, knownLeft := AsInt(left)
+	n, knownRight := AsInt(right)
+	return cmp.Compare(m, n), knownLeft && knownRight
+}
+
+// compare returns a Bit, or nil if the two cannot be compared.
+func compare(op opcode, left, right Value) Value {
+	if a, ok := left.(*Record); ok {
 		b, ok := right.(*Record)
 		if !ok || op != opEq && op != opNe {
 			return nil
 		}
-		order = int(boolToInt(a != b))
-	default:
-		m, knownLeft := AsInt(left)
-		n, knownRight := AsInt(right)
-		if !knownLeft || !knownRight {
-			return nil
-		}
-		order = cmp.Compare(m, n)
+		return Bit((a == b) == (op == opEq))
+	}
+	order, ordered := orderOf(left, right)
+	if !ordered {
+		return nil
 	}
 	switch op {
 	case opEq:

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -25,8 +26,10 @@ func (r *reader) readBang(e *tdparse.Bang, want *valueType) Value {
 		}
 	}
 	switch op {
-	case opForeach, opFilter, opFoldl:
+	case opForeach, opFilter, opSort, opFoldl:
 		return r.readLoopOperator(e, f, want)
+	case opSwitch:
+		return r.readSwitch(e, want)
 	}
 
 	args := make([]Value, len(e.Args))
@@ -132,6 +135,28 @@ func (r *reader) completeBang(e *tdparse.Bang, f *form, args []Value, joined *va
 	return result
 }
 
+// readSwitch reads !switch as a !cond that compares the key with each case.
+func (r *reader) readSwitch(e *tdparse.Bang, want *valueType) Value {
+	key, last := r.read(e.Args[0], nil), len(e.Args)-1
+	share(key)
+	keyType, joined := typeOf(key), unsetType
+	var arms []Value
+	for i := 1; i < last; i += 2 {
+		label := r.read(e.Args[i], nil)
+		keyType = r.widen(keyType, label, e.Args[i])
+		value := r.read(e.Args[i+1], want)
+		joined = r.widen(joined, value, e.Args[i+1])
+		arms = append(arms, r.operate(&form{op: opEq, typ: bitType, node: e.Args[i]}, key, label), value)
+	}
+	// llvm-tblgen cannot tell the default from a case until it has read it, so it gets no type to aim for.
+	fallback := r.read(e.Args[last], nil)
+	if want != nil {
+		fallback = cmp.Or(r.convert(fallback, want), fallback)
+	}
+	joined = r.widen(joined, fallback, e.Args[last])
+	return r.completeBang(e, &form{op: opCond, node: e}, append(arms, Int(1), fallback), joined)
+}
+
 // readInstances answers at once outside a record, and otherwise when the record is finished.
 func (r *reader) readInstances(f *form, pattern Value) Value {
 	f.typ = listOf(f.typ)
@@ -173,8 +198,8 @@ func (r *reader) rangeOperands(e *tdparse.Bang, args []Value) []Value {
 	return args
 }
 
-// readLoopOperator reads !foreach(item, over, body), !filter(item, over, body)
-// and !foldl(start, over, total, item, body).
+// readLoopOperator reads !foreach(item, over, body), !filter(item, over, body),
+// !sort(item, over, key) and !foldl(start, over, total, item, body).
 func (r *reader) readLoopOperator(e *tdparse.Bang, f *form, want *valueType) Value {
 	sig := &signatures[f.op]
 	var start Value

@@ -166,7 +166,13 @@ func (r *reader) readFieldDeclaration(node *tdparse.Field) {
 }
 
 func (r *reader) readAssignment(item *tdparse.LetItem, name *symbol, want *valueType) assignment {
-	a := assignment{node: item, at: item.Value, name: name}
+	a := assignment{node: item, at: item.Value, name: name, mode: item.Mode}
+	if item.Mode != tdparse.Replace {
+		r.noteConstruct(JoiningLet, item)
+		if item.Bits != nil {
+			r.fail(item, "a let that appends or prepends takes no range of bits")
+		}
+	}
 	if item.Bits != nil {
 		a.bits = r.readBitRanges(item.Bits)
 		if len(item.Bits) > 1 && len(slices.Compact(slices.Sorted(slices.Values(a.bits)))) < len(a.bits) {

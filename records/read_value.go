@@ -47,14 +47,6 @@ func (r *reader) readIn(e tdparse.Expr, want *valueType, inName bool) Value {
 	return nil
 }
 
-// operate applies an operator now if its operands allow, and otherwise later.
-func (r *reader) operate(f *form, args ...Value) Value {
-	if result := r.apply(f, args); result != nil {
-		return result
-	}
-	return r.newExpr(f, args)
-}
-
 func (r *reader) readBits(e *tdparse.Bits) Value {
 	var elems []Value
 	for _, written := range slices.Backward(e.Elems) {

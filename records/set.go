@@ -34,6 +34,7 @@ const (
 	SliceOfOne         = "a list slice of one item"
 	NameThroughCon     = "keeping an operator's name through !con"
 	NameThroughForeach = "keeping an operator's name through !foreach"
+	JoiningLet         = "let append or prepend"
 	WideShift          = "shift count outside 0 to 63"
 )
 

@@ -288,10 +288,10 @@ func (x *runner) applyOverride(b *builder, o *override, name Value) {
 		x.inherit(b, call, o.classArgs[i], name)
 	}
 	for i, let := range o.defm.lets {
-		// What a let replaces here was evaluated by then in llvm-tblgen, errors and all.
-		if slot, _ := b.slot(let.name); slot >= 0 && b.states[slot]&open != 0 &&
-			traitsOf(b.values[slot]).flags&(canFail|hasVariable) == canFail|hasVariable {
-			x.eval(b.values[slot])
+		// What a let replaces or adds to here was evaluated by then in llvm-tblgen, errors and all.
+		if slot, f := b.slot(let.name); slot >= 0 && b.states[slot]&open != 0 &&
+			(let.mode != tdparse.Replace || traitsOf(b.values[slot]).flags&(canFail|hasVariable) == canFail|hasVariable) {
+			b.put(slot, x.fit(f, x.eval(b.values[slot])))
 		}
 		x.assign(b, let, o.letValues[i])
 	}

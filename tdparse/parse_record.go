@@ -165,13 +165,22 @@ func (p *parser) item() {
 // letItem reads `Name = Value`, where a range of bits may follow the name in the given brackets.
 func (p *parser) letItem(open, end token, what string) *LetItem {
 	item := p.letItems.new()
+	first := p.span()
 	item.Name = p.ident("the name of a field")
+	if p.tok == tIdent { // `append` and `prepend` are not keywords: alone, each names a field
+		switch first.Text() {
+		case "append":
+			item.Mode, item.Name = Append, p.ident("the name of a field")
+		case "prepend":
+			item.Mode, item.Name = Prepend, p.ident("the name of a field")
+		}
+	}
 	if p.tok == open {
 		item.Bits = p.rangeList(end, what)
 	}
 	p.expect(tEqual, "'='")
 	item.Value = p.value()
-	item.Span = p.since(item.Name.Span)
+	item.Span = p.since(first)
 	return item
 }
 

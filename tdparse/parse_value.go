@@ -254,6 +254,8 @@ func (p *parser) bang() *Bang {
 		p.expected("'('")
 	case bang.Name == "cond":
 		bang.Args = p.condArms()
+	case bang.Name == "switch":
+		bang.Args = p.switchArms()
 	default:
 		bang.Args = p.elements(tRParen, "',' or ')'")
 	}
@@ -272,6 +274,22 @@ func (p *parser) condArms() []Expr {
 		p.exprs.push(p.value())
 	}
 	p.closeBracket(tRParen, open, "',' or ')'")
+	p.depth--
+	return p.exprs.take(mark)
+}
+
+// switchArms reads `(key, case: value, ..., default)`.
+func (p *parser) switchArms() []Expr {
+	open, mark := p.span(), p.exprs.mark()
+	p.descend()
+	p.next()
+	p.exprs.push(p.value())
+	p.expect(tComma, "',' and a case")
+	for p.exprs.push(p.value()); p.accept(tColon); p.exprs.push(p.value()) {
+		p.exprs.push(p.value())
+		p.expect(tComma, "',' and another case or the default")
+	}
+	p.closeBracket(tRParen, open, "':' or ')'")
 	p.depth--
 	return p.exprs.take(mark)
 }

@@ -139,10 +139,21 @@ type Field struct {
 // LetItem is `Name{Bits} = Value` in a body, or `Name<Bits> = Value` in a Let.
 type LetItem struct {
 	source.Span
+	Mode  LetMode
 	Name  Ident
 	Bits  []Range // nil for the whole field
 	Value Expr
 }
+
+// A LetMode says what a LetItem does with the value that its field has.
+type LetMode uint8
+
+// The modes of a LetItem. Append and Prepend are written before its name.
+const (
+	Replace LetMode = iota
+	Append
+	Prepend
+)
 
 // TypeKind tells the forms of Type apart.
 type TypeKind uint8

@@ -76,7 +76,8 @@ type NamedArg struct {
 }
 
 // Bang is `!Name<Type>(Args)`. The parser knows neither the operators nor their operand counts.
-// The Args of `!cond` alternate between conditions and values.
+// The Args of `!cond` alternate between conditions and values. Those of `!switch` are the key,
+// then cases and values in turn, then the default.
 type Bang struct {
 	source.Span
 	Name string // without `!`

@@ -233,14 +233,14 @@ func (w *walker) expr(e tdparse.Expr) {
 	}
 }
 
-// bang binds the variables of !foreach, !filter and !foldl for their last operand.
+// bang binds the variables of !foreach, !filter, !sort and !foldl for their last operand.
 func (w *walker) bang(e *tdparse.Bang) {
 	w.typ(e.Type)
 	inner := w.nested(w.owner)
 	for i, arg := range e.Args {
 		name, plain := arg.(*tdparse.Ident)
 		switch {
-		case plain && ((e.Name == "foreach" || e.Name == "filter") && i == 0 || e.Name == "foldl" && (i == 2 || i == 3)):
+		case plain && ((e.Name == "foreach" || e.Name == "filter" || e.Name == "sort") && i == 0 || e.Name == "foldl" && (i == 2 || i == 3)):
 			inner.bind(name.Span, nil)
 		case i == len(e.Args)-1:
 			inner.expr(arg)
