@@ -6,7 +6,6 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
 // Oldest and Newest are the first and last release whose rules are known.
@@ -75,31 +74,6 @@ func rulesOf(major int) Release {
 	}
 }
 
-// readers returns the first and last release that reads a construct of the language; 0 is no bound.
-func readers(construct string) (first, last int) {
-	switch construct {
-	case records.DoubledPaste:
-		return 0, 10
-	case records.NamedArgument, records.ComputedListIndex, records.SliceOfOne, records.DefvarOnMember, records.IfOnMissingRecord,
-		"!range", "!tolower", "!toupper",
-		"!getdagarg", "!getdagname", "!setdagarg", "!setdagname":
-		return 17, 0
-	case records.Dump, "!repr", records.RangeStep:
-		return 18, 0
-	case records.Deftype:
-		return 19, 0
-	case "!initialized", "!listflatten", records.ListAsDagOperator:
-		return 20, 0
-	case "!instances", "!match", records.DiamondInheritance, records.NameThroughForeach:
-		return 21, 0
-	case "!getdagopname", "!setdagopname", records.NameThroughCon:
-		return 22, 0
-	case "!getop", "!setop", records.WideShift:
-		return 0, 21
-	}
-	return 0, 0
-}
-
 // ReleaseOf tells the release from what its headers define, since no record gives a version.
 // A field of one of LLVM's classes is the best sign, because a backend cannot add one.
 func ReleaseOf(set *records.Set) Release {
@@ -151,33 +125,4 @@ func (r Release) CompareNames(a, b *records.Record) int {
 		return records.CompareNames(a, b)
 	}
 	return records.CompareNamesBytewise(a, b)
-}
-
-// CheckLanguage reports the syntax that the records' release cannot read, for a program that need not
-// be a backend. Without any of LLVM's headers that is the newest release. With only a part of an older
-// release's headers, nothing tells which, and all syntax passes.
-func CheckLanguage(set *records.Set) []*diag.Diagnostic {
-	switch {
-	case set.Class("PatFrag") != nil && set.Def("PHI") != nil:
-		return ReleaseOf(set).checkConstructs(set)
-	case set.Def("iPTR") != nil && set.Class("ValueType").HasField("Value"):
-		return nil
-	}
-	return rulesOf(22).checkConstructs(set)
-}
-
-// checkConstructs reports the syntax that this release cannot read.
-func (r Release) checkConstructs(set *records.Set) []*diag.Diagnostic {
-	var faults []*diag.Diagnostic
-	for _, used := range set.Constructs() {
-		switch first, last := readers(used.Name); {
-		case r.Major < first:
-			faults = append(faults, diag.New(diag.Syntax, used.Span,
-				"%s needs LLVM %d or later, but this is read as %s", used.Name, first, r))
-		case last != 0 && r.Major > last && !r.Older:
-			faults = append(faults, diag.New(diag.Syntax, used.Span,
-				"%s was removed after LLVM %d, and this is read as %s", used.Name, last, r))
-		}
-	}
-	return faults
 }
