@@ -26,18 +26,18 @@ type databaseEntry struct {
 
 // databaseDirs returns the include directories of root from the nearest database that lists it.
 // A database counts if it is in a folder above root, or in such a folder's `build`.
-func databaseDirs(root string) ([]string, error) {
-	rootInfo, err := os.Stat(root)
+func databaseDirs(files *source.Store, root string) ([]string, error) {
+	rootInfo, err := files.Stat(root)
 	if err != nil {
 		return nil, nil // no database lists it, and reading it will tell why
 	}
 	for dir := range databaseFolders(root) {
-		entries, err := readDatabase(filepath.Join(dir, databaseName), filepath.Base(root))
+		entries, err := readDatabase(files, filepath.Join(dir, databaseName), filepath.Base(root))
 		if err != nil {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if info, err := os.Stat(resolve(dir, entry.Filepath)); err == nil && os.SameFile(info, rootInfo) {
+			if info, err := files.Stat(resolve(dir, entry.Filepath)); err == nil && os.SameFile(info, rootInfo) {
 				return entry.dirs(dir), nil
 			}
 		}
@@ -46,7 +46,7 @@ func databaseDirs(root string) ([]string, error) {
 }
 
 // databaseRoots returns the roots, in the databases above file, that lie above it or search a folder above it.
-func databaseRoots(file string) ([]string, error) {
+func databaseRoots(files *source.Store, file string) ([]string, error) {
 	var roots []string
 	above := slices.Collect(ancestors(filepath.Dir(RealPath(file))))
 	isAbove := map[string]bool{}
@@ -57,7 +57,7 @@ func databaseRoots(file string) ([]string, error) {
 		return isAbove[dir]
 	}
 	for dir := range databaseFolders(file) {
-		entries, err := readDatabase(filepath.Join(dir, databaseName), "")
+		entries, err := readDatabase(files, filepath.Join(dir, databaseName), "")
 		if err != nil {
 			return nil, err
 		}
@@ -84,8 +84,8 @@ func databaseFolders(file string) iter.Seq[string] {
 
 // readDatabase returns the entries for files with the given base name, or all for "". There are none
 // if path cannot be read.
-func readDatabase(path, base string) ([]databaseEntry, error) {
-	file, err := new(source.Store).Read(path)
+func readDatabase(files *source.Store, path, base string) ([]databaseEntry, error) {
+	file, err := files.Read(path)
 	if err != nil || !strings.Contains(file.Text, base) {
 		return nil, nil
 	}

@@ -15,16 +15,16 @@ const mainHeader = "llvm/Target/Target.td"
 
 // searchPath returns the include directories for root, in order: the given ones, its own, those of
 // a compilation database, and those of the LLVM tree around it.
-func searchPath(root string, given []string) ([]string, error) {
+func searchPath(files *source.Store, root string, given []string) ([]string, error) {
 	absRoot, err := filepath.Abs(root)
 	if err != nil {
 		return nil, err
 	}
-	found, err := databaseDirs(absRoot)
+	found, err := databaseDirs(files, absRoot)
 	if err != nil {
 		return nil, err
 	}
-	found = append(found, treeDirs(filepath.Dir(absRoot))...)
+	found = append(found, treeDirs(files, filepath.Dir(absRoot))...)
 
 	if !filepath.IsAbs(root) {
 		for i, dir := range found {
@@ -34,8 +34,8 @@ func searchPath(root string, given []string) ([]string, error) {
 	var dirs []string
 	for _, dir := range slices.Concat(given, []string{filepath.Dir(root)}, found) {
 		// Cleaning would take link/.. for the folder that holds the link.
-		if real, err := filepath.EvalSymlinks(dir); err == nil && strings.Contains(dir, "..") && !SameFile(real, filepath.Clean(dir)) {
-			dir = real
+		if strings.Contains(dir, "..") && leadsElsewhere(files, dir) {
+			dir, _ = filepath.EvalSymlinks(dir)
 		}
 		if dir = filepath.Clean(dir); !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
@@ -44,15 +44,22 @@ func searchPath(root string, given []string) ([]string, error) {
 	return dirs, nil
 }
 
+// leadsElsewhere reports whether dir exists, and is another folder than its cleaned path.
+func leadsElsewhere(files *source.Store, dir string) bool {
+	written, err := files.Stat(dir)
+	cleaned, _ := files.Stat(filepath.Clean(dir))
+	return err == nil && !os.SameFile(written, cleaned)
+}
+
 // treeDirs returns the directories that LLVM's build would give a file in dir: its backend's folder,
 // the headers and lib/Target.
-func treeDirs(dir string) []string {
+func treeDirs(files *source.Store, dir string) []string {
 	var backend, headers, targets []string
 	for above := range ancestors(dir) {
 		if parent := filepath.Dir(above); targets == nil && isLibTarget(parent) {
 			backend, targets = []string{above}, []string{parent}
 		}
-		if _, err := os.Stat(filepath.Join(above, "include", mainHeader)); err == nil {
+		if _, err := files.Stat(filepath.Join(above, "include", mainHeader)); err == nil {
 			headers = []string{filepath.Join(above, "include")}
 			targets = append(targets, filepath.Join(above, "lib", "Target"))
 			break

@@ -34,7 +34,7 @@ func Load(root string, opts Options) (*Backend, error) {
 	if files == nil {
 		files = new(source.Store)
 	}
-	dirs, err := searchPath(root, opts.IncludeDirs)
+	dirs, err := searchPath(files, root, opts.IncludeDirs)
 	if err != nil {
 		return nil, err
 	}

@@ -2,8 +2,6 @@ package check
 
 import (
 	"cmp"
-	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -140,18 +138,16 @@ func (s *rootSearch) run() error {
 	}
 	above := slices.Collect(ancestors(filepath.Dir(abs)))
 	for level := 0; level < min(rootLevels, len(above)) && len(s.backends) == 0; level++ {
-		s.try(tableGenFiles(above[level]), anyInclude)
+		s.try(s.opts.Files.List(above[level], ".td"), anyInclude)
 	}
-	listed, err := databaseRoots(abs)
+	listed, err := databaseRoots(s.opts.Files, abs)
 	if err != nil {
 		return err
 	}
-	s.try(slices.Values(listed), anyInclude)
-	if dirs := treeDirs(above[0]); len(s.backends) == 0 && len(dirs) > 0 {
-		targets := dirs[len(dirs)-1]
-		folders, _ := os.ReadDir(targets) // a tree may have headers alone
-		for _, folder := range folders {
-			s.try(tableGenFiles(filepath.Join(targets, folder.Name())), derivesFromTarget)
+	s.try(listed, anyInclude)
+	if dirs := treeDirs(s.opts.Files, above[0]); len(s.backends) == 0 && len(dirs) > 0 {
+		for _, folder := range s.opts.Files.List(dirs[len(dirs)-1], "") {
+			s.try(s.opts.Files.List(folder, ".td"), derivesFromTarget)
 		}
 	}
 	return nil
@@ -160,8 +156,8 @@ func (s *rootSearch) run() error {
 func anyInclude(f *source.File) bool { return strings.Contains(f.Text, "include") }
 
 // try surveys each candidate that looks promising. One that cannot be read is no root.
-func (s *rootSearch) try(candidates iter.Seq[string], promising func(*source.File) bool) {
-	for path := range candidates {
+func (s *rootSearch) try(candidates []string, promising func(*source.File) bool) {
+	for _, path := range candidates {
 		if !filepath.IsAbs(s.file) {
 			path = relativeLike(s.file, path)
 		}
@@ -188,17 +184,6 @@ func relativeLike(file, path string) string {
 		}
 	}
 	return shorten(path)
-}
-
-func tableGenFiles(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		entries, _ := os.ReadDir(dir) // what cannot be listed holds no root
-		for _, entry := range entries {
-			if filepath.Ext(entry.Name()) == ".td" && !yield(filepath.Join(dir, entry.Name())) {
-				return
-			}
-		}
-	}
 }
 
 // rank drops each candidate that another makes needless, and puts first those named most like file.

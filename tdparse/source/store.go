@@ -7,9 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 	"unsafe"
+
+	"github.com/djherbis/times"
 )
 
 // MaxFileSize is the most bytes that one file may hold.
@@ -27,6 +30,11 @@ const clockGrain = 2 * time.Second
 // A Store reads files from the disk, or from overlays that hide it. It returns the same *File for a
 // path until the text changes. The zero Store is ready for use, also by several goroutines.
 type Store struct {
+	// Observe, if set, is told of each path before the Store looks at it, whether or not it exists.
+	// For [Store.List] the path is a pattern, such as dir/*.td. These are all the places where a
+	// change can alter the outcome of work that uses no other way to the disk.
+	Observe func(path string)
+
 	mu       sync.Mutex
 	overlays map[string]string // by absolute path
 	files    map[string]stored // by the path as asked for
@@ -54,8 +62,29 @@ func (s *Store) RemoveOverlay(path string) {
 	delete(s.overlays, absolute(path))
 }
 
+// Stat describes what is on the disk at path, whatever the overlays.
+func (s *Store) Stat(path string) (fs.FileInfo, error) {
+	s.observe(path)
+	return os.Stat(path)
+}
+
+// List returns the paths in a folder on the disk that end in ext, which may be empty, in order.
+// A folder that cannot be listed holds nothing.
+func (s *Store) List(dir, ext string) []string {
+	s.observe(filepath.Join(dir, "*"+ext))
+	var paths []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ext) {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
 // Exists reports whether path is an overlay or a regular file.
 func (s *Store) Exists(path string) bool {
+	s.observe(path)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, ok := s.overlay(path); ok {
@@ -67,6 +96,7 @@ func (s *Store) Exists(path string) bool {
 
 // Read returns the current text of path. Its errors are of type *fs.PathError.
 func (s *Store) Read(path string) (*File, error) {
+	s.observe(path)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if text, ok := s.overlay(path); ok {
@@ -89,7 +119,7 @@ func (s *Store) Read(path string) (*File, error) {
 	if old := s.files[path]; old.info != nil && unchanged(old.info, info) {
 		return old.file, nil
 	}
-	settled := time.Since(info.ModTime()) > clockGrain
+	settled := time.Since(lastChange(info)) > clockGrain
 	text, err := readText(path, info.Size())
 	if err != nil {
 		return nil, err
@@ -98,6 +128,12 @@ func (s *Store) Read(path string) (*File, error) {
 		info = nil
 	}
 	return s.keep(path, text, info), nil
+}
+
+func (s *Store) observe(path string) {
+	if s.Observe != nil {
+		s.Observe(path)
+	}
 }
 
 func (s *Store) overlay(path string) (string, bool) {
@@ -121,7 +157,16 @@ func (s *Store) keep(path, text string, info fs.FileInfo) *File {
 }
 
 func unchanged(old, now fs.FileInfo) bool {
-	return os.SameFile(old, now) && old.Size() == now.Size() && old.ModTime().Equal(now.ModTime())
+	return os.SameFile(old, now) && old.Size() == now.Size() && lastChange(old).Equal(lastChange(now))
+}
+
+// lastChange prefers the time that no program can set. `cp -p` and `tar` restore the time of the last
+// write, and a new file often gets the inode of the one just removed.
+func lastChange(info fs.FileInfo) time.Time {
+	if stamps := times.Get(info); stamps.HasChangeTime() {
+		return stamps.ChangeTime()
+	}
+	return info.ModTime()
 }
 
 // readText reads at most size bytes, so that a file that keeps growing cannot pass the limit.
