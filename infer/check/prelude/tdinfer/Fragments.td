@@ -27,7 +27,8 @@ class SDNodeXForm<SDNode input, code body> {
   code XFormFunction = body;
 }
 
-def NOOP_SDNodeXForm : SDNodeXForm<imm, [{}]>;
+class PreludeIdentity<SDNode input> : SDNodeXForm<input, [{}]>;
+def NOOP_SDNodeXForm : PreludeIdentity<imm>;
 
 class PatFrags<dag formals, list<dag> alternatives, code test = [{}],
                SDNodeXForm transform = NOOP_SDNodeXForm> : SDPatternOperator {
@@ -81,16 +82,17 @@ class ImmLeaf<ValueType type, code test, SDNodeXForm transform = NOOP_SDNodeXFor
   let ImmediateCode = test;
   bit IsAPInt = false;
   bit IsAPFloat = false;
+  bit FastIselShouldIgnore = false;
 }
 
-class TImmLeaf<ValueType type, code test, SDNodeXForm transform = NOOP_SDNodeXForm>
-    : ImmLeaf<type, test, transform, timm>;
+class TImmLeaf<ValueType type, code test, SDNodeXForm transform = NOOP_SDNodeXForm, SDNode leaf = timm>
+    : ImmLeaf<type, test, transform, leaf>;
 
-let IsAPInt = true in
+let IsAPInt = true, FastIselShouldIgnore = true in
   class IntImmLeaf<ValueType type, code test, SDNodeXForm transform = NOOP_SDNodeXForm>
       : ImmLeaf<type, test, transform>;
 
-let IsAPFloat = true in
+let IsAPFloat = true, FastIselShouldIgnore = true in
   class FPImmLeaf<ValueType type, code test, SDNodeXForm transform = NOOP_SDNodeXForm>
       : ImmLeaf<type, test, transform, fpimm>;
 

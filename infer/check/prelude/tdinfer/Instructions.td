@@ -12,6 +12,7 @@ class Operand<ValueType type> : DAGOperand {
   string OperandType = "OPERAND_UNKNOWN";
   string PrintMethod = "printOperand";
   string EncoderMethod = "";
+  string MCOperandPredicate;
 }
 
 let OperandType = "OPERAND_IMMEDIATE" in
@@ -108,7 +109,14 @@ class Instruction {
 
   // Assembly and encoding.
   string AsmString = "";
+  string AsmVariantName = "";
+  string AsmMatchConverter = "";
+  string TwoOperandAliasConstraint = "";
+  string PostEncoderMethod = "";
   string DecoderNamespace = "";
+  string DecoderMethod = "";
+  bit hasCompleteDecoder = true;
+  bit UseNamedOperandTable = false;
   int Size = 0;
   int CodeSize = 0;
   bits<64> TSFlags = 0;

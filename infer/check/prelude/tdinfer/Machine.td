@@ -1,6 +1,9 @@
 // The target itself, its processors and its calling conventions.
 
-class InstrInfo { bit guessInstructionProperties = true; }
+class InstrInfo {
+  bit guessInstructionProperties = true;
+  bit isLittleEndianEncoding = false;
+}
 
 class Target {
   InstrInfo InstructionSet;
@@ -16,13 +19,21 @@ class SubtargetFeature<string flag, string member, string setting, string descri
   list<SubtargetFeature> Implies = implied;
 }
 
-class ProcessorItineraries;
-def NoItineraries : ProcessorItineraries;
+// The prelude has no scheduling, so these lists can only be empty.
+class PreludeNothing;
+class ProcessorItineraries<list<PreludeNothing> units, list<PreludeNothing> bypasses, list<PreludeNothing> stages> {
+  assert !empty(units # bypasses # stages), "itineraries need LLVM's headers";
+}
 
-class Processor<string cpu, ProcessorItineraries itineraries, list<SubtargetFeature> has> {
+class PreludeUnscheduled : ProcessorItineraries<[], [], []>;
+def NoItineraries : PreludeUnscheduled;
+
+class Processor<string cpu, ProcessorItineraries itineraries, list<SubtargetFeature> has,
+                list<SubtargetFeature> tunedFor = []> {
   string Name = cpu;
   ProcessorItineraries ProcItin = itineraries;
   list<SubtargetFeature> Features = has;
+  list<SubtargetFeature> TuneFeatures = tunedFor;
 }
 
 class CCAction;
@@ -39,5 +50,13 @@ class CCIfType<list<ValueType> types, CCAction action> : CCAction {
   CCAction SubAction = action;
 }
 
-class CallingConv<list<CCAction> steps> { list<CCAction> Actions = steps; }
-class CalleeSavedRegs<dag saved> { dag SaveList = saved; }
+class CallingConv<list<CCAction> steps> {
+  list<CCAction> Actions = steps;
+  bit Custom = false;
+  bit Entry = false;
+}
+
+class CalleeSavedRegs<dag saved> {
+  dag SaveList = saved;
+  dag OtherPreserved;
+}

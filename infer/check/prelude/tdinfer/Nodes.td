@@ -24,15 +24,20 @@ class SDTypeProfile<int results, int operands, list<SDTypeConstraint> rules> {
   list<SDTypeConstraint> Constraints = rules;
 }
 
-class SDCallSeqStart<list<SDTypeConstraint> rules> : SDTypeProfile<0, 2, rules>;
-class SDCallSeqEnd<list<SDTypeConstraint> rules> : SDTypeProfile<0, 2, rules>;
+// A node gives one value, or is there only for its effect.
+class PreludeValue<int operands, list<SDTypeConstraint> rules = []> : SDTypeProfile<1, operands, rules>;
+class PreludeEffect<int operands, list<SDTypeConstraint> rules = []> : SDTypeProfile<0, operands, rules>;
+
+class SDCallSeqStart<list<SDTypeConstraint> rules> : PreludeEffect<2, rules>;
+class SDCallSeqEnd<list<SDTypeConstraint> rules> : PreludeEffect<2, rules>;
 
 class SDNodeProperty;
 foreach property = ["Commutative", "Associative", "HasChain", "InGlue", "OptInGlue", "OutGlue",
                     "MayLoad", "MayStore", "MemOperand", "SideEffect", "Variadic"] in
   def SDNP # property : SDNodeProperty;
 
-class SDPatternOperator { list<SDNodeProperty> Properties = []; }
+class PreludeTraits { list<SDNodeProperty> Properties = []; }
+class SDPatternOperator : PreludeTraits;
 
 class SDNode<string isd, SDTypeProfile profile, list<SDNodeProperty> traits = [],
              string cxxClass = "SDNode"> : SDPatternOperator {
@@ -61,11 +66,13 @@ def immAllZerosV : SDPatternOperator;
 
 // Leaves.
 
-def SDTIntLeaf : SDTypeProfile<1, 0, [SDTCisInt<0>]>;
-def SDTFPLeaf : SDTypeProfile<1, 0, [SDTCisFP<0>]>;
-def SDTPtrLeaf : SDTypeProfile<1, 0, [SDTCisPtrTy<0>]>;
-def SDTOther : SDTypeProfile<1, 0, [SDTCisVT<0, OtherVT>]>;
-def SDTUNDEF : SDTypeProfile<1, 0, []>;
+class PreludeLeaf<SDTypeConstraint kind> : PreludeValue<0, [kind]>;
+
+def SDTUNDEF : PreludeValue<0>;
+def SDTOther : PreludeLeaf<SDTCisVT<0, OtherVT>>;
+def SDTPtrLeaf : PreludeLeaf<SDTCisPtrTy<0>>;
+def SDTIntLeaf : PreludeLeaf<SDTCisInt<0>>;
+def SDTFPLeaf : PreludeLeaf<SDTCisFP<0>>;
 
 defm "" : PreludeNodes<SDTIntLeaf, [["imm", "Constant"], ["timm", "TargetConstant"]], [], "ConstantSDNode">;
 defm "" : PreludeNodes<SDTFPLeaf, [["fpimm", "ConstantFP"]], [], "ConstantFPSDNode">;
@@ -84,14 +91,18 @@ foreach address = [["globaladdr", "GlobalAddress"], ["externalsym", "ExternalSym
 
 defvar PreludeLanes = SDTCisSameNumEltsAs<0, 1>;
 
-def SDTUnaryOp : SDTypeProfile<1, 1, []>;
-def SDTIntUnaryOp : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>, SDTCisInt<0>]>;
-def SDTFPUnaryOp : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>, SDTCisFP<0>]>;
-def SDTIntBitCountUnaryOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisInt<1>, PreludeLanes]>;
-def SDTIntBinOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisInt<0>]>;
-def SDTFPBinOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisFP<0>]>;
-def SDTFPTernaryOp : SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>, SDTCisFP<0>]>;
-def SDTIntShiftOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisInt<0>, SDTCisInt<2>, SDTCisSameNumEltsAs<0, 2>]>;
+// The result and the first `alike` operands have one type.
+class PreludeUniform<int operands, list<SDTypeConstraint> rules, int alike = operands>
+    : PreludeValue<operands, !foreach(i, !range(alike), SDTCisSameAs<0, !add(i, 1)>) # rules>;
+
+def SDTUnaryOp : PreludeValue<1>;
+def SDTIntUnaryOp : PreludeUniform<1, [SDTCisInt<0>]>;
+def SDTIntBinOp : PreludeUniform<2, [SDTCisInt<0>]>;
+def SDTIntShiftOp : PreludeUniform<2, [SDTCisInt<0>, SDTCisInt<2>, SDTCisSameNumEltsAs<0, 2>], 1>;
+def SDTIntBitCountUnaryOp : PreludeValue<1, [SDTCisInt<0>, SDTCisInt<1>, PreludeLanes]>;
+def SDTFPUnaryOp : PreludeUniform<1, [SDTCisFP<0>]>;
+def SDTFPBinOp : PreludeUniform<2, [SDTCisFP<0>]>;
+def SDTFPTernaryOp : PreludeUniform<3, [SDTCisFP<0>]>;
 
 defm "" : PreludeNodes<SDTIntBinOp, [["add"], ["mul"], ["and"], ["or"], ["xor"], ["smin"], ["smax"], ["umin"], ["umax"]],
                        [SDNPCommutative, SDNPAssociative]>;
@@ -108,13 +119,20 @@ defm "" : PreludeNodes<SDTFPTernaryOp, [["fma"]], [SDNPCommutative]>;
 
 // Conversions.
 
-def SDTIntExtendOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisInt<1>, SDTCisOpSmallerThanOp<1, 0>, PreludeLanes]>;
-def SDTIntTruncOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisInt<1>, SDTCisOpSmallerThanOp<0, 1>, PreludeLanes]>;
-def SDTFPExtendOp : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisFP<1>, SDTCisOpSmallerThanOp<1, 0>, PreludeLanes]>;
-def SDTFPRoundOp : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisFP<1>, SDTCisOpSmallerThanOp<0, 1>, PreludeLanes]>;
-def SDTIntToFPOp : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisInt<1>, PreludeLanes]>;
-def SDTFPToIntOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisFP<1>, PreludeLanes]>;
-def SDTExtInreg : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisInt<0>, SDTCisVT<2, OtherVT>, SDTCisVTSmallerThanOp<2, 1>]>;
+// A conversion keeps the number of lanes.
+class PreludeConversion<SDTypeConstraint to, SDTypeConstraint from, list<SDTypeConstraint> sizes = []>
+    : PreludeValue<1, [to, from] # sizes # [PreludeLanes]>;
+
+defvar PreludeWidens = [SDTCisOpSmallerThanOp<1, 0>];
+defvar PreludeNarrows = [SDTCisOpSmallerThanOp<0, 1>];
+
+def SDTIntExtendOp : PreludeConversion<SDTCisInt<0>, SDTCisInt<1>, PreludeWidens>;
+def SDTIntTruncOp : PreludeConversion<SDTCisInt<0>, SDTCisInt<1>, PreludeNarrows>;
+def SDTFPExtendOp : PreludeConversion<SDTCisFP<0>, SDTCisFP<1>, PreludeWidens>;
+def SDTFPRoundOp : PreludeConversion<SDTCisFP<0>, SDTCisFP<1>, PreludeNarrows>;
+def SDTIntToFPOp : PreludeConversion<SDTCisFP<0>, SDTCisInt<1>>;
+def SDTFPToIntOp : PreludeConversion<SDTCisInt<0>, SDTCisFP<1>>;
+def SDTExtInreg : PreludeUniform<2, [SDTCisInt<0>, SDTCisVT<2, OtherVT>, SDTCisVTSmallerThanOp<2, 1>], 1>;
 
 defm "" : PreludeNodes<SDTIntExtendOp, [["sext", "SIGN_EXTEND"], ["zext", "ZERO_EXTEND"], ["anyext", "ANY_EXTEND"]]>;
 defm "" : PreludeNodes<SDTIntTruncOp, [["trunc", "TRUNCATE"]]>;
@@ -127,22 +145,29 @@ defm "" : PreludeNodes<SDTUnaryOp, [["bitconvert", "BITCAST"]]>;
 
 // Comparisons and control flow.
 
-class CondCode;
-foreach test = ["EQ", "NE", "LT", "LE", "GT", "GE"] in
-  foreach kind = ["", "U", "O"] in
-    def SET # kind # test : CondCode;
-def SETO : CondCode;
-def SETUO : CondCode;
+class CondCode<string onFloats = "", string onIntegers = ""> {
+  string FCmpPredicate = onFloats;
+  string ICmpPredicate = onIntegers;
+}
 
-def SDTNone : SDTypeProfile<0, 0, []>;
-def SDTBr : SDTypeProfile<0, 1, [SDTCisVT<0, OtherVT>]>;
-def SDTBrind : SDTypeProfile<0, 1, [SDTCisPtrTy<0>]>;
-def SDTBrcond : SDTypeProfile<0, 2, [SDTCisInt<0>, SDTCisVT<1, OtherVT>]>;
-def SDTBrCC : SDTypeProfile<0, 4, [SDTCisVT<0, OtherVT>, SDTCisSameAs<1, 2>, SDTCisVT<3, OtherVT>]>;
-def SDTSetCC : SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisSameAs<1, 2>, SDTCisVT<3, OtherVT>]>;
-def SDTSelect : SDTypeProfile<1, 3, [SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<2, 3>]>;
-def SDTVSelect : SDTypeProfile<1, 3, [SDTCisVec<0>, SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<2, 3>, PreludeLanes]>;
-def SDTSelectCC : SDTypeProfile<1, 5, [SDTCisSameAs<1, 2>, SDTCisSameAs<3, 4>, SDTCisSameAs<0, 3>, SDTCisVT<5, OtherVT>]>;
+foreach test = ["EQ", "NE", "LT", "LE", "GT", "GE"] in {
+  defvar ordering = !and(!ne(test, "EQ"), !ne(test, "NE"));
+  def SET # test : CondCode<"", !if(ordering, "ICMP_S", "ICMP_") # test>;
+  def SETU # test : CondCode<"FCMP_U" # test, !if(ordering, "ICMP_U" # test, "")>;
+  def SETO # test : CondCode<"FCMP_O" # test>;
+}
+foreach row = [["O", "ORD"], ["UO", "UNO"]] in
+  def SET # row[0] : CondCode<"FCMP_" # row[1]>;
+
+def SDTNone : PreludeEffect<0>;
+def SDTBr : PreludeEffect<1, [SDTCisVT<0, OtherVT>]>;
+def SDTBrind : PreludeEffect<1, [SDTCisPtrTy<0>]>;
+def SDTBrcond : PreludeEffect<2, [SDTCisInt<0>, SDTCisVT<1, OtherVT>]>;
+def SDTBrCC : PreludeEffect<4, [SDTCisVT<0, OtherVT>, SDTCisSameAs<1, 2>, SDTCisVT<3, OtherVT>]>;
+def SDTSetCC : PreludeValue<3, [SDTCisInt<0>, SDTCisSameAs<1, 2>, SDTCisVT<3, OtherVT>]>;
+def SDTSelect : PreludeValue<3, [SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<2, 3>]>;
+def SDTVSelect : PreludeValue<3, [SDTCisVec<0>, SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<2, 3>, PreludeLanes]>;
+def SDTSelectCC : PreludeValue<5, [SDTCisSameAs<1, 2>, SDTCisSameAs<3, 4>, SDTCisSameAs<0, 3>, SDTCisVT<5, OtherVT>]>;
 
 defm "" : PreludeNodes<SDTSetCC, [["setcc"]]>;
 defm "" : PreludeNodes<SDTSelect, [["select"]]>;
@@ -156,33 +181,33 @@ defm "" : PreludeNodes<SDTNone, [["trap"], ["debugtrap"]], [SDNPHasChain, SDNPSi
 
 // Memory.
 
-def SDTLoad : SDTypeProfile<1, 1, [SDTCisPtrTy<1>]>;
-def SDTStore : SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>;
+def SDTLoad : PreludeValue<1, [SDTCisPtrTy<1>]>;
+def SDTStore : PreludeEffect<2, [SDTCisPtrTy<1>]>;
 
 defm "" : PreludeNodes<SDTLoad, [["ld", "LOAD"]], [SDNPHasChain, SDNPMayLoad, SDNPMemOperand]>;
 defm "" : PreludeNodes<SDTStore, [["st", "STORE"]], [SDNPHasChain, SDNPMayStore, SDNPMemOperand]>;
 
 // Vectors.
 
-def SDTVecExtract : SDTypeProfile<1, 2, [SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>]>;
-def SDTVecInsert : SDTypeProfile<1, 3, [SDTCisEltOfVec<2, 1>, SDTCisSameAs<0, 1>, SDTCisPtrTy<3>]>;
-def SDTVecShuffle : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<1, 2>]>;
-def SDTSubVecExtract : SDTypeProfile<1, 2, [SDTCisSubVecOfVec<0, 1>, SDTCisInt<2>]>;
-def SDTSubVecInsert : SDTypeProfile<1, 3, [SDTCisSubVecOfVec<2, 1>, SDTCisSameAs<0, 1>, SDTCisInt<3>]>;
+def SDTVecExtract : PreludeValue<2, [SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>]>;
+def SDTVecInsert : PreludeValue<3, [SDTCisEltOfVec<2, 1>, SDTCisSameAs<0, 1>, SDTCisPtrTy<3>]>;
+def SDTVecShuffle : PreludeValue<2, [SDTCisSameAs<0, 1>, SDTCisSameAs<1, 2>]>;
+def SDTSubVecExtract : PreludeValue<2, [SDTCisSubVecOfVec<0, 1>, SDTCisInt<2>]>;
+def SDTSubVecInsert : PreludeValue<3, [SDTCisSubVecOfVec<2, 1>, SDTCisSameAs<0, 1>, SDTCisInt<3>]>;
 
 defm "" : PreludeNodes<SDTVecExtract, [["extractelt", "EXTRACT_VECTOR_ELT"]]>;
 defm "" : PreludeNodes<SDTVecInsert, [["insertelt", "INSERT_VECTOR_ELT"]]>;
 defm "" : PreludeNodes<SDTVecShuffle, [["vector_shuffle"]]>;
 defm "" : PreludeNodes<SDTSubVecExtract, [["extract_subvector"]]>;
 defm "" : PreludeNodes<SDTSubVecInsert, [["insert_subvector"]]>;
-defm "" : PreludeNodes<SDTypeProfile<1, -1, []>, [["build_vector"]]>;
-defm "" : PreludeNodes<SDTypeProfile<1, 1, []>, [["splat_vector"], ["scalar_to_vector"]]>;
-defm "" : PreludeNodes<SDTypeProfile<1, 2, [SDTCisPtrTy<2>]>, [["vector_extract", "EXTRACT_VECTOR_ELT"]]>;
-defm "" : PreludeNodes<SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisPtrTy<3>]>, [["vector_insert", "INSERT_VECTOR_ELT"]]>;
-defm "" : PreludeNodes<SDTypeProfile<1, 2, [SDTCisSubVecOfVec<1, 0>, SDTCisSameAs<1, 2>]>, [["concat_vectors"]]>;
+defm "" : PreludeNodes<PreludeValue<-1>, [["build_vector"]]>;
+defm "" : PreludeNodes<PreludeValue<1>, [["splat_vector"], ["scalar_to_vector"]]>;
+defm "" : PreludeNodes<PreludeValue<2, [SDTCisPtrTy<2>]>, [["vector_extract", "EXTRACT_VECTOR_ELT"]]>;
+defm "" : PreludeNodes<PreludeValue<3, [SDTCisSameAs<0, 1>, SDTCisPtrTy<3>]>, [["vector_insert", "INSERT_VECTOR_ELT"]]>;
+defm "" : PreludeNodes<PreludeValue<2, [SDTCisSubVecOfVec<1, 0>, SDTCisSameAs<1, 2>]>, [["concat_vectors"]]>;
 
 // A call of an intrinsic becomes one of these.
 
-defm "" : PreludeNodes<SDTypeProfile<0, -1, [SDTCisPtrTy<0>]>, [["intrinsic_void"]], [SDNPHasChain]>;
-defm "" : PreludeNodes<SDTypeProfile<1, -1, [SDTCisPtrTy<1>]>, [["intrinsic_w_chain"]], [SDNPHasChain]>;
-defm "" : PreludeNodes<SDTypeProfile<1, -1, [SDTCisPtrTy<1>]>, [["intrinsic_wo_chain"]]>;
+defm "" : PreludeNodes<PreludeEffect<-1, [SDTCisPtrTy<0>]>, [["intrinsic_void"]], [SDNPHasChain]>;
+defm "" : PreludeNodes<PreludeValue<-1, [SDTCisPtrTy<1>]>, [["intrinsic_w_chain"]], [SDNPHasChain]>;
+defm "" : PreludeNodes<PreludeValue<-1, [SDTCisPtrTy<1>]>, [["intrinsic_wo_chain"]]>;

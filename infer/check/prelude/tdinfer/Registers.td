@@ -19,10 +19,18 @@ class SubRegIndex<int width, int start = 0> {
   list<SubRegIndex> CoveringSubRegIndices = [];
 }
 
+class RegAltNameIndex {
+  RegAltNameIndex FallbackRegAltNameIndex;
+  string Namespace = "";
+}
+
+def NoRegAltName : RegAltNameIndex;
+
 class Register<string spelling, list<string> otherSpellings = []> {
   string Namespace = "";
   string AsmName = spelling;
   list<string> AltNames = otherSpellings;
+  list<RegAltNameIndex> RegAltNameIndices = [];
   bits<16> HWEncoding = 0;
   list<int> DwarfNumbers = [];
   list<int> CostPerUse = [0];
@@ -68,15 +76,17 @@ class RegInfoByHwMode<list<HwMode> modes = [], list<RegInfo> infos = []>
 class DAGOperand {
   string OperandNamespace = "MCOI";
   string DecoderMethod = "";
+  bit hasCompleteDecoder = true;
 }
 
 class RegisterClassLike : DAGOperand;
 
-class RegisterClass<string target, list<ValueType> types, int align, dag members>
-    : RegisterClassLike {
+class RegisterClass<string target, list<ValueType> types, int align, dag members,
+                    RegAltNameIndex spelling = NoRegAltName> : RegisterClassLike {
   string Namespace = target;
   list<ValueType> RegTypes = types;
   dag MemberList = members;
+  RegAltNameIndex altNameIndex = spelling;
   int Alignment = align;
   int Size = 0;
   RegInfoByHwMode RegInfos;
@@ -89,6 +99,10 @@ class RegisterClass<string target, list<ValueType> types, int align, dag members
   bits<8> TSFlags = 0;
   list<dag> AltOrders = [];
   code AltOrderSelect = [{}];
+  int BaseClassOrder;
+  int Weight;
+  string DiagnosticString = "";
+  string DiagnosticType = "";
 }
 
 class RegClassByHwMode<list<HwMode> modes, list<RegisterClass> classes>

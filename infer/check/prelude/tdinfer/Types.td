@@ -14,6 +14,7 @@ class ValueType<int width, string spelling = NAME> {
   bit isNormalValueType = true;
   ValueType ElementType = ?;
   int nElem = 1;
+  int NF = 0;
 }
 
 class PtrValueType<ValueType integer, int space> : ValueType<integer.Size, integer.LLVMName> {
@@ -35,7 +36,8 @@ multiclass PreludeVectors<string element, list<int> counts> {
 
 // Where inference must pick one of several types it takes the first, so this order matters.
 defset list<ValueType> ValueTypes = {
-  def OtherVT : ValueType<0, "Other">;
+  let LLVMName = "Other" in
+    def OtherVT : ValueType<0>;
 
   let isInteger = true in
     foreach width = [1, 8, 16, 32, 64, 128] in
@@ -60,9 +62,10 @@ defset list<ValueType> ValueTypes = {
     defm nxv : PreludeVectors<element, [1, 2, 4, 8, 16]>;
   defm nxv : PreludeVectors<"f64", [1, 2, 4, 8]>;
 
-  def Glue : ValueType<0>;
-  def isVoid : ValueType<0>;
-  def untyped : ValueType<8, "Untyped">;
+  foreach sizeless = ["Glue", "isVoid"] in
+    def "" # sizeless : ValueType<0>;
+  let LLVMName = "Untyped" in
+    def untyped : ValueType<8>;
 
   let isNormalValueType = false in {
     let isOverloaded = true in
