@@ -17,6 +17,9 @@ type File struct {
 
 	indexOnce  sync.Once
 	lineStarts []uint32
+
+	milestonesOnce sync.Once
+	milestones     []length // up to each multiple of milestoneGap
 }
 
 // NewFile returns the file at path with the given text.

@@ -3,8 +3,6 @@ package lsp
 import (
 	"slices"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 
@@ -30,26 +28,18 @@ func chooseEncoding(offered []protocol.PositionEncodingKind) encoding {
 	return unitsOfUTF16
 }
 
-// next returns the columns and the bytes that the first character of text takes.
-func (e encoding) next(text string) (columns uint32, size int) {
-	r, size := utf8.DecodeRuneInString(text)
+func (e encoding) unit() source.Unit {
 	switch e {
 	case bytesOfUTF8:
-		return uint32(size), size
+		return source.Bytes
 	case unitsOfUTF16:
-		return uint32(utf16.RuneLen(r)), size
+		return source.UTF16
 	}
-	return 1, size
+	return source.CodePoints
 }
 
 func (e encoding) position(file *source.File, offset uint32) protocol.Position {
-	at := file.Position(offset)
-	position := protocol.Position{Line: uint32(at.Line - 1)}
-	for before := file.Text[int(offset)-(at.Column-1) : offset]; before != ""; {
-		columns, size := e.next(before)
-		position.Character, before = position.Character+columns, before[size:]
-	}
-	return position
+	return protocol.Position{Line: uint32(file.Position(offset).Line - 1), Character: file.Column(offset, e.unit())}
 }
 
 func (e encoding) rangeOf(span source.Span) protocol.Range {
@@ -58,12 +48,7 @@ func (e encoding) rangeOf(span source.Span) protocol.Range {
 
 // offset clamps a position to its line and to the file, as the protocol asks.
 func (e encoding) offset(file *source.File, at protocol.Position) uint32 {
-	line := file.Line(int(at.Line) + 1)
-	for column := uint32(0); column < at.Character && line.Start < line.End; {
-		columns, size := e.next(line.Text())
-		column, line.Start = column+columns, line.Start+uint32(size)
-	}
-	return line.Start
+	return file.Offset(int(at.Line)+1, at.Character, e.unit())
 }
 
 func (e encoding) span(file *source.File, r protocol.Range) source.Span {
