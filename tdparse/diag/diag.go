@@ -21,29 +21,6 @@ const (
 	Warning Severity = "warning"
 )
 
-// A Code names a kind of fault. Scripts depend on these spellings.
-type Code string
-
-// The codes. All are errors except DroppedPattern.
-const (
-	Syntax            Code = "syntax"
-	Record            Code = "record"
-	Target            Code = "target"
-	Limit             Code = "limit"
-	AmbiguousType     Code = "ambiguous-type"
-	TypeContradiction Code = "type-contradiction"
-	MalformedPattern  Code = "malformed-pattern"
-	DroppedPattern    Code = "dropped-pattern"
-)
-
-// Severity returns the severity of every diagnostic with this code.
-func (c Code) Severity() Severity {
-	if c == DroppedPattern {
-		return Warning
-	}
-	return Error
-}
-
 // A Diagnostic is one cause of failure, placed at the text to change.
 type Diagnostic struct {
 	Code       Code

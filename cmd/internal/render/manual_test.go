@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,6 +19,7 @@ import (
 
 // TestManual runs the examples of docs/diagnostics.md. The page is its own golden file: the text block
 // after a diff holds the diagnostics of the old side, and that after plain TableGen its last derivation.
+// The table of codes is made from [diag.Kinds].
 func TestManual(t *testing.T) {
 	docs := filepath.Join("..", "..", "..", "docs")
 	page, err := os.ReadFile(filepath.Join(docs, "diagnostics.md"))
@@ -57,12 +59,18 @@ func TestManual(t *testing.T) {
 		}
 		return parts[1] + out.String() + "```\n"
 	})
-	goldie.New(t, goldie.WithFixtureDir(docs), goldie.WithNameSuffix(".md")).Assert(t, "diagnostics", []byte(updated))
-	for _, code := range []diag.Code{diag.Syntax, diag.Record, diag.Target, diag.Limit, diag.AmbiguousType, diag.TypeContradiction, diag.MalformedPattern, diag.DroppedPattern} {
-		if !shown[code] {
-			t.Errorf("no example has the code %s", code)
+	var table strings.Builder
+	for _, k := range diag.Kinds() {
+		if k.Severity == diag.Warning {
+			k.Summary = "a warning: " + k.Summary
+		}
+		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s |\n", k.Code, k.Summary, k.Tblgen)
+		if !shown[k.Code] {
+			t.Errorf("no example has the code %s", k.Code)
 		}
 	}
+	updated = regexp.MustCompile("(?m)(^\\| \\[`.*\n)+").ReplaceAllLiteralString(updated, table.String())
+	goldie.New(t, goldie.WithFixtureDir(docs), goldie.WithNameSuffix(".md")).Assert(t, "diagnostics", []byte(updated))
 }
 
 // side returns the lines of a diff that lack a mark.
