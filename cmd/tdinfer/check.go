@@ -50,9 +50,9 @@ func (c *checkCommand) report(s *session, all *findings) (err error) {
 	case "json":
 		err = render.JSON(s.out, all.diagnostics, summary)
 	case "sarif":
-		err = render.SARIF(s.out, all.diagnostics)
+		err = render.SARIF(s.out, all.placed, s.MaxErrors == 0)
 	case "github":
-		err = render.GitHub(s.out, all.diagnostics, all.verdicts)
+		err = render.GitHub(os.Stdout, all.placed, all.verdicts)
 	default:
 		if err = s.text(os.Stdout).Diagnostics(s.out, all.diagnostics); err == nil {
 			_, err = fmt.Fprintln(s.out, strings.Join(all.verdicts, "\n"))
@@ -68,6 +68,7 @@ func (c *checkCommand) report(s *session, all *findings) (err error) {
 type findings struct {
 	strict      bool
 	diagnostics []*diag.Diagnostic
+	placed      []render.Placed // the same, for CI
 	verdicts    []string
 	patterns    int
 }
@@ -84,6 +85,7 @@ func (f *findings) add(b *check.Backend) {
 	for _, d := range b.Diagnostics() {
 		if same := earlier[fault{d.Span, d.Message}]; same == nil {
 			f.diagnostics = append(f.diagnostics, new(*d)) // a copy, as its records may grow
+			f.placed = append(f.placed, render.Placed{Diagnostic: d, At: b.PlaceOf(d)})
 		} else if !slices.Equal(same.Records, d.Records) {
 			same.Records = slices.Compact(slices.Sorted(slices.Values(slices.Concat(same.Records, d.Records))))
 		}

@@ -51,18 +51,20 @@ func (c *fixCommand) Run(s *session) error {
 }
 
 func (c *fixCommand) preview(s *session, outcome *repair.Outcome) error {
-	var out io.Writer = s.out
-	if isatty.IsTerminal(os.Stdout.Fd()) { // elsewhere, the patch needs every byte
-		out = &render.Escaper{W: s.out}
-	}
+	var patch strings.Builder
 	for _, change := range outcome.Changes {
 		name := change.Path
 		if strings.Contains(name, " ") {
 			name += "\t" // which tells patch where the name ends
 		}
-		if _, err := io.WriteString(out, udiff.Unified(name, name, change.Old, change.New)); err != nil {
-			return err
-		}
+		patch.WriteString(udiff.Unified(name, name, change.Old, change.New))
+	}
+	var out io.Writer = os.Stdout
+	if isatty.IsTerminal(os.Stdout.Fd()) { // elsewhere, the patch needs every byte
+		out = &render.Escaper{W: s.out}
+	}
+	if _, err := io.WriteString(out, render.Fence(patch.String())); err != nil {
+		return err
 	}
 	if err := s.complain(outcome.Backend); err != nil || len(outcome.Changes) == 0 {
 		return err

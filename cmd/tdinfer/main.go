@@ -56,14 +56,14 @@ func run(args []string) int {
 	parser := kong.Must(&line, kong.Name("tdinfer"), kong.Description(description), kong.Vars{"version": "tdinfer " + version()})
 	command, err := parser.Parse(args)
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "tdinfer: %s\nRun 'tdinfer --help' for usage.\n", render.Escape(err.Error()))
+		fmt.Fprintf(guarded(os.Stderr), "tdinfer: %s\nRun 'tdinfer --help' for usage.\n", render.Escape(err.Error()))
 		return exitUsage
 	}
 
 	if resident, ok := command.Selected().Target.Addr().Interface().(residentCommand); !ok || !resident.staysRunning() {
 		heap.PaceForOneRun()
 	}
-	s := &session{commonFlags: line.commonFlags, out: bufio.NewWriterSize(os.Stdout, 64<<10)}
+	s := &session{commonFlags: line.commonFlags, out: bufio.NewWriterSize(guarded(os.Stdout), 64<<10)}
 	err = command.Run(s)
 	if flushErr := s.out.Flush(); flushErr != nil {
 		err = flushErr
@@ -74,7 +74,7 @@ func run(args []string) int {
 	case errors.Is(err, errFaults):
 		return exitFaults
 	default:
-		fmt.Fprintf(os.Stderr, "tdinfer: %s\n", render.Escape(err.Error()))
+		fmt.Fprintf(guarded(os.Stderr), "tdinfer: %s\n", render.Escape(err.Error()))
 		return exitUsage
 	}
 }

@@ -54,7 +54,7 @@ func (c *patternsCommand) Run(s *session) error {
 	case "json":
 		write, summary = render.PatternsJSON, io.Discard
 	case "tblgen":
-		write, summary = render.PatternsTblgen, os.Stderr
+		write, summary = render.PatternsTblgen, guarded(os.Stderr)
 	}
 	if err := write(s.out, l.patterns); err != nil {
 		return err

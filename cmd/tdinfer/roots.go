@@ -60,5 +60,5 @@ func (s *session) rootsOf(file string) ([]string, error) {
 
 // remark tells the user something that is no result.
 func remark(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, "tdinfer:", render.Escape(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(guarded(os.Stderr), "tdinfer:", render.Escape(fmt.Sprintf(format, args...)))
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"regexp"
@@ -21,7 +22,7 @@ type commonFlags struct {
 	IncludeDirs []string `name:"include-dir" short:"I" sep:"none" placeholder:"DIR" help:"Search DIR for included files, before the directories found from the root."`
 	Defines     []string `name:"define" short:"D" sep:"none" placeholder:"NAME" help:"Define the macro NAME."`
 	Root        string   `placeholder:"FILE" help:"Read the given files through this root, instead of looking for those that include them."`
-	MaxErrors   uint     `default:"20" placeholder:"N" help:"Show at most N diagnostics as text (default ${default}); 0 shows all."`
+	MaxErrors   uint     `default:"20" placeholder:"N" help:"Show at most N diagnostics as text (default ${default}); 0 shows all, in SARIF too."`
 }
 
 // Validate is called by kong.
@@ -46,6 +47,9 @@ func (s *session) options() check.Options {
 	return check.Options{IncludeDirs: s.IncludeDirs, Defines: s.Defines, Files: &s.files, Cache: &s.trees}
 }
 
+// guarded is the way to write to a standard stream, since any output may end up in the log of a CI job.
+func guarded(stream *os.File) io.Writer { return &render.Guard{W: stream} }
+
 // text returns the style for diagnostics that go to stream.
 func (s *session) text(stream *os.File) render.Text {
 	color := isatty.IsTerminal(stream.Fd()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
@@ -54,14 +58,14 @@ func (s *session) text(stream *os.File) render.Text {
 
 // showDumps writes the output of the backend's `dump` statements to standard error.
 func (s *session) showDumps(b *check.Backend) error {
-	return s.text(os.Stderr).Notes(os.Stderr, b.Records.Dumps())
+	return s.text(os.Stderr).Notes(guarded(os.Stderr), b.Records.Dumps())
 }
 
 // complain writes a backend's diagnostics to standard error, for a command whose results are
 // something else. It returns errFaults if there are errors among them.
 func (s *session) complain(b *check.Backend) error {
 	list := b.Diagnostics()
-	if err := errors.Join(s.showDumps(b), s.text(os.Stderr).Diagnostics(os.Stderr, list)); err != nil {
+	if err := errors.Join(s.showDumps(b), s.text(os.Stderr).Diagnostics(guarded(os.Stderr), list)); err != nil {
 		return err
 	}
 	if render.Count(list).Errors > 0 {

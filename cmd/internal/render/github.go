@@ -4,53 +4,65 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 var (
 	githubData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-	// The runner obeys its older form of command anywhere in a line that is not one of the newer.
-	githubPlain = strings.NewReplacer("##[", `##\x5b`)
 )
 
 // GitHub writes each diagnostic as an annotation of GitHub Actions, and then the verdicts as plain lines.
-func GitHub(w io.Writer, list []*diag.Diagnostic, verdicts []string) error {
+// Annotations are workflow commands, so w must not be a [Guard].
+func GitHub(w io.Writer, list []Placed, verdicts []string) error {
+	here, err := os.Getwd()
+	if err != nil {
+		return err
+	}
 	var out strings.Builder
 	for _, d := range list {
-		at := toRange(d.Span)
-		fmt.Fprintf(&out, "::%s file=%s,line=%d,endLine=%d", d.Severity(), githubProperty.Replace(Escape(portablePath(at.File))), at.Line, at.EndLine)
-		if at.Line == at.EndLine { // GitHub takes columns only within one line
-			fmt.Fprintf(&out, ",col=%d,endColumn=%d", at.Column, max(at.Column, at.EndColumn-1))
+		properties, message := githubPlace(checkout(here), d.At), githubMessage(d)
+		if properties == "" {
+			message = place(d.At) + message
 		}
-		lines := []string{Escape(d.Message)}
-		for _, note := range d.Notes {
-			lines = append(lines, place(note.Span)+"note: "+Escape(note.Message))
-		}
-		if d.Help != "" {
-			lines = append(lines, "help: "+Escape(d.Help))
-		}
-		for _, fix := range d.Fixes {
-			lines = append(lines, "fix: "+Escape(fix.Title))
-		}
-		fmt.Fprintf(&out, ",title=%s::%s\n", d.Code, githubData.Replace(strings.Join(lines, "\n")))
+		fmt.Fprintf(&out, "::%s %stitle=%s::%s\n", d.Severity(), properties, d.Code, githubData.Replace(defuse(message)))
 	}
 	for _, verdict := range verdicts {
-		fmt.Fprintf(&out, "tdinfer: %s\n", githubPlain.Replace(verdict))
+		out.WriteString(defuse("tdinfer: " + verdict + "\n"))
 	}
-	_, err := io.WriteString(w, out.String())
+	_, err = io.WriteString(w, out.String())
 	return err
 }
 
-// portablePath is relative to the working directory where it lies below it, since CI knows files by such paths.
-func portablePath(path string) string {
-	if here, err := os.Getwd(); err == nil {
-		if below, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(below) {
-			path = below
-		}
+// githubPlace returns the properties that place an annotation, or none if the path is unsafe to print as it is.
+func githubPlace(c checkout, span source.Span) string {
+	path, _ := c.path(span.File)
+	if path = githubProperty.Replace(path); defuse(Escape(path)) != path {
+		return ""
 	}
-	return filepath.ToSlash(filepath.Clean(path))
+	at := toRange(span)
+	properties := fmt.Sprintf("file=%s,line=%d,endLine=%d,", path, at.Line, at.EndLine)
+	if at.Line == at.EndLine { // GitHub takes columns only within one line
+		properties += fmt.Sprintf("col=%d,endColumn=%d,", at.Column, max(at.Column, at.EndColumn-1))
+	}
+	return properties
+}
+
+func githubMessage(d Placed) string {
+	lines := []string{d.headline()}
+	for _, note := range d.Notes {
+		line := "note: " + note.Message + inPrelude(note.Span)
+		if check.CanOpen(note.Span) {
+			line = note.Span.Location() + ": " + line
+		}
+		lines = append(lines, line)
+	}
+	lines = append(lines, d.advice()...)
+	for _, fix := range d.Fixes {
+		lines = append(lines, "fix: "+fix.Title)
+	}
+	return strings.Join(convert(lines, Escape), "\n")
 }
