@@ -32,6 +32,8 @@ type Release struct {
 	PointerClasses       bool // a PointerLikeRegClass has the type iPTR
 	UniqueModes          bool // a HwModeSelect may list a mode only once
 	ByteCopyCost         bool // a register class's CopyCost must fit in eight bits
+	UniqueTuples         bool // no two tuples of registers may have one name
+	WholeCovers          bool // an index is made of all the parts of its register, or of none if one is artificial
 	ChecksClassSize      bool // a class whose first type depends on the mode must state its size
 	SizelessUntyped      bool // untyped has no size for a register class to take as its own
 	SizesResultLiterals  bool // the type of a literal in a result must have a fixed size
@@ -64,6 +66,8 @@ func rulesOf(major int) Release {
 		PointerClasses:       major < 22,
 		UniqueModes:          major >= 22,
 		ByteCopyCost:         major >= 22,
+		UniqueTuples:         major >= 19,
+		WholeCovers:          major >= 20,
 		ChecksClassSize:      major >= 22,
 		SizelessUntyped:      major < 17,
 		SizesResultLiterals:  major == 20 || major == 21,

@@ -20,6 +20,7 @@ type register int32
 // A tuple is a register made by RegisterTuples. It has no record.
 type tuple struct {
 	def     *records.Record
+	name    string
 	members []register
 }
 
@@ -78,14 +79,7 @@ func (b *registerBank) name(r register) string {
 	if def := b.record(r); def != nil {
 		return def.Name()
 	}
-	var name strings.Builder
-	for i, member := range b.tuples[int(r)-len(b.all)].members {
-		if i > 0 {
-			name.WriteByte('_')
-		}
-		name.WriteString(b.name(member))
-	}
-	return name.String()
+	return b.tuples[int(r)-len(b.all)].name
 }
 
 // spend counts work, and reports whether the limits still allow it.
@@ -296,34 +290,26 @@ func (b *registerBank) makeTuples(r *records.Record) []register {
 	}
 	made := make([]register, count)
 	members := make([]register, 0, count*len(sets))
-	var key []byte
+	names := make([]string, len(sets))
 	for i := range made {
-		key = key[:0]
-		for _, set := range sets {
-			members = append(members, set[i])
-			key = b.appendLeaves(key, set[i])
+		for column, set := range sets {
+			members, names[column] = append(members, set[i]), b.name(set[i])
+			if def := b.record(set[i]); def != nil && !b.t.Traits(def).Any(IsRegister) {
+				b.found.inField(r, "SubRegs", "%s is part of a tuple of %s, but is no register", def.Name(), r.Name())
+				return nil
+			}
 		}
+		name := strings.Join(names, "_")
+		if !b.spend(len(name), r) {
+			return nil
+		}
+		if b.byName[name] && b.t.Release.UniqueTuples {
+			b.found.add(r, r.Head(), "%s makes the register %s a second time", r.Name(), name)
+			return nil
+		}
+		b.byName[name] = true
 		made[i] = register(len(b.all) + len(b.tuples))
-		b.tuples = append(b.tuples, tuple{r, members[i*len(sets):]})
-		if !b.spend(len(key), r) {
-			return nil
-		}
-		if b.byName[string(key)] {
-			b.found.add(r, r.Head(), "%s makes the register %s a second time", r.Name(), b.name(made[i]))
-			return nil
-		}
-		b.byName[string(key)] = true
+		b.tuples = append(b.tuples, tuple{r, name, members[i*len(sets):]})
 	}
 	return made
-}
-
-// appendLeaves appends the numbers of the records whose names make up the name of r.
-func (b *registerBank) appendLeaves(key []byte, r register) []byte {
-	if b.record(r) != nil {
-		return append(key, byte(r), byte(r>>8), byte(r>>16), byte(r>>24))
-	}
-	for _, member := range b.tuples[int(r)-len(b.all)].members {
-		key = b.appendLeaves(key, member)
-	}
-	return key
 }
