@@ -17,6 +17,13 @@ type preprocessor struct {
 	open []conditional
 }
 
+// A Directive is a #define, #ifdef or #ifndef that was obeyed.
+type Directive struct {
+	Keyword source.Span
+	Macro   string
+	Defined bool // the macro was defined before it
+}
+
 // A conditional is an #ifdef or #ifndef whose #endif is still to come.
 type conditional struct {
 	span    source.Span
@@ -93,9 +100,13 @@ func (p *preprocessor) obey(start int) int {
 		if !p.active() {
 			return lineEnd(p.text, i)
 		}
+		p.note(span, macro)
 		p.macros[macro] = true
 	case "#ifdef", "#ifndef":
 		on := p.active()
+		if on {
+			p.note(span, macro)
+		}
 		p.open = append(p.open, conditional{span: span, outerOn: on, active: on && p.macros[macro] == (directive == "#ifdef")})
 	default:
 		p.turn(span)
@@ -107,6 +118,10 @@ func (p *preprocessor) obey(start int) int {
 		p.report(diag.New(diag.Syntax, p.span(i, end), "only a comment may follow %s", strings.TrimSpace(directive+" "+macro)))
 	}
 	return end
+}
+
+func (p *preprocessor) note(keyword source.Span, macro string) {
+	p.program.Directives = append(p.program.Directives, Directive{keyword, macro, p.macros[macro]})
 }
 
 // turn carries out an #else or #endif.

@@ -14,7 +14,8 @@ import (
 
 // A Program is a root file with everything that it includes.
 type Program struct {
-	Root *Unit
+	Root       *Unit
+	Directives []Directive // in the order of reading
 
 	units     []*Unit            // in the order of inclusion
 	diags     []*diag.Diagnostic // of directives and includes
