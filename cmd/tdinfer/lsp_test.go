@@ -6,8 +6,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/lspclient"
 )
 
 // A desk is a folder with a copy of the example backend, in which editors are run.
@@ -135,5 +139,37 @@ func TestEditorsProblemMatcher(t *testing.T) {
 	found := regexp.MustCompile("(?m)"+config.Tasks[0].ProblemMatcher.Pattern.Regexp).FindAllStringSubmatch(string(out), -1)
 	if len(found) != 1 || found[0][1] != filepath.Join(d.dir, "BPFInstrInfo.td") || found[0][6] != "ambiguous-type" {
 		t.Errorf("matched %q in\n%s", found, out)
+	}
+}
+
+func TestTheServerEndsWithItsClient(t *testing.T) {
+	for name, c := range map[string]struct{ flags, params string }{
+		"joined":     {"--stdio --clientProcessId=PID", "{}"},
+		"apart":      {"--clientProcessId PID --stdio", "{}"},
+		"initialize": {"", `{"processId":PID}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := newDesk(t, "sleep")
+			editor := d.command("sleep", "600")
+			if err := editor.Start(); err != nil {
+				t.Fatal(err)
+			}
+			fill := strings.NewReplacer("PID", strconv.Itoa(editor.Process.Pid)).Replace
+			server := d.command(strings.Fields("tdinfer lsp " + fill(c.flags))...)
+			input, _ := server.StdinPipe()
+			output, _ := server.StdoutPipe()
+			if err := server.Start(); err != nil {
+				t.Fatal(err)
+			}
+			if _, err := lspclient.Connect(t.Context(), output, input).Call(t.Context(), "initialize", json.RawMessage(fill(c.params))); err != nil {
+				t.Fatal(err)
+			}
+			_, _ = editor.Process.Kill(), editor.Wait()
+			defer time.AfterFunc(time.Minute, func() { _ = server.Process.Kill() }).Stop()
+			if err := server.Wait(); server.ProcessState.ExitCode() != exitFaults {
+				t.Errorf("the server ended with %v", err)
+			}
+		})
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/heap"
 	"github.com/tdinfer/tdinfer/cmd/internal/watch"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
 func (c *checkCommand) staysRunning() bool { return c.Watch }
@@ -27,12 +27,28 @@ func (c *checkCommand) watch(s *session) error {
 	if err != nil {
 		return fmt.Errorf("cannot watch files: %w", err)
 	}
+	var background parallel.Group
+	defer background.Wait()
 	defer watcher.Close()
+	changed := make(chan struct{}, 1)
+	background.Go(func() {
+		defer stop() // so that a panic ends the wait for changes
+		watcher.Run(func() {
+			select {
+			case changed <- struct{}{}:
+			default:
+			}
+		})
+	})
+	s.files.Observe = watcher.Add
 
-	idle, w := heap.PaceForResidence(), watched{session: s, files: c.Files, strict: c.Strict, watcher: watcher}
+	idle, w := heap.PaceForResidence(), watched{session: s, files: c.Files, strict: c.Strict}
 	var verdict error
 	for first := true; ; first = false {
 		all, err := w.check(ctx)
+		if unwatched := watcher.Err(); unwatched != nil {
+			return unwatched
+		}
 		switch {
 		case ctx.Err() != nil:
 			return verdict
@@ -54,7 +70,8 @@ func (c *checkCommand) watch(s *session) error {
 		}
 		idle()
 		select {
-		case <-watcher.Changed:
+		case <-changed:
+			watcher.Reset()
 		case <-ctx.Done():
 			return verdict
 		}
@@ -66,11 +83,10 @@ type watched struct {
 	*session
 	files    []string
 	strict   bool
-	watcher  *watch.Watcher
 	sessions map[string]*check.Session
 }
 
-// check returns the findings in files that were read while all their folders were being watched.
+// check looks for the roots again, as a change may have given the files others.
 func (w *watched) check(ctx context.Context) (*findings, error) {
 	roots, err := w.roots(w.files...)
 	if err != nil {
@@ -83,27 +99,12 @@ func (w *watched) check(ctx context.Context) (*findings, error) {
 		}
 	}
 	w.sessions = kept
-	for {
-		var backends []*check.Backend
-		inputs := slices.Clone(w.files)
-		for _, root := range roots {
-			b, err := w.sessions[root].Check(ctx)
-			if err != nil {
-				return nil, unreadable(err)
-			}
-			backends, inputs = append(backends, b), append(inputs, watch.Inputs(b)...)
-		}
-		if added, err := w.watcher.Watch(inputs); err != nil {
-			return nil, fmt.Errorf("cannot watch files: %w", err)
-		} else if !added {
-			return w.gather(backends)
-		}
-	}
-}
-
-func (w *watched) gather(backends []*check.Backend) (*findings, error) {
 	all := findings{strict: w.strict}
-	for _, b := range backends {
+	for _, root := range roots {
+		b, err := w.sessions[root].Check(ctx)
+		if err != nil {
+			return nil, unreadable(err)
+		}
 		if all.add(b); b.Records == nil {
 			continue
 		}

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +13,7 @@ import (
 
 func TestWatch(t *testing.T) {
 	d := newDesk(t)
-	command := d.command("tdinfer", "--watch", "BPFInstrInfo.td")
+	command := d.command("tdinfer", "--watch", "-I", "not/yet", "BPFInstrInfo.td")
 	output, err := command.StdoutPipe()
 	if command.Stderr = command.Stdout; err != nil || command.Start() != nil {
 		t.Fatal("cannot start tdinfer", err)
@@ -50,6 +51,15 @@ func TestWatch(t *testing.T) {
 	after(nil, "unknown class Nothing")
 	d.write("more/More.inc", "def A : Other;")
 	after(nil, "unknown class Other")
+
+	// The working directory is replaced, with the folder above it.
+	other, above := newDesk(t), filepath.Dir(d.dir)
+	after(errors.Join(os.Rename(above, above+".old"), os.Rename(filepath.Dir(other.dir), above)), "BPF.td: ok")
+	d.write("BPFRegisterInfo.td", registers+"def A : Third;")
+	after(nil, "unknown class Third")
+
+	// A file appears earlier on the search path.
+	after(errors.Join(os.MkdirAll(path("not/yet"), 0o700), os.WriteFile(path("not/yet/BPFRegisterInfo.td"), []byte(registers+"def A : Early;"), 0o600)), "unknown class Early")
 
 	if err := command.Process.Signal(os.Interrupt); err != nil || command.Wait() == nil || command.ProcessState.ExitCode() != exitFaults {
 		t.Errorf("after an interrupt: %v, %v", err, command.ProcessState)

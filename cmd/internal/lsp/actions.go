@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -12,30 +13,74 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
+// applyFix is the command that stands for a fix, for a client that takes no code action literals.
+// Its arguments are the Location that was asked about and the fix's [offer]. It holds no edit, which
+// could be stale by the time that the user chooses it.
+const applyFix = "tdinfer.applyFix"
+
 // CodeAction offers the fixes of the diagnostics on the lines asked about, and of those whose notes stand there.
 func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
+	offers := []protocol.CommandOrCodeAction{}
 	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
-		return []protocol.CommandOrCodeAction{}, nil
+		return offers, nil
 	}
-	return answer(ctx, s, params.TextDocument.URI, (*check.Session).Check, func(_ context.Context, v view, file *source.File, found *[]protocol.CommandOrCodeAction) (bool, error) {
-		lines := file.Line(int(params.Range.Start.Line) + 1).To(file.Line(int(params.Range.End.Line) + 1))
-		*found = union(*found, v.actions(lines, s.can.versionedEdits), offerOf)
+	at := protocol.Location{URI: params.TextDocument.URI, Range: params.Range}
+	fixes, err := s.fixesAt(ctx, at)
+	for _, fix := range fixes {
+		switch {
+		case s.can.actionLiterals:
+			offers = append(offers, fix)
+		case s.can.applyEdit:
+			where, _ := protocol.Marshal(at)
+			which, _ := protocol.Marshal(offerOf(fix))
+			offers = append(offers, &protocol.Command{Title: fix.Title, Command: applyFix, Arguments: []protocol.LSPAny{where, which}})
+		}
+	}
+	return offers, err
+}
+
+// ExecuteCommand has the client apply a fix, if it is still on offer.
+func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
+	var at protocol.Location
+	var chosen offer
+	args := params.Arguments
+	if params.Command != applyFix || len(args) != 2 || protocol.Unmarshal(args[0], &at) != nil || protocol.Unmarshal(args[1], &chosen) != nil {
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "the server offered no such command")
+	}
+	fixes, err := s.fixesAt(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(fixes, func(fix *protocol.CodeAction) bool { return offerOf(fix) == chosen })
+	if i < 0 {
+		return nil, jsonrpc2.NewError(protocol.CodeContentModified, "the text has changed since the fix was offered")
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_, err = s.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: &fixes[i].Title, Edit: *fixes[i].Edit})
+	return protocol.LSPAny("null"), err
+}
+
+func (s *server) fixesAt(ctx context.Context, at protocol.Location) ([]*protocol.CodeAction, error) {
+	return answer(ctx, s, at.URI, (*check.Session).Check, func(_ context.Context, v view, file *source.File, found *[]*protocol.CodeAction) (bool, error) {
+		lines := file.Line(int(at.Range.Start.Line) + 1).To(file.Line(int(at.Range.End.Line) + 1))
+		*found = union(*found, v.actions(lines), offerOf)
 		return false, nil
 	})
 }
 
 // An offer is what the same fix from two roots has in common.
 type offer struct {
-	title string
-	fault
+	Title, Headline string
+	At              protocol.Range
 }
 
-func offerOf(action protocol.CommandOrCodeAction) offer {
-	fix := action.(*protocol.CodeAction)
-	return offer{fix.Title, faultOf(fix.Diagnostics[0])}
+func offerOf(fix *protocol.CodeAction) offer {
+	fault := faultOf(fix.Diagnostics[0])
+	return offer{fix.Title, fault.headline, fault.at}
 }
 
-func (v view) actions(lines source.Span, versioned bool) (actions []protocol.CommandOrCodeAction) {
+func (v view) actions(lines source.Span) (actions []*protocol.CodeAction) {
 	touches := func(span source.Span) bool {
 		return span.File == lines.File && span.Start <= lines.End && lines.Start <= span.End
 	}
@@ -44,19 +89,24 @@ func (v view) actions(lines source.Span, versioned bool) (actions []protocol.Com
 			continue
 		}
 		for _, fix := range d.Fixes {
-			if !slices.ContainsFunc(fix.Edits, func(e diag.Edit) bool { return !canOpen(e.Span) }) {
-				actions = append(actions, &protocol.CodeAction{
-					Title: validText(fix.Title), Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(fix.Certain),
-					Diagnostics: []protocol.Diagnostic{v.diagnostic(d)}, Edit: v.edit(fix, versioned),
-				})
+			if slices.ContainsFunc(fix.Edits, func(e diag.Edit) bool { return !canOpen(e.Span) }) {
+				continue
 			}
+			action := &protocol.CodeAction{
+				Title: validText(fix.Title), Kind: new(protocol.CodeActionKindQuickFix),
+				Diagnostics: []protocol.Diagnostic{v.diagnostic(d)}, Edit: v.edit(fix),
+			}
+			if v.preferredAction {
+				action.IsPreferred = new(fix.Certain)
+			}
+			actions = append(actions, action)
 		}
 	}
 	return actions
 }
 
 // edit names the version of each open file if the client allows, so that it refuses a stale fix.
-func (v view) edit(fix diag.Fix, versioned bool) *protocol.WorkspaceEdit {
+func (v view) edit(fix diag.Fix) *protocol.WorkspaceEdit {
 	changes := map[uri.URI][]protocol.TextEdit{}
 	var files []*source.File
 	for _, e := range fix.Edits {
@@ -66,7 +116,7 @@ func (v view) edit(fix diag.Fix, versioned bool) *protocol.WorkspaceEdit {
 		}
 		changes[file] = append(changes[file], protocol.TextEdit{Range: v.rangeOf(e.Span), NewText: e.Text})
 	}
-	if !versioned {
+	if !v.versionedEdits {
 		return &protocol.WorkspaceEdit{Changes: changes}
 	}
 	out := &protocol.WorkspaceEdit{}

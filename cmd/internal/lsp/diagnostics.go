@@ -16,17 +16,20 @@ import (
 type view struct {
 	*workspace
 	backend *check.Backend
-	encoding
+	abilities
 }
 
-// uriOf spells an open file as the client does.
-func (v view) uriOf(file *source.File) uri.URI {
+// keyOf returns the canonical URI of a file, by way of the links through which the client reaches it.
+func (v view) keyOf(file *source.File) uri.URI {
 	if doc := v.documentOf(file); doc != nil {
 		return doc.uri
 	}
 	path, _ := filepath.Abs(file.Path) // fails only without a working directory, and then so did reading
-	return uri.File(path)
+	return v.spelling.route(path, v.realPath)
 }
+
+// uriOf spells a file as the client does.
+func (v view) uriOf(file *source.File) uri.URI { return v.spelling.of(v.keyOf(file)) }
 
 func canOpen(span source.Span) bool { return span.IsValid() && !check.InPrelude(span.File) }
 
@@ -54,12 +57,12 @@ func (v view) report(orphan bool) report {
 		}
 	}
 	if orphan {
-		r[v.uriOf(v.backend.Program.Root.File)] = []protocol.Diagnostic{remark(protocol.DiagnosticSeverityInformation,
+		r[v.keyOf(v.backend.Program.Root.File)] = []protocol.Diagnostic{remark(protocol.DiagnosticSeverityInformation,
 			"found no root that includes this file, and it defines no target, so its patterns are not checked")}
 	}
 	for _, d := range v.backend.Diagnostics() {
 		if !orphan || d.Code == diag.Syntax || d.Code != diag.Target && d.Missing == "" {
-			file := v.uriOf(v.placeOf(d).File)
+			file := v.keyOf(v.placeOf(d).File)
 			r[file] = append(r[file], v.diagnostic(d))
 		}
 	}
@@ -87,9 +90,6 @@ func (v view) placeOf(d *diag.Diagnostic) source.Span {
 
 func (v view) diagnostic(d *diag.Diagnostic) protocol.Diagnostic {
 	message := d.Message
-	for advice := range strings.Lines(d.Help) {
-		message += "\nhelp: " + strings.TrimSuffix(advice, "\n")
-	}
 	out := protocol.Diagnostic{
 		Range: v.rangeOf(v.placeOf(d)), Severity: protocol.DiagnosticSeverityError,
 		Code: protocol.String(d.Code), Source: protocol.NewOptional("tdinfer"),
@@ -98,12 +98,18 @@ func (v view) diagnostic(d *diag.Diagnostic) protocol.Diagnostic {
 		out.Severity = protocol.DiagnosticSeverityWarning
 	}
 	for _, note := range d.Notes {
-		if canOpen(note.Span) {
+		switch {
+		case !canOpen(note.Span):
+			message += "\nnote: " + note.Message
+		case !v.relatedInformation:
+			message += "\nnote: " + note.Span.Brief() + ": " + note.Message
+		default:
 			out.RelatedInformation = append(out.RelatedInformation,
 				protocol.DiagnosticRelatedInformation{Location: v.location(note.Span), Message: validText(note.Message)})
-		} else {
-			message += "\nnote: " + note.Message
 		}
+	}
+	for advice := range strings.Lines(d.Help) {
+		message += "\nhelp: " + strings.TrimSuffix(advice, "\n")
 	}
 	out.Message = protocol.String(validText(message))
 	return out
@@ -111,8 +117,11 @@ func (v view) diagnostic(d *diag.Diagnostic) protocol.Diagnostic {
 
 // A fault is what the same diagnostic from two roots has in common.
 type fault struct {
-	at      protocol.Range
-	message protocol.InlayHintTooltip // the protocol's name for a string or markup
+	at       protocol.Range
+	headline string
 }
 
-func faultOf(d protocol.Diagnostic) fault { return fault{d.Range, d.Message} }
+func faultOf(d protocol.Diagnostic) fault {
+	headline, _, _ := strings.Cut(string(d.Message.(protocol.String)), "\n")
+	return fault{d.Range, headline}
+}

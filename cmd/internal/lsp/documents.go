@@ -9,15 +9,13 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A document is one version of an open buffer.
 type document struct {
-	uri     uri.URI
-	path    string // as the client has it
-	real    string // without symbolic links
+	uri     uri.URI // canonical
+	path    string  // as the client has it
 	version int32
 	text    string
 }
@@ -27,9 +25,10 @@ type snapshot struct {
 	ctx       context.Context // ends with the next edit
 	cancel    context.CancelFunc
 	documents map[uri.URI]*document
-	focus     uri.URI // of the document that was touched last
+	focus     uri.URI  // of the document that was touched last
+	spelt     []string // the URIs of the workspace folders and of all documents so far, as the client wrote them, the latest last
 	serial    int
-	layout    int // counts the events after which a file may have other roots
+	layout    int // counts the events after which a path may lead elsewhere, or a file have other roots
 }
 
 func firstSnapshot(life context.Context) *snapshot {
@@ -78,11 +77,7 @@ func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocument
 	if !item.URI.IsFile() {
 		return nil // an untitled buffer or an old revision belongs to no backend
 	}
-	path := item.URI.FsPath()
-	if item.URI.Authority() == "localhost" { // which FsPath takes for a share
-		path = uri.File(item.URI.Path()).FsPath()
-	}
-	doc := &document{uri: item.URI, path: path, real: check.RealPath(path), version: item.Version, text: item.Text}
+	doc := &document{uri: item.URI, path: pathOf(item.URI), version: item.Version, text: item.Text}
 	s.advance(func(next *snapshot) { next.documents[doc.uri], next.focus = doc, doc.uri })
 	return nil
 }
@@ -115,12 +110,14 @@ func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocume
 	return nil
 }
 
+func (s *server) diskChanged() { s.advance(func(next *snapshot) { next.layout++ }) }
+
 func (s *server) DidSave(context.Context, *protocol.DidSaveTextDocumentParams) error {
-	s.advance(func(next *snapshot) { next.layout++ })
+	s.diskChanged()
 	return nil
 }
 
 func (s *server) DidChangeWatchedFiles(context.Context, *protocol.DidChangeWatchedFilesParams) error {
-	s.advance(func(next *snapshot) { next.layout++ })
+	s.diskChanged()
 	return nil
 }

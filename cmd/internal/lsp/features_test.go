@@ -10,7 +10,6 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/lspclient"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -52,7 +51,7 @@ func TestDiagnosticsStandWhereTheyBelongAndClear(t *testing.T) {
 }
 
 func TestQuickFixMendsTheAmbiguity(t *testing.T) {
-	e := start(t, `{"general":{"positionEncodings":["utf-8"]},"workspace":{"workspaceEdit":{"documentChanges":true}}}`, "VECTOR")
+	e := start(t, utf8Capabilities, "VECTOR")
 	list := e.open(instructionFile)
 	actions := call[[]protocol.CodeAction](e, protocol.MethodTextDocumentCodeAction,
 		protocol.CodeActionParams{TextDocument: lspclient.Document(e.path(instructionFile)), Range: list[0].Range})
@@ -205,7 +204,7 @@ func TestTextStaysText(t *testing.T) {
 	for got, want := range map[string]string{
 		p.text("- a_b *c* <img src=x> [d](e) _f\x1b"): `\- a_b \*c\* \<img src=x> \[d\](e) \_f\\x1b`,
 		p.code("a`b\n``c"):                            "``` a`b ``c ```",
-		p.link("[x]", string(uri.File("/a (b)"))):     `[\[x\]](file:///a%20%28b%29)`,
+		p.link("[x]", "file:///a (b)"):                `[\[x\]](file:///a%20%28b%29)`,
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)

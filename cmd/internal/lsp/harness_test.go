@@ -35,7 +35,9 @@ const (
 	rootFile         = "BPF.td"
 	instructionFile  = "BPFInstrInfo.td"
 	registerFile     = "BPFRegisterInfo.td"
-	utf8Capabilities = `{"general":{"positionEncodings":["utf-8"]}}`
+	utf8Capabilities = `{"general":{"positionEncodings":["utf-8"]},"workspace":{"workspaceEdit":{"documentChanges":true}},"textDocument":{
+		"publishDiagnostics":{"relatedInformation":true},"hover":{"contentFormat":["markdown"]},
+		"codeAction":{"isPreferredSupport":true,"codeActionLiteralSupport":{"codeActionKind":{"valueSet":[]}}}}}`
 )
 
 // copyExample returns a folder whose name needs percent-encoding.

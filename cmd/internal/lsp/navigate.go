@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/xref"
 	"github.com/tdinfer/tdinfer/infer/check"
@@ -35,11 +36,12 @@ func (s *server) References(ctx context.Context, params *protocol.ReferenceParam
 }
 
 func (s *server) DocumentSymbol(ctx context.Context, params *protocol.DocumentSymbolParams) (protocol.DocumentSymbolResult, error) {
+	var spelt uri.URI
 	tree, err := answer(ctx, s, params.TextDocument.URI, (*check.Session).Check, func(_ context.Context, v view, file *source.File, tree *[]protocol.DocumentSymbol) (bool, error) {
-		*tree = v.symbols(v.index().Outline(file))
+		*tree, spelt = v.symbols(v.index().Outline(file)), v.uriOf(file)
 		return true, nil
 	})
-	if s.can.tree {
+	if s.can.symbolTree {
 		return protocol.DocumentSymbolSlice(tree), err
 	}
 	flat := protocol.SymbolInformationSlice{}
@@ -48,7 +50,7 @@ func (s *server) DocumentSymbol(ctx context.Context, params *protocol.DocumentSy
 		for _, symbol := range symbols {
 			flat = append(flat, protocol.SymbolInformation{
 				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbol.Kind, ContainerName: container},
-				Location:              protocol.Location{URI: params.TextDocument.URI, Range: symbol.Range},
+				Location:              protocol.Location{URI: spelt, Range: symbol.Range},
 			})
 			add(symbol.Children, &symbol.Name)
 		}

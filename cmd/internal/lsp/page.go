@@ -56,7 +56,7 @@ func (p *page) link(text, target string) string {
 	if !p.markdown {
 		return p.text(text)
 	}
-	return "[" + p.text(text) + "](" + target + ")" // a uri.URI has its brackets and spaces encoded
+	return "[" + p.text(text) + "](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", "\\", "%5C").Replace(target) + ")"
 }
 
 func (p *page) code(text string) string {

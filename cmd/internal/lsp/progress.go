@@ -30,13 +30,17 @@ func (p *publisher) checkShowingProgress(ctx context.Context, w *workspace, of *
 		p.loads++
 		token, done := protocol.String(fmt.Sprint("load-", p.loads)), make(chan struct{})
 		defer close(done)
-		timer := time.AfterFunc(p.noticeable, func() { p.showProgress(token, filepath.Base(of.root), done) })
-		defer timer.Stop()
+		p.start(func() { p.showProgress(token, filepath.Base(of.root), done) })
 	}
 	return w.check(ctx, of, (*check.Session).Check)
 }
 
 func (s *server) showProgress(token protocol.String, name string, done <-chan struct{}) {
+	select {
+	case <-done:
+		return
+	case <-time.After(s.noticeable):
+	}
 	if !s.ask(func(ctx context.Context) error {
 		return s.client.WorkDoneProgressCreate(ctx, &protocol.WorkDoneProgressCreateParams{Token: token})
 	}) {

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"maps"
 	"reflect"
 	"slices"
@@ -12,32 +11,33 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse"
 )
 
-// A report is the diagnostics of one root, by file.
+// A report is the diagnostics of one root, by the canonical URI of the file.
 type report map[uri.URI][]protocol.Diagnostic
 
 // A publisher keeps the client's diagnostics in step with the latest snapshot.
 type publisher struct {
 	*server
-	reports map[string]report                              // by the real path of the root
+	reports map[string]report                              // by the real path of the root, or the URI of a document that cannot be checked
 	sent    map[uri.URI]*protocol.PublishDiagnosticsParams // what the client has now
 	hinted  map[string]*tdparse.Program                    // by root: what the client's hints were last made from
 	loads   int                                            // names the next progress report
 }
 
-func (s *server) publishAll() {
-	p := &publisher{server: s, reports: map[string]report{}, sent: map[uri.URI]*protocol.PublishDiagnosticsParams{}}
+func newPublisher(s *server) *publisher {
+	return &publisher{server: s, reports: map[string]report{}, sent: map[uri.URI]*protocol.PublishDiagnosticsParams{}}
+}
+
+func (p *publisher) run() {
 	for {
 		select {
-		case <-s.life.Done():
+		case <-p.life.Done():
 			return
-		case <-s.changed:
+		case <-p.changed:
 		}
-		snap := s.snapshot()
-		if crash := survive(func() { p.refresh(snap) }); crash != nil {
-			s.log(crash)
-		}
-		if snap == s.snapshot() && s.opts.Idle != nil {
-			s.opts.Idle()
+		snap := p.snapshot()
+		p.refresh(snap)
+		if snap == p.snapshot() && p.opts.Idle != nil {
+			p.opts.Idle()
 		}
 	}
 }
@@ -53,17 +53,23 @@ func (p *publisher) refresh(snap *snapshot) {
 		}
 		if err != nil {
 			p.log(err)
-			p.reports[doc.real], fresh[doc.real] = report{doc.uri: {remark(protocol.DiagnosticSeverityError, "cannot check this file: "+err.Error())}}, true
+			key := string(doc.uri)
+			p.reports[key], fresh[key] = report{doc.uri: {remark(protocol.DiagnosticSeverityError, "cannot check this file: "+err.Error())}}, true
 		}
 	}
-	_ = p.withTurn(snap.ctx, snap, func(w *workspace) error { // a newer snapshot takes over from a cancelled one
+	err := p.withTurn(snap.ctx, snap, func(w *workspace) error {
 		w.dropUnused()
 		maps.DeleteFunc(p.reports, func(root string, _ report) bool { return !fresh[root] })
-		p.send(snap, func(uri.URI) bool { return true })
+		p.send(w, func(uri.URI) bool { return true })
 		p.refreshHints(w)
-		p.watchInputs(w)
-		return nil
+		if w.watcher == nil {
+			return nil
+		}
+		return w.watcher.Err()
 	})
+	if err != nil && snap.ctx.Err() == nil { // a newer snapshot takes over from a cancelled one
+		p.log(err)
+	}
 }
 
 func (p *publisher) checkRoots(w *workspace, doc *document, fresh map[string]bool) error {
@@ -80,13 +86,13 @@ func (p *publisher) checkRoots(w *workspace, doc *document, fresh map[string]boo
 		if err != nil {
 			return err
 		}
-		p.reports[w.realPath(root)], fresh[w.realPath(root)] = view{w, b, p.can.encoding}.report(h.orphan), true
+		p.reports[w.realPath(root)], fresh[w.realPath(root)] = view{w, b, p.can}.report(h.orphan), true
 	}
 	if h.serial != w.seen.serial && !slices.ContainsFunc(h.roots, w.has(doc)) { // an edit took it out of its roots
 		return p.checkRoots(w, doc, fresh)
 	}
 	// A file waits for every root that had something to say about it.
-	p.send(w.seen, func(file uri.URI) bool {
+	p.send(w, func(file uri.URI) bool {
 		for root, r := range p.reports {
 			if _, concerned := r[file]; concerned && !fresh[root] {
 				return false
@@ -110,7 +116,8 @@ func (p *publisher) merged(file uri.URI) (list []protocol.Diagnostic, reported b
 
 // send publishes for the files that are ready and have other diagnostics or another version than before.
 // The focus goes last, so that whoever waits for it has seen the rest.
-func (p *publisher) send(snap *snapshot, ready func(uri.URI) bool) {
+func (p *publisher) send(w *workspace, ready func(uri.URI) bool) {
+	snap := w.seen
 	files := slices.Collect(maps.Keys(p.sent))
 	for _, r := range p.reports {
 		files = slices.AppendSeq(files, maps.Keys(r))
@@ -121,20 +128,36 @@ func (p *publisher) send(snap *snapshot, ready func(uri.URI) bool) {
 		if snap.ctx.Err() != nil || !ready(file) {
 			continue
 		}
-		params := &protocol.PublishDiagnosticsParams{URI: file}
-		params.Diagnostics, _ = p.merged(file)
+		list, _ := p.merged(file)
 		doc, last := snap.documents[file], p.sent[file]
+		if doc == nil && len(list) == 0 {
+			p.withdraw(file)
+			continue
+		}
+		params := &protocol.PublishDiagnosticsParams{URI: w.spelling.of(file), Diagnostics: list}
 		if doc != nil {
 			params.Version = protocol.NewOptional(doc.version)
 		}
-		if p.sent[file] = params; doc == nil && len(params.Diagnostics) == 0 {
-			delete(p.sent, file)
+		if last != nil && last.URI != params.URI { // the client has opened the file, and spells it otherwise than was guessed
+			p.withdraw(file)
 		}
-		if !reflect.DeepEqual(params, last) && (last != nil || p.sent[file] != nil) {
-			if err := p.client.PublishDiagnostics(p.life, params); err != nil {
-				p.log(err)
-			}
+		if p.sent[file] = params; !reflect.DeepEqual(params, last) {
+			p.publish(params)
 		}
+	}
+}
+
+// withdraw clears what the client has of a file.
+func (p *publisher) withdraw(file uri.URI) {
+	if last := p.sent[file]; last != nil {
+		p.publish(&protocol.PublishDiagnosticsParams{URI: last.URI, Diagnostics: []protocol.Diagnostic{}})
+		delete(p.sent, file)
+	}
+}
+
+func (p *publisher) publish(params *protocol.PublishDiagnosticsParams) {
+	if err := p.client.PublishDiagnostics(p.life, params); err != nil {
+		p.log(err)
 	}
 }
 
@@ -146,26 +169,6 @@ func (p *publisher) refreshHints(w *workspace) {
 		changed = changed || p.hinted[root] != nil && p.hinted[root] != each.program
 	}
 	if p.hinted = now; changed && p.can.refreshHints {
-		go p.ask(func(ctx context.Context) error { return p.client.InlayHintRefresh(ctx) })
-	}
-}
-
-func (p *publisher) watchInputs(w *workspace) {
-	if p.watcher == nil {
-		return
-	}
-	var inputs []string
-	for _, each := range w.projects {
-		inputs = append(append(inputs, each.root), each.inputs...)
-	}
-	for _, doc := range w.texts {
-		inputs = append(inputs, doc.path)
-	}
-	added, err := p.watcher.Watch(inputs)
-	if err != nil {
-		p.log(err)
-	}
-	if added {
-		p.advance(func(*snapshot) {})
+		p.start(func() { p.ask(p.client.InlayHintRefresh) })
 	}
 }

@@ -33,7 +33,7 @@ func answer[T any](request context.Context, s *server, about uri.URI, upTo stage
 		found := []T{}
 		err := s.withTurn(ctx, snap, func(w *workspace) error {
 			return w.eachRoot(ctx, doc, upTo, func(b *check.Backend, file *source.File) (bool, error) {
-				return ask(ctx, view{w, b, s.can.encoding}, file, &found)
+				return ask(ctx, view{w, b, s.can}, file, &found)
 			})
 		})
 		stop()

@@ -8,9 +8,13 @@ package lsp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -21,23 +25,24 @@ import (
 
 // Options adjusts a server.
 type Options struct {
-	IncludeDirs []string
-	Defines     []string
-	Root        string // the root of every file that it includes; the roots of others are looked for
-	Version     string
-	Idle        func() // called, if set, when the diagnostics are up to date
+	IncludeDirs   []string
+	Defines       []string
+	Root          string // the root of every file that it includes; the roots of others are looked for
+	Version       string
+	ClientProcess int    // the server ends with this process, if set
+	Idle          func() // called, if set, when the diagnostics are up to date
 }
 
-// ErrNoShutdown says that the client sent exit without shutdown, for which the protocol wants status 1.
-var ErrNoShutdown = errors.New("the client sent exit before shutdown")
+// ErrNoShutdown says that the client exited or ended without shutdown, for which the protocol wants status 1.
+var ErrNoShutdown = errors.New("the client left before shutdown")
 
 type server struct {
 	protocol.UnimplementedServer
-	opts    Options
-	life    context.Context
-	end     context.CancelCauseFunc
-	client  protocol.Client
-	watcher *watch.Watcher // nil if the system has none to spare
+	opts      Options
+	life      context.Context
+	end       context.CancelCauseFunc
+	client    protocol.Client
+	unwatched error // why the disk is not watched, if the system has no watcher to spare
 
 	noticeable time.Duration
 
@@ -52,13 +57,6 @@ type server struct {
 
 	turn      chan struct{} // holds a value while somebody uses the workspace
 	workspace *workspace
-}
-
-// abilities are what the client said it can do.
-type abilities struct {
-	encoding                               encoding
-	markdown, progress, refreshHints, tree bool
-	versionedEdits                         bool
 }
 
 // Serve talks to one client until it exits or closes its end.
@@ -78,17 +76,15 @@ func (s *server) serve(in io.ReadCloser, out io.Writer, handler jsonrpc2.Handler
 	defer s.end(nil)
 	conn := jsonrpc2.NewConn(newStream(in, out), jsonrpc2.WithCodec(codec{}))
 	s.client = protocol.ClientDispatcher(conn)
-	watcher, unwatched := watch.New()
-	if unwatched == nil {
-		s.watcher = watcher
+	watcher, err := watch.New()
+	if s.unwatched = err; err == nil {
 		defer watcher.Close()
-		go s.followDisk()
+		s.workspace.watchWith(watcher)
+		s.keepRunning(func() { watcher.Run(s.diskChanged) })
 	}
-	go s.publishAll()
-	conn.Go(s.life, s.guard(s.inOrder(protocol.CancelHandler(handler))))
-	if unwatched != nil {
-		s.log(unwatched)
-	}
+	s.keepRunning(newPublisher(s).run)
+	s.endWith(s.opts.ClientProcess)
+	conn.Go(s.life, s.guard(s.inOrder(s.noteSpelling(protocol.CancelHandler(handler)))))
 	select {
 	case <-conn.Done():
 	case <-s.life.Done():
@@ -99,7 +95,8 @@ func (s *server) serve(in io.ReadCloser, out io.Writer, handler jsonrpc2.Handler
 	return conn.Err()
 }
 
-// inOrder refuses what the protocol forbids before initialize and after shutdown.
+// inOrder refuses what the protocol forbids before initialize and after shutdown, and the optional
+// messages, whose names start with $/, except for cancelling.
 func (s *server) inOrder(next jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
 		switch method := request.Method(); {
@@ -110,6 +107,8 @@ func (s *server) inOrder(next jsonrpc2.Handler) jsonrpc2.Handler {
 			return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is initialized already")
 		case method != protocol.MethodInitialize && !s.initialized.Load():
 			return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "initialize must come first")
+		case strings.HasPrefix(method, "$/") && (request.IsCall() || method != protocol.MethodCancelRequest):
+			return nil, jsonrpc2.ErrMethodNotFound
 		case request.IsCall() && method != protocol.MethodShutdown:
 			s.answering.Add(1)
 			defer s.answering.Done()
@@ -121,38 +120,14 @@ func (s *server) inOrder(next jsonrpc2.Handler) jsonrpc2.Handler {
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.can = abilitiesOf(params.Capabilities)
 	s.initialized.Store(true)
-	yes := protocol.Boolean(true)
+	s.endWith(int(orZero(params.ProcessID)))
+	if s.unwatched != nil {
+		s.log(fmt.Errorf("cannot watch files: %w", s.unwatched))
+	}
 	return &protocol.InitializeResult{
-		ServerInfo: protocol.ServerInfo{Name: "tdinfer", Version: protocol.NewOptional(s.opts.Version)},
-		Capabilities: protocol.ServerCapabilities{
-			PositionEncoding: protocol.PositionEncodingKind(s.can.encoding),
-			TextDocumentSync: &protocol.TextDocumentSyncOptions{
-				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes,
-			},
-			HoverProvider: yes, DefinitionProvider: yes, ReferencesProvider: yes, DocumentSymbolProvider: yes, InlayHintProvider: yes,
-			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
-		},
+		ServerInfo:   protocol.ServerInfo{Name: "tdinfer", Version: protocol.NewOptional(s.opts.Version)},
+		Capabilities: s.can.served(),
 	}, nil
-}
-
-func abilitiesOf(c protocol.ClientCapabilities) abilities {
-	text, workspace := orZero(c.TextDocument), orZero(c.Workspace)
-	formats := orZero(text.Hover).ContentFormat
-	return abilities{
-		encoding:       chooseEncoding(orZero(c.General).PositionEncodings),
-		markdown:       len(formats) == 0 || formats[0] == protocol.MarkupKindMarkdown,
-		progress:       orZero(orZero(c.Window).WorkDoneProgress),
-		refreshHints:   orZero(orZero(workspace.InlayHint).RefreshSupport),
-		tree:           orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
-		versionedEdits: orZero(orZero(workspace.WorkspaceEdit).DocumentChanges),
-	}
-}
-
-func orZero[T any](optional *T) (value T) {
-	if optional != nil {
-		value = *optional
-	}
-	return value
 }
 
 // Shutdown lets earlier requests finish, for a client that sends exit without waiting for them.
@@ -160,10 +135,10 @@ func (s *server) Shutdown(context.Context) error {
 	const patience = 5 * time.Second // one of them may be waiting for the client, which is not heard meanwhile
 	s.shuttingDown.Store(true)
 	answered := make(chan struct{})
-	go func() {
+	s.start(func() {
+		defer close(answered)
 		s.answering.Wait()
-		close(answered)
-	}()
+	})
 	select {
 	case <-answered:
 	case <-time.After(patience):
@@ -172,26 +147,50 @@ func (s *server) Shutdown(context.Context) error {
 }
 
 func (s *server) Exit(context.Context) error {
+	s.exit()
+	return nil
+}
+
+func (s *server) exit() {
 	if s.shuttingDown.Load() {
 		s.end(nil)
 	} else {
 		s.end(ErrNoShutdown)
 	}
-	return nil
+}
+
+// endWith has the server exit after a process. Closed input is no sure sign of an editor's end, as its
+// other children may hold the pipe. A process that cannot be seen at the start runs outside the server's
+// container, or on another machine.
+func (s *server) endWith(pid int) {
+	if pid <= 0 || !isRunning(pid) {
+		return
+	}
+	s.start(func() {
+		for isRunning(pid) {
+			select {
+			case <-time.After(time.Second):
+			case <-s.life.Done():
+				return
+			}
+		}
+		s.exit()
+	})
+}
+
+func isRunning(pid int) bool {
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return false
+	}
+	defer process.Release()
+	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 // log, like every notification, can fail only once the connection has, and that ends the server.
+// The protocol allows none before initialize.
 func (s *server) log(err error) {
-	_ = s.client.LogMessage(s.life, &protocol.LogMessageParams{Type: protocol.MessageTypeError, Message: validText(err.Error())})
-}
-
-func (s *server) followDisk() {
-	for {
-		select {
-		case <-s.watcher.Changed:
-			s.advance(func(next *snapshot) { next.layout++ })
-		case <-s.life.Done():
-			return
-		}
+	if s.initialized.Load() {
+		_ = s.client.LogMessage(s.life, &protocol.LogMessageParams{Type: protocol.MessageTypeError, Message: validText(err.Error())})
 	}
 }

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"go.lsp.dev/jsonrpc2"
@@ -17,6 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/parallel"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -45,6 +48,20 @@ func TestLifecycle(t *testing.T) {
 	must(t, e.Notify(e.ctx, protocol.MethodExit, struct{}{}))
 	if err := <-e.ended; !errors.Is(err, ErrNoShutdown) {
 		t.Errorf("exit without shutdown gives %v", err)
+	}
+}
+
+func TestUnknownMethods(t *testing.T) {
+	e := start(t, "{}")
+	for _, method := range []string{"$/unknown", "$/setTrace", "no/such"} {
+		for _, params := range []protocol.LSPAny{nil, protocol.LSPAny(`{}`), protocol.LSPAny(`[1]`)} {
+			must(t, e.Notify(e.ctx, method, params))
+			_, err := e.Call(e.ctx, method, params)
+			wantCode(t, err, jsonrpc2.MethodNotFound)
+		}
+	}
+	if e.Heard() != "" {
+		t.Errorf("heard %s", e.Heard())
 	}
 }
 
@@ -94,6 +111,21 @@ func TestServerOutlivesAPanic(t *testing.T) {
 	}))
 	if list := e.write(instructionFile, e.text(instructionFile)+badPattern); len(list) != 1 || !strings.Contains(e.Heard(), "planted") {
 		t.Errorf("got %v, and heard %s", list, e.Heard())
+	}
+}
+
+func TestAPanicInTheBackgroundIsReported(t *testing.T) {
+	var idle sync.Once
+	e := connect(t, Options{Idle: func() { idle.Do(func() { panic("planted in the publisher") }) }})
+	_, err := e.Initialize(e.ctx, "{}")
+	must(t, err)
+	e.open(instructionFile)
+	e.server.start(func() { parallel.Each(1, 1, func(iter.Seq[int]) { panic("planted in a worker") }) })
+	must(t, e.Await(e.ctx, func() bool {
+		return strings.Contains(e.Heard(), "in the publisher") && strings.Contains(e.Heard(), "in a worker")
+	}))
+	if list := e.write(instructionFile, e.text(instructionFile)+badPattern); len(list) != 1 {
+		t.Errorf("got %v", list)
 	}
 }
 
@@ -149,20 +181,6 @@ func TestProgressOnAFirstLoad(t *testing.T) {
 	if strings.Count(e.Heard(), "Loading BPF.td") != 1 {
 		t.Errorf("heard %s", e.Heard())
 	}
-}
-
-func TestFilesThatChangeOnTheDisk(t *testing.T) {
-	e := start(t, utf8Capabilities)
-	registers := e.text(registerFile)
-	e.open(instructionFile)
-	must(t, os.WriteFile(e.path("new"), []byte(registers+vectorClass), 0o600))
-	must(t, os.Rename(e.path("new"), e.path(registerFile)))
-	must(t, e.Await(e.ctx, func() bool { return len(e.published(instructionFile)) > 0 }))
-	must(t, os.Remove(e.path(registerFile)))
-	e.awaitCount(rootFile, 1)
-	must(t, os.WriteFile(e.path(registerFile), []byte(registers), 0o600))
-	e.awaitCount(rootFile, 0)
-	e.awaitCount(instructionFile, 0)
 }
 
 func TestAFileGainsAndLosesItsRoot(t *testing.T) {
@@ -248,7 +266,7 @@ func TestPublishedDiagnosticsEqualAColdChecks(t *testing.T) {
 		}
 		cold, err := check.File(e.ctx, e.path(rootFile), check.Options{Files: files})
 		must(t, err)
-		want := view{newWorkspace(Options{}), cold, bytesOfUTF8}.report(false)
+		want := view{newWorkspace(Options{}), cold, e.server.can}.report(false)
 		for _, name := range append(names, rootFile) {
 			got, _ := protocol.Marshal(append([]protocol.Diagnostic{}, e.published(name)...))
 			if want, _ := protocol.Marshal(append([]protocol.Diagnostic{}, want[uri.File(e.path(name))]...)); string(got) != string(want) {

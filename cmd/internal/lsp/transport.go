@@ -3,10 +3,8 @@ package lsp
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"io"
 	"regexp"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -50,7 +48,10 @@ func (s tolerantStream) Read(ctx context.Context) (jsonrpc2.Message, int64, erro
 		if err != nil {
 			return nil, 0, err
 		}
-		message, err := jsonrpc2.DecodeMessage(body)
+		var message jsonrpc2.Message
+		if crash := survive(func() { message, err = jsonrpc2.DecodeMessage(body) }); crash != nil {
+			err = crash
+		}
 		if err == nil {
 			return message, int64(len(body)), nil
 		}
@@ -77,32 +78,4 @@ func (s tolerantStream) readBody() ([]byte, error) {
 			return body, err
 		}
 	}
-}
-
-// guard keeps the connection open after a panic, or an error in a notification, and logs them.
-func (s *server) guard(next jsonrpc2.Handler) jsonrpc2.Handler {
-	return func(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
-		// The connection recycles ctx, while a context derived from it may still be waiting for its end.
-		ctx = context.WithoutCancel(ctx)
-		if crash := survive(func() { result, err = next(ctx, request) }); crash != nil {
-			s.log(crash)
-			result, err = nil, jsonrpc2.Errorf(jsonrpc2.InternalError, "%s failed because of a bug in tdinfer", request.Method())
-		}
-		if err != nil && !request.IsCall() {
-			s.log(fmt.Errorf("%s: %w", request.Method(), err))
-			return nil, nil
-		}
-		return result, err
-	}
-}
-
-// survive runs work, and returns its panic as an error.
-func survive(work func()) (crash error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			crash = fmt.Errorf("a bug in tdinfer: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	work()
-	return nil
 }

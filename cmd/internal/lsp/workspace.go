@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path/filepath"
@@ -23,8 +24,12 @@ type workspace struct {
 	seen  *snapshot
 	texts map[string]*document // the open documents, by real path
 
+	watcher  *watch.Watcher // of every path that was looked at since the layout changed; may be nil
+	layout   int            // the latest of any snapshot so far
+	spelling spelling
+
 	overlaid  map[string]bool
-	realPaths map[string]string   // of each path that a backend has read
+	realPaths map[string]string   // of each path that was looked at since the layout changed
 	homes     map[string]*home    // by the real path of a document
 	projects  map[string]*project // by the real path of the root
 }
@@ -43,7 +48,6 @@ type project struct {
 	session *check.Session
 	// What its last finished check read. Its records are not kept, so that the next check can free them.
 	program *tdparse.Program
-	inputs  []string
 }
 
 func newWorkspace(opts Options) *workspace {
@@ -54,19 +58,31 @@ func newWorkspace(opts Options) *workspace {
 	}
 }
 
+func (w *workspace) watchWith(watcher *watch.Watcher) {
+	w.watcher, w.opts.Files.Observe = watcher, watcher.Add
+}
+
 // adopt makes the files read as they are in a snapshot.
 func (w *workspace) adopt(snap *snapshot) {
 	if w.seen == snap {
 		return
 	}
-	if w.seen != nil && w.seen.layout != snap.layout {
-		for path := range w.realPaths {
-			w.realPaths[path] = check.RealPath(path)
+	moved := snap.layout > w.layout
+	if moved {
+		if w.layout = snap.layout; w.watcher != nil {
+			w.watcher.Reset()
 		}
+		clear(w.realPaths)
+		for path := range w.overlaid {
+			w.realPath(path)
+		}
+	}
+	if moved || !slices.Equal(w.spelling.given, snap.spelt) {
+		w.spelling = newSpelling(snap.spelt, w.realPath)
 	}
 	w.seen, w.texts = snap, map[string]*document{}
 	for _, doc := range slices.Backward(snap.inOrder()) {
-		w.texts[doc.real], w.realPaths[doc.path] = doc, doc.real
+		w.texts[w.realPath(doc.path)] = doc
 	}
 	maps.DeleteFunc(w.homes, func(real string, _ *home) bool { return w.texts[real] == nil })
 	for path := range w.realPaths {
@@ -89,6 +105,9 @@ func (w *workspace) overlay(path string) bool {
 
 func (w *workspace) realPath(path string) string {
 	if w.realPaths[path] == "" {
+		if w.watcher != nil {
+			w.watcher.Add(path)
+		}
 		w.realPaths[path] = check.RealPath(path)
 	}
 	return w.realPaths[path]
@@ -101,7 +120,7 @@ func (w *workspace) documentOf(file *source.File) *document { return w.texts[w.r
 func (w *workspace) fileOf(program *tdparse.Program, doc *document) *source.File {
 	if program != nil {
 		for _, file := range program.Files() {
-			if w.realPath(file.Path) == doc.real {
+			if w.realPath(file.Path) == w.realPath(doc.path) {
 				return file
 			}
 		}
@@ -112,7 +131,7 @@ func (w *workspace) fileOf(program *tdparse.Program, doc *document) *source.File
 // homeOf returns a document's roots. They are looked for again when files have changed on the disk,
 // or when none of them has the document any more.
 func (w *workspace) homeOf(doc *document) (*home, error) {
-	known := w.homes[doc.real]
+	known := w.homes[w.realPath(doc.path)]
 	if known != nil && (known.serial == w.seen.serial ||
 		!known.orphan && known.layout == w.seen.layout && slices.ContainsFunc(known.roots, w.has(doc))) {
 		return known, nil
@@ -124,10 +143,10 @@ func (w *workspace) homeOf(doc *document) (*home, error) {
 	found := &home{roots: roots, serial: w.seen.serial, layout: w.seen.layout}
 	if len(roots) == 0 {
 		// A root stays one while the definition of its target is half typed.
-		wasRoot := known != nil && !known.orphan && w.realPath(known.roots[0]) == doc.real
+		wasRoot := known != nil && !known.orphan && w.realPath(known.roots[0]) == w.realPath(doc.path)
 		found.roots, found.orphan = []string{doc.path}, !wasRoot
 	}
-	w.homes[doc.real] = found
+	w.homes[w.realPath(doc.path)] = found
 	return found, nil
 }
 
@@ -162,7 +181,7 @@ func (w *workspace) findRoots(doc *document) ([]string, error) {
 // project returns the project of a root, which need not have been checked yet.
 func (w *workspace) project(root string) *project {
 	real := w.realPath(root)
-	if w.projects[real] == nil {
+	if p := w.projects[real]; p == nil || w.realPath(p.root) != real { // a link on its way may lead elsewhere now
 		w.projects[real] = &project{root: root, session: check.NewSession(root, w.opts)}
 	}
 	return w.projects[real]
@@ -177,7 +196,7 @@ func (w *workspace) check(ctx context.Context, p *project, upTo stage) (b *check
 	if err != nil {
 		return nil, err
 	}
-	p.program, p.inputs = b.Program, watch.Inputs(b)
+	p.program = b.Program
 	// The backend may reach an open document by another path than the client does.
 	stale := false
 	for _, file := range b.Program.Files() {
@@ -200,8 +219,8 @@ func (w *workspace) dropUnused() {
 	maps.DeleteFunc(w.projects, func(real string, _ *project) bool { return !used[real] })
 }
 
-// withTurn runs work on the workspace as it is in a snapshot, unless ctx ends first.
-func (s *server) withTurn(ctx context.Context, snap *snapshot, work func(*workspace) error) error {
+// withTurn runs work on the workspace as it is in a snapshot, unless ctx ends first. A panic becomes its error.
+func (s *server) withTurn(ctx context.Context, snap *snapshot, work func(*workspace) error) (err error) {
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
@@ -210,6 +229,9 @@ func (s *server) withTurn(ctx context.Context, snap *snapshot, work func(*worksp
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	s.workspace.adopt(snap)
-	return work(s.workspace)
+	crash := survive(func() {
+		s.workspace.adopt(snap)
+		err = work(s.workspace)
+	})
+	return cmp.Or(crash, err)
 }

@@ -3,6 +3,7 @@ package lspclient
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"maps"
@@ -52,7 +53,9 @@ func (c *Client) receive(_ context.Context, request *jsonrpc2.Request) (any, err
 	}
 	var params protocol.PublishDiagnosticsParams
 	err := protocol.Unmarshal(slices.Clone(request.Params()), &params)
-	c.published[params.URI] = params
+	var spelt struct{ URI string } // like many editors, this one takes two spellings for two files
+	err = errors.Join(err, json.Unmarshal(request.Params(), &spelt))
+	c.published[uri.URI(spelt.URI)] = params
 	return nil, err
 }
 
@@ -128,7 +131,7 @@ func (c *Client) Diagnostics(ctx context.Context, path string) ([]protocol.Diagn
 	return c.Published()[file].Diagnostics, err
 }
 
-// Published returns the last publication for each file.
+// Published returns the last publication for each URI, as the server spelt it.
 func (c *Client) Published() map[uri.URI]protocol.PublishDiagnosticsParams {
 	c.mu.Lock()
 	defer c.mu.Unlock()

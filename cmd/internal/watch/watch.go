@@ -1,30 +1,42 @@
-// Package watch tells when the files of a backend may have changed on the disk.
+// Package watch tells when a path may have come to lead to other text, or to any.
 package watch
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
-
-	"github.com/tdinfer/tdinfer/infer/check"
 )
 
-// quiet is how long a burst of events must have ended. An editor's save is several of them, and
-// between two the file may be missing or empty.
-const quiet = 40 * time.Millisecond
+const (
+	// quiet is how long a burst of events must have ended. An editor's save is several of them, and
+	// between two the file may be missing or empty.
+	quiet = 40 * time.Millisecond
 
-// A Watcher watches folders, not files, so that it outlasts an editor that saves by renaming.
+	separator = string(filepath.Separator)
+)
+
+// A Watcher follows a path as the system does, name by name and through links, and watches each name
+// in its folder, up to the first that is missing. Whatever changes where the path leads must change
+// one of those.
+//
+// Make [Watcher.Add] the Observe of a source.Store. Each path is then watched before it is read, so no
+// change falls between the two.
 type Watcher struct {
-	// Changed receives a value after each burst of changes.
-	Changed chan struct{}
-
 	events *fsnotify.Watcher
-	mu     sync.Mutex
-	wanted map[string]bool // the files, and the folders that hold them
+	home   string // the working directory, by the name that it had at the start
+
+	mu         sync.Mutex
+	workingDir string            // another than home once that has moved away
+	leadsTo    map[string]string // for each name that is watched, its real path, or "" for nothing
+	failure    error
+
+	wanted sync.Map // for Run, which must not wait for mu: the same names, and whether a write to each is a change
 }
 
 // New returns a Watcher that watches nothing yet.
@@ -33,72 +45,91 @@ func New() (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{Changed: make(chan struct{}, 1), events: events}
-	go w.run()
-	return w, nil
+	home, _ := os.Getwd() // without one, no relative path can be read either
+	return &Watcher{events: events, home: home, workingDir: home, leadsTo: map[string]string{}}, nil
 }
 
 // Close ends the watching.
 func (w *Watcher) Close() error { return w.events.Close() }
 
-// Inputs returns the paths that a backend's verdict depends on: its files, and in each folder that is
-// searched, the places where the root or a missing file might appear.
-func Inputs(b *check.Backend) []string {
-	var paths []string
-	for _, file := range b.Program.Files() {
-		if !check.InPrelude(file) {
-			paths = append(paths, file.Path)
-		}
-	}
-	var missing []string
-	for _, d := range b.Program.Diagnostics() {
-		if d.Missing != "" {
-			missing = append(missing, d.Missing)
-		}
-	}
-	for _, dir := range b.SearchedFolders() {
-		paths = append(paths, filepath.Join(dir, filepath.Base(b.Root)))
-		for _, name := range missing {
-			paths = append(paths, filepath.Join(dir, name))
-		}
-	}
-	return paths
-}
-
-// Watch replaces what is watched by the given files and any .td file beside them. It reports whether
-// that adds a folder, in which a change since the files were read would have been missed.
-func (w *Watcher) Watch(files []string) (added bool, err error) {
-	wanted, folders := map[string]bool{}, map[string]bool{}
-	for _, file := range files {
-		for _, path := range []string{filepath.Join(check.RealPath(filepath.Dir(file)), filepath.Base(file)), check.RealPath(file)} {
-			folder := existingFolder(path, wanted)
-			folders[folder], wanted[folder] = true, true
-		}
-	}
+// Add watches a path, which need not exist. Its last name may be * or *.EXT, for the entries of a folder.
+func (w *Watcher) Add(path string) {
 	w.mu.Lock()
-	w.wanted = wanted
-	w.mu.Unlock()
-
-	watched := w.events.WatchList()
-	for _, folder := range watched {
-		if !folders[folder] {
-			_ = w.events.Remove(folder) // it may be gone already
-		}
+	defer w.mu.Unlock()
+	if !filepath.IsAbs(path) {
+		path = w.workingDir + separator + path // cleaning would take link/.. for the folder that holds the link
 	}
-	for folder := range folders {
-		if slices.Contains(watched, folder) {
-			continue
-		}
-		if failed := w.events.Add(folder); failed != nil {
-			err = failed
-		} else {
-			added = true
-		}
-	}
-	return added, err
+	w.follow(path)
 }
 
-func (w *Watcher) run() {
+// Reset forgets all paths. Call it after a change, and then read everything again.
+//
+// It also enters the working directory anew, as the process would stay in one that was replaced.
+func (w *Watcher) Reset() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, path := range w.events.WatchList() {
+		_ = w.events.Remove(path) // it may be gone already
+	}
+	clear(w.leadsTo)
+	w.wanted.Clear()
+	if w.home != "" && w.follow(w.home) != "" {
+		_ = os.Chdir(w.home) // or else the process stays where it is
+	}
+	w.workingDir, _ = os.Getwd()
+}
+
+// Err returns why a path could not be watched since the last call, if so.
+func (w *Watcher) Err() (err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	err, w.failure = w.failure, nil
+	return err
+}
+
+// follow returns the real path of an absolute one, or "" if it leads nowhere.
+func (w *Watcher) follow(path string) string {
+	volume := filepath.VolumeName(path)
+	real := w.enter(volume + separator)
+	for name := range strings.SplitSeq(filepath.FromSlash(path[len(volume):]), separator) {
+		if real == "" {
+			break
+		}
+		real = w.enter(filepath.Join(real, name))
+	}
+	return real
+}
+
+// enter is follow for a name in a real folder that is watched already.
+func (w *Watcher) enter(path string) string {
+	if real, known := w.leadsTo[path]; known {
+		return real
+	}
+	w.leadsTo[path] = "" // which also ends a cycle of links
+	w.wanted.Store(path, true)
+	if target, err := os.Readlink(path); err == nil {
+		if !filepath.IsAbs(target) {
+			target = filepath.Dir(path) + separator + target
+		}
+		w.leadsTo[path] = w.follow(target)
+	} else if info, err := os.Stat(path); err == nil {
+		w.leadsTo[path] = path
+		w.wanted.Store(path, !info.IsDir()) // some systems count a new entry as a write to its folder
+		w.watch(path)                       // a file too, as it may be written through another hard link
+	}
+	return w.leadsTo[path]
+}
+
+// watch needs no more than the folder above for a path that has just gone or may not be read.
+func (w *Watcher) watch(path string) {
+	err := w.events.Add(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		w.failure = &fs.PathError{Op: "cannot watch", Path: path, Err: err}
+	}
+}
+
+// Run calls changed after each burst of changes, until w is closed. The other methods may wait for it.
+func (w *Watcher) Run(changed func()) {
 	var settled <-chan time.Time
 	for {
 		select {
@@ -112,29 +143,18 @@ func (w *Watcher) run() {
 		case <-w.events.Errors: // events were lost
 			settled = time.After(quiet)
 		case <-settled:
-			select {
-			case w.Changed <- struct{}{}:
-			default:
-			}
+			changed()
 		}
 	}
 }
 
 func (w *Watcher) matters(event fsnotify.Event) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	name := filepath.Base(event.Name)
-	return w.wanted[event.Name] || filepath.Ext(name) == ".td" && name[0] != '.' // Emacs locks a file as .#name
-}
-
-// existingFolder returns the nearest folder above path that exists, and marks the way down from it.
-func existingFolder(path string, way map[string]bool) string {
-	for {
-		way[path] = true
-		folder := filepath.Dir(path)
-		if info, err := os.Stat(folder); folder == path || err == nil && info.IsDir() {
-			return folder
-		}
-		path = folder
+	path := filepath.Clean(event.Name)
+	if writes, wanted := w.wanted.Load(path); wanted {
+		return writes == true || event.Op != fsnotify.Write
 	}
+	dir, name := filepath.Split(path)
+	_, all := w.wanted.Load(dir + "*")
+	_, ofItsKind := w.wanted.Load(dir + "*" + filepath.Ext(name))
+	return (all || ofItsKind) && !strings.HasPrefix(name, ".") // Emacs locks a file as .#name
 }
