@@ -33,30 +33,10 @@ type registerBank struct {
 	tuples   []tuple
 	byName   map[string]bool // of tuples
 	expanded map[*records.Record][]register
-	marks    marks
+	marks    marks[register]
 	work     int
 	depth    int
 	verb     *regexp.Regexp
-}
-
-// marks is a set of registers that empties in constant time.
-type marks struct {
-	stamps []uint32
-	now    uint32
-}
-
-func (m *marks) clear() { m.now++ }
-
-func (m *marks) has(r register) bool { return int(r) < len(m.stamps) && m.stamps[r] == m.now }
-
-// add reports whether r is new.
-func (m *marks) add(r register) bool {
-	if int(r) >= len(m.stamps) {
-		m.stamps = append(m.stamps, make([]uint32, int(r)+1-len(m.stamps))...)
-	}
-	fresh := m.stamps[r] != m.now
-	m.stamps[r] = m.now
-	return fresh
 }
 
 func newRegisterBank(t *Target, found *faults) *registerBank {

@@ -1,0 +1,191 @@
+package target
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// A layout is what a backend writes about its sub-registers. It affects no type, but can fail a build.
+type layout struct {
+	nodes    []node   // the declared registers in the order of their definitions, then the tuples
+	order    []nodeID // the order in which they get their indices, on which the verdict can depend
+	indices  []declaredIndex
+	composed map[[2]indexID]indexID // by ComposedOf
+	release  Release
+}
+
+// A nodeID is a register's place in a layout.
+type nodeID int32
+
+// An indexID numbers a sub-register index: the declared ones by name, and then the inferred ones.
+type indexID int32
+
+// A node is a register or a tuple.
+type node struct {
+	def     *records.Record // for a tuple, its RegisterTuples
+	name    string
+	members []member
+
+	tuple, covered, artificial bool
+	position                   int64
+	// setAside leaves out a register whose fault has been reported, and those that contain it.
+	setAside bool
+}
+
+// A member is a sub-register under an index.
+type member struct {
+	index indexID
+	node  nodeID
+}
+
+type declaredIndex struct {
+	def   *records.Record
+	parts []indexID // by CoveringSubRegIndices
+}
+
+// A layoutReader numbers records, and reports the faults that one record has by itself.
+type layoutReader struct {
+	*layout
+	found    *faults
+	indexIDs map[*records.Record]indexID
+}
+
+func (t *Target) readLayout(found *faults) *layout {
+	l := layoutReader{&layout{release: t.Release}, found, map[*records.Record]indexID{}}
+	l.readIndices(slices.SortedFunc(slices.Values(t.Instances("SubRegIndex")), records.CompareNames))
+	bank, defs := t.registers, t.Instances("Register")
+	var ids table[register, nodeID]
+	ids.clear()
+	for i, r := range defs {
+		ids.set(register(r.ID()), nodeID(i))
+	}
+	l.nodes = make([]node, 0, len(defs)+len(bank.tuples))
+	for _, r := range defs {
+		n := node{def: r, name: r.Name(), covered: r.Bool("CoveredBySubRegs"), artificial: r.Bool("isArtificial")}
+		n.position, _ = r.Int("PositionOrder")
+		subs := found.defs(r, "SubRegs")
+		indices, ok := l.indicesOf(r, len(subs))
+		for i, index := range indices {
+			id, _ := ids.get(register(subs[i].ID()))
+			n.members = append(n.members, member{index, id})
+		}
+		n.setAside = !ok
+		l.nodes = append(l.nodes, n)
+	}
+	var last *records.Record
+	var indices []indexID
+	for i, made := range bank.tuples {
+		if made.def != last {
+			last = made.def
+			indices, _ = l.indicesOf(last, len(made.members))
+		}
+		n := node{def: made.def, name: made.name, tuple: true, covered: true, setAside: indices == nil}
+		n.members = make([]member, len(indices))
+		for j, index := range indices {
+			id, _ := ids.get(made.members[j])
+			n.members[j] = member{index, id}
+		}
+		if first, ok := ids.get(made.members[0]); ok {
+			n.artificial, n.position = l.nodes[first].artificial, l.nodes[first].position
+		}
+		ids.set(register(len(bank.all)+i), nodeID(len(l.nodes)))
+		l.nodes = append(l.nodes, n)
+	}
+	l.sort()
+	return l.layout
+}
+
+func (l layoutReader) readIndices(defs []*records.Record) {
+	for i, r := range defs {
+		l.indexIDs[r] = indexID(i)
+	}
+	l.composed = map[[2]indexID]indexID{}
+	for i, r := range defs {
+		l.found.require(r, "Size", "Offset")
+		switch pair := l.indexList(r, "ComposedOf"); len(pair) {
+		case 0:
+		case 2:
+			if other, taken := l.composed[[2]indexID(pair)]; taken {
+				l.found.add(r, r.Head(), "%s is composed of the same indices as %s", r.Name(), defs[other].Name()).
+					Notef(defs[other].Head(), "%s is defined here", defs[other].Name())
+			} else {
+				l.composed[[2]indexID(pair)] = indexID(i)
+			}
+		default:
+			l.found.inField(r, "ComposedOf", "an index is composed of an outer and an inner index, but %s lists %d", r.Name(), len(pair))
+		}
+		parts := l.indexList(r, "CoveringSubRegIndices")
+		if len(parts) == 1 {
+			l.found.inField(r, "CoveringSubRegIndices", "%s is covered by a single index; list all of its parts, or none", r.Name())
+			parts = nil
+		}
+		l.indices = append(l.indices, declaredIndex{r, parts})
+	}
+}
+
+func (l layoutReader) indexList(r *records.Record, field string) []indexID {
+	var list []indexID
+	for _, def := range l.found.defs(r, field) {
+		list = append(list, l.indexIDs[def])
+	}
+	return list
+}
+
+// indicesOf returns the indices that r gives to so many sub-registers, if each has one to itself.
+func (l layoutReader) indicesOf(r *records.Record, count int) (list []indexID, ok bool) {
+	list = l.indexList(r, "SubRegIndices")
+	if len(list) != count {
+		l.found.add(r, r.Head(), "%s has %d SubRegs but %d SubRegIndices", r.Name(), count, len(list))
+		return nil, false
+	}
+	sorted := slices.Sorted(slices.Values(list))
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i] == sorted[i-1] {
+			l.found.add(r, r.Head(), "%s uses the index %s twice", r.Name(), l.indices[sorted[i]].def.Name())
+			return nil, false
+		}
+	}
+	return list, true
+}
+
+// sort puts the registers before the tuples, which follow the names of their definitions.
+func (l *layout) sort() {
+	keys := make([]string, len(l.nodes))
+	l.order = make([]nodeID, len(l.nodes))
+	for i := range l.nodes {
+		l.order[i], keys[i] = nodeID(i), nameKey(l.nodes[i].name)
+	}
+	slices.SortFunc(l.order, func(x, y nodeID) int {
+		switch a, b := &l.nodes[x], &l.nodes[y]; {
+		case a.tuple != b.tuple:
+			return cmp.Compare(x, y)
+		case a.tuple && a.def != b.def:
+			return l.release.CompareNames(a.def, b.def)
+		default:
+			return cmp.Or(cmp.Compare(a.position, b.position), strings.Compare(keys[x], keys[y]), cmp.Compare(x, y))
+		}
+	})
+}
+
+// nameKey orders register names by how many words and numbers they have, then by the words, then by the numbers.
+func nameKey(name string) string {
+	var wordSpace, numberSpace [256]byte
+	words, numbers, runs := wordSpace[:4], numberSpace[:0], uint32(0)
+	for start, end := 0, 0; start < len(name); start = end {
+		digits := name[start]-'0' < 10
+		for end < len(name) && name[end]-'0' < 10 == digits {
+			end++
+		}
+		if runs++; digits {
+			numbers = append(append(numbers, byte(end-start)), name[start:end]...)
+		} else {
+			words = append(append(words, name[start:end]...), 0)
+		}
+	}
+	binary.BigEndian.PutUint32(words, runs)
+	return string(words) + string(numbers)
+}
