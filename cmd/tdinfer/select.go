@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/question"
@@ -37,12 +38,12 @@ func (c *selectCommand) Run(s *session) error {
 	if index == nil {
 		return verdict
 	}
-	var answers []*lookup.Answer
-	for _, q := range found.Queries {
-		answer := index.Ask(q)
-		if answers = append(answers, answer); answer.Verdict != lookup.Selectable {
-			verdict = errFaults
-		}
+	answers, err := index.AskAll(found.Queries)
+	if err != nil {
+		return c.tooMuch(err)
+	}
+	if slices.ContainsFunc(answers, func(a *lookup.Answer) bool { return a.Verdict != lookup.Selectable }) {
+		verdict = errFaults
 	}
 	var remark string
 	if found.Backend != "" && !index.IsCalled(found.Backend) {
@@ -83,7 +84,10 @@ func (c *selectCommand) questions() (question.Findings, error) {
 		}
 		texts = append(texts, text)
 	}
-	found := question.Read(strings.Join(texts, "\n"))
+	found, err := question.Read(strings.Join(texts, "\n"))
+	if err != nil {
+		return found, c.tooMuch(err)
+	}
 	if len(c.Query) > 0 {
 		q, err := parseQuery(strings.Join(c.Query, " "))
 		if err != nil {
@@ -92,6 +96,11 @@ func (c *selectCommand) questions() (question.Findings, error) {
 		found.Queries = append([]lookup.Query{q}, found.Queries...)
 	}
 	return found, nil
+}
+
+func (c *selectCommand) tooMuch(limit error) error {
+	return fmt.Errorf("cannot answer for %s: %w; pass only the failure or the function at fault, which llvm-extract can cut out",
+		strings.Join(c.From, " and "), limit)
 }
 
 func parseQuery(text string) (lookup.Query, error) {

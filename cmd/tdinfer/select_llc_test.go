@@ -42,7 +42,11 @@ func TestSelectableCompiles(t *testing.T) {
 			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(calls), func(i, j int) { calls[i], calls[j] = calls[j], calls[i] })
 			compiled := 0
 			for _, call := range calls[:c.samples] {
-				answer := index.Ask(question.Read(call.module(0)).Queries[0])
+				found, err := question.Read(call.module(0))
+				if err != nil {
+					t.Fatal(err)
+				}
+				answer := index.Ask(found.Queries[0])
 				if answer.Verdict != lookup.Selectable {
 					t.Errorf("%s has a pattern, but is %s: %s", answer.Query, answer.Verdict, answer.Message)
 				} else if failure := call.compile(t, llc, c.triple, answer); failure != "" {

@@ -36,7 +36,8 @@ func (x *Index) mentions(s *subject) []cxx.Mention {
 		}
 	}
 	found = prose.Distinct(found)
-	asked := slices.Concat(s.Results, s.operandTypes(), s.Types, []irtype.Type{s.Access.Memory})
+	x.steps += len(found)
+	asked := prose.Distinct(slices.Concat(s.Results, s.operandTypes(), s.Types, []irtype.Type{s.Access.Memory}))
 	ranks := map[cxx.Mention]int{}
 	for _, m := range found {
 		ranks[m] = rank(m, asked)
@@ -50,7 +51,7 @@ func rank(m cxx.Mention, asked []irtype.Type) int {
 	switch {
 	case strings.Contains(m.Text(), "Action("):
 		rank := 2
-		for _, t := range prose.Distinct(asked) {
+		for _, t := range asked {
 			if strings.Contains(m.Text(), "MVT::"+string(t)+",") {
 				rank++
 			}
@@ -106,8 +107,11 @@ func (x *Index) noteLoweredNodes(a *Answer, s *subject) {
 // subtargets, and the features that would do.
 func (x *Index) conditionalTypes(asked []irtype.Type) (notes []string, sum need) {
 	for _, t := range prose.Distinct(asked) {
+		if !t.IsNumeric() || !x.isLegal(t) {
+			continue
+		}
 		places := x.sources().Registrations(string(t))
-		if len(places) == 0 || !t.IsNumeric() {
+		if len(places) == 0 {
 			continue
 		}
 		needOf := func(r cxx.Registration) need {

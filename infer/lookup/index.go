@@ -23,6 +23,7 @@ type Index struct {
 	// named remembers what namedBy found, by the ID of the record.
 	named  [][]string
 	solved map[string][]*infer.Pattern
+	steps  int // towards MaxSteps
 
 	// Each of these costs time that many questions can do without.
 	opcodes    func() map[string]string

@@ -25,9 +25,11 @@ type subject struct {
 	fragment *records.Record
 }
 
+// longestName bounds the search for where a suffix starts, which takes time with the square of the length.
+const longestName = 4096
+
 // resolve returns nil if the backend knows no such name.
 func (x *Index) resolve(q Query) *subject {
-	const longestName = 4096 // finding where a suffix starts takes time with the square of this
 	if len(q.Name) > longestName {
 		return nil
 	}
@@ -119,7 +121,7 @@ func (x *Index) findIntrinsic(name string) (*records.Record, string) {
 	if x.t.Traits(def).Any(target.IsIntrinsic) {
 		return def, name[len(record):]
 	}
-	if record == name {
+	if record == name || len(name) > longestName {
 		return nil, ""
 	}
 	if record != "llvm" {
@@ -161,6 +163,7 @@ func (x *Index) Similar(name string) []string {
 	default:
 		known = x.nodeNames(strings.Contains(name, "::"))
 	}
+	x.steps += len(known) / namesPerStep
 	if near := diag.Similar(name, slices.Values(known)); len(near) > 0 {
 		return near
 	}

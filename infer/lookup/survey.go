@@ -69,6 +69,7 @@ func (v *survey) roots() []Use { return slices.Concat(v.matching, v.otherOperand
 func (x *Index) survey(s *subject) *survey {
 	var roots, inner []Use
 	patterns := x.patternsNaming(s.operations)
+	x.steps += len(patterns) * (1 + len(fmt.Sprint(s.Query))/queryBytesPerStep)
 	for _, p := range patterns {
 		if x.holds(s, p.Source) {
 			roots = append(roots, Use{Pattern: p, form: x.formOf(p.Source)})

@@ -22,13 +22,13 @@ func FuzzRead(f *testing.F) {
 		f.Add(string(text))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		found := Read(text)
+		found, _ := Read(text) // past a limit, it finds nothing
 		for _, q := range found.Queries {
 			if q.Name == "" || q.Text == "" {
 				t.Errorf("a query lacks its name or text: %+v", q)
 			}
 		}
-		if windows := Read(strings.ReplaceAll(text, "\n", "\r\n")); !reflect.DeepEqual(found, windows) {
+		if windows, _ := Read(strings.ReplaceAll(text, "\n", "\r\n")); !reflect.DeepEqual(found, windows) {
 			t.Errorf("with LF %+v, but with CRLF %+v", found, windows)
 		}
 	})

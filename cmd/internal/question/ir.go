@@ -1,6 +1,7 @@
 package question
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 
@@ -17,21 +18,16 @@ var (
 
 // readIR returns the intrinsics and atomic instructions of some IR. If it has neither, it returns the
 // arithmetic and conversions.
-func readIR(lines []string) []lookup.Query {
+func (r *reader) readIR(lines []string) []lookup.Query {
 	var calls, special, ordinary []lookup.Query
 	declared := map[string]bool{}
-	for _, line := range lines {
-		line, _, _ = strings.Cut(line, ";")
+	for line := range r.newLines(lines, func(line string) bool { return mayBeIntrinsic(line) || mayBeAtomic(line) }) {
 		if q, isDeclaration, ok := readIntrinsic(line); isDeclaration {
 			special, declared[q.Name] = append(special, q), true
 		} else if ok {
 			calls = append(calls, q)
 		} else if q, ok := readAtomic(line); ok {
 			special = append(special, q)
-		} else if len(special)+len(calls) == 0 {
-			if q, ok := readArithmetic(line); ok {
-				ordinary = append(ordinary, q)
-			}
 		}
 	}
 	for _, q := range calls {
@@ -39,14 +35,75 @@ func readIR(lines []string) []lookup.Query {
 			special = append(special, q)
 		}
 	}
-	if len(special) == 0 {
-		return distinct(ordinary)
+	if len(special) > 0 {
+		return distinct(special)
 	}
-	return distinct(special)
+	for line := range r.newLines(lines, mayBeArithmetic) {
+		if q, ok := readArithmetic(line); ok {
+			ordinary = append(ordinary, q)
+		}
+	}
+	return distinct(ordinary)
+}
+
+// newLines yields the code of the lines that are wanted, but for those that differ from an earlier
+// one only in the names of values. That leaves little of even a large module to parse.
+func (r *reader) newLines(lines []string, wanted func(string) bool) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		seen := map[string]bool{}
+		var shape []byte
+		for _, line := range lines {
+			line, _, _ = strings.Cut(line, ";")
+			if isData(line) || !wanted(line) {
+				continue
+			}
+			shape = appendShape(shape[:0], line)
+			if seen[string(shape)] {
+				continue
+			}
+			seen[string(shape)] = true
+			if !r.admits(line) || !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// isData reports whether a line of IR defines a global or metadata, which may be of any length.
+func isData(line string) bool {
+	name, rest, _ := strings.Cut(line, " ")
+	return name != "" && (name[0] == '@' || name[0] == '!') && strings.HasPrefix(rest, "= ")
+}
+
+// appendShape appends a line without the names that follow % and !.
+func appendShape(shape []byte, line string) []byte {
+	inName := false
+	for _, c := range []byte(line) {
+		if inName && (c == '.' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z') {
+			continue
+		}
+		shape, inName = append(shape, c), c == '%' || c == '!'
+	}
+	return shape
+}
+
+func mayBeIntrinsic(line string) bool {
+	return strings.Contains(line, "@llvm.") || strings.Contains(line, `@"llvm.`)
+}
+
+func mayBeAtomic(line string) bool {
+	return strings.Contains(line, "atomicrmw ") || strings.Contains(line, " atomic ") ||
+		strings.Contains(line, "cmpxchg ") || strings.Contains(line, "fence ")
+}
+
+func mayBeArithmetic(line string) bool {
+	_, computed, _ := strings.Cut(line, "=")
+	opcode, _, _ := strings.Cut(strings.TrimSpace(computed), " ")
+	return strings.HasPrefix(strings.TrimSpace(line), "%") && nodeNames[opcode] != ""
 }
 
 func readIntrinsic(line string) (q lookup.Query, isDeclaration, ok bool) {
-	if !strings.Contains(line, "llvm.") {
+	if !mayBeIntrinsic(line) {
 		return q, false, false
 	}
 	m := intrinsicUse.FindStringSubmatch(line)
@@ -120,9 +177,6 @@ func isSuffix(text string) bool {
 // readAtomic reads an atomic instruction. Its query has only the type in memory, since that in the
 // register depends on the target.
 func readAtomic(line string) (lookup.Query, bool) {
-	if !strings.Contains(line, "atomic") && !strings.Contains(line, "cmpxchg ") && !strings.Contains(line, "fence ") {
-		return lookup.Query{}, false
-	}
 	m := instruction.FindStringSubmatch(line)
 	if m == nil {
 		return lookup.Query{}, false
@@ -163,9 +217,6 @@ var nodeNames = map[string]string{
 }
 
 func readArithmetic(line string) (lookup.Query, bool) {
-	if !strings.HasPrefix(strings.TrimSpace(line), "%") {
-		return lookup.Query{}, false
-	}
 	m := instruction.FindStringSubmatch(line)
 	if m == nil || nodeNames[m[1]] == "" {
 		return lookup.Query{}, false

@@ -27,27 +27,35 @@ var (
 )
 
 // readLog returns the operations that a log says LLVM failed on, and a message that names none.
-func readLog(lines []string) (failures []lookup.Query, unexplained string) {
+func (r *reader) readLog(lines []string) (failures []lookup.Query, unexplained string) {
 	var starts []int
 	for i, line := range lines {
-		if strings.Contains(line, "Cannot ") && cannotSelect.MatchString(line) || strings.Contains(line, " #") && legalizerNode.MatchString(line) {
+		if mayBeFailure(line) && r.admits(line) && (cannotSelect.MatchString(line) || legalizerNode.MatchString(line)) {
 			starts = append(starts, i)
-		} else if unexplained == "" && strings.Contains(line, "Do not know how") {
+		} else if unexplained == "" && strings.Contains(line, "Do not know how") && !isData(line) && r.admits(line) {
 			unexplained = strings.TrimSpace(complaint.FindString(line))
 		}
 	}
 	for n, start := range starts {
+		if r.err != nil {
+			break
+		}
 		end := len(lines)
 		if n+1 < len(starts) {
 			end = starts[n+1]
 		}
-		if q, ok := readFailure(lines[start], lines[start+1:end]); ok {
+		if q, ok := r.readFailure(lines[start], lines[start+1:end]); ok {
 			failures = append(failures, q)
 		} else if unexplained == "" && cannotSelect.MatchString(lines[start]) {
 			unexplained = "Cannot select"
 		}
 	}
 	return failures, unexplained
+}
+
+func mayBeFailure(line string) bool {
+	marks := []string{"Cannot select", "Cannot yet select", "Result #", "Operand #", " Op #"}
+	return !isData(line) && slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
 }
 
 func stageOf(message string) lookup.Stage {
@@ -58,32 +66,32 @@ func stageOf(message string) lookup.Stage {
 }
 
 // readFailure reads the line of an error and those after it, which hold the operands.
-func readFailure(line string, below []string) (lookup.Query, bool) {
+func (r *reader) readFailure(line string, below []string) (lookup.Query, bool) {
 	stage, marker := stageOf(line), cannotSelect
 	if stage == lookup.Legalization {
 		marker = legalizerNode
 	}
 	line = line[marker.FindStringIndex(line)[1]:]
-	if _, whole := parseNode(line); !whole && !intrinsicName.MatchString(line) && len(below) > 0 { // a mailer broke the line
+	if _, whole := r.parseNode(line); !whole && !intrinsicName.MatchString(line) && len(below) > 0 && r.admits(below[0]) { // a mailer broke the line
 		line, below = line+" "+strings.TrimSpace(below[0]), below[1:]
 	}
 	if m := intrinsicName.FindStringSubmatch(line); m != nil {
 		return lookup.Query{Text: m[1], Name: m[1], Origin: lookup.Logged, Failure: stage}, true
 	}
-	root, ok := parseNode(line)
+	root, ok := r.parseNode(line)
 	if !ok {
 		return lookup.Query{}, false
 	}
-	q := root.query(below)
+	q := root.query(r.nodesIn(below))
 	q.Failure = stage
 	return q, true
 }
 
 // readBareNode reads a dump that was pasted without its error message.
-func readBareNode(lines []string) []lookup.Query {
+func (r *reader) readBareNode(lines []string) []lookup.Query {
 	for i, line := range lines {
-		if root, ok := parseNode(line); ok {
-			return []lookup.Query{root.query(lines[i+1:])}
+		if root, ok := r.parseNode(line); ok {
+			return []lookup.Query{root.query(r.nodesIn(lines[i+1:]))}
 		}
 	}
 	return nil
@@ -96,8 +104,9 @@ type node struct {
 	rest     string
 }
 
-func parseNode(line string) (node, bool) {
-	if !strings.Contains(line, " = ") {
+func (r *reader) parseNode(line string) (node, bool) {
+	isIR := isData(line) || strings.HasPrefix(strings.TrimSpace(line), "%")
+	if isIR || !strings.Contains(line, " = ") || !r.admits(line) {
 		return node{}, false
 	}
 	m := nodeLine.FindStringSubmatch(line)
@@ -112,14 +121,14 @@ func parseNode(line string) (node, bool) {
 // isOrdering reports whether a type is that of a chain or of glue, which only order nodes.
 func isOrdering(name string) bool { return name == "ch" || name == "glue" || name == "flag" }
 
-func (n node) query(below []string) lookup.Query {
+func (n node) query(defined map[string]node) lookup.Query {
 	q := lookup.Query{Name: n.name, Origin: lookup.Logged, Results: []irtype.Type{}, Access: readAccess(n.rest)}
 	for _, name := range n.types {
 		if !isOrdering(name) {
 			q.Results = append(q.Results, irtype.Type(name))
 		}
 	}
-	q.Operands = n.operands(below)
+	q.Operands = n.operands(defined)
 	if slices.Contains(n.types, "ch") && len(q.Operands) > 0 {
 		q.Operands = q.Operands[1:]
 	}
@@ -156,17 +165,22 @@ func operandList(operands []lookup.Operand) string {
 	return " (" + irtype.Join(list) + ")"
 }
 
-// operands reads the operands, each of which is written in place or on a line below.
-func (n node) operands(below []string) []lookup.Operand {
+// nodesIn returns the nodes of the lines below a failure, by their IDs.
+func (r *reader) nodesIn(below []string) map[string]node {
 	defined := map[string]node{}
 	for _, line := range below {
 		if strings.Contains(line, "In function:") {
 			break
 		}
-		if child, ok := parseNode(line); ok && defined[child.id].name == "" {
+		if child, ok := r.parseNode(line); ok && defined[child.id].name == "" {
 			defined[child.id] = child
 		}
 	}
+	return defined
+}
+
+// operands reads the operands, each of which is written in place or defined on a line below.
+func (n node) operands(defined map[string]node) []lookup.Operand {
 	var operands []lookup.Operand
 	for item := range strings.SplitSeq(withoutDetails(n.rest), ",") {
 		if m := inlineLeaf.FindStringSubmatch(item); m != nil {

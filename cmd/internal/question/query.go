@@ -24,8 +24,12 @@ var (
 func Parse(text string) (lookup.Query, error) {
 	text = strings.TrimSpace(strings.ReplaceAll(text, "MVT::", ""))
 	if dumped.MatchString(text) || intrinsicUse.MatchString(text) || strings.HasPrefix(text, "%") && strings.Contains(text, "=") {
-		if found := Read(text).Queries; len(found) > 0 {
-			return found[0], nil
+		found, err := Read(text)
+		if err != nil {
+			return lookup.Query{}, err
+		}
+		if len(found.Queries) > 0 {
+			return found.Queries[0], nil
 		}
 	}
 	if q, ok := readAtomic(text); ok {

@@ -94,7 +94,10 @@ func TestRead(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		found := Read(string(text))
+		found, err := Read(string(text))
+		if err != nil {
+			t.Fatal(err)
+		}
 		fmt.Fprintf(&out, "%s: backend %q, complaint %q\n", input.Name(), found.Backend, found.Complaint)
 		for _, q := range found.Queries {
 			a := q.Access

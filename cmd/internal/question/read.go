@@ -17,9 +17,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/lookup"
 )
 
-// MaxInput is the most bytes of log or IR that are read from one file.
-const MaxInput = 256 << 20
-
 // Text reads a log or IR as UTF-8, or as UTF-16 if it starts with that byte order mark.
 func Text(r io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxInput+1))
@@ -50,21 +47,30 @@ var (
 )
 
 // Read finds the operations in a log, in IR, or in a text that has both. The failures of a log come
-// first: the IR then only supplies the types that the log leaves out.
-func Read(text string) Findings {
+// first: the IR then only supplies the types that the log leaves out. It fails only past a limit.
+func Read(text string) (Findings, error) {
 	if strings.Contains(text, "\x1b") {
 		text = colourCode.ReplaceAllString(text, "")
 	}
-	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	var lines []string
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if len(lines) == MaxLines {
+			return Findings{}, fmt.Errorf("it has more than the limit of %d lines", MaxLines)
+		}
+		lines = append(lines, line)
+	}
+	var r reader
 	var found Findings
 	if m := selectionPass.FindStringSubmatch(text); m != nil {
 		found.Backend = m[1]
 	}
 	var failures []lookup.Query
-	failures, found.Complaint = readLog(lines)
-	operations := readIR(lines)
+	failures, found.Complaint = r.readLog(lines)
+	operations := r.readIR(lines)
 	for _, failure := range distinct(failures) {
-		found.Queries = append(found.Queries, withTypes(failure, operations)...)
+		if r.hasRoomFor(len(found.Queries)) {
+			found.Queries = append(found.Queries, withTypes(failure, operations)...)
+		}
 	}
 	if len(failures) == 0 {
 		found.Queries = operations
@@ -75,9 +81,12 @@ func Read(text string) Findings {
 		}
 	}
 	if len(found.Queries) == 0 && found.Complaint == "" {
-		found.Queries = readBareNode(lines)
+		found.Queries = r.readBareNode(lines)
 	}
-	return found
+	if !r.hasRoomFor(len(found.Queries)) {
+		return Findings{}, r.err
+	}
+	return found, nil
 }
 
 // withTypes returns the declarations of an intrinsic that a log only names, or else the failure itself.

@@ -12,12 +12,15 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// Sources is the C++ files of one folder.
-type Sources struct{ files []*source.File }
+// Sources is the C++ files of one folder. It is not safe for concurrent use.
+type Sources struct {
+	files []*source.File
+	found map[string][]Mention
+}
 
 // Read reads the C++ files in a folder, and leaves out those that cannot be read.
 func Read(dir string) *Sources {
-	var s Sources
+	s := Sources{found: map[string][]Mention{}}
 	var store source.Store
 	entries, _ := os.ReadDir(dir) // an unreadable folder has no sources, which an answer then says
 	for _, entry := range entries {
@@ -47,8 +50,12 @@ func (m Mention) raw() string { return m.File.Line(m.Line).Text() }
 func (m Mention) indent() int { return len(m.raw()) - len(strings.TrimLeft(m.raw(), " \t")) }
 
 // Find returns the lines whose code has the name as a whole word, in order of file and line.
+// The caller must not change them.
 func (s *Sources) Find(name string) []Mention {
-	var found []Mention
+	found, known := s.found[name]
+	if known {
+		return found
+	}
 	for _, file := range s.files {
 		for at := 0; name != ""; at += len(name) {
 			next := strings.Index(file.Text[at:], name)
@@ -65,6 +72,7 @@ func (s *Sources) Find(name string) []Mention {
 			}
 		}
 	}
+	s.found[name] = found
 	return found
 }
 
