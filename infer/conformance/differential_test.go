@@ -89,6 +89,8 @@ func compareMutants(t *testing.T, whole Input, quick int, outcomes *tally) {
 			t.Error("the backend has no place to edit")
 		} else if c := must(tblgen.CompareTypes(t.Context(), mutant.Apply(in))); !outcomes.add(c) {
 			t.Errorf("seed %d: %v\n%v", seed, mutant, c)
+		} else if *showFlag {
+			t.Logf("seed %d: %v\n%v\n%.600v", seed, mutant, c, c.Ours)
 		}
 	})
 }

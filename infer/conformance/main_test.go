@@ -23,6 +23,7 @@ var (
 	seedFlag     = flag.Uint64("seed", 1, "the first seed of mutants and generated backends")
 	countFlag    = flag.Int("inputs", 0, "the number of mutants of each backend, or of generated backends (default: a quick run)")
 	patienceFlag = flag.Duration("patience", time.Minute, "how long llvm-tblgen may take on a mutant or a generated backend")
+	showFlag     = flag.Bool("show", false, "with -v, list the mutants that agree too, with tdinfer's errors")
 	shrinkFlag   = flag.Bool("shrink", true, "cut a generated backend down to the lines that disagree")
 )
 

@@ -37,7 +37,8 @@ const (
 	ChangeFragment   Kind = "change-fragment" // a fragment becomes another in a template argument
 	ChangeIntrinsic  Kind = "change-intrinsic"
 	ChangeMode       Kind = "change-mode"
-	SubRegisters     Kind = "sub-registers" // an index or a register in a list
+	SubRegisters     Kind = "sub-registers" // a part, an index or a stride of a register or a tuple
+	ChangeIndex      Kind = "change-index"  // a sub-register index becomes another, mostly in a pattern
 )
 
 // A Mutant is a backend with one edit.

@@ -133,7 +133,7 @@ func (f *siteFinder) inspectName(name *tdparse.Ident) {
 	case "HwMode":
 		f.add(ChangeMode, name.Span, func(random *rand.Rand) string { return pick(random, f.named["HwMode"]...).Name() })
 	case "SubRegIndex":
-		f.substitute(SubRegisters, name)
+		f.substitute(ChangeIndex, name)
 	case "SDNodeProperty", "SDTypeProfile":
 		f.substitute(ChangeProfile, name)
 	case "IntrinsicProperty":
@@ -207,8 +207,6 @@ func (f *siteFinder) inspectList(list *tdparse.List) {
 		remove(f, ChangeProfile, list.Elems)
 	case family == "HwMode":
 		remove(f, ChangeMode, list.Elems)
-	case family == "SubRegIndex":
-		remove(f, SubRegisters, list.Elems)
 	case family == "IntrinsicProperty", first != nil && first.Is(f.set.Class("LLVMType")):
 		remove(f, ChangeIntrinsic, list.Elems)
 	}
@@ -224,7 +222,7 @@ func (f *siteFinder) inspectClassRef(ref *tdparse.ClassRef) {
 	}
 	for _, arg := range ref.Args {
 		if number, ok := arg.(*tdparse.Int); ok && (strings.HasPrefix(class, "SDT") || class == "ComplexPattern") {
-			f.replace(ChangeProfile, number.Span, strconv.FormatInt(number.Value+1, 10), strconv.FormatInt(max(number.Value-1, 0), 10))
+			f.nudge(ChangeProfile, number)
 		}
 		switch f.family(f.def(arg)) {
 		case "PatFrags":
@@ -234,17 +232,67 @@ func (f *siteFinder) inspectClassRef(ref *tdparse.ClassRef) {
 		case "RegisterClass", "RegisterOperand", "Operand", "ComplexPattern":
 			f.substitute(ChangeLeaf, arg)
 		}
-		if list, ok := arg.(*tdparse.List); ok {
-			f.inspectRegisters(SubRegisters, list)
+		switch {
+		case f.makes(class, "Register", "RegisterTuples", "SubRegIndex"):
+			f.inspectLayout(arg)
+		case f.makes(class, "HwModeSelect"):
+			f.inspectChoices(arg)
 		}
 	}
 }
 
-func (f *siteFinder) inspectRegisters(kind Kind, list *tdparse.List) {
+// makes reports whether the records of a class belong to one of the bases.
+func (f *siteFinder) makes(class string, bases ...string) bool {
+	made := f.set.Instances(f.set.Class(class))
+	return len(made) > 0 && slices.ContainsFunc(bases, func(base string) bool { return made[0].Is(f.set.Class(base)) })
+}
+
+// inspectLayout offers to change the registers, indices and strides that make up other registers.
+func (f *siteFinder) inspectLayout(value tdparse.Expr) {
+	walk([]tdparse.Expr{value}, func(node tdparse.Node) {
+		switch n := node.(type) {
+		case *tdparse.Ident:
+			if family := f.family(f.def(n)); family == "Register" || family == "SubRegIndex" {
+				f.substitute(SubRegisters, n)
+			}
+		case *tdparse.List:
+			if len(n.Elems) > 1 {
+				first, second := n.Elems[0].Where(), n.Elems[1].Where()
+				f.replace(SubRegisters, first.To(second), second.Text()+", "+first.Text(), second.Text()+", "+first.Text(), first.Text())
+			}
+		case *tdparse.Dag:
+			for _, arg := range n.Args {
+				if number, ok := arg.Value.(*tdparse.Int); ok {
+					f.nudge(SubRegisters, number)
+				}
+			}
+		}
+	})
+}
+
+// inspectChoices offers to change a type or a class that a mode chooses.
+func (f *siteFinder) inspectChoices(value tdparse.Expr) {
+	if list, ok := value.(*tdparse.List); ok {
+		for _, choice := range list.Elems {
+			switch f.family(f.def(choice)) {
+			case "ValueType":
+				f.replace(ChangeMode, choice.Where(), f.types...)
+			case "RegisterClass":
+				f.substitute(ChangeMode, choice)
+			}
+		}
+	}
+}
+
+func (f *siteFinder) nudge(kind Kind, number *tdparse.Int) {
+	f.replace(kind, number.Span, strconv.FormatInt(number.Value+1, 10), strconv.FormatInt(max(number.Value-1, 0), 10))
+}
+
+func (f *siteFinder) inspectDefs(list *tdparse.List) {
 	if len(list.Elems) > 0 && f.family(f.def(list.Elems[0])) == "Register" {
-		remove(f, kind, list.Elems)
+		remove(f, ImplicitDefs, list.Elems)
 		for _, register := range list.Elems {
-			f.substitute(kind, register)
+			f.substitute(ImplicitDefs, register)
 		}
 	}
 }
@@ -257,9 +305,11 @@ func (f *siteFinder) inspectLet(let *tdparse.LetItem) {
 	case slices.Contains(flagFields, name) || name == "guessInstructionProperties":
 		f.replace(FlipFlag, let.Value.Where(), "0", "1", "?")
 	case name == "Defs" && isList:
-		f.inspectRegisters(ImplicitDefs, list)
-	case name == "SubRegs" && isList:
-		f.inspectRegisters(SubRegisters, list)
+		f.inspectDefs(list)
+	case name == "SubRegs" || name == "SubRegIndices":
+		f.inspectLayout(let.Value)
+	case name == "CoveredBySubRegs" || name == "isArtificial":
+		f.replace(SubRegisters, let.Value.Where(), "0", "1")
 	}
 }
 
