@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tdinfer/tdinfer/infer/target"
 )
@@ -69,7 +70,6 @@ func TestTreeMutants(t *testing.T) {
 }
 
 func compareMutants(t *testing.T, whole Input, quick int, outcomes *tally) {
-	whole.Patience = *patienceFlag
 	tblgen, in := reference(t), must(whole.Lean())
 	b := must(in.Check(t.Context()))
 	if b.Err() != nil { // it builds the names of its intrinsics by pasting
@@ -78,6 +78,8 @@ func compareMutants(t *testing.T, whole Input, quick int, outcomes *tally) {
 	if b.Err() != nil {
 		t.Fatal(b.Err())
 	}
+	// A run that is stopped counts as a rejection, so a large backend must not be stopped for its size.
+	in.Patience = *patienceFlag * time.Duration(1+len(b.Records.Records())/25_000)
 	mutator := NewMutator(b)
 	var kinds []Kind
 	for name := range strings.FieldsFuncSeq(*kindsFlag, func(c rune) bool { return c == ',' }) {
@@ -90,7 +92,7 @@ func compareMutants(t *testing.T, whole Input, quick int, outcomes *tally) {
 		} else if c := must(tblgen.CompareTypes(t.Context(), mutant.Apply(in))); !outcomes.add(c) {
 			t.Errorf("seed %d: %v\n%v", seed, mutant, c)
 		} else if *showFlag {
-			t.Logf("seed %d: %v\n%v\n%.600v", seed, mutant, c, c.Ours)
+			t.Logf("seed %d: %v\n%v\nerrors: %.600v", seed, mutant, c, c.Ours)
 		}
 	})
 }
