@@ -16,22 +16,26 @@ import (
 
 // A Result is the verdict on a backend. It is safe for concurrent use.
 type Result struct {
-	t        *target.Target
-	library  library
-	jobs     []job
-	outcomes []outcome // one for each job
-	setup    []*diag.Diagnostic
-	failures []*Failure
-	solvers  solverPool
-	solved   int
-	work     atomic.Int64
+	t             *target.Target
+	library       library
+	jobs          []job
+	outcomes      []outcome // one for each job
+	setup         []*diag.Diagnostic
+	failures      []*Failure
+	solvers       solverPool
+	solved        int
+	typesWithheld bool
+	work          atomic.Int64
 }
 
-// Check types every pattern of a backend. The records must have expanded without errors.
+// Check types every pattern of a backend. If the records have errors, it withholds the faults that may follow from those.
 // Faults of the backend are in the result; the error is only ever that of the context.
 func Check(ctx context.Context, set *records.Set) (*Result, error) { return check(ctx, set, nil) }
 
 func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
+	if set.Garbled() {
+		return new(Result), ctx.Err()
+	}
 	t, setup := target.Read(set)
 	r := &Result{t: t, setup: setup}
 	if t == nil {
@@ -60,6 +64,9 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	r.setup = append(r.setup, audit...)
 	for _, f := range r.failures {
 		r.setup = append(r.setup, f.causes...)
+	}
+	if len(set.Diagnostics()) > 0 {
+		r.withhold(len(setup) > 0)
 	}
 	r.setup = merge(r.setup)
 	return r, nil

@@ -64,8 +64,12 @@ func checkFlags(t *target.Target, jobs []job, outcomes []outcome) []*Failure {
 
 // chooseDeciders finds each instruction's first pattern: its own, or else the first Pat by name.
 func (c *flagCheck) chooseDeciders() {
+	partial := len(c.t.Records.Diagnostics()) > 0
 	for i, j := range c.jobs {
 		o := &c.outcomes[i]
+		if partial && j.instruction && !o.survives { // a lost Pat may have been the one to decide
+			c.doubtful[j.record] = true
+		}
 		if o.failure != nil && !o.failure.Kind.IsDrop() {
 			c.doubtful[j.record] = true
 			reach(j.record.List("ResultInstrs"), func(r *records.Record) { c.doubtful[r] = true })

@@ -11,8 +11,13 @@ import (
 
 // Expand returns the records of a program. After errors the set is partial.
 func Expand(program *tdparse.Program) *Set {
-	set, _ := newExpander(false).Expand(context.Background(), program)
+	set, _ := ExpandContext(context.Background(), program)
 	return set
+}
+
+// ExpandContext is like [Expand], but gives up with the context's error once that ends.
+func ExpandContext(ctx context.Context, program *tdparse.Program) (*Set, error) {
+	return newExpander(false).Expand(ctx, program)
 }
 
 // An Expander expands a program again after edits, resuming from before the first file that changed.
@@ -74,12 +79,15 @@ func (e *Expander) Expand(ctx context.Context, program *tdparse.Program) (*Set, 
 	}
 
 	set := &Set{registry: x.registry, root: program.Root.File, diagnostics: program.Diagnostics()}
-	if len(set.diagnostics) == 0 {
-		if set.diagnostics = mergeFailures(x.failures); stopped != nil {
-			set.diagnostics = append(set.diagnostics, stopped.limit)
-			diag.Sort(set.diagnostics)
-		}
+	if len(set.diagnostics) > 0 && program.Garbled() {
+		set.garbled = true
+		return set, nil
 	}
+	set.addFailures(x)
+	if stopped != nil {
+		set.garbled, set.diagnostics = true, append(set.diagnostics, stopped.limit)
+	}
+	diag.Sort(set.diagnostics)
 	return set, nil
 }
 

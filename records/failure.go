@@ -15,7 +15,8 @@ import (
 type failure struct {
 	diagnostic *diag.Diagnostic // nil if it only follows from an earlier failure
 	record     *Record          // the def that was being built, if any
-	unknown    bool             // of a name that nothing defines
+	unknown    bool             // of a name or field that nothing defines
+	space      nameSpace        // of that name, unless it is a field's
 }
 
 // A stop abandons the whole run.
@@ -56,40 +57,19 @@ const failureCost = 300
 // suggestionLimit bounds how many errors get a search for near names, which reads every name.
 const suggestionLimit = 50
 
-// A lostName is a name, or the beginning of names, that a failed statement would have defined.
-type lostName struct {
-	text     string
-	isPrefix bool
-}
-
-const longestPrefix = 64
-
-func (g *registry) lose(name string) { remember(g, g.lost, lostName{text: name}, true) }
-
-func (g *registry) loseAllFrom(prefix string) {
-	remember(g, g.lost, lostName{prefix[:min(len(prefix), longestPrefix)], true}, true)
-}
-
 // failUnknown reports a name that nothing defines, unless a failed statement would have.
-func (x *evaluator) failUnknown(node tdparse.Node, what, name string, eligible func(*symbol) bool) {
-	for length := range min(len(name), longestPrefix) + 1 {
-		if x.lost[lostName{name[:length], true}] {
-			panic(&failure{})
-		}
-	}
-	if x.lost[lostName{text: name}] {
-		panic(&failure{})
+func (x *evaluator) failUnknown(node tdparse.Node, space nameSpace, name string, eligible func(*symbol) bool) {
+	x.requireNotLost(space, name)
+	what := string(space)
+	if _, written := node.(*tdparse.Ident); !written {
+		what = "record"
 	}
 	d := diag.New(diag.Record, node.Where(), "unknown %s %s", what, name)
 	x.suggest(d, name, func(yield func(string) bool) {
 		x.spend(len(x.symbols.items))
-		for _, s := range x.symbols.items {
-			if eligible(s) && !yield(s.text) {
-				return
-			}
-		}
+		x.names(eligible)(yield)
 	})
-	panic(&failure{diagnostic: d, unknown: true})
+	panic(&failure{diagnostic: d, unknown: true, space: space})
 }
 
 // failArgument reports a use that disagrees with a parameter, and points at both.
@@ -107,7 +87,7 @@ func (x *evaluator) failNoField(node tdparse.Node, name *symbol, in *layout, own
 			}
 		}
 	})
-	panic(&failure{diagnostic: d})
+	panic(&failure{diagnostic: d, unknown: true})
 }
 
 func (x *evaluator) suggest(d *diag.Diagnostic, name string, candidates iter.Seq[string]) {
@@ -177,9 +157,8 @@ func (x *evaluator) checkFieldCount(n int) {
 }
 
 // mergeFailures gives one diagnostic for each cause, with all the records that fail for it.
-// A cause is a place, or one unknown name wherever it is used.
-func mergeFailures(failures []*failure) []*diag.Diagnostic {
-	var merged []*diag.Diagnostic
+// A cause is a place, or one unknown name wherever it is used. first holds the first failure of each.
+func mergeFailures(failures []*failure) (merged []*diag.Diagnostic, first []*failure) {
 	byPlace, byUnknown := map[source.Span]*diag.Diagnostic{}, map[string]*diag.Diagnostic{}
 	for _, f := range failures {
 		at := f.diagnostic.Span
@@ -191,7 +170,7 @@ func mergeFailures(failures []*failure) []*diag.Diagnostic {
 		}
 		if d == nil {
 			d = new(*f.diagnostic)
-			d.Notes, merged = slices.Clone(d.Notes), append(merged, d)
+			d.Notes, merged, first = slices.Clone(d.Notes), append(merged, d), append(first, f)
 			if f.record != nil {
 				noteOrigin(d, f.record)
 			}
@@ -203,8 +182,7 @@ func mergeFailures(failures []*failure) []*diag.Diagnostic {
 			d.Records = append(d.Records, f.record.Name())
 		}
 	}
-	diag.Sort(merged)
-	return merged
+	return merged, first
 }
 
 func noteOrigin(d *diag.Diagnostic, record *Record) {

@@ -22,7 +22,7 @@ func (x *evaluator) cast(f *form, v Value) Value {
 		record := x.lookUp(name.Text)
 		switch {
 		case record == nil && x.settle:
-			x.failUnknown(f.node, "record", name.Text, (*symbol).isDef)
+			x.failUnknown(f.node, valueNames, name.Text, (*symbol).isDef)
 		case record == nil:
 			return nil
 		case !record.ancestry.typ.isA(f.typ):
@@ -58,6 +58,9 @@ func (x *evaluator) exists(f *form, v Value) Value {
 	if record == nil && !x.settle {
 		return nil
 	}
+	if record == nil {
+		x.requireNotLost(valueNames, name.Text)
+	}
 	return boolToInt(record != nil && record.ancestry.typ.isA(f.tested))
 }
 
@@ -67,7 +70,10 @@ func (x *evaluator) instancesNamed(f *form, v Value) Value {
 		return nil
 	}
 	x.late++
-	x.spend(len(x.records) / 8)
+	x.spend(len(x.records)/8 + len(x.lostParents)*len(x.classes))
+	if x.mayLack(f.typ.elem.classes[0]) {
+		panic(&failure{})
+	}
 	pattern := x.regexp(f, source.Text)
 	found := slices.DeleteFunc(x.instancesOf(f.typ.elem.classes[0]), func(record *Record) bool {
 		return record.id >= x.horizon || !x.matches(pattern, record.Name())

@@ -50,7 +50,7 @@ func (r *reader) declareClass(node *tdparse.Class, name *symbol) *Class {
 		r.fail(&node.Name, "%s is already a type", name.text)
 	}
 	if class := name.meanings().class; class != nil {
-		if len(class.params)+len(class.template.values)+len(class.ancestry.classes) > 0 {
+		if !class.isBare() {
 			d := diag.New(diag.Record, node.Name.Span, "class %s is already defined", name.text)
 			panic(&failure{diagnostic: d.Notef(class.origin.node.(*tdparse.Class).Name.Span, "the first definition is here")})
 		}
@@ -283,7 +283,7 @@ func (r *reader) readDefm(node *tdparse.Defm) {
 func (r *reader) readMulticlassCall(ref *tdparse.ClassRef, convert bool) multiclassCall {
 	m := r.symbol(ref.Name.Text()).meanings().multiclass
 	if m == nil {
-		r.failUnknown(&ref.Name, "multiclass", ref.Name.Text(), (*symbol).isMulticlass)
+		r.failUnknown(&ref.Name, multiclassNames, ref.Name.Text(), (*symbol).isMulticlass)
 	}
 	call := multiclassCall{node: ref, multiclass: m, body: m.body}
 	call.args, call.params = r.readArguments(ref, m.params, convert)
@@ -295,7 +295,7 @@ func (r *reader) readMulticlass(node *tdparse.Multiclass) {
 	if name.isMulticlass() {
 		r.fail(&node.Name, "multiclass %s is already defined", name.text)
 	}
-	m := &multiclass{name: name.text}
+	m := &multiclass{name: name.text, span: node.Span}
 	m.ownName = &variable{name: name.text + "::NAME", typ: stringType, flags: stuck | hasVariable | mentionsName}
 	scope := r.openScope()
 	r.addLocal(r.intern("NAME"), m.ownName, false)
@@ -308,6 +308,7 @@ func (r *reader) readMulticlass(node *tdparse.Multiclass) {
 		}
 		r.deferDefm(parents)
 	}
+	r.noteDeclaration(multiclassNames, &node.Name, false)
 	r.registry.define(name, func(g *global) { g.multiclass = m })
 	r.readBlock(node.Body)
 	r.closeScope(scope)

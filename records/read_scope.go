@@ -10,9 +10,10 @@ type reader struct {
 	*runner
 	files *walk
 
-	locals     []local
-	scopeStart int // index in locals of the innermost scope, or -1 at file level
-	loopOps    int // enclosing !foreach, !filter and !foldl
+	locals        []local
+	scopeStart    int // index in locals of the innermost scope, or -1 at file level
+	scopeFailures int // the number of failures when that scope was opened
+	loopOps       int // enclosing !foreach, !filter and !foldl
 
 	lets       []*assignment // enclosing, outermost first
 	steps      *[]step       // of the enclosing loop, if or multiclass; nil at the top level
@@ -26,17 +27,17 @@ type reader struct {
 // A local is a name bound in a scope.
 type local struct {
 	name     *symbol
-	value    Value
+	value    Value // nil if its defvar failed
 	shadowed int32
 	// hidesField is false for template arguments and for defvars outside the record.
 	hidesField bool
 }
 
-type scope struct{ start, outerStart int }
+type scope struct{ start, outerStart, outerFailures int }
 
 func (r *reader) openScope() scope {
-	s := scope{start: len(r.locals), outerStart: r.scopeStart}
-	r.scopeStart = s.start
+	s := scope{start: len(r.locals), outerStart: r.scopeStart, outerFailures: r.scopeFailures}
+	r.scopeStart, r.scopeFailures = s.start, len(r.failures)
 	return s
 }
 
@@ -44,7 +45,7 @@ func (r *reader) closeScope(s scope) {
 	for i := len(r.locals) - 1; i >= s.start; i-- {
 		r.locals[i].name.local = r.locals[i].shadowed
 	}
-	r.locals, r.scopeStart = r.locals[:s.start], s.outerStart
+	r.locals, r.scopeStart, r.scopeFailures = r.locals[:s.start], s.outerStart, s.outerFailures
 }
 
 func (r *reader) addLocal(name *symbol, v Value, hidesField bool) {
@@ -80,6 +81,9 @@ func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
 		}
 		if name.local != 0 {
 			value := r.locals[name.local-1].value
+			if value == nil {
+				panic(&failure{})
+			}
 			// Outside loops and multiclasses, only a class has variables.
 			if _, argument := value.(*variable); argument && r.inDefvar && r.steps == nil {
 				r.noteConstruct(DefvarOnMember, id)
@@ -101,14 +105,14 @@ func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
 	if r.self != nil && r.self.Text == text {
 		return r.newExpr(&form{op: opCast, typ: &r.record.ancestry.typ, node: id}, []Value{&String{Text: text}})
 	}
-	r.failUnknown(id, "name", text, func(s *symbol) bool { return s.isValue() || r.fieldNamed(s) != nil })
+	r.failUnknown(id, valueNames, text, func(s *symbol) bool { return s.isValue() || r.fieldNamed(s) != nil })
 	return nil
 }
 
 func (r *reader) class(id *tdparse.Ident) *Class {
 	class := r.symbol(id.Text()).meanings().class
 	if class == nil {
-		r.failUnknown(id, "class", id.Text(), (*symbol).isClass)
+		r.failUnknown(id, classNames, id.Text(), (*symbol).isClass)
 	}
 	return class
 }

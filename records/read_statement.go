@@ -41,23 +41,27 @@ func (r *reader) readSteps(stmts []tdparse.Stmt) (steps []step) {
 // readStatement reads one statement. Its failure is recorded, and does not stop the next.
 func (r *reader) readStatement(stmt tdparse.Stmt) {
 	lets, steps, multiclass, defsets := r.lets, r.steps, r.multiclass, r.defsets
-	statement, scope := r.statement, scope{start: len(r.locals), outerStart: r.scopeStart}
+	statement, scope := r.statement, scope{start: len(r.locals), outerStart: r.scopeStart, outerFailures: r.scopeFailures}
 	r.statement, r.scope, r.pass = stmt, r.tick(), r.tick()
 	failed := r.try(func() { r.dispatch(stmt) })
+	r.lets, r.steps, r.multiclass, r.defsets = lets, steps, multiclass, defsets
 	if failed != nil {
 		r.closeScope(scope)
 		r.report(failed, r.defining)
-		r.loseNamesOf(stmt)
-		if multiclass != nil {
-			multiclass.broken = true
-		}
 	}
-	r.lets, r.steps, r.multiclass, r.defsets, r.statement = lets, steps, multiclass, defsets, statement
+	if failed != nil || r.lostUnnamed {
+		r.lostUnnamed = false
+		r.loseStatement(stmt)
+	}
+	r.statement = statement
 	r.record, r.self, r.defining, r.loopOps = nil, nil, nil, 0
 }
 
 func (r *reader) dispatch(stmt tdparse.Stmt) {
 	r.spend(4)
+	if tree := r.files.visits[r.files.current].tree; tree.Broken && tree.Spoiled(stmt) {
+		panic(&failure{})
+	}
 	switch node := stmt.(type) {
 	case *tdparse.Include:
 		r.files.include(r, node)
@@ -88,65 +92,6 @@ func (r *reader) dispatch(stmt tdparse.Stmt) {
 	case *tdparse.Bad:
 		panic(&failure{})
 	}
-}
-
-// loseNamesOf notes what a failed statement would have defined, so that later uses are not reported too.
-func (r *reader) loseNamesOf(stmt tdparse.Stmt) {
-	var inner []tdparse.Stmt
-	switch node := stmt.(type) {
-	case *tdparse.Class:
-		r.lose(node.Name.Text())
-	case *tdparse.Multiclass:
-		r.lose(node.Name.Text())
-	case *tdparse.Defvar:
-		r.lose(node.Name.Text())
-	case *tdparse.Deftype:
-		r.lose(node.Name.Text())
-	case *tdparse.Defset:
-		r.lose(node.Name.Text())
-		inner = node.Body
-	case *tdparse.Def:
-		if r.defining == nil {
-			r.loseNamesLike(node.Name)
-		}
-	case *tdparse.Defm:
-		r.loseNamesLike(node.Name)
-	case *tdparse.Bad:
-		if node.Name != "" {
-			r.loseAllFrom(node.Name)
-		}
-	case *tdparse.Include:
-		r.loseAllFrom("")
-	case *tdparse.Let:
-		inner = node.Body
-	case *tdparse.Foreach:
-		inner = node.Body
-	case *tdparse.If:
-		inner = slices.Concat(node.Then, node.Else)
-	}
-	for _, each := range inner {
-		r.loseNamesOf(each)
-	}
-}
-
-// loseNamesLike notes the names that a written one can give. Those of a multiclass are lost at its defms.
-func (r *reader) loseNamesLike(written tdparse.Expr) {
-	if isAnonymous(written) || r.multiclass != nil {
-		return
-	}
-	prefix := ""
-	switch e := written.(type) {
-	case *tdparse.Paste:
-		r.loseNamesLike(e.Left)
-		return
-	case *tdparse.String:
-		prefix = e.Value
-	case *tdparse.Ident:
-		if s := r.symbol(e.Text()); s == nil || s.local == 0 {
-			prefix = e.Text()
-		}
-	}
-	r.loseAllFrom(prefix)
 }
 
 func (r *reader) readLet(node *tdparse.Let) {
@@ -187,9 +132,15 @@ func (r *reader) readDefset(node *tdparse.Defset) {
 		r.fail(node.Type, "a defset needs a list type, not %s", t)
 	}
 	r.requireNewGlobal(&node.Name, name)
+	defer r.noteDeclaration(valueNames, &node.Name, false)
 	set := &defset{node: node, elem: t.elem}
 	r.defsets = append(r.defsets, set)
+	losses := r.losses
 	r.readStatements(node.Body)
+	if r.losses > losses { // the list would lack a member
+		r.lose(lostName{space: valueNames, text: name.text}, node.Name.Span)
+		return
+	}
 	r.registry.define(name, func(g *global) { g.value = r.newList(set.elem, set.items) })
 }
 
@@ -209,6 +160,7 @@ func (r *reader) readDefvar(node *tdparse.Defvar) {
 	case r.fieldNamed(name) != nil:
 		r.fail(&node.Name, "there is already a field named %s", name.text)
 	}
+	r.noteDeclaration(valueNames, &node.Name, r.scopeStart >= 0)
 	r.inDefvar = true
 	defer func() { r.inDefvar = false }()
 	v := r.read(node.Value, nil)
@@ -230,5 +182,6 @@ func (r *reader) readDeftype(node *tdparse.Deftype) {
 	if t.kind == recordKind {
 		r.fail(node.Type, "deftype cannot name a class")
 	}
+	r.noteDeclaration(classNames, &node.Name, false)
 	r.registry.define(name, func(g *global) { g.alias = t })
 }

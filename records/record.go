@@ -211,6 +211,11 @@ func (c *Class) current() *template {
 	return c.template
 }
 
+// isBare reports whether the class may be a forward declaration.
+func (c *Class) isBare() bool {
+	return len(c.params)+len(c.template.values)+len(c.ancestry.classes) == 0
+}
+
 // Name returns the class's name.
 func (c *Class) Name() string { return c.name }
 

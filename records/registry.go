@@ -1,12 +1,14 @@
 package records
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A symbol is a name, with what it stands for in each name space.
@@ -54,12 +56,14 @@ type registry struct {
 	descents   map[descentKey]*ancestry
 	instances  index[instance]
 
-	failures   []*failure
-	lost       map[lostName]bool
-	dumps      []diag.Note
-	constructs []Construct
-	seen       map[string]bool // the names in constructs
-	work       int
+	failures     []*failure
+	lost         map[lostName]source.Span
+	lostParents  map[lostParent]bool
+	declaredLate map[lostName]source.Span // see noteDeclaration
+	dumps        []diag.Note
+	constructs   []Construct
+	seen         map[string]bool // the names in constructs
+	work         int
 
 	resumable    bool
 	undo         []func()
@@ -73,16 +77,18 @@ type registry struct {
 func newRegistry(resumable bool) *registry {
 	none := &ancestry{typ: *anyRecordType}
 	return &registry{
-		symbols:    newIndex[symbol](),
-		ancestries: []*ancestry{none},
-		empty:      &template{layout: newLayout(nil), ancestry: none},
-		extensions: map[extensionKey]*layout{},
-		merges:     map[[2]*layout]*merge{},
-		descents:   map[descentKey]*ancestry{},
-		instances:  newIndex[instance](),
-		lost:       map[lostName]bool{},
-		seen:       map[string]bool{},
-		resumable:  resumable,
+		symbols:      newIndex[symbol](),
+		ancestries:   []*ancestry{none},
+		empty:        &template{layout: newLayout(nil), ancestry: none},
+		extensions:   map[extensionKey]*layout{},
+		merges:       map[[2]*layout]*merge{},
+		descents:     map[descentKey]*ancestry{},
+		instances:    newIndex[instance](),
+		lost:         map[lostName]source.Span{},
+		lostParents:  map[lostParent]bool{},
+		declaredLate: map[lostName]source.Span{},
+		seen:         map[string]bool{},
+		resumable:    resumable,
 	}
 }
 
@@ -144,6 +150,16 @@ func (g *registry) intern(text string) *symbol {
 		g.symbols.add(s.hash, s)
 	}
 	return s
+}
+
+func (g *registry) names(eligible func(*symbol) bool) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, s := range g.symbols.items {
+			if eligible(s) && !yield(s.text) {
+				return
+			}
+		}
+	}
 }
 
 // define changes what a name stands for.

@@ -13,7 +13,7 @@ func (r *reader) deferDefm(s *defmStep) {
 func (x *runner) rehearseUnused() {
 	x.rehearsing = true
 	for _, s := range x.defms {
-		if s.ran || len(x.failures)+len(x.lost) > 0 { // after a failure, it may be why s never ran
+		if s.ran || len(x.failures)+len(x.lost)+len(x.lostParents) > 0 { // after a failure, it may be why s never ran
 			continue
 		}
 		x.earlyHorizon = s.horizon

@@ -11,6 +11,8 @@ type Set struct {
 	registry    *registry
 	diagnostics []*diag.Diagnostic
 	root        *source.File
+	unknown     []Unknown
+	garbled     bool // the text is in doubt, or a limit stopped the run
 }
 
 // A Construct is the first use of a part of the language that some releases lack.
@@ -38,11 +40,27 @@ const (
 	WideShift          = "shift count outside 0 to 63"
 )
 
-// Diagnostics returns the syntax errors if there are any, and otherwise the errors in records.
+// Diagnostics returns the errors in the syntax and in the records, sorted by place.
 func (s *Set) Diagnostics() []*diag.Diagnostic { return s.diagnostics }
 
 // Err returns the diagnostics as one error, or nil.
 func (s *Set) Err() error { return diag.Join(s.diagnostics) }
+
+// Garbled reports whether a limit or a faulty directive has left the records without meaning.
+func (s *Set) Garbled() bool { return s.garbled }
+
+// MayLack reports whether errors may have cost the set an instance of the named class.
+func (s *Set) MayLack(class string) bool { return s.garbled || s.registry.mayLack(s.Class(class)) }
+
+// LostIn reports whether a statement of a file failed that was to define a name.
+func (s *Set) LostIn(file *source.File) bool {
+	for _, at := range s.registry.lost {
+		if at.File == file {
+			return true
+		}
+	}
+	return false
+}
 
 // Start returns the start of the root file, the place of a fault of the whole input.
 func (s *Set) Start() source.Span { return source.Span{File: s.root} }

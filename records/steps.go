@@ -6,10 +6,11 @@ import (
 
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A step is a statement that has been read and can run under any bindings:
-// *defStep, *defmStep, *loopStep, *ifStep or *check.
+// *defStep, *defmStep, *loopStep, *ifStep, *lostStep or *check.
 type step interface{ step() }
 
 type defStep struct {
@@ -64,7 +65,7 @@ type multiclass struct {
 	ownName *variable // NAME
 	params  []*param
 	body    []step
-	broken  bool // a statement of its body failed
+	span    source.Span
 }
 
 // An override is what a running defm does to each of its records, with its values evaluated.
@@ -88,7 +89,11 @@ type runner struct {
 	overrides  []override // outermost first
 	defsets    []*defset
 	defmDepth  int
-	rehearsing bool // see rehearseUnused
+	defmName   *String // the NAME of the running defm, if there is one
+	rehearsing bool    // see rehearseUnused
+
+	losses      int  // the statements and steps that have failed
+	lostUnnamed bool // a step failed before its name was known
 }
 
 const noHorizon = math.MaxInt32
@@ -104,7 +109,8 @@ func (x *runner) run(s step) {
 	x.spend(2)
 	expansion, overrides, defmDepth, statement := x.expansion, len(x.overrides), x.defmDepth, x.statement
 	var record *Record
-	var defmName *String
+	var name *String
+	outerName := x.defmName
 	failed := x.try(func() {
 		if x.rehearsing {
 			x.rehearse(s)
@@ -116,27 +122,33 @@ func (x *runner) run(s step) {
 			x.runDef(s, record)
 		case *defmStep:
 			x.statement = s.node
-			defmName = x.evalName(s.name, s.node)
+			name = x.evalName(s.name, s.node)
+			x.defmName = name
 			if !s.ran {
 				overwrite(x.registry, &s.ran, true)
 			}
-			x.runDefm(s, defmName)
+			x.runDefm(s, name)
 		case *loopStep:
 			x.statement = s.node
 			x.runLoop(s)
 		case *ifStep:
 			x.statement = s.node
 			x.runIf(s)
+		case *lostStep:
+			x.runLost(s)
 		case *check:
 			x.statement = s.node
 			x.runCheck(s)
 		}
 	})
 	x.expansion, x.overrides, x.defmDepth, x.statement = expansion, x.overrides[:overrides], defmDepth, statement
+	x.defmName = outerName
 	if failed != nil {
-		if x.report(failed, record); defmName != nil {
-			x.loseAllFrom(defmName.Text)
+		if record != nil && (record.name != "" || record.Anonymous()) {
+			name = &String{Text: record.Name()}
 		}
+		x.report(failed, record)
+		x.loseStep(s, name)
 	}
 }
 
@@ -146,10 +158,7 @@ func (x *runner) report(f *failure, record *Record) {
 		record = nil
 	}
 	if f.diagnostic != nil {
-		x.failures = append(x.failures, &failure{diagnostic: f.diagnostic, record: record, unknown: f.unknown})
-	}
-	if record != nil {
-		x.lose(record.name)
+		x.failures = append(x.failures, &failure{diagnostic: f.diagnostic, record: record, unknown: f.unknown, space: f.space})
 	}
 }
 
@@ -226,9 +235,6 @@ func (x *runner) runDefm(s *defmStep, name Value) {
 	}
 	outer := x.expansion
 	for _, call := range s.calls {
-		if call.multiclass.broken {
-			panic(&failure{})
-		}
 		var room [24]Value
 		args := room[:0]
 		for _, arg := range call.args {
@@ -309,6 +315,8 @@ func (x *runner) define(b *builder, record *Record) {
 			if e := record.expansion; e != nil && e.defm.anonymous && name.def.origin == record.origin {
 				return // a loop repeats an anonymous defm, and llvm-tblgen keeps the first copy
 			}
+			// A def that repeats itself has a wrong variable in its name, so other names are missing.
+			x.lostUnnamed = x.lostUnnamed || name.def.origin == record.origin && x.defmName == nil
 			d := diag.New(diag.Record, record.Head(), "def %s is already defined", record.name)
 			panic(&failure{diagnostic: d.Notef(name.def.Head(), "the first definition is here")})
 		}

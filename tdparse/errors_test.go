@@ -53,7 +53,7 @@ func TestBrokenStatementKeepsItsNameAndNeighbours(t *testing.T) {
 	for _, stmt := range tree.Stmts {
 		switch stmt := stmt.(type) {
 		case *tdparse.Bad:
-			got = append(got, "bad "+stmt.Name)
+			got = append(got, "bad "+tdparse.Outline(stmt.Span)[0].Name[0])
 		case *tdparse.Def:
 			got = append(got, stmt.Name.Where().Text())
 		}

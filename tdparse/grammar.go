@@ -158,7 +158,7 @@ func (p *parser) fold(folds folds) {
 		next := part{symbol: symbolLiteral, tok: p.tok, span: p.span()}
 		switch {
 		case p.tok == tIdent && !named:
-			next.symbol, named, p.name = symbolName, true, p.spelling()
+			next.symbol, named = symbolName, true
 		case len(h.parts) > 0 && p.tok != tEqual && p.tok != tComma:
 			return
 		}

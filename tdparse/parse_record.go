@@ -11,7 +11,7 @@ func (p *parser) def() Stmt {
 	body, sound := p.recordBody()
 	def.Body, def.Span = body, p.since(first)
 	if !sound {
-		return &Bad{Span: def.Span, Name: p.name}
+		return &Bad{Span: def.Span}
 	}
 	return def
 }
@@ -34,13 +34,12 @@ func (p *parser) class() Stmt {
 	first := p.span()
 	p.next()
 	class := &Class{Name: p.ident("the name of the class")}
-	p.name = class.Name.Text()
 	class.Params = p.parameters()
 	class.Parents = p.parentList()
 	body, sound := p.recordBody()
 	class.Body, class.Span = body, p.since(first)
 	if !sound {
-		return &Bad{Span: class.Span, Name: p.name}
+		return &Bad{Span: class.Span}
 	}
 	return class
 }
@@ -53,11 +52,7 @@ func (p *parser) objectName() Expr {
 	case p.tok == tEOF || p.tok.isKeyword() && p.tok != tTrue && p.tok != tFalse:
 		p.expected("a name or ':'")
 	}
-	name := p.valueIn(nameMode)
-	if id, ok := name.(*Ident); ok {
-		p.name = id.Text()
-	}
-	return name
+	return p.valueIn(nameMode)
 }
 
 // parameters reads `<Type Name = Default, ...>`, if it is there.
@@ -104,14 +99,13 @@ func (p *parser) recordBody() (items []Item, sound bool) {
 		p.step()
 		return nil, true
 	}
-	open, mark, name := p.span(), p.items.mark(), p.name
+	open, mark := p.span(), p.items.mark()
 	p.expect(tLBrace, "';' or '{'")
 	for sound = true; p.tok != tRBrace; {
 		if p.tok == tEOF || p.tok.startsOnlyStatement() && p.atStatement() {
 			if sound {
 				p.report(diag.New(diag.Syntax, open, "this '{' is never closed").Notef(p.span(), "it must close before this"))
 			}
-			p.name = name
 			return p.items.take(mark), false
 		}
 		if first := p.span(); !p.attempt((*parser).item) {
@@ -123,7 +117,6 @@ func (p *parser) recordBody() (items []Item, sound bool) {
 			}
 		}
 	}
-	p.name = name
 	p.step()
 	p.rejectSemicolon()
 	return p.items.take(mark), sound

@@ -16,33 +16,44 @@ func (p *parser) statements() []Stmt {
 		case p.tok == tEOF || p.tok == tRBrace && p.blocks > 0:
 			return list
 		case p.tok == tRBrace && len(p.tree.diags) > 0:
+			p.spoilOpening(list, p.span())
 			p.skip() // its `{` was probably lost to an earlier error
 		case p.tok == tInvalid && p.spelling() == byteOrderMark:
 			p.report(p.mismatch(""))
 			p.skip()
 			p.prevTok = tSemicolon
 		default:
-			list = append(list, p.statement())
+			first, errors := p.tok, len(p.tree.diags)
+			stmt := p.statement()
+			if len(p.tree.diags) > errors {
+				p.spoilNeighbours(list, stmt, first)
+				p.lastFaulty = stmt
+			}
+			list = append(list, stmt)
 		}
 	}
 }
 
 func (p *parser) statement() Stmt {
-	first, keyword, within := p.span(), p.tok, p.within
-	p.name = ""
+	first, keyword, within, outerInDoubt := p.span(), p.tok, p.within, p.inDoubt
+	p.inDoubt = false
 	var stmt Stmt
-	if p.attempt(func(p *parser) { stmt = p.dispatch() }) && stmt != nil {
-		return stmt
+	ok := p.attempt(func(p *parser) { stmt = p.dispatch() })
+	if !ok || stmt == nil {
+		if p.span() == first {
+			p.skip()
+		}
+		if keyword != tSemicolon && p.prevTok != tRBrace || !p.tok.startsStatement() {
+			p.skipStatement(keyword)
+		}
+		p.within = within
+		p.skipBody(keyword)
+		stmt = &Bad{Span: p.since(first)}
+	} else if p.inDoubt {
+		p.spoil(stmt)
 	}
-	name := p.name
-	if p.span() == first {
-		p.skip()
-	}
-	if keyword != tSemicolon && p.prevTok != tRBrace || !p.tok.startsStatement() {
-		p.skipStatement(keyword)
-	}
-	p.within = within
-	return &Bad{Span: p.since(first), Name: name}
+	p.inDoubt = outerInDoubt
+	return stmt
 }
 
 // dispatch reads a statement. It returns nil for one that had errors in it.
@@ -89,6 +100,7 @@ func (p *parser) dispatch() Stmt {
 }
 
 func (p *parser) checkPlace(inMulticlass, inLoop bool) {
+	p.inDoubt = inMulticlass || inLoop
 	switch {
 	case len(p.misplaced) >= MaxSyntaxErrors:
 	case inMulticlass:
@@ -131,6 +143,7 @@ func (p *parser) block() []Stmt {
 		p.step()
 		return list
 	}
+	p.inDoubt = true
 	if len(p.tree.diags) == errors {
 		d := diag.New(diag.Syntax, open, "this '{' is never closed")
 		if len(p.misplaced) > misplaced {
@@ -205,7 +218,7 @@ func (p *parser) multiclass() Stmt {
 	first, outer := p.span(), p.within
 	p.next()
 	m := &Multiclass{Name: p.ident("the name of the multiclass")}
-	p.name, p.within.multiclass = m.Name.Text(), true
+	p.within.multiclass = true
 	m.Params = p.parameters()
 	m.Parents = p.parentList()
 	switch {
@@ -235,7 +248,9 @@ func (p *parser) rejectSemicolon() {
 	}
 	d := diag.New(diag.Syntax, p.span(), "a body in braces takes no ';' after it")
 	d.Help = "remove the ';'"
+	inDoubt := p.inDoubt
 	p.report(d)
+	p.inDoubt = inDoubt
 	p.step()
 }
 
@@ -243,7 +258,6 @@ func (p *parser) defset() Stmt {
 	first := p.span()
 	decl := declaration(p, p.grammar.defset)
 	set := &Defset{Type: p.header.at(decl.Type).typ, Name: p.header.name(decl.Name)}
-	p.name = set.Name.Text()
 	set.Body = p.block()
 	set.Span = p.since(first)
 	return set

@@ -26,7 +26,10 @@ type parser struct {
 	depth  int // of nesting
 	blocks int // open `{` blocks of statements
 	within scope
-	name   string // what the current statement defines, once that is known
+
+	inDoubt    bool // the current statement has an error outside its inner statements
+	lastFaulty Stmt // the last statement with an error in it
+	strayed    int  // the number of top-level statements before the last stray `}`
 
 	misplaced []*diag.Diagnostic // kept apart, because a missing `}` would explain them
 	sawEnd    bool               // an error has accounted for the end of the file
@@ -51,7 +54,7 @@ func parse(u *Unit) *Tree {
 	p.scan()
 	p.tree.Stmts = p.statements()
 	p.tree.diags = append(p.tree.diags, p.misplaced...)
-	p.tree.Broken = len(p.tree.diags) > 0
+	p.tree.Broken = len(p.tree.diags)+len(p.tree.spoiled) > 0
 	return p.tree
 }
 
@@ -89,6 +92,8 @@ func (p *parser) splice() {
 			if inner := p.unit.includes[index].unit; inner != nil {
 				p.suspended = append(p.suspended, p.input)
 				p.input = newInput(inner)
+			} else {
+				p.inDoubt = true
 			}
 		default:
 			return

@@ -44,9 +44,10 @@ type inclusion struct {
 // multiclass, the other file's tokens are read in its place and its syntax is part of this tree.
 type Tree struct {
 	Stmts  []Stmt
-	Broken bool // has syntax errors
+	Broken bool // has syntax errors, or spoiled statements
 
 	diags    []*diag.Diagnostic
+	spoiled  map[Stmt]bool
 	includes []*Include
 	spliced  bool // holds text of other files, so it depends on more than its own
 }
@@ -82,6 +83,13 @@ func (p *Program) SameText(other *Program) bool {
 	return slices.EqualFunc(p.units, other.units, func(a, b *Unit) bool {
 		return a.File == b.File && slices.Equal(a.gaps, b.gaps)
 	})
+}
+
+// Garbled reports whether it is unknown which text the program consists of, because a directive is
+// faulty or a limit stopped the reading. No statement can then be relied on.
+func (p *Program) Garbled() bool {
+	return slices.ContainsFunc(p.diags, func(d *diag.Diagnostic) bool { return d.Missing == "" }) ||
+		slices.ContainsFunc(p.Diagnostics(), func(d *diag.Diagnostic) bool { return d.Code == diag.Limit })
 }
 
 // Diagnostics waits for all files to be parsed and returns their faults, sorted by place.

@@ -82,6 +82,16 @@ func (p *parser) skipStatement(keyword token) {
 	}
 }
 
+// skipBody passes the statement that a broken let, foreach or if stands over, if it has no braces.
+func (p *parser) skipBody(keyword token) {
+	isHeader := keyword == tLet || keyword == tForeach || keyword == tIf || p.prevTok == tIn || p.prevTok == tThen || p.prevTok == tElse
+	if isHeader && p.prevTok != tSemicolon && p.prevTok != tRBrace && p.tok.startsStatement() && p.depth < MaxNesting {
+		p.depth++
+		p.statement()
+		p.depth--
+	}
+}
+
 // skipItem passes the rest of a broken item of a record's body.
 func (p *parser) skipItem() {
 	for braces := 0; p.tok != tEOF && !p.atStatement(); p.skip() {

@@ -114,11 +114,8 @@ type Dump struct {
 	Message Expr
 }
 
-// Bad stands for text that has a syntax error, which was reported.
-type Bad struct {
-	source.Span
-	Name string // what the text was defining, if that much could be read
-}
+// Bad stands for text that has a syntax error, which was reported. [Outline] tells what it was defining.
+type Bad struct{ source.Span }
 
 // Param is a template parameter.
 type Param struct {

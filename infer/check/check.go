@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A Backend is a root file and what the stages that have run made of it.
@@ -21,14 +23,18 @@ type Backend struct {
 	Program *tdparse.Program
 	Records *records.Set  // nil after Load
 	Types   *infer.Result // nil after Load or Expand, and if the records have errors
+	// PartialTypes is Types, or after errors in the records, the types of those that did expand.
+	// It serves questions about half-typed text. Nothing that stores or edits may take it for the whole.
+	PartialTypes *infer.Result
 
-	explained []*diag.Diagnostic // of Types
+	faults    []*diag.Diagnostic // of Records
+	explained []*diag.Diagnostic // of PartialTypes
 }
 
 // File runs every stage on root. Its error means that the check could not run: root or its
 // compilation database is unreadable, or ctx ended. Faults in the backend are in [Backend.Err].
 func File(ctx context.Context, root string, opts Options) (*Backend, error) {
-	b, err := Expand(root, opts)
+	b, err := expand(ctx, root, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -38,37 +44,74 @@ func File(ctx context.Context, root string, opts Options) (*Backend, error) {
 	return b, nil
 }
 
-// typeWith runs the stages after expansion, unless the records have errors. [File] and a [Session] share it.
+// typeWith runs the stages after expansion. [File] and a [Session] share it.
 func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *records.Set) (*infer.Result, error)) (err error) {
-	if b.Records.Err() != nil {
+	b.PartialTypes, err = check(ctx, b.Records)
+	if err != nil {
+		return err
+	}
+	if len(b.faults) == 0 {
+		b.Types = b.PartialTypes
+	} else if !b.hasBasis() {
 		return nil
 	}
-	if b.Types, err = check(ctx, b.Records); err == nil {
-		b.explained, err = explain.Diagnostics(ctx, b.Types)
+	b.explained, err = explain.Diagnostics(ctx, b.PartialTypes)
+	if b.Types == nil {
+		for _, d := range b.explained {
+			d.Fixes = nil // they are not proven on the patterns that were lost
+		}
 	}
 	return err
 }
 
+// hasBasis reports whether there is a target, and the headers that all typing rests on came through whole.
+func (b *Backend) hasBasis() bool {
+	if b.PartialTypes == nil || b.PartialTypes.Target() == nil {
+		return false
+	}
+	return !slices.ContainsFunc([]string{"ValueType", "Instruction", "SDNode", "PatFrag", "Intrinsic"}, func(name string) bool {
+		class := b.Records.Class(name)
+		return class == nil || b.Records.LostIn(class.Span().File)
+	})
+}
+
 // Expand is like [File], but stops at the records, so root need not be a backend.
 func Expand(root string, opts Options) (*Backend, error) {
+	return expand(context.Background(), root, opts)
+}
+
+type expander func(context.Context, *tdparse.Program) (*records.Set, error)
+
+func expand(ctx context.Context, root string, opts Options) (*Backend, error) {
+	opts.Files = cmp.Or(opts.Files, new(source.Store))
 	b, err := Load(root, opts)
 	if err != nil {
 		return nil, err
 	}
-	b.Records = records.Expand(b.Program)
+	if err := b.expandWith(ctx, opts.Files, records.ExpandContext); err != nil {
+		return nil, err
+	}
 	return b, nil
 }
 
-// Diagnostics returns the errors and warnings of the last stage that ran, sorted by place.
+// expandWith makes the records, and gives each cause of their errors one diagnostic.
+func (b *Backend) expandWith(ctx context.Context, files *source.Store, expand expander) (err error) {
+	b.Records, err = expand(ctx, b.Program)
+	if err == nil {
+		b.faults = b.blameRelease(b.groupUnknowns(files))
+	}
+	return err
+}
+
+// Diagnostics returns the errors and warnings of all stages that ran, sorted by place.
 func (b *Backend) Diagnostics() []*diag.Diagnostic {
 	var list []*diag.Diagnostic
 	switch {
-	case b.Types != nil:
-		list = slices.Clone(b.explained)
+	case b.Types != nil || len(b.faults) > 0:
+		list = slices.Concat(b.faults, b.explained)
+		diag.Sort(list)
 	case b.Records != nil:
-		if list = b.Records.Diagnostics(); len(list) == 0 {
-			list = target.CheckLanguage(b.Records)
-		}
+		list = target.CheckLanguage(b.Records)
 	default:
 		list = b.Program.Diagnostics()
 	}
@@ -78,7 +121,16 @@ func (b *Backend) Diagnostics() []*diag.Diagnostic {
 	return list
 }
 
-// Typed reports whether the check got as far as the patterns, so that Types has a target.
+// PatternsChecked returns the number of records whose patterns got a verdict. Unless the backend is
+// [Backend.Typed], errors may have kept others from it.
+func (b *Backend) PatternsChecked() int {
+	if b.Types == nil && (!b.hasBasis() || b.PartialTypes.TypesWithheld()) {
+		return 0
+	}
+	return b.PartialTypes.PatternCount()
+}
+
+// Typed reports whether all records expanded and Types has a target.
 func (b *Backend) Typed() bool { return b.Types != nil && b.Types.Target() != nil }
 
 // Err returns all errors as one, or nil if the backend passed. errors.As reaches each *diag.Diagnostic.

@@ -22,8 +22,7 @@ type Session struct {
 	expander *records.Expander
 	memo     infer.Memo
 
-	last    *Backend // nil if the last check did not finish
-	partial *Backend // what Partial made of last
+	last *Backend // nil if the last check did not finish
 }
 
 // NewSession returns a session for root. Put unsaved text in opts.Files.
@@ -33,7 +32,6 @@ func NewSession(root string, opts Options) *Session {
 }
 
 // Check gives the diagnostics that [File] would. It returns the same Backend until a file changes.
-// After a syntax error, which hides all other faults, the Backend has no Records.
 func (s *Session) Check(ctx context.Context) (*Backend, error) {
 	b, err := Load(s.root, s.opts)
 	if err != nil {
@@ -42,39 +40,15 @@ func (s *Session) Check(ctx context.Context) (*Backend, error) {
 	if s.last != nil && b.readsLike(s.last) {
 		return s.last, nil
 	}
-	s.last, s.partial = nil, nil
-	if len(b.Program.Diagnostics()) == 0 {
-		if b.Records, err = s.expander.Expand(ctx, b.Program); err != nil {
-			return nil, err
-		}
-		if err := b.typeWith(ctx, s.memo.Check); err != nil {
-			return nil, err
-		}
+	s.last = nil
+	if err := b.expandWith(ctx, s.opts.Files, s.expander.Expand); err != nil {
+		return nil, err
+	}
+	if err := b.typeWith(ctx, s.memo.Check); err != nil {
+		return nil, err
 	}
 	s.last = b
 	return b, nil
-}
-
-// Partial is like Check, but goes on past errors: its Records and Types are those of the statements
-// that could be expanded. It serves questions about half-typed text, and its diagnostics mean nothing.
-func (s *Session) Partial(ctx context.Context) (*Backend, error) {
-	checked, err := s.Check(ctx)
-	if err != nil || checked.Types != nil {
-		return checked, err
-	}
-	if s.partial == nil {
-		b := &Backend{Setup: checked.Setup, Program: checked.Program, Records: checked.Records}
-		if b.Records == nil {
-			if b.Records, err = s.expander.Expand(ctx, b.Program); err != nil {
-				return nil, err
-			}
-		}
-		if b.Types, err = s.memo.Check(ctx, b.Records); err != nil {
-			return nil, err
-		}
-		s.partial = b
-	}
-	return s.partial, nil
 }
 
 // readsLike reports whether two loads found the same text in the same places.

@@ -155,9 +155,7 @@ func agreesWithColdChecks(t *testing.T, root string, edits int) {
 	for seed := range edits {
 		interruptAfter := step.Example(seed)
 		e.applyTo(files)
-		if interruptAfter > 3 {
-			_, _ = session.Partial(t.Context())
-		} else if interruptAfter >= 0 {
+		if interruptAfter >= 0 {
 			_, _ = session.Check(newFuse(t.Context(), interruptAfter))
 		}
 		warm, err := session.Check(t.Context())

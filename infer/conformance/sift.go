@@ -63,7 +63,7 @@ func faultyLines(b *check.Backend) []int {
 		}
 	}
 	if b.Types == nil {
-		for _, d := range b.Diagnostics() {
+		for _, d := range b.Records.Diagnostics() {
 			blame(d.Span)
 		}
 	} else {

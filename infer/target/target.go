@@ -106,6 +106,11 @@ func (t *Target) ModeName(mode types.Mode) string {
 
 func (t *Target) findRecord(found *faults) bool {
 	targets := t.Instances("Target")
+	if len(targets) == 0 && t.Records.Class("Target") != nil && t.Records.MayLack("Target") && len(t.Records.Records()) > 0 {
+		// Typing needs nothing of a target that an error has cost. Any record can own its faults, which are withheld.
+		t.Record, t.GuessesFlags = t.Records.Records()[0], true
+		return true
+	}
 	if len(targets) == 0 {
 		d := diag.New(diag.Target, t.Records.Start(), "no target is defined: no record derives from the class Target")
 		d.Help = "check the backend's root file, which includes llvm/Target/Target.td and defines a Target"

@@ -8,7 +8,6 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -62,7 +61,7 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 }
 
 func (s *server) fixesAt(ctx context.Context, at protocol.Location) ([]*protocol.CodeAction, error) {
-	return answer(ctx, s, at.URI, (*check.Session).Check, func(_ context.Context, v view, file *source.File, found *[]*protocol.CodeAction) (bool, error) {
+	return answer(ctx, s, at.URI, func(_ context.Context, v view, file *source.File, found *[]*protocol.CodeAction) (bool, error) {
 		lines := file.Line(int(at.Range.Start.Line) + 1).To(file.Line(int(at.Range.End.Line) + 1))
 		*found = union(*found, v.actions(lines), offerOf)
 		return false, nil

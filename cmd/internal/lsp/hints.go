@@ -8,7 +8,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/typed"
-	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -17,8 +16,8 @@ const hintedTypes = 3
 
 // InlayHint puts its type after each operand and operator whose text does not give it.
 func (s *server) InlayHint(ctx context.Context, params *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
-	return answer(ctx, s, params.TextDocument.URI, (*check.Session).Partial, func(ctx context.Context, v view, file *source.File, hints *[]protocol.InlayHint) (bool, error) {
-		sites, err := typed.Within(ctx, v.backend.Types, v.span(file, params.Range))
+	return answer(ctx, s, params.TextDocument.URI, func(ctx context.Context, v view, file *source.File, hints *[]protocol.InlayHint) (bool, error) {
+		sites, err := typed.Within(ctx, v.backend.PartialTypes, v.span(file, params.Range))
 		for _, site := range sites {
 			if label := hintFor(site); label != "" {
 				*hints = append(*hints, protocol.InlayHint{

@@ -8,7 +8,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/typed"
-	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -26,9 +25,9 @@ const (
 
 // Hover tells the types of an operand and why it has them, or else shows a name's declaration.
 func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
-	found, err := answer(ctx, s, params.TextDocument.URI, (*check.Session).Partial, func(ctx context.Context, v view, file *source.File, found *[]*protocol.Hover) (bool, error) {
+	found, err := answer(ctx, s, params.TextDocument.URI, func(ctx context.Context, v view, file *source.File, found *[]*protocol.Hover) (bool, error) {
 		at, out := v.place(file, params.Position), &page{markdown: s.can.markdown}
-		site, err := typed.At(ctx, v.backend.Types, at)
+		site, err := typed.At(ctx, v.backend.PartialTypes, at)
 		if site != nil {
 			at = site.Span
 			v.describeSite(out, site)
@@ -64,7 +63,7 @@ func (v view) describeSite(out *page, site *typed.Site) {
 // why gives the reasons of one record of a group.
 func (v view) why(group *typed.Group) (kinds string, reasons []diag.Note) {
 	if group.Example != nil {
-		if answer := explain.Why(v.backend.Types, group.Example, group.Anchor.File, group.Anchor.Start); answer != nil {
+		if answer := explain.Why(v.backend.PartialTypes, group.Example, group.Anchor.File, group.Anchor.Start); answer != nil {
 			return answer.Types, answer.Reasons
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/xref"
-	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -18,7 +17,7 @@ func (v view) place(file *source.File, at protocol.Position) source.Span {
 }
 
 func (s *server) Definition(ctx context.Context, params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
-	found, err := answer(ctx, s, params.TextDocument.URI, (*check.Session).Partial, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
+	found, err := answer(ctx, s, params.TextDocument.URI, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
 		_, declared := v.index().Definition(v.place(file, params.Position))
 		*found = v.locations(declared)
 		return len(*found) > 0, nil
@@ -28,7 +27,7 @@ func (s *server) Definition(ctx context.Context, params *protocol.DefinitionPara
 
 // References gathers the uses in all the roots of the document.
 func (s *server) References(ctx context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
-	return answer(ctx, s, params.TextDocument.URI, (*check.Session).Partial, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
+	return answer(ctx, s, params.TextDocument.URI, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
 		uses := v.index().References(v.place(file, params.Position), params.Context.IncludeDeclaration)
 		*found = union(*found, v.locations(uses), func(l protocol.Location) protocol.Location { return l })
 		return false, nil
@@ -37,7 +36,7 @@ func (s *server) References(ctx context.Context, params *protocol.ReferenceParam
 
 func (s *server) DocumentSymbol(ctx context.Context, params *protocol.DocumentSymbolParams) (protocol.DocumentSymbolResult, error) {
 	var spelt uri.URI
-	tree, err := answer(ctx, s, params.TextDocument.URI, (*check.Session).Check, func(_ context.Context, v view, file *source.File, tree *[]protocol.DocumentSymbol) (bool, error) {
+	tree, err := answer(ctx, s, params.TextDocument.URI, func(_ context.Context, v view, file *source.File, tree *[]protocol.DocumentSymbol) (bool, error) {
 		*tree, spelt = v.symbols(v.index().Outline(file)), v.uriOf(file)
 		return true, nil
 	})

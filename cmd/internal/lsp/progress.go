@@ -32,7 +32,7 @@ func (p *publisher) checkShowingProgress(ctx context.Context, w *workspace, of *
 		defer close(done)
 		p.start(func() { p.showProgress(token, filepath.Base(of.root), done) })
 	}
-	return w.check(ctx, of, (*check.Session).Check)
+	return w.check(ctx, of)
 }
 
 func (s *server) showProgress(token protocol.String, name string, done <-chan struct{}) {

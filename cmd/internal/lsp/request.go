@@ -11,16 +11,13 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// A stage is a session's Check, or its Partial for what must work on half-typed text.
-type stage = func(*check.Session, context.Context) (*check.Backend, error)
-
 // A question is asked of each root of a document in turn, until it is done. It adds to what it found so far.
 type question[T any] func(ctx context.Context, v view, file *source.File, found *[]T) (done bool, err error)
 
 // answer asks a question about a document as it is now, and lets later messages be read meanwhile.
 // It gives up if one of them edits the document or cancels the request, and starts again after an
 // edit of another.
-func answer[T any](request context.Context, s *server, about uri.URI, upTo stage, ask question[T]) ([]T, error) {
+func answer[T any](request context.Context, s *server, about uri.URI, ask question[T]) ([]T, error) {
 	snap := s.snapshot()
 	doc := snap.documents[about]
 	if doc == nil {
@@ -32,7 +29,7 @@ func answer[T any](request context.Context, s *server, about uri.URI, upTo stage
 		stop := context.AfterFunc(snap.ctx, cancel)
 		found := []T{}
 		err := s.withTurn(ctx, snap, func(w *workspace) error {
-			return w.eachRoot(ctx, doc, upTo, func(b *check.Backend, file *source.File) (bool, error) {
+			return w.eachRoot(ctx, doc, func(b *check.Backend, file *source.File) (bool, error) {
 				return ask(ctx, view{w, b, s.can}, file, &found)
 			})
 		})
@@ -50,13 +47,13 @@ func answer[T any](request context.Context, s *server, about uri.URI, upTo stage
 	return nil, protocol.ErrContentModified
 }
 
-func (w *workspace) eachRoot(ctx context.Context, doc *document, upTo stage, visit func(*check.Backend, *source.File) (done bool, err error)) error {
+func (w *workspace) eachRoot(ctx context.Context, doc *document, visit func(*check.Backend, *source.File) (done bool, err error)) error {
 	h, err := w.homeOf(doc)
 	if err != nil {
 		return err
 	}
 	for _, root := range h.roots {
-		b, err := w.check(ctx, w.project(root), upTo)
+		b, err := w.check(ctx, w.project(root))
 		if err != nil {
 			return err
 		}

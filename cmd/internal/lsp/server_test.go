@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -103,7 +102,9 @@ func TestServerOutlivesAPanic(t *testing.T) {
 
 	// One inside a check costs the session, and nothing else.
 	must(t, e.server.withTurn(e.ctx, e.server.snapshot(), func(w *workspace) error {
-		_, err := w.check(e.ctx, w.project(e.path(rootFile)), func(*check.Session, context.Context) (*check.Backend, error) { panic("planted") })
+		p := w.project(e.path(rootFile))
+		p.session = nil // which panics when used
+		_, err := w.check(e.ctx, p)
 		if err == nil {
 			t.Error("the panic went unreported")
 		}

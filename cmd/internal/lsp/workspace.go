@@ -187,9 +187,9 @@ func (w *workspace) project(root string) *project {
 	return w.projects[real]
 }
 
-// check brings a project up to date with a session's Check or Partial.
-func (w *workspace) check(ctx context.Context, p *project, upTo stage) (b *check.Backend, err error) {
-	if crash := survive(func() { b, err = upTo(p.session, ctx) }); crash != nil {
+// check brings a project up to date.
+func (w *workspace) check(ctx context.Context, p *project) (b *check.Backend, err error) {
+	if crash := survive(func() { b, err = p.session.Check(ctx) }); crash != nil {
 		p.session = check.NewSession(p.root, w.opts) // the old one stopped halfway
 		return nil, crash
 	}
@@ -203,7 +203,7 @@ func (w *workspace) check(ctx context.Context, p *project, upTo stage) (b *check
 		stale = w.overlay(file.Path) || stale
 	}
 	if stale {
-		return w.check(ctx, p, upTo)
+		return w.check(ctx, p)
 	}
 	return b, nil
 }

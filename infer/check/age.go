@@ -1,0 +1,41 @@
+package check
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// blameRelease explains the errors of language inside LLVM's own headers, if those are of a release
+// that tdinfer does not know. One error then stands for all in the headers.
+func (b *Backend) blameRelease(list []*diag.Diagnostic) []*diag.Diagnostic {
+	inHeaders := func(d *diag.Diagnostic) bool {
+		return b.Headers != "" && strings.HasPrefix(d.Span.Path(), filepath.Join(b.Headers, "llvm")+string(filepath.Separator))
+	}
+	first := slices.IndexFunc(list, func(d *diag.Diagnostic) bool {
+		isOperator := strings.HasPrefix(d.Span.Text(), "!") && d.Records == nil
+		return inHeaders(d) && d.Missing == "" && (d.Code == diag.Syntax || isOperator)
+	})
+	if first < 0 {
+		return list
+	}
+	d, release := *list[first], target.ReleaseOf(b.Records)
+	switch {
+	case release.Older && b.Records.Class("RegisterClass") != nil:
+		d.Message += fmt.Sprintf("; this tree is too old: its headers are from before LLVM %d", target.Oldest)
+	case release.Newer:
+		d.Message += fmt.Sprintf("; these headers are newer than LLVM %d, the last release that tdinfer knows", target.Newest)
+	case release.Major == target.Newest:
+		d.Help = strings.TrimPrefix(d.Help+"\n", "\n") +
+			fmt.Sprintf("if this is LLVM's own text, these headers are newer than LLVM %d, the last release that tdinfer knows", target.Newest)
+		return slices.Concat(list[:first], []*diag.Diagnostic{&d}, list[first+1:])
+	default:
+		return list
+	}
+	d.Help = fmt.Sprintf("tdinfer reads LLVM %d to %d", target.Oldest, target.Newest)
+	return append(slices.DeleteFunc(slices.Clone(list), inHeaders), &d)
+}

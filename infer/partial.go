@@ -1,0 +1,64 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// When some statements failed, every record that is left is as it was meant. But the verdict on a
+// pattern also rests on records that it does not name: the register classes, which make types legal,
+// and the other patterns, which imply flags. A fault that a lost record could explain is withheld.
+
+// withhold takes out the faults that may follow from the errors in the records.
+// registersFaulty says whether reading the target found faults.
+func (r *Result) withhold(registersFaulty bool) {
+	set := r.t.Records
+	lacksRegisters := set.MayLack("Register") || set.MayLack("RegisterTuples")
+	r.typesWithheld = set.MayLack("RegisterClass") || lacksRegisters && registersFaulty
+	r.failures = slices.DeleteFunc(r.failures, func(f *Failure) bool {
+		switch {
+		case f.Kind == UnboundName || f.Kind == OverLimit || f.Kind == OperandCount && r.countIsFixed(f):
+			return false
+		case r.typesWithheld:
+			return true
+		}
+		// A class that was deleted leaves only the uses of its name. More legal types cannot end an ambiguity.
+		return set.LacksOperand() && (f.Kind != Ambiguous || r.namesRegister(f))
+	})
+
+	registersInDoubt := r.typesWithheld || lacksRegisters || set.MayLack("SubRegIndex") || set.LacksOperand()
+	r.setup = slices.DeleteFunc(r.setup, func(d *diag.Diagnostic) bool {
+		if len(d.Records) == 0 {
+			return false
+		}
+		owner := set.Def(d.Records[0])
+		return owner == r.t.Record || registersInDoubt && !r.t.Traits(owner).Any(target.IsInstruction|target.IsNode|target.IsIntrinsic|target.IsComplex)
+	})
+}
+
+// countIsFixed reports whether a wrong count is one that no register class can change. An
+// instruction has one more result if the first register that it defines has a single type.
+func (r *Result) countIsFixed(f *Failure) bool {
+	return r.t.Traits(f.Declaration).Any(target.IsNode | target.IsIntrinsic | target.IsFragment)
+}
+
+// namesRegister reports whether a failed pattern has a register, or an instruction that defines one.
+func (r *Result) namesRegister(f *Failure) bool {
+	for _, tree := range append(slices.Clip(f.Sources), f.Result) {
+		if tree == nil {
+			continue
+		}
+		for n := range tree.All() {
+			if r.t.Traits(n.Record).Any(target.IsRegister) || n.Kind == Instruction && len(n.Record.List("Defs")) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// TypesWithheld reports whether errors in the records leave the legal types unknown, so that no
+// pattern has a verdict on its types.
+func (r *Result) TypesWithheld() bool { return r.typesWithheld }
