@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
 // CompareRecords compares the verdict and the records with those of --dump-json. It holds one
@@ -48,8 +49,13 @@ func (d digests) without(other digests) []string {
 
 func digestOutput(dump func(io.Writer) error) (digests, error) {
 	r, w := io.Pipe()
+	var writer parallel.Group
+	defer writer.Wait()
 	defer r.Close()
-	go func() { w.CloseWithError(dump(w)) }()
+	writer.Go(func() {
+		defer w.Close() // so that a panic ends the reading
+		w.CloseWithError(dump(w))
+	})
 	found, err := digestDump(r)
 	if err == nil {
 		_, err = io.Copy(io.Discard, r) // the writer's verdict comes last
