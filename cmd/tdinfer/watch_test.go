@@ -61,6 +61,18 @@ func TestWatch(t *testing.T) {
 	// A file appears earlier on the search path.
 	after(errors.Join(os.MkdirAll(path("not/yet"), 0o700), os.WriteFile(path("not/yet/BPFRegisterInfo.td"), []byte(registers+"def A : Early;"), 0o600)), "unknown class Early")
 
+	// A database appears, and then names another folder.
+	d.write("not/yet/BPFRegisterInfo.td", registers+`include "Extra.inc"`)
+	after(nil, "Extra.inc")
+	for _, dir := range []string{"First", "Second"} {
+		if err := os.Mkdir(path(dir), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		d.write(dir+"/Extra.inc", "def A : "+dir+";")
+		d.write("tablegen_compile_commands.yml", "--- !FileInfo:\n  filepath: BPF.td\n  includes: "+dir+"\n")
+		after(nil, "unknown class "+dir)
+	}
+
 	if err := command.Process.Signal(os.Interrupt); err != nil || command.Wait() == nil || command.ProcessState.ExitCode() != exitFaults {
 		t.Errorf("after an interrupt: %v, %v", err, command.ProcessState)
 	}
