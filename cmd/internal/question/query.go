@@ -22,7 +22,7 @@ var (
 // Parse reads a query as a person writes it: a name, with types before it, after it or in parentheses.
 // A declaration or a line of a log will do too.
 func Parse(text string) (lookup.Query, error) {
-	text = strings.TrimSpace(strings.ReplaceAll(text, "MVT::", ""))
+	text = strings.TrimSpace(strings.ReplaceAll(plain(text), "MVT::", ""))
 	if dumped.MatchString(text) || intrinsicUse.MatchString(text) || strings.HasPrefix(text, "%") && strings.Contains(text, "=") {
 		found, err := Read(text)
 		if err != nil {

@@ -111,6 +111,25 @@ func TestRead(t *testing.T) {
 	goldie.New(t).Assert(t, "read", []byte(out.String()))
 }
 
+func TestPastedTextReadsAsTheOriginal(t *testing.T) {
+	const log = "LLVM ERROR: Cannot select: t5: i64 = sdiv t2, t4\n  t2: i64 = mul t0, t1\n  t4: i64 = Constant<3>\n"
+	for _, paste := range []*strings.Replacer{
+		strings.NewReplacer(" ", "\u00a0"),
+		strings.NewReplacer(" ", "\u202f", ",", ",\u200b"),
+		strings.NewReplacer("\n", "\x00\n"),
+	} {
+		text := paste.Replace(log)
+		found, err := Read(text)
+		if err != nil || len(found.Queries) != 1 || show(found.Queries[0]) != "sdiv results[i64] operands[i64 mul, i64 Constant 3]" {
+			t.Errorf("%q was read as %+v, %v", text, found, err)
+		}
+		text = paste.Replace("fadd <4 x float>, i32\n")
+		if q, err := Parse(text); err != nil || show(q) != "fadd types[v4f32, i32]" {
+			t.Errorf("%q was read as %s, %v", text, show(q), err)
+		}
+	}
+}
+
 func TestText(t *testing.T) {
 	if text, err := Text(strings.NewReader("\xff\xfeo\x00k\x00")); text != "ok" || err != nil {
 		t.Errorf("UTF-16 was read as %q, %v", text, err)

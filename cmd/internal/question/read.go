@@ -10,8 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/tdinfer/tdinfer/infer/lookup"
@@ -28,7 +29,7 @@ func Text(r io.Reader) (string, error) {
 	case bytes.HasPrefix(data, []byte("BC\xc0\xde")), bytes.HasPrefix(data, []byte("\xde\xc0\x17\x0b")):
 		return "", errors.New("it is bitcode; turn it into text with llvm-dis")
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, _, err = transform.Bytes(utf.BOMOverride(transform.Nop), data)
 	return string(data), err
 }
 
@@ -46,12 +47,29 @@ var (
 	selectionPass = regexp.MustCompile(`Running pass '([\w-]+) (?:DAG->DAG )?(?:Pattern )?Instruction Selection'`)
 )
 
-// Read finds the operations in a log, in IR, or in a text that has both. The failures of a log come
-// first: the IR then only supplies the types that the log leaves out. It fails only past a limit.
-func Read(text string) (Findings, error) {
+// plain undoes what a terminal, a web page or a mailer adds to text: colours, other kinds of space, and
+// characters that cannot be seen.
+func plain(text string) string {
 	if strings.Contains(text, "\x1b") {
 		text = colourCode.ReplaceAllString(text, "")
 	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case 0 < r && r <= unicode.MaxASCII:
+			return r
+		case r == 0 || unicode.Is(unicode.Cf, r):
+			return -1
+		case unicode.IsSpace(r):
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Read finds the operations in a log, in IR, or in a text that has both. The failures of a log come
+// first: the IR then only supplies the types that the log leaves out. It fails only past a limit.
+func Read(text string) (Findings, error) {
+	text = plain(text)
 	var lines []string
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if len(lines) == MaxLines {
