@@ -20,6 +20,10 @@ type Trial struct {
 	LosesMode bool
 	// VectorConstant says that a literal, an immediate or a symbol has become a vector.
 	VectorConstant bool
+	// BreaksIntrinsic says that the types of an intrinsic no longer satisfy its declaration.
+	BreaksIntrinsic bool
+	// IdlesBitconvert says that a bitconvert of the source has got the same type on both sides.
+	IdlesBitconvert bool
 }
 
 // Try solves instructions and Pats with and without some casts. It is much cheaper than a [Result.Solve]
@@ -48,6 +52,7 @@ func (r *Result) Try(casts []Cast, fragments, patterns []*records.Record) iter.S
 			trial.Changed = !slices.EqualFunc(before.domains, after.domains, s.algebra.Equal) || before.survivors != after.survivors
 			trial.LosesMode = before.live&^after.live != 0
 			trial.VectorConstant = after.vectorConstants > before.vectorConstants
+			trial.BreaksIntrinsic, trial.IdlesBitconvert = after.misfits > before.misfits, after.bitconverts < before.bitconverts
 			if !yield(trial) {
 				return
 			}
@@ -81,6 +86,8 @@ type outline struct {
 	domains                    []types.Domain
 	live                       types.Modes
 	survivors, vectorConstants int
+	// Of the sources: the intrinsics that break their declarations, and the bitconverts that may change a type.
+	misfits, bitconverts int
 }
 
 // solveAlone solves a record in an empty arena, and returns its fault or the drop that loses it all.
@@ -97,10 +104,50 @@ func (s *solver) solveAlone(record *records.Record, o *outline) *fault {
 			tree.walk(func(n *node) { o.add(s.t.Types, n) })
 		}
 	}
+	if s.ok() || s.fault.kind == Ambiguous || s.fault.kind == Contradiction {
+		for _, tree := range s.source.trees {
+			tree.walk(func(n *node) { s.countInSource(o, n) })
+		}
+	}
 	if s.ok() && len(s.survivors) == 0 && len(s.drops) > 0 {
 		return s.drops[0]
 	}
 	return s.fault
+}
+
+func (s *solver) countInSource(o *outline, n *node) {
+	switch {
+	case n.kind == Intrinsic:
+		if s.snapshot().export(n).Misfit() != "" {
+			o.misfits++
+		}
+	case n.role() == target.BitConvert && len(n.types) > 0 && len(n.operands) > 0 && len(n.operands[0].types) > 0:
+		if !n.types[0].Concrete() || !s.algebra.Equal(n.types[0], n.operands[0].types[0]) {
+			o.bitconverts++
+		}
+	}
+}
+
+// Misfit says how the types of an intrinsic break its declaration, which typing does not hold it to.
+// It returns "" if they do not, and for any other node.
+func (n *Node) Misfit() string {
+	if n.Kind != Intrinsic {
+		return ""
+	}
+	return n.t.Declaration(n.Record).Misfit(n.Signature())
+}
+
+// Signature returns the domains of a node's results, and then one for each operand.
+func (n *Node) Signature() []types.Domain {
+	domains := slices.Clone(n.Domains)
+	for _, operand := range n.Operands {
+		d := types.Unknown
+		if len(operand.Domains) > 0 {
+			d = operand.Domains[0]
+		}
+		domains = append(domains, d)
+	}
+	return domains
 }
 
 func (o *outline) add(u *types.Universe, n *node) {

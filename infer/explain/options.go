@@ -54,7 +54,23 @@ func (a *analyst) optionsFor(f *infer.Failure, v variable) options {
 		}
 	}
 	list = slices.Concat(list, a.typeRecords(set.And(used)), a.typeRecords(set.Without(used)))
+	list = slices.DeleteFunc(list, func(vt *records.Record) bool { return a.breaksIntrinsic(f, v, vt) })
 	return options{list, len(list)}
+}
+
+// breaksIntrinsic reports whether a type for a variable would break the declaration of an intrinsic that
+// yields or takes it.
+func (a *analyst) breaksIntrinsic(f *infer.Failure, v variable, vt *records.Record) bool {
+	breaks := func(n *infer.Node, slot int) bool {
+		if n.Kind != infer.Intrinsic || n.Misfit() != "" {
+			return false
+		}
+		domains := n.Signature()
+		domains[slot] = a.t.Symbol(vt).Named
+		return a.t.Declaration(n.Record).Misfit(domains) != ""
+	}
+	parent, i := parentOf(f, v.node)
+	return breaks(v.node, v.result) || parent != nil && v.result == 0 && breaks(parent, len(parent.Domains)+i)
 }
 
 func (b *backend) typeRecords(set types.Set) []*records.Record {

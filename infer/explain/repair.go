@@ -210,7 +210,7 @@ func (p *plan) helps(failure *infer.Failure, c *cast, whole bool) (*infer.Failur
 	trial := p.trial(failure.Record, c)
 	left := trial.Failure
 	switch {
-	case !p.lenient && (trial.LosesMode || trial.VectorConstant):
+	case !p.lenient && (trial.LosesMode || trial.VectorConstant), trial.BreaksIntrinsic, trial.IdlesBitconvert && p.idlesInAll(c):
 		return nil, false
 	case left == nil:
 		return nil, true
@@ -219,6 +219,14 @@ func (p *plan) helps(failure *infer.Failure, c *cast, whole bool) (*infer.Failur
 	}
 	return left, left.Kind == infer.Untyped && (failure.Kind != infer.Untyped || left.Span != failure.Span) ||
 		left.Kind == infer.Ambiguous && trial.Changed
+}
+
+// idlesInAll reports whether a cast gives a bitconvert the same type on both sides in every record of the
+// finding. In one instance of a multiclass among others, that is usual.
+func (p *plan) idlesInAll(c *cast) bool {
+	return !slices.ContainsFunc(p.finding.failures, func(f *infer.Failure) bool {
+		return slices.Contains(c.sharers.patterns, f.Record) && !p.trial(f.Record, c).IdlesBitconvert
+	})
 }
 
 // trial solves one record with the casts so far and one more, which may be nil.
@@ -255,6 +263,8 @@ func (p *plan) isSafe(c *cast, proven *records.Record) bool {
 	casts, fragments := p.castsOn(c.sharers.patterns, c)
 	for trial := range p.result.Try(casts, fragments, c.sharers.patterns) {
 		switch before, after := p.failed[trial.Record], trial.Failure; {
+		case trial.BreaksIntrinsic:
+			return false
 		case before == nil || before.Kind == infer.Flags:
 			if after != nil || trial.Changed {
 				return false
@@ -311,10 +321,10 @@ func (a *analyst) recast(f *finding) []diag.Fix {
 			p := a.newPlan(f, vt)
 			fails := func(each *infer.Failure) bool {
 				trial := p.trial(each.Record, &c)
-				return trial.Failure != nil || trial.VectorConstant
+				return trial.Failure != nil || trial.VectorConstant || trial.BreaksIntrinsic
 			}
 			if len(fixes) < maxFixes && len(c.sharers.patterns) > 0 && !a.is(f.failures[0].Record, target.IsFragment) &&
-				!slices.ContainsFunc(f.failures, fails) && p.isSafe(&c, f.failures[0].Record) {
+				!slices.ContainsFunc(f.failures, fails) && !p.idlesInAll(&c) && p.isSafe(&c, f.failures[0].Record) {
 				p.keep(c)
 				fix := p.fix()
 				fix.Title += " instead"

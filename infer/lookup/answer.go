@@ -111,28 +111,28 @@ func (x *Index) settleTypes(s *subject) (problem string, asked []irtype.Type) {
 			return "", asked
 		}
 	}
-	d := readDeclaration(s.intrinsic)
+	d := x.t.Declaration(s.intrinsic)
 	suffix, unread := irtype.ParseSuffix(s.suffix)
 	if unread != "" {
 		return fmt.Sprintf("%q in the overload suffix is no type", unread), nil
 	}
-	if len(suffix) == 0 && len(s.Types) == len(d.suffix) {
-		if _, problem := x.bind(d, &s.Query, s.Types); problem == "" {
+	if len(suffix) == 0 && len(s.Types) == len(d.Suffix) {
+		if _, problem := bind(d, &s.Query, s.Types); problem == "" {
 			suffix, s.Types = s.Types, nil
 		}
 	}
 	if len(suffix) == 0 && s.Results == nil && s.Operands == nil {
 		return "", s.Types
 	}
-	bound, problem := x.bind(d, &s.Query, suffix)
+	bound, problem := bind(d, &s.Query, suffix)
 	if problem != "" {
 		return problem, nil
 	}
-	s.Results, s.Operands = bound[:d.results], OperandsOf(bound[d.results:])
+	s.Results, s.Operands = bound[:d.Results], OperandsOf(bound[d.Results:])
 	generic := s.intrinsic.Text("TargetPrefix") == ""
 	for i, t := range bound {
 		// The fixed types of a generic intrinsic, such as an i1 flag, never reach a register as they are.
-		if !d.slots[i].immediate && (!generic || slices.Contains(d.overloads, i)) {
+		if !d.Slots[i].Immediate && (!generic || slices.Contains(d.Overloads, i)) {
 			asked = append(asked, t)
 		}
 	}

@@ -43,22 +43,22 @@ func (x *Index) explainForeign(a *Answer, s *subject) {
 }
 
 func (x *Index) explainMisfit(a *Answer, s *subject, problem string) {
-	d := readDeclaration(s.intrinsic)
+	d := x.t.Declaration(s.intrinsic)
 	a.conclude(BadSignature, "this does not fit the declaration of %s: %s", s.label, problem)
-	a.note("%s declares it as %s", s.intrinsic.Span().Brief(), d)
+	a.note("%s declares it as %s", s.intrinsic.Span().Brief(), declared(d))
 	a.Help = "make the name and the types agree with that; IR for another release of LLVM may have other operands"
-	bound, problem := x.bind(d, &s.Query, nil)
+	bound, problem := bind(d, &s.Query, nil)
 	if problem != "" || s.Origin != Declared {
 		return
 	}
 	name := s.label
-	for _, i := range d.suffix {
+	for _, i := range d.Suffix {
 		if !bound[i].IsNumeric() && !bound[i].Element().IsPointer() {
 			return
 		}
 		name += "." + string(bound[i])
 	}
-	if len(d.suffix) > 0 {
+	if len(d.Suffix) > 0 {
 		a.note("only the suffix is wrong, which LLVM mends as it reads IR; it need not be why a build fails")
 	}
 	a.Help = "name it " + name
@@ -89,7 +89,7 @@ func (x *Index) explainSelectable(a *Answer, s *subject, asked []irtype.Type) {
 	if predicates != "" || len(a.Features) > 0 {
 		causes = append(causes, "a feature was missing (a predicate was false)")
 	}
-	if !s.isTyped() && len(a.Supported) > 0 && (s.intrinsic == nil || len(readDeclaration(s.intrinsic).suffix) > 0) {
+	if !s.isTyped() && len(a.Supported) > 0 && (s.intrinsic == nil || len(x.t.Declaration(s.intrinsic).Suffix) > 0) {
 		causes = append(causes, "the types, which the log leaves out, were none of those listed")
 	}
 	if len(best.Conditions) > 0 {

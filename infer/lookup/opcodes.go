@@ -3,7 +3,6 @@ package lookup
 import (
 	"strings"
 
-	"github.com/tdinfer/tdinfer/infer/lookup/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 )
@@ -149,7 +148,7 @@ func (x *Index) nodeOf(intrinsic *records.Record) string {
 		scope += "STRICT_"
 	}
 	// The floating-point trunc and maxnum are FTRUNC and FMAXNUM.
-	if results := intrinsic.Defs("RetTypes"); len(results) > 0 && declaredType(results[0]) == irtype.Type("fAny") {
+	if d := x.t.Declaration(intrinsic); d.Results > 0 && d.Slots[0].Declared == "fAny" {
 		if opcode := x.opcode(scope + "f" + name); opcode != "" {
 			return opcode
 		}

@@ -1,17 +1,21 @@
-package lookup
+package target
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/lookup/irtype"
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// derivation returns the subclass of LLVMMatchType that a matched type has, or "" for a plain match.
+// derivation returns the class of LLVM's that says how a dependent type is derived, or "" for a plain match.
 func derivation(llvmType *records.Record) string {
-	classes := llvmType.Classes()
-	if name := classes[len(classes)-1].Name(); name != "LLVMMatchType" {
-		return name
+	for _, class := range slices.Backward(llvmType.Classes()) {
+		if name := class.Name(); name == "LLVMMatchType" {
+			break
+		} else if strings.HasPrefix(name, "LLVM") {
+			return name
+		}
 	}
 	return ""
 }
@@ -22,8 +26,8 @@ var fractions = map[string]int{
 	"LLVMOneFifthElementsVectorType": 5, "LLVMOneSeventhElementsVectorType": 7,
 }
 
-// derive returns the type that a matched type stands for, or Unknown if that cannot be told.
-func (x *Index) derive(llvmType *records.Record, from irtype.Type) irtype.Type {
+// derive returns the type that a dependent type stands for, or Unknown if that cannot be told.
+func (t *Target) derive(llvmType *records.Record, from irtype.Type) irtype.Type {
 	class := derivation(llvmType)
 	switch {
 	case class == "" || from == irtype.Unknown:
@@ -31,7 +35,7 @@ func (x *Index) derive(llvmType *records.Record, from irtype.Type) irtype.Type {
 	case class == "LLVMPointerTo" || class == "LLVMPointerToElt" || class == "LLVMAnyPointerToElt":
 		return irtype.Pointer
 	case class == "LLVMScalarOrSameVectorWidth" || class == "LLVMVectorSameWidth":
-		if element := x.statedElement(llvmType); element != irtype.Unknown {
+		if element := t.statedElement(llvmType); element != irtype.Unknown {
 			return from.WithElement(element)
 		}
 	case class == "LLVMExtendedType":
@@ -80,7 +84,7 @@ func resized(t irtype.Type, bits int) irtype.Type {
 	return t.WithElement(element)
 }
 
-// encodedArgument returns the second template argument of a matched type. From LLVM 17 a record
+// encodedArgument returns the second template argument of a dependent type. From LLVM 17 a record
 // keeps it only in its encoding, after the kind of match and the number of the overload.
 func encodedArgument(llvmType *records.Record) int {
 	const position = 2
@@ -92,11 +96,11 @@ func encodedArgument(llvmType *records.Record) int {
 }
 
 // statedElement returns the element type that LLVMScalarOrSameVectorWidth was given.
-func (x *Index) statedElement(llvmType *records.Record) irtype.Type {
+func (t *Target) statedElement(llvmType *records.Record) irtype.Type {
 	if vt := llvmType.Def("ElTy"); vt != nil {
 		return irtype.Type(vt.Name())
 	}
-	codes := x.t.Instances("IIT_Base")
+	codes := t.Instances("IIT_Base")
 	at := slices.IndexFunc(codes, func(code *records.Record) bool {
 		n, _ := code.Int("Number")
 		return int(n) == encodedArgument(llvmType) && len(code.Defs("VTs")) > 0
