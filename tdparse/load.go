@@ -151,7 +151,7 @@ func (l *loader) find(name string, span source.Span) *source.File {
 	}
 	var refusal *fs.PathError
 	for _, dir := range dirs {
-		file, err := l.files.Read(filepath.Join(dir, name))
+		file, err := l.files.Read(source.Join(dir, name))
 		if err == nil {
 			l.found[name] = file
 			return file

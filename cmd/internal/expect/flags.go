@@ -40,7 +40,7 @@ func ReadFlags(file *source.File) (flags Flags, problems []Problem) {
 			case filepath.IsAbs(dir):
 				flags.IncludeDirs = append(flags.IncludeDirs, dir)
 			default:
-				flags.IncludeDirs = append(flags.IncludeDirs, filepath.Join(filepath.Dir(file.Path), dir))
+				flags.IncludeDirs = append(flags.IncludeDirs, source.Join(filepath.Dir(file.Path), dir))
 			}
 			rest = rest[len(parts[0]):]
 		}
