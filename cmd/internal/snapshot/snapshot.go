@@ -4,7 +4,9 @@ package snapshot
 import (
 	"errors"
 	"fmt"
+	"io"
 	"iter"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -101,6 +103,17 @@ func Encode(entries []Entry) []byte {
 		text = append(append(text, entry.Text...), '\n')
 	}
 	return text
+}
+
+// Is reports whether a file starts as a snapshot does, of whichever version. Other tools write .types files too.
+func Is(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, int64(2*len(header)))) // with room for a byte order mark
+	return strings.Contains(string(start), header)
 }
 
 // Decode returns the sorted entries of a stored file. It passes over blank lines and those that start with `#`.

@@ -2,13 +2,13 @@
 package suite
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/expect"
+	"github.com/tdinfer/tdinfer/cmd/internal/snapshot"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse"
 )
@@ -53,28 +53,54 @@ func (s *Suite) Find(paths []string) (cases, passedOver []string, err error) {
 	return cases, passedOver, nil
 }
 
-func tableGenFiles(path string) (files []string, err error) {
+// tableGenFiles returns the .td files at or below a path, and those that a snapshot there is waiting for.
+func tableGenFiles(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if err != nil || !info.IsDir() {
 		return []string{path}, err
 	}
-	// The separator makes the walk enter a path that is itself a link to a folder.
-	top := path + string(filepath.Separator)
-	err = filepath.WalkDir(top, func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || file == top:
-			return err
-		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
-			return filepath.SkipDir
-		case !entry.IsDir() && filepath.Ext(file) == ".td" && !strings.HasPrefix(entry.Name(), "."):
-			files = append(files, file)
+	// A link to a folder above this one leads back here.
+	entered := map[string]bool{}
+	for dir := check.RealPath(path); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		entered[filepath.Dir(dir)] = true
+	}
+	var files []string
+	for queue := []string{path}; len(queue) > 0; queue = queue[1:] {
+		real := check.RealPath(queue[0])
+		if entered[real] {
+			continue
 		}
-		return nil
-	})
-	return files, err
+		entered[real] = true
+		entries, err := os.ReadDir(queue[0])
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			file := filepath.Join(queue[0], entry.Name())
+			switch info, err := os.Stat(file); {
+			case strings.HasPrefix(entry.Name(), "."):
+			case err == nil && info.IsDir():
+				queue = append(queue, file)
+			case filepath.Ext(file) == ".td":
+				files = append(files, file)
+			case filepath.Ext(file) == ".types" && err == nil && info.Mode().IsRegular() && snapshot.Is(file):
+				files = append(files, strings.TrimSuffix(file, ".types")+".td")
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+// isOrphaned reports whether a case is gone, and its snapshot is not.
+func (s *Suite) isOrphaned(path string) bool {
+	return !s.Options.Files.Exists(path) && s.Options.Files.Exists(snapshotPath(path))
 }
 
 func (s *Suite) casesOf(path string) ([]string, error) {
+	if s.isOrphaned(path) {
+		return []string{path}, nil
+	}
 	file, err := s.Options.Files.Read(path)
 	if err != nil {
 		return nil, err

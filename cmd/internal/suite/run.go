@@ -3,6 +3,7 @@ package suite
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -28,6 +29,11 @@ func (o *Outcome) Passed() bool { return len(o.Problems) == 0 && (len(o.Changes)
 
 // Run runs one case. Its error means that a file could not be read or written.
 func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
+	if s.isOrphaned(path) {
+		o := &Outcome{Snapshot: snapshotPath(path)}
+		o.faultSnapshot("this snapshot has no case: restore %s, or delete the snapshot", path)
+		return o, nil
+	}
 	root, err := s.Options.Files.Read(path)
 	if err != nil {
 		return nil, err
@@ -53,34 +59,46 @@ func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
 	if len(o.Problems) > 0 {
 		return o, nil // the types of a case that went wrong are neither news nor worth keeping
 	}
-	return o, s.holdToSnapshot(o, backend)
+	return o, s.holdToSnapshot(o, backend, expectations.Empty())
 }
 
-func (s *Suite) holdToSnapshot(o *Outcome, backend *check.Backend) error {
+func (o *Outcome) faultSnapshot(format string, args ...any) {
+	o.Problems = append(o.Problems, expect.Problem{Span: source.NewFile(o.Snapshot, "").Line(1), Message: fmt.Sprintf(format, args...)})
+}
+
+// holdToSnapshot compares or updates the snapshot, which is required if the case checks nothing else.
+func (s *Suite) holdToSnapshot(o *Outcome, backend *check.Backend, required bool) error {
 	// A snapshot can be far larger than a source file may be.
 	text, err := os.ReadFile(o.Snapshot)
 	exists := !errors.Is(err, fs.ErrNotExist)
 	if exists && err != nil {
 		return err
 	}
-	var stored, current []snapshot.Entry
-	if exists {
-		file := source.NewFile(o.Snapshot, string(text))
-		if stored, err = snapshot.Decode(file); err != nil {
-			o.Problems = append(o.Problems, expect.Problem{Span: file.Line(1), Message: err.Error()})
-			return nil
-		}
-	} else if !s.Update || !backend.Typed() {
+	exists = exists && !(s.Update && len(text) == 0) // there is nothing in it to lose
+	if !exists && !s.Update {
 		return nil
 	}
-	if backend.Typed() {
+	var stored, current []snapshot.Entry
+	if backend.Typed() && backend.Records.Err() == nil {
 		current = snapshot.Take(backend.Types.Patterns())
 	}
 	if exists {
+		if stored, err = snapshot.Decode(source.NewFile(o.Snapshot, string(text))); err != nil {
+			o.faultSnapshot("%v", err)
+			return nil
+		}
 		o.Changes = snapshot.Compare(stored, current)
 	}
-	if o.Written = s.Update && (!exists || len(o.Changes) > 0); !o.Written {
-		return nil
+	switch {
+	case !s.Update || exists && len(o.Changes) == 0:
+	case len(current) > 0:
+		o.Written = true
+		return atomicfile.Write(o.Snapshot, string(snapshot.Encode(current)))
+	case exists:
+		o.Changes = nil
+		o.faultSnapshot("the case has no typed pattern left; if that is intended, delete this snapshot")
+	case required:
+		o.faultSnapshot("the case has no typed pattern, so this snapshot would be empty")
 	}
-	return atomicfile.Write(o.Snapshot, string(snapshot.Encode(current)))
+	return nil
 }
