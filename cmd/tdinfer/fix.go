@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
+	"os/signal"
+	"syscall"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/mattn/go-isatty"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/atomicfile"
@@ -44,36 +44,42 @@ func (c *fixCommand) Run(s *session) error {
 	if c.Diff {
 		return c.preview(s, outcome)
 	}
-	if err := atomicfile.Replace(outcome.Changes); err != nil {
-		return fmt.Errorf("cannot write the repairs: %w", err)
+	if err := write(outcome.Changes); err != nil {
+		return fmt.Errorf("cannot write the repairs: %w; --diff prints them", err)
 	}
 	return c.report(s, outcome)
 }
 
 func (c *fixCommand) preview(s *session, outcome *repair.Outcome) error {
-	var patch strings.Builder
-	for _, change := range outcome.Changes {
-		name := change.Path
-		if strings.Contains(name, " ") {
-			name += "\t" // which tells patch where the name ends
-		}
-		patch.WriteString(udiff.Unified(name, name, change.Old, change.New))
+	patch, folder, err := render.Patch(outcome.Changes)
+	if err != nil {
+		return err
+	}
+	if folder != "." {
+		remark("the files are outside the working directory; apply this patch in %s", folder)
 	}
 	var out io.Writer = os.Stdout
 	if isatty.IsTerminal(os.Stdout.Fd()) { // elsewhere, the patch needs every byte
 		out = &render.Escaper{W: s.out}
 	}
-	if _, err := io.WriteString(out, render.Fence(patch.String())); err != nil {
+	if _, err := io.WriteString(out, render.Fence(patch)); err != nil {
 		return err
 	}
-	if err := s.complain(outcome.Backend); err != nil || len(outcome.Changes) == 0 {
+	if err := s.complainOf(outcome.Backend, outcome.Diagnostics); err != nil || patch == "" {
 		return err
 	}
 	return errFaults
 }
 
+// write holds signals off: the command is about to end anyway, and one now would leave temporary files.
+func write(changes []atomicfile.Change) error {
+	_, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	return atomicfile.Replace(changes)
+}
+
 func (c *fixCommand) report(s *session, outcome *repair.Outcome) error {
-	left, style := outcome.Backend.Diagnostics(), s.text(os.Stdout)
+	left, style := outcome.Diagnostics, s.text(os.Stdout)
 	err := errors.Join(style.Applied(s.out, outcome.Applied), style.Diagnostics(s.out, left))
 	if _, printErr := fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied))); err != nil || printErr != nil {
 		return errors.Join(err, printErr)

@@ -14,6 +14,7 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -63,8 +64,9 @@ func (s *session) showDumps(b *check.Backend) error {
 
 // complain writes a backend's diagnostics to standard error, for a command whose results are
 // something else. It returns errFaults if there are errors among them.
-func (s *session) complain(b *check.Backend) error {
-	list := b.Diagnostics()
+func (s *session) complain(b *check.Backend) error { return s.complainOf(b, b.Diagnostics()) }
+
+func (s *session) complainOf(b *check.Backend, list []*diag.Diagnostic) error {
 	if err := errors.Join(s.showDumps(b), s.text(os.Stderr).Diagnostics(guarded(os.Stderr), list)); err != nil {
 		return err
 	}

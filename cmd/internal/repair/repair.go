@@ -1,44 +1,88 @@
-// Package repair applies a backend's fixes to copies of its files, and keeps those that a check of the
-// whole backend bears out. It writes nothing.
+// Package repair applies a backend's fixes to copies of its files, and keeps those that are borne out by
+// a check of the whole backend, and of every other root and choice of macros that reads those files.
+// It writes nothing.
 package repair
 
 import (
 	"context"
-	"hash/maphash"
+	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/atomicfile"
-	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// maxChecks bounds the checks of the whole backend. One or two are usual.
-const maxChecks = 32
+// maxAttempts bounds the sets of fixes that are tried on one backend. One or two are usual.
+const maxAttempts = 64
 
 // An Outcome is a backend with its repairs made.
 type Outcome struct {
 	Backend *check.Backend // as it is with the changes
 	Applied []diag.Fix
 	Changes []atomicfile.Change // sorted by path
+	// Diagnostics are those of Backend. They say why a fix was refused, in place of offering it.
+	Diagnostics []*diag.Diagnostic
 }
 
 // Backend applies every fix that is certain, and where there is a choice, the one of the named type if
-// that is not "". The changed texts stay in opts.Files as overlays.
+// that is not "". It leaves a backend with syntax or record errors alone.
+//
+// It leaves overlays in opts.Files, which no longer follows the disk.
 func Backend(ctx context.Context, before *check.Backend, opts check.Options, typeName string) (*Outcome, error) {
-	r := repairer{ctx: ctx, opts: opts, changes: map[string]atomicfile.Change{}, seed: maphash.MakeSeed()}
-	r.Backend = before
-	for progress := before.Typed(); progress; {
-		repairs, err := explain.Repairs(ctx, r.Backend.Types, typeName)
+	if !isWhole(before) {
+		reason := func(diag.Fix) string { return "the other errors must be mended first" }
+		return &Outcome{Backend: before, Diagnostics: withRefusals(before.Diagnostics(), reason)}, nil
+	}
+	p := newProver(ctx, before, opts, typeName)
+	r, err := p.repair(p.own, before)
+	if err != nil {
+		return nil, err
+	}
+	r.Diagnostics = withRefusals(r.Backend.Diagnostics(), func(fix diag.Fix) string { return r.refused[keyOf(fix)] })
+	return &r.Outcome, nil
+}
+
+// withRefusals returns copies of some diagnostics, in which each fix that has a reason against it gives way to that.
+func withRefusals(list []*diag.Diagnostic, reason func(diag.Fix) string) (copies []*diag.Diagnostic) {
+	for _, original := range list {
+		d := *original
+		d.Fixes = nil
+		for _, fix := range original.Fixes {
+			if why := reason(fix); why != "" {
+				d.Help = strings.TrimSpace(fmt.Sprintf("%s\nfix did not %s: %s", d.Help, fix.Title, why))
+			} else {
+				d.Fixes = append(d.Fixes, fix)
+			}
+		}
+		copies = append(copies, &d)
+	}
+	return copies
+}
+
+// A repairer repairs one reading, in rounds: a fix can bring out the next fault.
+type repairer struct {
+	*prover
+	Outcome
+	reading  *reading
+	changes  changes           // of the finished rounds
+	refused  map[fixKey]string // the reasons
+	attempts int
+}
+
+// repair proves the fixes of the prover's own reading on all others, and those of another on itself alone.
+func (p *prover) repair(of *reading, before *check.Backend) (*repairer, error) {
+	r := &repairer{prover: p, Outcome: Outcome{Backend: before}, refused: map[fixKey]string{}, reading: of}
+	for progress := true; progress; {
+		repairs, err := explain.Repairs(p.ctx, r.Backend.Types, p.typeName)
 		if err != nil {
 			return nil, err
 		}
-		if progress, err = r.applySome(r.choose(repairs, typeName)); err != nil {
+		if progress, err = r.round(r.choose(repairs)); err != nil {
 			return nil, err
 		}
 	}
@@ -46,34 +90,21 @@ func Backend(ctx context.Context, before *check.Backend, opts check.Options, typ
 	for _, path := range slices.Sorted(maps.Keys(r.changes)) {
 		r.Changes = append(r.Changes, r.changes[path])
 	}
-	return &r.Outcome, nil
-}
-
-type repairer struct {
-	Outcome
-	ctx     context.Context
-	opts    check.Options
-	changes map[string]atomicfile.Change // by path
-	checks  int
-	seed    maphash.Seed
+	return r, nil
 }
 
 // choose returns the fixes that may be applied and do not touch the same text. The rest wait for a later round.
-func (r *repairer) choose(repairs []explain.Repair, typeName string) []diag.Fix {
+func (r *repairer) choose(repairs []explain.Repair) []diag.Fix {
 	var chosen []diag.Fix
-	edited, editable := map[*source.File][]source.Span{}, map[*source.File]bool{}
-	blocked := func(e diag.Edit) bool {
-		file := e.Span.File
-		if _, known := editable[file]; !known {
-			editable[file] = r.mayEdit(file)
-		}
-		return !editable[file] || slices.ContainsFunc(edited[file], func(other source.Span) bool {
+	edited := map[*source.File][]source.Span{}
+	touches := func(e diag.Edit) bool {
+		return slices.ContainsFunc(edited[e.Span.File], func(other source.Span) bool {
 			return other.Start <= e.Span.End && e.Span.Start <= other.End
 		})
 	}
 	for _, repair := range repairs {
-		i := slices.IndexFunc(repair.Fixes, func(fix diag.Fix) bool { return fix.Certain || typeName != "" && fix.Type == typeName })
-		if i < 0 || slices.ContainsFunc(repair.Fixes[i].Edits, blocked) {
+		i := slices.IndexFunc(repair.Fixes, func(fix diag.Fix) bool { return fix.Certain || r.typeName != "" && fix.Type == r.typeName })
+		if i < 0 || r.refused[keyOf(repair.Fixes[i])] != "" || slices.ContainsFunc(repair.Fixes[i].Edits, touches) {
 			continue
 		}
 		chosen = append(chosen, repair.Fixes[i])
@@ -84,137 +115,58 @@ func (r *repairer) choose(repairs []explain.Repair, typeName string) []diag.Fix 
 	return chosen
 }
 
-// mayEdit rules out a link into LLVM's headers, and a file that was also read under another name,
-// whose second copy no overlay would change.
-func (r *repairer) mayEdit(file *source.File) bool {
-	real, err := filepath.EvalSymlinks(file.Path)
-	if err != nil {
-		return false
+// round applies those of some fixes that can be proven, and reports whether there were any.
+func (r *repairer) round(fixes []diag.Fix) (bool, error) {
+	if len(fixes) == 0 {
+		return false, nil
 	}
-	if folder := explain.HeaderFolder(r.Backend.Types.Target()); folder != "" {
-		headers, _ := filepath.EvalSymlinks(folder)
-		headers, _ = filepath.Abs(headers)
-		if real, _ = filepath.Abs(real); !strings.HasPrefix(folder, "<") && strings.HasPrefix(real, headers+string(filepath.Separator)) {
-			return false
+	start := r.digest(r.Backend)
+	var kept []diag.Fix
+	err := r.sift(fixes, func(part []diag.Fix) (string, error) {
+		after, objection, err := r.try(start, part, r.changes.with(slices.Concat(kept, part)))
+		if objection == "" && err == nil {
+			r.Backend, kept = after, append(kept, part...)
 		}
-	}
-	return !slices.ContainsFunc(r.Backend.Program.Files(), func(other *source.File) bool {
-		return other != file && check.SameFile(other.Path, file.Path)
+		return objection, err
 	})
+	r.changes, r.Applied = r.changes.with(kept), append(r.Applied, kept...)
+	return len(kept) > 0, err
 }
 
-// applySome applies all fixes, or if together they do harm, the first part of them that does not.
-func (r *repairer) applySome(fixes []diag.Fix) (bool, error) {
-	if len(fixes) == 0 || r.checks == maxChecks {
-		return false, nil
+// sift tries all fixes together, and then the halves of any part that meets an objection.
+// It refuses those that meet one alone.
+func (r *repairer) sift(fixes []diag.Fix, try func([]diag.Fix) (objection string, err error)) error {
+	objection, err := try(fixes)
+	switch {
+	case objection == "" || err != nil:
+		return err
+	case len(fixes) == 1:
+		r.refused[keyOf(fixes[0])] = objection
+		return nil
 	}
-	if ok, err := r.apply(fixes); ok || err != nil || len(fixes) == 1 {
-		return ok, err
+	if err := r.sift(fixes[:len(fixes)/2], try); err != nil {
+		return err
 	}
-	if ok, err := r.applySome(fixes[:len(fixes)/2]); ok || err != nil {
-		return ok, err
-	}
-	return r.applySome(fixes[len(fixes)/2:])
+	return r.sift(fixes[len(fixes)/2:], try)
 }
 
-func (r *repairer) apply(fixes []diag.Fix) (bool, error) {
-	texts := Edit(fixes)
-	for file, text := range texts {
-		r.opts.Files.SetOverlay(file.Path, text)
-	}
-	r.checks++
-	after, err := check.File(r.ctx, r.Backend.Root, r.opts)
-	if err != nil {
-		return false, err
-	}
-	if !after.Typed() || !r.improves(r.Backend.Types, after.Types) {
-		for file := range texts {
-			r.opts.Files.SetOverlay(file.Path, file.Text)
-		}
-		return false, nil
-	}
-	for file, text := range texts {
-		change, known := r.changes[file.Path]
-		if !known {
-			change = atomicfile.Change{Path: file.Path, Old: file.Text}
-		}
-		change.New = text
-		r.changes[file.Path] = change
-	}
-	r.Backend, r.Applied = after, append(r.Applied, fixes...)
-	return true, nil
-}
-
-// Edit returns the new text of each file that some fixes touch. Their edits must not overlap.
-func Edit(fixes []diag.Fix) map[*source.File]string {
-	edits := map[*source.File][]diag.Edit{}
-	for _, fix := range fixes {
-		for _, e := range fix.Edits {
-			edits[e.Span.File] = append(edits[e.Span.File], e)
+// try returns the backend with all changes, of which some fixes are new, or an objection to those.
+func (r *repairer) try(start *digest, fixes []diag.Fix, all changes) (after *check.Backend, objection string, err error) {
+	if r.reading == r.own {
+		if objection, err = r.obstacle(fixes); objection != "" || err != nil {
+			return nil, objection, err
 		}
 	}
-	texts := map[*source.File]string{}
-	for file, list := range edits {
-		slices.SortStableFunc(list, func(a, b diag.Edit) int { return source.Compare(a.Span, b.Span) })
-		var text strings.Builder
-		var done uint32
-		for _, e := range list {
-			text.WriteString(file.Text[done:e.Span.Start])
-			text.WriteString(e.Text)
-			done = e.Span.End
-		}
-		texts[file] = text.String() + file.Text[done:]
+	r.attempts++
+	if r.attempts > maxAttempts {
+		return nil, fmt.Sprintf("one run makes at most %d attempts", maxAttempts), nil
 	}
-	return texts
-}
-
-// improves reports whether fewer records fail, none fails that did not, no drop has become an error,
-// and every record that had patterns has the same.
-func (r *repairer) improves(before, after *infer.Result) bool {
-	was, is := failing(before), failing(after)
-	for name, isError := range is {
-		if wasError, failed := was[name]; !failed || isError && !wasError {
-			return false
-		}
+	if after, err = r.check(r.reading, all); err != nil {
+		return nil, "", err
 	}
-	if errorCount(is) == errorCount(was) && len(is) == len(was) || len(after.TargetDiagnostics()) > len(before.TargetDiagnostics()) {
-		return false
+	objection = start.objectionTo(r.digest(after))
+	if objection == "" && r.reading == r.own {
+		objection, err = r.harm(all)
 	}
-	now := r.fingerprints(after)
-	for name, old := range r.fingerprints(before) {
-		if now[name] != old {
-			return false
-		}
-	}
-	return true
-}
-
-// failing returns the names of the records that fail, with true for an error and false for a drop.
-func failing(result *infer.Result) map[string]bool {
-	names := map[string]bool{}
-	for _, f := range result.Failures() {
-		names[f.Record.Name()] = names[f.Record.Name()] || !f.Kind.IsDrop()
-	}
-	return names
-}
-
-func errorCount(failing map[string]bool) int {
-	n := 0
-	for _, isError := range failing {
-		if isError {
-			n++
-		}
-	}
-	return n
-}
-
-// fingerprints returns a hash of the typed patterns of each record that has some.
-func (r *repairer) fingerprints(result *infer.Result) map[string]uint64 {
-	sums := map[string]uint64{}
-	var text []byte
-	for p := range result.Patterns() {
-		text = p.Result.Append(p.Source.Append(append(text[:0], p.Mode...)))
-		sums[p.Record.Name()] += maphash.Bytes(r.seed, text)
-	}
-	return sums
+	return after, objection, err
 }
