@@ -63,6 +63,9 @@ func (b *builder) load(base *template) {
 
 func (x *evaluator) releaseBuilder() { x.nesting-- }
 
+// inRecord reports whether some class or def is being read or finished.
+func (x *evaluator) inRecord() bool { return x.nesting > 0 }
+
 // slot returns the slot and declaration of a field, or -1.
 func (b *builder) slot(name *symbol) (int, *field) {
 	if slot := b.layout.slot(name); slot >= 0 {

@@ -11,16 +11,18 @@ type evaluator struct {
 	*registry
 	stage
 
-	bindings   []savedBinding
-	builders   []*builder // one for each level of nesting, reused
-	nesting    int        // builders in use
-	depth      int        // see maxEvaluationDepth
-	clock      uint64     // source of stamps
-	late       uint64     // counts reads whose answer depends on the stage
-	passing    passingSlabs
-	bits       bitsCache
-	patterns   regexpCache
-	indexLists [64]*List // !range(n)
+	bindings    []savedBinding
+	builders    []*builder // one for each level of nesting, reused
+	nesting     int        // builders in use
+	depth       int        // see maxEvaluationDepth
+	clock       uint64     // source of stamps
+	late        uint64     // counts reads whose answer depends on the stage
+	passing     passingSlabs
+	bits        bitsCache
+	lastMatcher *matcher
+	indexLists  [64]*List // !range(n)
+
+	guessDialect func() Dialect
 
 	ctx       context.Context
 	statement tdparse.Node // where to report a limit
@@ -247,11 +249,18 @@ func (x *evaluator) reduce(e *expr) Value {
 }
 
 func (x *evaluator) reduceLogic(e *expr) Value {
-	left := x.eval(e.args[0])
-	if result := shortCircuit(e.op, left); result != nil {
-		return result
+	late := x.late
+	left, right := x.eval(e.args[0]), e.args[1]
+	result := shortCircuit(e.op, left)
+	switch {
+	case result == nil || x.follows(StrictLogic):
+		return x.applyOrKeep(e, []Value{left, x.eval(right)})
+	case traitsOf(right).flags&canFail != 0 && x.follows(EagerLogic):
+		x.evalEagerArm(right, x.late != late)
+	case x.late != late:
+		x.evalLazyArm(right)
 	}
-	return x.applyOrKeep(e, []Value{left, x.eval(e.args[1])})
+	return result
 }
 
 func (x *evaluator) reduceMany(e *expr) Value {
@@ -299,15 +308,33 @@ func (x *evaluator) reduceIf(e *expr) Value {
 	if n == 0 {
 		taken, other = other, taken
 	}
-	// A condition that reads a field is undecided early on, when llvm-tblgen reduces both arms.
-	if x.late != late && traitsOf(other).flags&(canFail|hasVariable|hasLocal) == canFail|hasVariable {
-		x.evalEarly(other)
+	if x.late != late {
+		x.evalLazyArm(other)
 	}
 	return x.eval(taken)
 }
 
-// reduceCond evaluates the arms that are not taken only for their errors.
+// evalLazyArm finds the errors of an arm that a late condition, such as one that reads a field, skips.
+// That condition is undecided early on, when llvm-tblgen reduces every arm.
+func (x *evaluator) evalLazyArm(arm Value) {
+	if traitsOf(arm).flags&(canFail|hasVariable|hasLocal) == canFail|hasVariable {
+		x.evalEarly(arm)
+	}
+}
+
+// evalEagerArm finds the errors of an arm that is not taken, but is evaluated in the stage that decides so.
+func (x *evaluator) evalEagerArm(arm Value, decidedLate bool) {
+	switch {
+	case traitsOf(arm).flags&canFail == 0:
+	case decidedLate:
+		x.eval(arm)
+	default:
+		x.evalEarly(arm)
+	}
+}
+
 func (x *evaluator) reduceCond(e *expr) Value {
+	late := x.late
 	for i := 0; i < len(e.args); i += 2 {
 		n, known := AsInt(x.eval(e.args[i]))
 		if !known {
@@ -316,9 +343,10 @@ func (x *evaluator) reduceCond(e *expr) Value {
 		if n == 0 {
 			continue
 		}
+		decidedLate := x.late != late
 		for j, arg := range e.args {
-			if (j > i+1 || j < i && j%2 == 1) && traitsOf(arg).flags&canFail != 0 {
-				x.eval(arg)
+			if j > i+1 || j < i && j%2 == 1 {
+				x.evalEagerArm(arg, decidedLate)
 			}
 		}
 		if result := x.convert(x.eval(e.args[i+1]), e.typ); result != nil {

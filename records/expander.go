@@ -9,19 +9,25 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// Expand returns the records of a program. After errors the set is partial.
+// Expand returns the records of a program, by the rules of the newest release. After errors the set is partial.
 func Expand(program *tdparse.Program) *Set {
-	set, _ := ExpandContext(context.Background(), program)
+	set, _ := ExpandAs(context.Background(), program, nil)
 	return set
 }
 
-// ExpandContext is like [Expand], but gives up with the context's error once that ends.
-func ExpandContext(ctx context.Context, program *tdparse.Program) (*Set, error) {
-	return newExpander(false).Expand(ctx, program)
+// ExpandAs is like Expand, but follows the dialect that dialectOf tells from the records, and stops with ctx.
+func ExpandAs(ctx context.Context, program *tdparse.Program, dialectOf func(*Set) Dialect) (*Set, error) {
+	e := newExpander(false)
+	e.DialectOf = dialectOf
+	return e.Expand(ctx, program)
 }
 
 // An Expander expands a program again after edits, resuming from before the first file that changed.
 type Expander struct {
+	// DialectOf tells the dialect from the records, or from the first part of them. Nil means the newest.
+	DialectOf func(*Set) Dialect
+
+	corrected *Dialect // of the last run that guessed wrong
 	evaluator *evaluator
 	visits    []visit
 	finished  bool // the last run read every statement
@@ -64,9 +70,17 @@ type walk struct {
 // Expand returns the records of program, or the context's error. Records from before the
 // first changed file are the same as in the previous Set, which must not be used again.
 func (e *Expander) Expand(ctx context.Context, program *tdparse.Program) (*Set, error) {
+	set, err := e.run(ctx, program)
+	if err == nil && e.guessedWrong(set) {
+		return e.run(ctx, program)
+	}
+	return set, err
+}
+
+func (e *Expander) run(ctx context.Context, program *tdparse.Program) (*Set, error) {
 	x := e.evaluator
 	files, from := e.rewind(program)
-	x.ctx, x.fuel = ctx, fuelTank
+	x.ctx, x.fuel, x.guessDialect = ctx, fuelTank, e.guessDialect
 	x.statement = source.Span{File: program.Root.File}
 	x.stage = stage{earlyHorizon: noHorizon, scope: x.tick()}
 	x.enterEarly()

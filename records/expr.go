@@ -114,6 +114,7 @@ type form struct {
 	params  []int       // opInstantiate: the parameter of each argument, or nil if in order
 	locals  []*variable // opForeach, opFilter, opSort, opFoldl
 	closed  bool        // the same: no enclosing operator has locals
+	spare   bool        // opHead: in an arm that may be dropped, so an empty list is no error yet
 	failure *failure    // opFailed
 }
 

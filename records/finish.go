@@ -1,6 +1,9 @@
 package records
 
-import "github.com/tdinfer/tdinfer/tdparse/diag"
+import (
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
 
 // finish evaluates the fields of b against one another and stores them in record.
 // Its look-ups see the records below horizon.
@@ -75,19 +78,25 @@ func (x *evaluator) resolve(b *builder, slot int) {
 
 func (x *evaluator) runCheck(c *check) {
 	if c.condition != nil {
-		condition := x.evalNeeded(c.condition)
+		condition := x.eval(c.condition)
 		holds, known := AsInt(condition)
 		if !known {
+			x.failOnLookup(c.node, condition)
 			x.fail(c.node, "the condition of this assert is %s, not a number", brief(condition))
 		}
 		if holds != 0 {
 			if traitsOf(c.message).flags&canFail != 0 {
-				x.evalNeeded(c.message)
+				x.eval(c.message)
 			}
 			return
 		}
 	}
-	message := x.evalNeeded(c.message)
+	message := x.eval(c.message)
+	if !x.inRecord() && traitsOf(message).flags&hasLookup != 0 {
+		if message = x.evalSettled(message); c.condition == nil {
+			x.noteConstruct(DumpOfMissingRecord, c.node)
+		}
+	}
 	text, ok := message.(*String)
 	if !ok {
 		text = &String{Text: Format(message)}
@@ -102,11 +111,16 @@ func (x *evaluator) runCheck(c *check) {
 	x.dumps = append(x.dumps, diag.Note{Span: c.node.Where(), Message: text.Text})
 }
 
-func (x *evaluator) evalNeeded(v Value) Value {
-	if x.building != nil {
-		return x.eval(v)
+// failOnLookup explains the head of a statement that is stuck for want of a record.
+func (x *evaluator) failOnLookup(node tdparse.Node, head Value) {
+	if x.inRecord() || traitsOf(head).flags&hasLookup == 0 {
+		return
 	}
-	return x.evalSettled(v)
+	if x.follows(LookupsInRecords) {
+		x.fail(node, "before LLVM 17, %s cannot be evaluated outside a record", brief(head))
+	}
+	x.evalSettled(head) // for the error of a !cast
+	x.fail(node, "%s asks for a missing record, which only a field or the condition of an if can do", brief(head))
 }
 
 // store keeps only the slots that differ from the template.
@@ -163,6 +177,9 @@ func (x *evaluator) failStuck(b *builder, slot int, v Value) {
 		}
 		x.fail(culprit.node, "field %s needs the value of %s, which depends on itself", name, culprit.name.text)
 	case *expr:
+		if culprit.spare && typeOf(culprit.args[0]).kind == listKind {
+			x.failEmpty(culprit.form)
+		}
 		if culprit.op == opCast {
 			x.fail(culprit.node, "field %s: %s does not fit type %s", name, brief(culprit.args[0]), culprit.typ)
 		}

@@ -12,6 +12,7 @@ const (
 	MaxValueDepth   = 4_000     // nesting of one value or expression
 	MaxValueSize    = 4_000_000 // elements of one value, counting those of its parts
 	MaxRecursion    = 2_000     // nesting of C<...> records and of defms
+	MaxRepeat       = 255       // the count in `x{n}` of a regular expression, as in llvm-tblgen
 
 	// MaxWork bounds a whole run. A unit is one operator applied or about 16 bytes built.
 	MaxWork = 125_000_000

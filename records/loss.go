@@ -181,7 +181,7 @@ func (r *reader) loseStatement(stmt tdparse.Node) {
 func (r *reader) loseVariable(h tdparse.Heading, inThisScope bool) {
 	r.lose(lostName{space: valueNames, text: h.Name[0]}, h.Span)
 	if inThisScope && r.scopeStart >= 0 {
-		r.addLocal(r.intern(h.Name[0]), nil, false) // or a use would get an outer meaning, or its own spelling
+		r.addLocal(r.intern(h.Name[0]), nil, outerDefvar) // or a use would get an outer meaning, or its own spelling
 	}
 }
 

@@ -199,6 +199,7 @@ func (x *evaluator) apply(f *form, args []Value) Value {
 	case opNot, opLogTwo:
 		return x.unaryArithmetic(f, args[0])
 	case opEq, opNe, opLt, opLe, opGt, opGe:
+		x.spendOnText(args[0])
 		return compare(f.op, args[0], args[1])
 	case opIf, opCond:
 		return x.choose(f, args)
@@ -229,7 +230,7 @@ func (x *evaluator) apply(f *form, args []Value) Value {
 	case opCast:
 		return x.cast(f, args[0])
 	case opIsA:
-		return isA(args[0], f.tested)
+		return x.isA(args[0], f.tested)
 	case opExists:
 		return x.exists(f, args[0])
 	case opInstances:

@@ -107,8 +107,8 @@ func (x *evaluator) concatDags(f *form, left, right *Dag) Value {
 	if name == "" {
 		name = right.Name()
 	}
-	if name != "" {
-		x.noteConstruct(NameThroughCon, f.node)
+	if name != "" && x.follows(ConDropsName) {
+		name = ""
 	}
 	for _, whole := range [...]*Dag{left, right} {
 		if len(whole.Args) == len(left.Args)+len(right.Args) && whole.Operator == head.Operator && whole.Name() == name {

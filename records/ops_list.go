@@ -33,7 +33,10 @@ func (x *evaluator) listOperator(f *form, args []Value) Value {
 	switch f.op {
 	case opHead, opTail:
 		if len(list.Items) == 0 {
-			x.fail(f.node, "!%s of an empty list", signatures[f.op].name)
+			if !f.spare {
+				x.failEmpty(f)
+			}
+			return nil
 		}
 		if f.op == opHead {
 			return list.Items[0]
@@ -61,6 +64,7 @@ func (x *evaluator) listOperator(f *form, args []Value) Value {
 		x.spend(len(list.Items) * len(other.Items))
 		return x.newList(list.elem, slices.DeleteFunc(slices.Clone(list.Items), func(item Value) bool {
 			return slices.ContainsFunc(other.Items, func(unwanted Value) bool {
+				x.spendOnText(item)
 				return compare(opEq, item, unwanted) == Bit(true)
 			})
 		}))
@@ -73,6 +77,8 @@ func (x *evaluator) listOperator(f *form, args []Value) Value {
 	}
 	return x.newList(list.elem, items)
 }
+
+func (x *evaluator) failEmpty(f *form) { x.fail(f.node, "!%s of an empty list", signatures[f.op].name) }
 
 func (x *evaluator) concatValues(a, b []Value) []Value {
 	return append(append(x.newValues(len(a) + len(b))[:0], a...), b...)
@@ -282,8 +288,8 @@ func (x *evaluator) mapDag(f *form, body Value, dag *Dag) Value {
 	if operator == dag.Operator && slices.Equal(args, dag.Args) {
 		return dag
 	}
-	if dag.Name() != "" {
-		x.noteConstruct(NameThroughForeach, f.node)
+	if dag.Name() != "" && x.follows(ForeachDropsName) {
+		return x.newDag(withOperatorName(dag.syntax, ""), operator, args)
 	}
 	return x.newDag(dag.syntax, operator, args)
 }

@@ -10,7 +10,7 @@ func (x *evaluator) arithmetic(f *form, left, right Value) Value {
 	a, knownA := AsInt(left)
 	b, knownB := AsInt(right)
 	if !knownA || !knownB {
-		return shortCircuit(f.op, left)
+		return x.undecidedLogic(f.op, left, right)
 	}
 	switch f.op {
 	case opAdd:
@@ -41,6 +41,16 @@ func (x *evaluator) arithmetic(f *form, left, right Value) Value {
 		return Int(a >> b)
 	}
 	return Int(uint64(a) >> b)
+}
+
+// undecidedLogic applies !and or !or before the right operand is known, where the dialect allows.
+func (x *evaluator) undecidedLogic(op opcode, left, right Value) Value {
+	result, flags := shortCircuit(op, left), traitsOf(right).flags
+	mayYetFail := flags&canFail != 0 && flags&(hasUnknown|hasLookup) != 0
+	if result == nil || x.follows(StrictLogic) || mayYetFail && x.follows(EagerLogic) {
+		return nil
+	}
+	return result
 }
 
 // shortCircuit returns the result of !and or !or if the left operand alone decides it.

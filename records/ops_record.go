@@ -35,6 +35,10 @@ func (x *evaluator) cast(f *form, v Value) Value {
 
 // lookUp returns the record of that name that this stage can see, or nil.
 func (x *evaluator) lookUp(name string) *Record {
+	if !x.inRecord() && !x.settle && x.follows(LookupsInRecords) {
+		return nil
+	}
+	x.spend(len(name) / 64)
 	record := x.def(name)
 	if record != nil && record.id < x.earlyHorizon {
 		return record
@@ -66,7 +70,7 @@ func (x *evaluator) exists(f *form, v Value) Value {
 
 func (x *evaluator) instancesNamed(f *form, v Value) Value {
 	source, ok := v.(*String)
-	if !ok || !x.settle {
+	if !ok || x.inRecord() && !x.settle {
 		return nil
 	}
 	x.late++
@@ -87,7 +91,7 @@ func (x *evaluator) instancesNamed(f *form, v Value) Value {
 }
 
 // isA decides from the static type where it can.
-func isA(v Value, tested *valueType) Value {
+func (x *evaluator) isA(v Value, tested *valueType) Value {
 	if isUnset(v) {
 		return nil
 	}
@@ -95,7 +99,7 @@ func isA(v Value, tested *valueType) Value {
 	if own.convertsTo(tested) {
 		return Int(1)
 	}
-	if own.kind|tested.kind == recordKind && !isConstant(v) {
+	if own.kind|tested.kind == recordKind && !isConstant(v) && (tested.isA(own) || !x.follows(StaticIsA)) {
 		return nil
 	}
 	return Int(0)

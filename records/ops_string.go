@@ -43,6 +43,7 @@ func (x *evaluator) subst(f *form, target, replacement, in Value) Value {
 		if from.Text == "" {
 			x.fail(f.node, "!subst cannot replace an empty string")
 		}
+		x.spend(len(subject.Text) / 4)
 		x.checkStringLength(len(subject.Text) + strings.Count(subject.Text, from.Text)*(len(to.Text)-len(from.Text)))
 		return x.newString(strings.ReplaceAll(subject.Text, from.Text, to.Text), false)
 	case *Record:
@@ -176,33 +177,64 @@ func (x *evaluator) repr(v Value) Value {
 	return x.newString(string(text), false)
 }
 
-// regexpCache holds the last expression, since a !filter matches one against many strings.
-type regexpCache struct {
+// spendOnText counts the work of comparing v, if it is a string.
+func (x *evaluator) spendOnText(v Value) {
+	if s, ok := v.(*String); ok {
+		x.spend(len(s.Text) / 256)
+	}
+}
+
+// A matcher is a compiled regular expression.
+type matcher struct {
 	source   string
 	compiled *regexp.Regexp
+	states   int // matching may visit each of them at each byte
 }
 
 // letterEscape finds `\d` and its like, which in POSIX stand for the letter itself.
 var letterEscape = regexp.MustCompile(`\\([A-Za-z])|(\\.)`)
 
-func (x *evaluator) regexp(f *form, source string) *regexp.Regexp {
-	if x.patterns.compiled == nil || x.patterns.source != source {
-		x.spend(100 + 10*len(source))
-		// With these flags a line end is an ordinary character, as it is to llvm-tblgen.
-		parsed, err := syntax.Parse(letterEscape.ReplaceAllString(source, "$1$2"), syntax.POSIX|syntax.OneLine|syntax.MatchNL)
-		var compiled *regexp.Regexp
-		if err == nil {
-			compiled, err = regexp.Compile(parsed.String())
-		}
-		if err != nil || source == "" {
-			x.fail(f.node, "%q is not a POSIX regular expression", source)
-		}
-		x.patterns = regexpCache{source, compiled}
+// regexp compiles an expression. It keeps the last, since a !filter matches one against many strings.
+func (x *evaluator) regexp(f *form, source string) *matcher {
+	if x.spend(len(source) / 256); x.lastMatcher != nil && x.lastMatcher.source == source {
+		return x.lastMatcher
 	}
-	return x.patterns.compiled
+	x.spend(100 + 10*len(source))
+	// With these flags a line end is an ordinary character, as it is to llvm-tblgen.
+	parsed, err := syntax.Parse(letterEscape.ReplaceAllString(source, "$1$2"), syntax.POSIX|syntax.OneLine|syntax.MatchNL)
+	m := &matcher{source: source}
+	if err == nil {
+		m.states = x.countStates(parsed)
+		x.spend(20 * m.states)
+		m.compiled, err = regexp.Compile(parsed.String())
+	}
+	if err != nil || source == "" {
+		x.fail(f.node, "%q is not a POSIX regular expression", source)
+	}
+	x.lastMatcher = m
+	return m
 }
 
-func (x *evaluator) matches(pattern *regexp.Regexp, text string) bool {
-	x.spend(len(text) * (1 + len(pattern.String())/16))
-	return pattern.MatchString(text)
+// countStates returns about how large an expression is, with its repeats written out.
+func (x *evaluator) countStates(re *syntax.Regexp) int {
+	states := 1
+	if re.Op == syntax.OpLiteral {
+		states = len(re.Rune)
+	}
+	for _, part := range re.Sub {
+		states += x.countStates(part)
+	}
+	if re.Op == syntax.OpRepeat {
+		count := max(1, re.Min, re.Max)
+		if count > MaxRepeat {
+			x.exceed("a regular expression has a repeat count above %d", MaxRepeat)
+		}
+		states *= count
+	}
+	return states
+}
+
+func (x *evaluator) matches(m *matcher, text string) bool {
+	x.spend((1 + len(text)) * (1 + m.states/2))
+	return m.compiled.MatchString(text)
 }

@@ -53,6 +53,9 @@ func (r *reader) readBang(e *tdparse.Bang, want *valueType) Value {
 		if args[i] = r.readOperand(e, sig, i, wanted); mustJoin {
 			joined = r.widen(joined, args[i], written)
 		}
+		if i > 0 && (op == opIf || op == opCond || op == opAnd || op == opOr) {
+			markSpareHeads(written, args[i])
+		}
 	}
 	return r.completeBang(e, f, args, joined)
 }
@@ -122,7 +125,7 @@ func (r *reader) completeBang(e *tdparse.Bang, f *form, args []Value, joined *va
 			r.fail(e.Type, "!%s needs a class, not %s", e.Name, f.typ)
 		}
 		if f.op == opInstances {
-			return r.readInstances(f, append(args, &String{Text: ".*"})[0])
+			f.typ, args = listOf(f.typ), append(args, &String{Text: ".*"})[:1]
 		}
 	}
 	if !signatures[f.op].variadic || f.op == opCond || f.op == opStrConcat {
@@ -133,6 +136,25 @@ func (r *reader) completeBang(e *tdparse.Bang, f *form, args []Value, joined *va
 		result = r.operate(f, args[i], result)
 	}
 	return result
+}
+
+// markSpareHeads marks each !head that is all of an arm, or an item of it. llvm-tblgen takes the head of
+// an empty list to be whatever lies in memory, which does no harm while no operator looks at it.
+func markSpareHeads(written tdparse.Expr, arm Value) {
+	switch written := written.(type) {
+	case *tdparse.Bang:
+		if e, ok := arm.(*expr); ok && e.op == opHead && e.node == tdparse.Node(written) {
+			e.spare = true
+		}
+	case *tdparse.List:
+		for i, item := range written.Elems {
+			markSpareHeads(item, arm.(*List).Items[i])
+		}
+	case *tdparse.Dag:
+		for i, arg := range written.Args {
+			markSpareHeads(arg.Value, arm.(*Dag).Args[i])
+		}
+	}
 }
 
 // readSwitch reads !switch as a !cond that compares the key with each case.
@@ -146,24 +168,17 @@ func (r *reader) readSwitch(e *tdparse.Bang, want *valueType) Value {
 		keyType = r.widen(keyType, label, e.Args[i])
 		value := r.read(e.Args[i+1], want)
 		joined = r.widen(joined, value, e.Args[i+1])
+		markSpareHeads(e.Args[i+1], value)
 		arms = append(arms, r.operate(&form{op: opEq, typ: bitType, node: e.Args[i]}, key, label), value)
 	}
 	// llvm-tblgen cannot tell the default from a case until it has read it, so it gets no type to aim for.
 	fallback := r.read(e.Args[last], nil)
+	markSpareHeads(e.Args[last], fallback)
 	if want != nil {
 		fallback = cmp.Or(r.convert(fallback, want), fallback)
 	}
 	joined = r.widen(joined, fallback, e.Args[last])
 	return r.completeBang(e, &form{op: opCond, node: e}, append(arms, Int(1), fallback), joined)
-}
-
-// readInstances answers at once outside a record, and otherwise when the record is finished.
-func (r *reader) readInstances(f *form, pattern Value) Value {
-	f.typ = listOf(f.typ)
-	if r.record == nil && isConstant(pattern) {
-		return r.evalSettled(r.newExpr(f, []Value{pattern}))
-	}
-	return r.newExpr(f, []Value{pattern})
 }
 
 // partType returns the result type of !head, !tail or !listflatten. A literal list is typed by its first item.
@@ -259,6 +274,6 @@ func (r *reader) loopLocal(e *tdparse.Bang, operand int, t *valueType) *variable
 		r.fail(id, "%s is already a field or the variable of an enclosing operator", name.text)
 	}
 	v := &variable{name: name.text, typ: t, flags: stuck | hasLocal}
-	r.addLocal(name, v, true)
+	r.addLocal(name, v, operatorLocal)
 	return v
 }

@@ -22,7 +22,7 @@ func (r *reader) readClass(node *tdparse.Class) {
 	}()
 
 	scope := r.openScope()
-	r.addLocal(r.intern("NAME"), class.ownName, false)
+	r.addLocal(r.intern("NAME"), class.ownName, parameter)
 	b := r.startBuilder(r.empty)
 	r.record = b
 	class.partial = func() *template { return r.freeze(b) }
@@ -80,18 +80,18 @@ func (r *reader) readParams(written []tdparse.Param, qualifier string, params *[
 			if p.fallback = r.coerce(v, p.typ, node.Default); p.fallback == nil {
 				r.fail(node.Default, "parameter %s needs %s, but %s is of type %s", name.text, p.typ, brief(v), typeOf(v))
 			}
-			if !isComplete(p.fallback) {
+			if !r.isComplete(p.fallback) {
 				p.fallback = nil
 			}
 		}
-		r.addLocal(name, &p.variable, false)
+		r.addLocal(name, &p.variable, parameter)
 		*params = append(*params, p)
 	}
 }
 
 // isComplete reports whether a default counts as one.
-func isComplete(v Value) bool {
-	incomplete := func(part Value) bool { return !isComplete(part) }
+func (r *reader) isComplete(v Value) bool {
+	incomplete := func(part Value) bool { return !r.isComplete(part) }
 	switch v := v.(type) {
 	case Unset:
 		return false
@@ -100,7 +100,15 @@ func isComplete(v Value) bool {
 	case *List:
 		return !slices.ContainsFunc(v.Items, incomplete)
 	case *expr:
-		return v.op != opFoldl && (v.op != opCond || !slices.ContainsFunc(v.args, incomplete))
+		if v.op != opCond {
+			return v.op != opFoldl
+		}
+		for i := 1; i < len(v.args); i += 2 {
+			if !isConstant(v.args[i]) && r.follows(ConstantCondDefault) {
+				return false
+			}
+		}
+		return !slices.ContainsFunc(v.args, incomplete)
 	}
 	return true
 }
@@ -153,7 +161,10 @@ func (r *reader) readBody(items []tdparse.Item) {
 func (r *reader) readFieldDeclaration(node *tdparse.Field) {
 	name, t := r.declaredName(&node.Name), r.readType(node.Type)
 	if r.inInnermostScope(name) {
-		r.fail(&node.Name, "there is already a variable named %s", name.text)
+		if !r.follows(OuterNamesFirst) {
+			r.fail(&node.Name, "there is already a variable named %s", name.text)
+		}
+		r.locals[name.local-1].kind = outerDefvar
 	}
 	if first := r.fieldNamed(name); first != nil && t.kind == bitsKind && !t.convertsTo(first.typ) {
 		r.fail(node.Type, "field %s is already of type %s", name.text, first.typ)
@@ -298,14 +309,16 @@ func (r *reader) readMulticlass(node *tdparse.Multiclass) {
 	m := &multiclass{name: name.text, span: node.Span}
 	m.ownName = &variable{name: name.text + "::NAME", typ: stringType, flags: stuck | hasVariable | mentionsName}
 	scope := r.openScope()
-	r.addLocal(r.intern("NAME"), m.ownName, false)
+	r.addLocal(r.intern("NAME"), m.ownName, parameter)
 	r.readParams(node.Params, m.name+"::", &m.params)
 	r.multiclass, r.steps = m, &m.body
 	if len(node.Parents) > 0 {
 		parents := &defmStep{node: node, name: m.ownName, inherited: true}
+		r.startBuilder(r.empty) // to look-ups, these arguments are inside a record
 		for _, ref := range node.Parents {
 			parents.calls = append(parents.calls, r.readMulticlassCall(ref, false))
 		}
+		r.releaseBuilder()
 		r.deferDefm(parents)
 	}
 	r.noteDeclaration(multiclassNames, &node.Name, false)

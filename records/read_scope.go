@@ -29,9 +29,22 @@ type local struct {
 	name     *symbol
 	value    Value // nil if its defvar failed
 	shadowed int32
-	// hidesField is false for template arguments and for defvars outside the record.
-	hidesField bool
+	kind     localKind
 }
+
+// A localKind says what bound a local. Under OuterNamesFirst, none hides one of a later kind.
+type localKind uint8
+
+const (
+	loopVariable localKind = iota
+	outerDefvar            // outside the record, or hidden by its field
+	recordDefvar
+	parameter
+	operatorLocal // of !foreach and its like
+)
+
+// hidesField is true of a loop variable because llvm-tblgen substitutes it by name, in fields too.
+func (k localKind) hidesField() bool { return k != outerDefvar && k != parameter }
 
 type scope struct{ start, outerStart, outerFailures int }
 
@@ -48,8 +61,13 @@ func (r *reader) closeScope(s scope) {
 	r.locals, r.scopeStart, r.scopeFailures = r.locals[:s.start], s.outerStart, s.outerFailures
 }
 
-func (r *reader) addLocal(name *symbol, v Value, hidesField bool) {
-	r.locals = append(r.locals, local{name: name, value: v, shadowed: name.local, hidesField: hidesField})
+func (r *reader) addLocal(name *symbol, v Value, kind localKind) {
+	if name.local != 0 {
+		if outer := r.locals[name.local-1]; outer.kind > kind && v != nil && r.follows(OuterNamesFirst) {
+			v, kind = outer.value, outer.kind
+		}
+	}
+	r.locals = append(r.locals, local{name: name, value: v, shadowed: name.local, kind: kind})
 	name.local = int32(len(r.locals))
 }
 
@@ -70,25 +88,27 @@ func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
 	text := id.Text()
 	name := r.symbol(text)
 	if name != nil {
-		if name.local != 0 && r.locals[name.local-1].hidesField {
+		if name.local != 0 && r.locals[name.local-1].kind.hidesField() {
 			return r.locals[name.local-1].value
 		}
-		if f := r.fieldNamed(name); f != nil {
+		if f := r.fieldNamed(name); f != nil && !r.defvarSeesPast(name.isValue()) {
 			if r.inDefvar {
 				r.noteConstruct(DefvarOnMember, id)
 			}
 			return &fieldRef{name: name, typ: f.typ, node: id}
 		}
 		if name.local != 0 {
-			value := r.locals[name.local-1].value
-			if value == nil {
+			bound := &r.locals[name.local-1]
+			if bound.value == nil {
 				panic(&failure{})
 			}
-			// Outside loops and multiclasses, only a class has variables.
-			if _, argument := value.(*variable); argument && r.inDefvar && r.steps == nil {
-				r.noteConstruct(DefvarOnMember, id)
+			if !r.inDefvar || bound.kind != parameter || r.multiclass != nil {
+				return bound.value
 			}
-			return value
+			if !r.defvarSeesPast(name.def != nil || name.meanings().value != nil) {
+				r.noteConstruct(DefvarOnMember, id)
+				return bound.value
+			}
 		}
 	}
 	switch {
@@ -107,6 +127,11 @@ func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
 	}
 	r.failUnknown(id, valueNames, text, func(s *symbol) bool { return s.isValue() || r.fieldNamed(s) != nil })
 	return nil
+}
+
+// defvarSeesPast reports whether a name means what it does outside the record, not its field or argument.
+func (r *reader) defvarSeesPast(meansMore bool) bool {
+	return r.inDefvar && meansMore && r.follows(OuterNamesFirst)
 }
 
 func (r *reader) class(id *tdparse.Ident) *Class {

@@ -103,7 +103,7 @@ func (r *reader) readLet(node *tdparse.Let) {
 	}
 	r.spend(len(lets))
 	r.lets = lets
-	if braced := strings.HasSuffix(node.Text(), "}"); braced {
+	if braced := strings.HasSuffix(node.Text(), "}"); braced || r.follows(OuterNamesFirst) {
 		r.readBlock(node.Body)
 	} else {
 		r.readStatements(node.Body)
@@ -120,7 +120,7 @@ func (r *reader) readForeach(node *tdparse.Foreach) {
 	name := r.intern(node.Var.Text())
 	s.variable = &variable{name: name.text, typ: typeOf(s.over).elem, flags: stuck | hasVariable}
 	scope := r.openScope()
-	r.addLocal(name, s.variable, true)
+	r.addLocal(name, s.variable, loopVariable)
 	s.body = r.readSteps(node.Body)
 	r.closeScope(scope)
 	r.emit(s)
@@ -157,7 +157,7 @@ func (r *reader) readDefvar(node *tdparse.Defvar) {
 		r.requireNewGlobal(&node.Name, name)
 	case r.inInnermostScope(name):
 		r.fail(&node.Name, "there is already a variable named %s", name.text)
-	case r.fieldNamed(name) != nil:
+	case r.fieldNamed(name) != nil && !r.follows(OuterNamesFirst):
 		r.fail(&node.Name, "there is already a field named %s", name.text)
 	}
 	r.noteDeclaration(valueNames, &node.Name, r.scopeStart >= 0)
@@ -165,10 +165,13 @@ func (r *reader) readDefvar(node *tdparse.Defvar) {
 	defer func() { r.inDefvar = false }()
 	v := r.read(node.Value, nil)
 	share(v)
-	if r.scopeStart < 0 {
+	switch {
+	case r.scopeStart < 0:
 		r.registry.define(name, func(g *global) { g.value = v })
-	} else {
-		r.addLocal(name, v, r.record != nil)
+	case r.record != nil && r.fieldNamed(name) == nil:
+		r.addLocal(name, v, recordDefvar)
+	default:
+		r.addLocal(name, v, outerDefvar)
 	}
 }
 

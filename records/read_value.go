@@ -1,7 +1,9 @@
 package records
 
 import (
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/tdinfer/tdinfer/tdparse"
 )
@@ -15,9 +17,15 @@ func (r *reader) readIn(e tdparse.Expr, want *valueType, inName bool) Value {
 	case *tdparse.Ident:
 		return r.resolve(e, inName)
 	case *tdparse.Int:
+		if e.Value < 0 && e.Text()[0] != '-' && !strings.HasPrefix(e.Text(), "0x") && r.follows(SaturatedLiterals) {
+			return Int(math.MaxInt64)
+		}
 		return Int(e.Value)
 	case *tdparse.Binary:
 		r.checkWidth(int64(e.Width))
+		if e.Value > math.MaxInt64 && r.follows(SaturatedLiterals) {
+			return r.knownBits(e.Width, math.MaxInt64)
+		}
 		return r.knownBits(e.Width, e.Value)
 	case *tdparse.String:
 		return r.newString(e.Value, e.Code)
@@ -258,12 +266,12 @@ func (r *reader) readListSlice(e *tdparse.ListSlice, of Value) Value {
 	}
 	var indices Value
 	for _, piece := range e.Ranges {
-		part := r.readIndex(piece.Start, piece.End == nil)
+		part := r.readIndex(of, piece.Start, piece.End == nil)
 		if e.Comma && len(e.Ranges) == 1 {
 			r.noteConstruct(SliceOfOne, e)
 		}
 		if piece.End != nil {
-			end := r.readIndex(piece.End, false)
+			end := r.readIndex(of, piece.End, false)
 			if len(e.Ranges) == 1 && end == part {
 				r.noteConstruct(SliceOfOne, e)
 			}
@@ -282,13 +290,15 @@ func (r *reader) readListSlice(e *tdparse.ListSlice, of Value) Value {
 	return r.operate(&form{op: opSlice, typ: t, node: e}, of, indices)
 }
 
-func (r *reader) readIndex(written tdparse.Expr, listAllowed bool) Value {
+func (r *reader) readIndex(of Value, written tdparse.Expr, listAllowed bool) Value {
 	v := r.read(written, nil)
 	if t := typeOf(v); t.kind != intKind && (!listAllowed || !t.equals(intListType)) {
 		r.fail(written, "a list index must be an int, but %s is of type %s", brief(v), t)
 	}
 	if _, literal := v.(Int); !literal {
 		r.noteConstruct(ComputedListIndex, written)
+	} else if list, known := of.(*List); known && element(list, v) == nil {
+		r.noteConstruct(IndexPastList, written)
 	}
 	return v
 }

@@ -63,6 +63,7 @@ type registry struct {
 	dumps        []diag.Note
 	constructs   []Construct
 	seen         map[string]bool // the names in constructs
+	guesses      guesses
 	work         int
 
 	resumable    bool

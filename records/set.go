@@ -23,21 +23,20 @@ type Construct struct {
 
 // The names of the constructs that are not bang operators.
 const (
-	DoubledPaste       = "##"
-	Deftype            = "deftype"
-	Dump               = "dump"
-	NamedArgument      = "named argument"
-	ListAsDagOperator  = "list as dag operator"
-	DiamondInheritance = "diamond inheritance"
-	ComputedListIndex  = "computed list index"
-	IfOnMissingRecord  = "an if that asks for a missing record"
-	RangeStep          = "!range step"
-	DefvarOnMember     = "a defvar that reads a field or a class's argument"
-	SliceOfOne         = "a list slice of one item"
-	NameThroughCon     = "keeping an operator's name through !con"
-	NameThroughForeach = "keeping an operator's name through !foreach"
-	JoiningLet         = "let append or prepend"
-	WideShift          = "shift count outside 0 to 63"
+	DoubledPaste        = "##"
+	Deftype             = "deftype"
+	Dump                = "dump"
+	NamedArgument       = "named argument"
+	ListAsDagOperator   = "list as dag operator"
+	DiamondInheritance  = "diamond inheritance"
+	ComputedListIndex   = "computed list index"
+	RangeStep           = "!range step"
+	DefvarOnMember      = "a defvar that reads a field or a class's argument"
+	SliceOfOne          = "a list slice of one item"
+	JoiningLet          = "let append or prepend"
+	DumpOfMissingRecord = "a dump that asks for a missing record"
+	IndexPastList       = "an unused index past the end of a list"
+	WideShift           = "shift count outside 0 to 63"
 )
 
 // Diagnostics returns the errors in the syntax and in the records, sorted by place.

@@ -172,9 +172,13 @@ func (x *runner) evalName(name Value, node tdparse.Node) *String {
 }
 
 func (x *runner) runLoop(s *loopStep) {
-	over := x.evalSettled(s.over)
+	over := x.eval(s.over)
+	if e, ok := over.(*expr); ok && e.op == opIf {
+		over = x.reduceIf(x.newExpr(e.form, []Value{x.evalCondition(e.args[0], e.node), e.args[1], e.args[2]}))
+	}
 	list, ok := over.(*List)
 	if !ok {
+		x.failOnLookup(s.node.Over[0].Start, over)
 		x.fail(s.node.Over[0].Start, "cannot loop over %s", brief(over))
 	}
 	x.runForEach(s, list.Items)
@@ -190,12 +194,16 @@ func (x *runner) runForEach(s *loopStep, items []Value) {
 	}
 }
 
-func (x *runner) runIf(s *ifStep) {
-	condition := x.eval(s.condition)
-	if !isConstant(condition) {
-		x.noteConstruct(IfOnMissingRecord, s.node.Cond)
-		condition = x.evalSettled(condition)
+// evalCondition evaluates a condition that is needed now, so that a record that is missing stays so.
+func (x *runner) evalCondition(condition Value, node tdparse.Node) Value {
+	if condition = x.eval(condition); !isConstant(condition) && x.follows(LookupsInRecords) {
+		x.failOnLookup(node, condition)
 	}
+	return x.evalSettled(condition)
+}
+
+func (x *runner) runIf(s *ifStep) {
+	condition := x.evalCondition(s.condition, s.node.Cond)
 	switch n, known := AsInt(condition); {
 	case !known:
 		x.fail(s.node.Cond, "the condition %s is not a known number", brief(condition))

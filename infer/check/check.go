@@ -88,10 +88,14 @@ func expand(ctx context.Context, root string, opts Options) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := b.expandWith(ctx, opts.Files, records.ExpandContext); err != nil {
+	if err := b.expandWith(ctx, opts.Files, expandRecords); err != nil {
 		return nil, err
 	}
 	return b, nil
+}
+
+func expandRecords(ctx context.Context, program *tdparse.Program) (*records.Set, error) {
+	return records.ExpandAs(ctx, program, target.DialectOf)
 }
 
 // expandWith makes the records, and gives each cause of their errors one diagnostic.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -28,7 +29,9 @@ type Session struct {
 // NewSession returns a session for root. Put unsaved text in opts.Files.
 func NewSession(root string, opts Options) *Session {
 	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
-	return &Session{root: root, opts: opts, expander: records.NewExpander()}
+	expander := records.NewExpander()
+	expander.DialectOf = target.DialectOf
+	return &Session{root: root, opts: opts, expander: expander}
 }
 
 // Check gives the diagnostics that [File] would. It returns the same Backend until a file changes.

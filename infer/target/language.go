@@ -14,8 +14,10 @@ func CheckLanguage(set *records.Set) []*diag.Diagnostic {
 		return ReleaseOf(set).checkConstructs(set)
 	case set.Def("iPTR") != nil && set.Class("ValueType").HasField("Value"):
 		return nil
+	case set.Class("Intrinsic") != nil && set.Def("iPTR") != nil:
+		return ReleaseOf(set).checkConstructs(set)
 	}
-	return rulesOf(22).checkConstructs(set)
+	return rulesOf(23).checkConstructs(set)
 }
 
 // checkConstructs reports the syntax that this release cannot read.
@@ -43,7 +45,7 @@ func readers(construct string) (first, last int) {
 		return 15, 0
 	case "!div", "!logtwo", "!listremove":
 		return 16, 0
-	case records.NamedArgument, records.ComputedListIndex, records.SliceOfOne, records.DefvarOnMember, records.IfOnMissingRecord,
+	case records.NamedArgument, records.ComputedListIndex, records.SliceOfOne, records.DefvarOnMember, records.IndexPastList,
 		"!range", "!tolower", "!toupper",
 		"!getdagarg", "!getdagname", "!setdagarg", "!setdagname":
 		return 17, 0
@@ -51,11 +53,11 @@ func readers(construct string) (first, last int) {
 		return 18, 0
 	case records.Deftype:
 		return 19, 0
-	case "!initialized", "!listflatten", records.ListAsDagOperator:
+	case "!initialized", "!listflatten", records.ListAsDagOperator, records.DumpOfMissingRecord:
 		return 20, 0
-	case "!instances", "!match", records.DiamondInheritance, records.NameThroughForeach:
+	case "!instances", "!match", records.DiamondInheritance:
 		return 21, 0
-	case "!getdagopname", "!setdagopname", records.NameThroughCon:
+	case "!getdagopname", "!setdagopname":
 		return 22, 0
 	case "!sort", "!switch", records.JoiningLet:
 		return 23, 0
@@ -63,4 +65,23 @@ func readers(construct string) (first, last int) {
 		return 0, 21
 	}
 	return 0, 0
+}
+
+// DialectOf returns the rules by which the records' release evaluates the language.
+func DialectOf(set *records.Set) records.Dialect { return ReleaseOf(set).dialect() }
+
+func (r Release) dialect() records.Dialect {
+	var dialect records.Dialect
+	for last, rules := range map[int]records.Dialect{
+		16: records.OuterNamesFirst | records.LookupsInRecords,
+		17: records.SaturatedLiterals,
+		19: records.StrictLogic,
+		20: records.EagerLogic | records.StaticIsA | records.ConstantCondDefault | records.ForeachDropsName,
+		21: records.ConDropsName,
+	} {
+		if r.Major <= last {
+			dialect |= rules
+		}
+	}
+	return dialect
 }
