@@ -16,16 +16,15 @@ import (
 
 // A Result is the verdict on a backend. It is safe for concurrent use.
 type Result struct {
-	t             *target.Target
-	library       library
-	jobs          []job
-	outcomes      []outcome // one for each job
-	setup         []*diag.Diagnostic
-	failures      []*Failure
-	solvers       solverPool
-	solved        int
-	typesWithheld bool
-	work          atomic.Int64
+	t        *target.Target
+	library  library
+	jobs     []job
+	outcomes []outcome // one for each job
+	setup    []*diag.Diagnostic
+	failures []*Failure
+	solvers  solverPool
+	solved   int
+	work     atomic.Int64
 }
 
 // Check types every pattern of a backend. If the records have errors, it withholds the faults that may follow from those.
@@ -66,10 +65,10 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 		r.setup = append(r.setup, f.causes...)
 	}
 	if len(set.Diagnostics()) > 0 {
-		r.withhold(len(setup) > 0)
+		r.withhold(ctx, len(setup) > 0)
 	}
 	r.setup = merge(r.setup)
-	return r, nil
+	return r, ctx.Err()
 }
 
 // solver returns a solver with an empty arena. Put it back in r.solvers to keep what it remembers.

@@ -1,9 +1,11 @@
 package infer
 
 import (
+	"context"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
@@ -13,22 +15,23 @@ import (
 
 // withhold takes out the faults that may follow from the errors in the records.
 // registersFaulty says whether reading the target found faults.
-func (r *Result) withhold(registersFaulty bool) {
+func (r *Result) withhold(ctx context.Context, registersFaulty bool) {
 	set := r.t.Records
 	lacksRegisters := set.MayLack("Register") || set.MayLack("RegisterTuples")
-	r.typesWithheld = set.MayLack("RegisterClass") || lacksRegisters && registersFaulty
-	r.failures = slices.DeleteFunc(r.failures, func(f *Failure) bool {
-		switch {
-		case f.Kind == UnboundName || f.Kind == OverLimit || f.Kind == OperandCount && r.countIsFixed(f):
-			return false
-		case r.typesWithheld:
-			return true
-		}
-		// A class that was deleted leaves only the uses of its name. More legal types cannot end an ambiguity.
-		return set.LacksOperand() && (f.Kind != Ambiguous || r.namesRegister(f))
-	})
+	// A class that was deleted leaves only the uses of its name.
+	lacksClass := set.MayLack("RegisterClass") || set.LacksOperand()
+	if len(r.failures) > 0 && (lacksClass || lacksRegisters && registersFaulty) {
+		lasting := r.failuresWithAllLegal(ctx)
+		r.failures = slices.DeleteFunc(r.failures, func(f *Failure) bool {
+			if f.Kind == UnboundName || f.Kind == OverLimit || f.Kind == OperandCount && r.countIsFixed(f) {
+				return false
+			}
+			other := lasting[f.Record]
+			return other == nil || other.Kind != f.Kind || f.Kind == OperandCount || r.namesRegister(f)
+		})
+	}
 
-	registersInDoubt := r.typesWithheld || lacksRegisters || set.MayLack("SubRegIndex") || set.LacksOperand()
+	registersInDoubt := lacksClass || lacksRegisters || set.MayLack("SubRegIndex")
 	r.setup = slices.DeleteFunc(r.setup, func(d *diag.Diagnostic) bool {
 		if len(d.Records) == 0 {
 			return false
@@ -36,6 +39,25 @@ func (r *Result) withhold(registersFaulty bool) {
 		owner := set.Def(d.Records[0])
 		return owner == r.t.Record || registersInDoubt && !r.t.Traits(owner).Any(target.IsInstruction|target.IsNode|target.IsIntrinsic|target.IsComplex)
 	})
+}
+
+// failuresWithAllLegal returns the failures that no further register class would mend by its types.
+func (r *Result) failuresWithAllLegal(ctx context.Context) map[*records.Record]*Failure {
+	widest := &Result{t: r.t.WithAllLegal()}
+	if widest.typeDeclarations() != nil {
+		return nil
+	}
+	widest.solveAll(ctx, nil)
+	failures := map[*records.Record]*Failure{}
+	for _, f := range widest.failures {
+		failures[f.Record] = f
+	}
+	for i := range widest.outcomes {
+		if f := widest.outcomes[i].failure; f != nil {
+			failures[f.Record] = f
+		}
+	}
+	return failures
 }
 
 // countIsFixed reports whether a wrong count is one that no register class can change. An
@@ -58,7 +80,3 @@ func (r *Result) namesRegister(f *Failure) bool {
 	}
 	return false
 }
-
-// TypesWithheld reports whether errors in the records leave the legal types unknown, so that no
-// pattern has a verdict on its types.
-func (r *Result) TypesWithheld() bool { return r.typesWithheld }

@@ -128,7 +128,7 @@ func (b *Backend) Diagnostics() []*diag.Diagnostic {
 // PatternsChecked returns the number of records whose patterns got a verdict. Unless the backend is
 // [Backend.Typed], errors may have kept others from it.
 func (b *Backend) PatternsChecked() int {
-	if b.Types == nil && (!b.hasBasis() || b.PartialTypes.TypesWithheld()) {
+	if b.Types == nil && !b.hasBasis() {
 		return 0
 	}
 	return b.PartialTypes.PatternCount()

@@ -56,7 +56,15 @@ type Target struct {
 // Read returns the target that the records define, and the faults of its types and register classes.
 // The target is nil if those leave no sound basis for typing patterns. More faults come from
 // [Target.Audit] and in each [Symbol].
-func Read(set *records.Set) (*Target, []*diag.Diagnostic) {
+func Read(set *records.Set) (*Target, []*diag.Diagnostic) { return read(set, false) }
+
+// WithAllLegal returns the target as it would be if some register class held every type.
+func (t *Target) WithAllLegal() *Target {
+	widest, _ := read(t.Records, true)
+	return widest
+}
+
+func read(set *records.Set, allLegal bool) (*Target, []*diag.Diagnostic) {
 	t := &Target{Records: set, Release: ReleaseOf(set)}
 	var found faults
 	if !t.findRecord(&found) {
@@ -64,7 +72,7 @@ func Read(set *records.Set) (*Target, []*diag.Diagnostic) {
 	}
 	found = append(found, t.Release.checkConstructs(set)...)
 	t.classify()
-	if !t.readModes(&found) || !t.readTypes(&found) {
+	if !t.readModes(&found) || !t.readTypes(&found, allLegal) {
 		return nil, found
 	}
 	t.readRegisters(&found)

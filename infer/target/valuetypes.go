@@ -66,7 +66,7 @@ func (t *Target) choices(r *records.Record, trait Traits, what string, found *fa
 }
 
 // readTypes builds the universe, which needs the types of the register classes too.
-func (t *Target) readTypes(found *faults) bool {
+func (t *Target) readTypes(found *faults, allLegal bool) bool {
 	before := len(*found)
 	all := t.Instances("ValueType")
 	infos := t.readPlainTypes(all, found)
@@ -86,7 +86,13 @@ func (t *Target) readTypes(found *faults) bool {
 	if len(*found) > before {
 		return false
 	}
-	u := types.NewUniverse(infos, legal.Union())
+	held := legal.Union()
+	for i, info := range infos {
+		if allLegal && info.Bits != types.NoSize && !strings.HasSuffix(info.Name, "Any") && !strings.HasSuffix(info.Name, "PTR") {
+			held.Add(types.Type(i))
+		}
+	}
+	u := types.NewUniverse(infos, held)
 	t.Types = u
 	for _, vt := range t.valueTypes {
 		vt.domain = u.Intern(u.Expand(vt.entries))
