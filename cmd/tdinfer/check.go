@@ -91,7 +91,5 @@ func (f *findings) add(b *check.Backend) {
 		}
 	}
 	f.verdicts = append(f.verdicts, render.Verdict(b, f.strict))
-	if b.Types != nil {
-		f.patterns += b.Types.PatternCount()
-	}
+	f.patterns += b.PatternsChecked()
 }

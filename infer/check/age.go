@@ -20,22 +20,32 @@ func (b *Backend) blameRelease(list []*diag.Diagnostic) []*diag.Diagnostic {
 		isOperator := strings.HasPrefix(d.Span.Text(), "!") && d.Records == nil
 		return inHeaders(d) && d.Missing == "" && (d.Code == diag.Syntax || isOperator)
 	})
+	release := target.ReleaseOf(b.Records)
+	older := release.Older && b.Records.Class("RegisterClass") != nil // or an error has hidden the release
 	if first < 0 {
+		if older && len(list) > 0 {
+			return withHelp(list, 0, fmt.Sprintf("this tree may be too old: its headers are from before LLVM %d, and the language has changed", target.Oldest))
+		}
 		return list
 	}
-	d, release := *list[first], target.ReleaseOf(b.Records)
+	d := *list[first]
 	switch {
-	case release.Older && b.Records.Class("RegisterClass") != nil:
+	case older:
 		d.Message += fmt.Sprintf("; this tree is too old: its headers are from before LLVM %d", target.Oldest)
 	case release.Newer:
 		d.Message += fmt.Sprintf("; these headers are newer than LLVM %d, the last release that tdinfer knows", target.Newest)
 	case release.Major == target.Newest:
-		d.Help = strings.TrimPrefix(d.Help+"\n", "\n") +
-			fmt.Sprintf("if this is LLVM's own text, these headers are newer than LLVM %d, the last release that tdinfer knows", target.Newest)
-		return slices.Concat(list[:first], []*diag.Diagnostic{&d}, list[first+1:])
+		return withHelp(list, first, fmt.Sprintf("if this is LLVM's own text, these headers are newer than LLVM %d, the last release that tdinfer knows", target.Newest))
 	default:
 		return list
 	}
 	d.Help = fmt.Sprintf("tdinfer reads LLVM %d to %d", target.Oldest, target.Newest)
 	return append(slices.DeleteFunc(slices.Clone(list), inHeaders), &d)
+}
+
+// withHelp returns a copy of list in which one diagnostic has another line of help.
+func withHelp(list []*diag.Diagnostic, i int, help string) []*diag.Diagnostic {
+	d := *list[i]
+	d.Help = strings.TrimPrefix(d.Help+"\n"+help, "\n")
+	return slices.Concat(list[:i], []*diag.Diagnostic{&d}, list[i+1:])
 }

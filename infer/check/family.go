@@ -239,6 +239,10 @@ func (b *Backend) outlineAbsent(name string, file *source.File) absentFiles {
 			f.defines[h.Name[0]] = true
 		}
 	}
+	// The start of a name proves little, unless the file also defines a missing name outright.
+	if !slices.ContainsFunc(b.Records.Unknowns(), func(u records.Unknown) bool { return f.defines[u.Name] }) {
+		f.defms = nil
+	}
 	return absentFiles{f}
 }
 

@@ -1,6 +1,8 @@
 package check_test
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -21,9 +23,8 @@ var slips = flag.Int("slips", 0, "the number of slips to try in each of some sma
 
 // A slip is one token dropped, misspelt, or given a stray neighbour.
 type slip struct {
-	at     source.Span
-	text   string
-	inName bool
+	at   source.Span
+	text string
 }
 
 func (s slip) String() string {
@@ -32,6 +33,10 @@ func (s slip) String() string {
 
 func (s slip) result() string {
 	return s.at.File.Text[:s.at.Start] + s.text + s.at.File.Text[s.at.End:]
+}
+
+func (s slip) isOnLineOf(d *diag.Diagnostic) bool {
+	return d.Span.Path() == s.at.Path() && d.Span.Position().Line == s.at.Position().Line
 }
 
 var lexeme = regexp.MustCompile(`(?m)//.*|^#.*|(?s:/\*.*?\*/|\[\{.*?\}\])|"(?:[^"\\\n]|\\.)*"|[$!]?\w+|\S`)
@@ -75,7 +80,7 @@ func (y *typist) slip() slip {
 	case y.random.IntN(8) == 0:
 		return slip{at: at, text: text + " " + string(`;,)(<>}:@`[y.random.IntN(9)]) + " "}
 	case len(text) > 1 && text[0] >= 'A':
-		return slip{at, text + "q", true}
+		return slip{at: at, text: text + "q"}
 	}
 	return slip{at: at, text: " "}
 }
@@ -88,12 +93,11 @@ func (y *typist) errors(s slip) (*check.Backend, []*diag.Diagnostic) {
 	return b, diag.Split(b.Err())
 }
 
-// followOns returns what the backend reports past its syntax errors, if it has any, or else past its first error.
-func followOns(b *check.Backend, list []*diag.Diagnostic) []*diag.Diagnostic {
-	if len(b.Program.Diagnostics()) > 0 {
-		return slices.DeleteFunc(slices.Clone(list), func(d *diag.Diagnostic) bool { return d.Code == diag.Syntax })
-	}
-	return list[1:]
+// isFollowOn tells errors of a later stage than the first that failed. One stage may have several:
+// a def that is renamed in a multiclass leaves an unknown name for each defm.
+func isFollowOn(b *check.Backend) func(*diag.Diagnostic) bool {
+	stage := b.Records.Diagnostics()[0].Code
+	return func(d *diag.Diagnostic) bool { return d.Code != stage }
 }
 
 const exampleRoot = "../../examples/bpf/BPF.td"
@@ -152,7 +156,7 @@ func TestSlipsInUpstreamBackends(t *testing.T) {
 	}
 	for _, name := range []string{"BPF", "MSP430", "Lanai", "AVR", "Sparc", "XCore"} {
 		y := newTypist(t, filepath.Join(tdtest.Tree(t, "llvm22"), "lib", "Target", name, name+".td"))
-		var broken, single, typed int
+		var broken, single, near, typed int
 		for range *slips {
 			s := y.slip()
 			b, list := y.errors(s)
@@ -165,10 +169,23 @@ func TestSlipsInUpstreamBackends(t *testing.T) {
 			}
 			if len(list) == 1 {
 				single++
-			} else if extra := followOns(b, list); len(extra) > 0 {
+				if s.isOnLineOf(list[0]) {
+					near++
+				}
+			} else if slices.ContainsFunc(list, isFollowOn(b)) {
 				t.Errorf("%v\n%v", s, diag.Join(list[:min(4, len(list))]))
 			}
 		}
-		t.Logf("%s: %d slips broke the records, %d gave one error, %d left the other patterns checked", name, broken, single, typed)
+		t.Logf("%s: %d slips broke the records, %d gave one error, %d on that line, %d left the other patterns checked", name, broken, single, near, typed)
+	}
+}
+
+func TestContextEndsExpansion(t *testing.T) {
+	files := new(source.Store)
+	files.SetOverlay("long.td", `foreach i = 0...99999 in foreach j = 0...99999 in assert !ge(!add(i, j), 0), "";`)
+	// Expansion looks at the context many times before it reaches its limit, and later stages hardly at all.
+	b, err := check.File(newFuse(t.Context(), 20), "long.td", check.Options{Files: files})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, %v", b, err)
 	}
 }

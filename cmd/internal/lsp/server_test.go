@@ -305,3 +305,11 @@ func TestMemoryIsLevelAfter500Edits(t *testing.T) {
 		t.Error("memory grows")
 	}
 }
+
+func TestSyntaxErrorHidesNoTypeError(t *testing.T) {
+	e := start(t, utf8Capabilities)
+	e.open(instructionFile)
+	if list := e.write(instructionFile, e.text(instructionFile)+"def Half : SDNode<;\n"+badPattern); len(list) != 2 {
+		t.Errorf("want a syntax error and a type error, got %v", list)
+	}
+}

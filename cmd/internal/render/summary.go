@@ -42,9 +42,9 @@ func Verdict(b *check.Backend, strict bool) string {
 	if count.Warnings > 0 {
 		outcome = append(outcome, prose.Count(count.Warnings, "warning"))
 	}
-	if b.Typed() {
-		outcome = append(outcome, prose.Count(b.Types.PatternCount(), "pattern")+" checked")
-		basis = append(basis, b.Types.Target().Release.String())
+	if b.Typed() || b.PatternsChecked() > 0 {
+		outcome = append(outcome, prose.Count(b.PatternsChecked(), "pattern")+" checked")
+		basis = append(basis, b.PartialTypes.Target().Release.String())
 	}
 	if b.Prelude {
 		basis = append(basis, "built-in prelude")
