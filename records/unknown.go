@@ -3,6 +3,7 @@ package records
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -25,6 +26,14 @@ func (s *Set) Unknowns() []Unknown { return s.unknown }
 // LacksOperand reports whether an operand is unknown and unlike any name, as when its def was deleted.
 func (s *Set) LacksOperand() bool {
 	return slices.ContainsFunc(s.unknown, func(u Unknown) bool { return u.mayBeOperand })
+}
+
+// IsUnknownOperator reports whether a place starts with a bang operator that no known release has.
+func IsUnknownOperator(at source.Span) bool {
+	rest, isOperator := strings.CutPrefix(at.Text(), "!")
+	name := strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, unicode.IsLetter))
+	_, known := opcodesByName[name]
+	return isOperator && !known
 }
 
 // addFailures adds the errors of a finished run, and tells of each unknown name whether it came too late.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
@@ -17,8 +18,7 @@ func (b *Backend) blameRelease(list []*diag.Diagnostic) []*diag.Diagnostic {
 		return b.Headers != "" && strings.HasPrefix(d.Span.Path(), filepath.Join(b.Headers, "llvm")+string(filepath.Separator))
 	}
 	first := slices.IndexFunc(list, func(d *diag.Diagnostic) bool {
-		isOperator := strings.HasPrefix(d.Span.Text(), "!") && d.Records == nil
-		return inHeaders(d) && d.Missing == "" && (d.Code == diag.Syntax || isOperator)
+		return inHeaders(d) && d.Missing == "" && (d.Code == diag.Syntax || records.IsUnknownOperator(d.Span))
 	})
 	release := target.ReleaseOf(b.Records)
 	older := release.Older && b.Records.Class("RegisterClass") != nil // or an error has hidden the release
