@@ -50,13 +50,17 @@ func (s *solver) admit() {
 			s.checkMatchable(source, max(modes, 1))
 		} else {
 			s.drop(NoMode, source, i)
+			if !s.t.Release.SplitsModes {
+				s.checkMatchable(source, 0)
+				s.checkEmittable(result)
+			}
 		}
 	}
 	if len(s.survivors) > 0 {
 		s.checkEmittable(result)
 		s.checkPredicates()
-		if r := s.matchOnlyDefault; r != nil {
-			s.fail(Malformed, nil, "a default value of %s is a node to match, and cannot be emitted", r.Name()).span = target.FieldPlace(r, "DefaultOps")
+		if o := s.badDefault; o != nil {
+			s.fail(Malformed, nil, "a default value of %s is %s, and cannot be emitted", o.Record.Name(), o.BadDefault).span = target.FieldPlace(o.Record, "DefaultOps")
 		}
 	}
 }

@@ -48,8 +48,8 @@ func (s *solver) fillOperands(n *node, inst *target.Instruction) {
 	for i := inst.Defined; i < len(inst.Operands); i++ {
 		slot := inst.Operands[i]
 		if slot.HasDefault && (i < inst.Required || len(rest) == 0) {
-			if slot.MatchOnlyDefault {
-				s.matchOnlyDefault = slot.Record
+			if slot.BadDefault != "" {
+				s.badDefault = slot.Operand
 			}
 			continue
 		}

@@ -66,6 +66,9 @@ func (s *solver) checkMatchedNode(n *node, repeats bool) {
 		s.fail(Malformed, n, "%s belongs in a result, and cannot be matched", n.label())
 	case n.kind != Leaf && n.sym != nil && n.sym.Properties&(target.Commutative|target.Associative) != 0 && len(n.operands) < 2:
 		s.fail(OperandCount, n, "%s is commutative or associative, so it needs two operands", n.label()).declaredBy(n.sym.Record)
+	case n.kind == Leaf && n.name == "" && n.is(target.IsValueType) && n.is(target.IsModeSelect) && s.t.Release.NamesPlainTypes:
+		s.fail(Malformed, n, "%s depends on the mode, so it cannot be a type operand; write a pattern for each of its types", n.label()).
+			declaredBy(n.sym.Record)
 	case n.kind != Leaf || n.is(matchable) || n.sym.Role == target.SrcValue || n.sym.Role == target.ConstantVector:
 	case !n.is(target.IsComplex):
 		s.fail(Malformed, n, "%s cannot be matched: a leaf of a source must be a register class, a type, a fragment or a ComplexPattern", n.label()).
@@ -91,6 +94,9 @@ func (s *solver) inferAgain(source *node, modes types.Modes) {
 	size, steps := s.size, len(s.steps)
 	s.blind, s.relatedPointer = true, false
 	if blank := s.settleBlank(source); s.relatedPointer || !s.leavesRoom(blank) {
+		if !s.t.Release.SplitsModes {
+			modes = 1 // one pass serves them all
+		}
 		for mode := range modes.All() {
 			s.size = size
 			s.overwriteAll(s.settleBlank(source), mode)
@@ -140,8 +146,11 @@ func (s *solver) leavesRoom(blank *node) bool {
 
 func (s *solver) overwriteAll(blank *node, mode types.Mode) {
 	s.walkMatched(blank, func(n *node, _ bool) {
-		for i, final := range n.from.types {
-			if d := s.algebra.Project(final, mode); s.ok() && !s.algebra.Equal(n.types[i], d) {
+		for i, d := range n.from.types {
+			if s.t.Release.SplitsModes {
+				d = s.algebra.Project(d, mode)
+			}
+			if s.ok() && !s.algebra.Equal(n.types[i], d) {
 				s.assign(variable{n, i}, d, d, cause{reason: Copied, at: n, from: variable{n.from, i}})
 				s.settle(&s.scratch)
 			}
@@ -174,6 +183,9 @@ func (s *solver) checkEmittable(n *node) {
 		for _, operand := range n.operands {
 			s.checkEmittable(operand)
 		}
+	case n.is(target.IsRegisterByMode):
+		s.fail(Malformed, n, "%s is a RegisterByHwMode, which a pattern cannot emit; write a pattern for each of its registers", n.label()).
+			declaredBy(n.sym.Record)
 	case n.kind == Leaf && (n.is(emittable) || n.sym.Role == target.NoRegister):
 	case n.kind == Leaf && n.is(target.IsRegisterOperand) && s.t.Traits(n.sym.Record.Def("RegClass")).Any(target.IsRegisterClass):
 	default:

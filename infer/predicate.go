@@ -55,7 +55,10 @@ type refinement struct {
 const unchecked memoryKinds = 0
 
 func refinements(release target.Release) [16]refinement {
-	plain := load
+	plain, signed := load, load
+	if release.SignedAtomics {
+		signed |= atomicAccess
+	}
 	if release.AtomicExtensions {
 		plain |= atomicAccess
 	}
@@ -65,8 +68,8 @@ func refinements(release target.Release) [16]refinement {
 		{field: "IsUnindexed", allowed: load | store, suffices: load | store},
 		{field: "IsNonExtLoad", allowed: plain, suffices: plain, extension: true},
 		{field: "IsAnyExtLoad", allowed: plain, suffices: plain, extension: true},
-		{field: "IsSignExtLoad", allowed: load | atomicAccess, suffices: load | atomicAccess, extension: true},
-		{field: "IsZeroExtLoad", allowed: load | atomicAccess, suffices: load | atomicAccess, extension: true},
+		{field: "IsSignExtLoad", allowed: signed, suffices: signed, extension: true},
+		{field: "IsZeroExtLoad", allowed: signed, suffices: signed, extension: true},
 		{field: "IsTruncStore", allowed: store, suffices: store, twoWay: true},
 		{field: "AddressSpaces", allowed: unchecked, suffices: anyAccess},
 		{field: "IsAtomicOrderingMonotonic", allowed: atomicAccess, suffices: atomicAccess},
@@ -115,6 +118,8 @@ func predicateProblem(r *records.Record, release target.Release) string {
 	switch {
 	case immediate && kind&(load|store) != 0:
 		return kind.fields()[0] + " cannot go with ImmediateCode"
+	case immediate && !release.Older && (r.Get("IsAPInt") == nil || r.Get("IsAPFloat") == nil):
+		return "ImmediateCode needs a fragment that derives from ImmLeaf"
 	case immediate:
 		return ""
 	case kind&(kind-1) != 0:

@@ -217,7 +217,9 @@ func (s *solver) readOperator(sym *target.Symbol, dag *records.Dag, at site, whe
 
 func allowed(kind NodeKind, sym *target.Symbol, where place) bool {
 	switch kind {
-	case Instruction, Transform:
+	case Instruction: // DefaultOps are typed before any instruction is known
+		return where == inResult
+	case Transform:
 		return where.emits()
 	case Intrinsic:
 		return !where.emits()

@@ -19,7 +19,7 @@ import (
 
 // TestRules holds each small case to its expectation, and to llvm-tblgen's verdict and types.
 func TestRules(t *testing.T) {
-	for _, release := range []int{16, 19, 21, 22} {
+	for _, release := range []int{14, 15, 16, 19, 21, 22} {
 		t.Run(strconv.Itoa(release), func(t *testing.T) {
 			tblgen := tdtest.Program(t, "llvm-tblgen", release)
 			opts := caseOptions(t, release)

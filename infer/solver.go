@@ -39,8 +39,8 @@ type solver struct {
 	relatedPointer bool
 	// restless is from the last sweep.
 	restless restless
-	// matchOnlyDefault is an operand whose default the result relies on, though it cannot be emitted.
-	matchOnlyDefault *records.Record
+	// badDefault is an operand whose default the result relies on, though it cannot be emitted.
+	badDefault *target.Operand
 
 	size, depth, visits int
 	uncounted           int64 // work not yet added to the total
@@ -59,7 +59,7 @@ type solver struct {
 
 // begin forgets the last record's outcome. Its trees stay valid until the arena is reset.
 func (s *solver) begin(r *records.Record) {
-	s.record, s.fault, s.drops, s.matchOnlyDefault = r, nil, nil, nil
+	s.record, s.fault, s.drops, s.badDefault = r, nil, nil, nil
 	if s.tracing {
 		s.stages = append(s.stages, stage{len(s.steps), r})
 	}

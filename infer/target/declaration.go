@@ -64,7 +64,7 @@ func (t *Target) Declaration(intrinsic *records.Record) *Declaration {
 	for _, field := range []string{"RetTypes", "ParamTypes"} {
 		d.Results = len(d.Slots)
 		for _, r := range intrinsic.Defs(field) {
-			s := DeclaredType{record: r, Declared: typeOf(r), Source: -1, dependent: t.Traits(r).Any(isMatchType) || r.Get("OverloadIndex") != nil}
+			s := DeclaredType{record: r, Declared: typeOf(r), Source: -1, dependent: t.Traits(r).Any(isDependentType)}
 			if s.dependent {
 				s.Derivation = derivation(r)
 			}
@@ -81,12 +81,12 @@ func (t *Target) Declaration(intrinsic *records.Record) *Declaration {
 			d.Slots = append(d.Slots, s)
 		}
 	}
+	counted := d.Overloads
+	if t.Release.DependentTypes {
+		counted = d.Suffix
+	}
 	for i, s := range d.Slots {
-		field, counted := "Number", d.Overloads
-		if s.record.Get("OverloadIndex") != nil {
-			field, counted = "OverloadIndex", d.Suffix
-		}
-		if n, _ := s.record.Int(field); s.dependent && n >= 0 && n < int64(len(counted)) {
+		if n := overloadIndex(s.record); s.dependent && n >= 0 && n < len(counted) {
 			d.Slots[i].Source = counted[n]
 		}
 	}

@@ -75,7 +75,8 @@ func (t *Target) readInstruction(s *Symbol, found *faults) {
 		"isPreISelOpcode", "isEHScopeReturn", "isMoveReg", "isAdd", "isTrap", "isUnpredicable", "hasCtrlDep",
 		"isConvertibleToThreeAddress", "isRegSequence", "isExtractSubreg", "isInsertSubreg", "hasNoSchedulingInfo",
 		"FastISelShouldIgnore", "variadicOpsAreDefs", "isAuthenticated", "hasExtraSrcRegAllocReq",
-		"hasExtraDefRegAllocReq", "isMeta", "DisableEncoding", "supportsDeactivationSymbol")
+		"hasExtraDefRegAllocReq", "isMeta", "DisableEncoding", "supportsDeactivationSymbol",
+		"CodeSize", "ComplexDeprecationPredicate")
 	for _, flag := range Flags() {
 		if value, known := r.Int(flag.Field); !known {
 			inst.UnsetFlags |= flag.Effect
@@ -156,6 +157,10 @@ func (t *Target) readSlot(r *records.Record, inst *Instruction, slot Slot, names
 	if parts == nil {
 		return
 	}
+	if !t.Release.NamedParts {
+		found.add(r, slot.Span(), "naming the parts of an operand needs LLVM 16 or later, but this is read as %s", t.Release)
+		return
+	}
 	if len(parts.Args) != len(slot.Parts) || len(slot.Parts) == 0 {
 		found.add(r, slot.Span(), "%s has %d sub-operands, but %d are named here", class.Name(), len(slot.Parts), len(parts.Args)).
 			Notef(class.Head(), "%s is defined here", class.Name())
@@ -164,6 +169,8 @@ func (t *Target) readSlot(r *records.Record, inst *Instruction, slot Slot, names
 	for i, arg := range parts.Args {
 		if _, bare := arg.(records.Unset); !bare {
 			found.add(r, parts.ArgSpan(i), "a sub-operand must be a name alone")
+		} else if slot.Parts[i].Record == nil {
+			found.inField(class, "MIOperandInfo", "%s names the parts of %s, so each must be a record", r.Name(), class.Name())
 		}
 		claim(parts.ArgName(i), slot.Span)
 	}

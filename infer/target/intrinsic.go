@@ -25,37 +25,27 @@ type Parameter struct {
 
 func (t *Target) readIntrinsic(s *Symbol, found *faults) {
 	r := s.Record
-	results := found.defs(r, "RetTypes")
-	declared := append(results, found.defs(r, "ParamTypes")...)
-	var overloaded []*records.Record
-	for _, ty := range declared {
-		if t.overloaded(ty) {
-			overloaded = append(overloaded, ty)
-		}
-	}
+	declared, resolved, results := t.intrinsicTypes(r, found)
 	all := make([]Parameter, len(declared))
-	for i, ty := range declared {
-		all[i].Record = ty
-		if t.Traits(ty).Any(isMatchType) {
-			n, _ := ty.Int("Number")
-			if n < 0 || n >= int64(len(overloaded)) {
-				found.add(r, r.Head(), "%s matches overloaded type %d, but has only %d", r.Name(), n, len(overloaded))
-				continue
+	for i, ty := range resolved {
+		all[i] = Parameter{declared[i], t.typeField(ty, "VT", found)}
+		if vt := ty.Def("VT"); t.Traits(vt).Any(IsModeSelect) {
+			all[i].Domain = t.Types.Plain(types.Set{})
+			if t.Release.DeadIsError {
+				found.add(r, r.Head(), "no pattern can use %s, because its type %s depends on the mode", r.Name(), vt.Name())
 			}
-			ty = overloaded[n]
 		}
-		all[i].Domain = t.typeField(ty, "VT", found)
 	}
-	access, _ := readAccess(r)
-	s.Results = len(results)
+	access, _ := t.readAccess(r)
+	s.Results = results
 	s.Properties = t.intrinsicNodeProperties(r, found) | access.properties()
 	carrier := "intrinsic_wo_chain"
-	if len(results) == 0 {
+	if results == 0 {
 		carrier = "intrinsic_void"
-	} else if access.reads|access.writes != 0 || access.sideEffects {
+	} else if access.reads|access.writes != 0 || access.sideEffects || access.chained {
 		carrier = "intrinsic_w_chain"
 	}
-	s.Signature = &Signature{Results: all[:len(results)], Parameters: all[len(results):], Node: t.Records.Def(carrier)}
+	s.Signature = &Signature{Results: all[:results], Parameters: all[results:], Node: t.Records.Def(carrier)}
 	if s.Signature.Node == nil {
 		found.add(r, r.Head(), "%s needs the SDNode %s, which is not defined", r.Name(), carrier)
 	}
@@ -69,116 +59,61 @@ func (t *Target) intrinsicNodeProperties(r *records.Record, found *faults) Prope
 	return t.readProperties(r, found) & Effects
 }
 
-func (t *Target) overloaded(llvmType *records.Record) bool {
-	if vt := llvmType.Def("VT"); vt != nil && !t.Traits(llvmType).Any(isMatchType) {
-		return slices.Contains([]string{"iAny", "fAny", "vAny", "pAny", "iPTRAny", "Any"}, vt.Name())
-	}
-	return false
-}
-
-// places is a set of kinds of memory.
-type places uint8
-
-const (
-	argumentMemory places = 1 << iota
-	inaccessibleMemory
-	targetMemory0
-	targetMemory1
-	otherMemory
-	allMemory = otherMemory<<1 - 1
-)
-
-// access is what an intrinsic's properties say about its effects.
-type access struct {
-	reads, writes            places
-	sideEffects, commutative bool
-}
-
-func (a access) properties() Properties {
-	var all Properties
-	if a.reads != 0 {
-		all |= MayLoad
-	}
-	if a.writes != 0 {
-		all |= MayStore
-	}
-	if a.sideEffects || a.reads&a.writes == allMemory {
-		all |= SideEffects
-	}
-	if a.commutative {
-		all |= Commutative
-	}
-	return all
-}
-
-func memoryProperties(r *records.Record) []records.Value {
-	if list, ok := r.Get("IntrProperties").(*records.List); ok {
-		return list.Items
-	}
-	return r.List("Properties")
-}
-
-// readAccess also returns a property that contradicts those before it, if there is one.
-func readAccess(r *records.Record) (a access, conflict *records.Record) {
-	a = access{reads: allMemory, writes: allMemory}
-	for _, item := range memoryProperties(r) {
-		property, ok := item.(*records.Record)
-		if !ok {
+// intrinsicTypes returns the types of the results and then the parameters, both as declared and with
+// each dependent type replaced by the overloaded one that it refers to.
+func (t *Target) intrinsicTypes(r *records.Record, found *faults) (declared, resolved []*records.Record, results int) {
+	declared = found.defs(r, "RetTypes")
+	results = len(declared)
+	declared = append(declared, found.defs(r, "ParamTypes")...)
+	resolved = slices.Clone(declared)
+	overloads := slices.DeleteFunc(slices.Clone(declared), func(ty *records.Record) bool { return !t.isOverload(ty) })
+	for i, ty := range declared {
+		if (i < results || i < len(declared)-1) && t.endsParameters(ty) {
+			found.add(r, r.Head(), "%s can only be the last parameter type of %s", ty.Name(), r.Name())
+		}
+		// Without any overload LLVM 23 does not look at dependent types, and they stay OtherVT.
+		if !t.Traits(ty).Any(isDependentType) || t.Release.DependentTypes && len(overloads) == 0 {
 			continue
 		}
-		if property.Anonymous() {
-			a.limitByLocation(property)
-			continue
+		switch n := overloadIndex(ty); {
+		case n < 0 || n >= len(overloads):
+			found.add(r, r.Head(), "%s matches overloaded type %d, but has only %d", r.Name(), n, len(overloads))
+		case t.Traits(overloads[n]).Any(isDependentType):
+			found.add(r, r.Head(), "%s matches overloaded type %d, which itself depends on another", r.Name(), n)
+		default:
+			resolved[i] = overloads[n]
 		}
-		reads, writes := allMemory, allMemory
-		switch property.Name() {
-		case "IntrNoMem":
-			reads, writes = 0, 0
-		case "IntrReadMem":
-			if writes = 0; a.reads == 0 {
-				conflict = property
-			}
-		case "IntrWriteMem":
-			if reads = 0; a.writes == 0 {
-				conflict = property
-			}
-		case "IntrReadArgMem":
-			reads, writes = argumentMemory, 0
-		case "IntrArgMemOnly", "IntrReadWriteArgMem":
-			reads, writes = argumentMemory, argumentMemory
-		case "IntrInaccessibleMemOnly":
-			reads, writes = inaccessibleMemory, inaccessibleMemory
-		case "IntrInaccessibleMemOrArgMemOnly":
-			reads, writes = inaccessibleMemory|argumentMemory, inaccessibleMemory|argumentMemory
-		case "IntrHasSideEffects":
-			a.sideEffects = true
-		case "Commutative":
-			a.commutative = true
-		}
-		a.reads &= reads
-		a.writes &= writes
 	}
-	return a, conflict
+	return declared, resolved, results
 }
 
-// limitByLocation applies IntrRead<[...]> or IntrWrite<[...]>.
-func (a *access) limitByLocation(property *records.Record) {
-	for _, class := range property.Classes() {
-		switch class.Name() {
-		case "IntrRead":
-			a.reads &= locations(property)
-		case "IntrWrite":
-			a.writes &= locations(property)
+// overloadIndex returns the number of the overloaded type that an LLVMType depends on, or -1.
+func overloadIndex(llvmType *records.Record) int {
+	for _, field := range []string{"OverloadIndex", "Number"} {
+		if n, ok := llvmType.Int(field); ok {
+			return int(n)
 		}
 	}
+	return -1
 }
 
-func locations(property *records.Record) places {
-	var all places
-	for _, location := range property.Defs("MemLoc") {
-		all |= map[string]places{"InaccessibleMem": inaccessibleMemory, "TargetMem0": targetMemory0, "TargetMem1": targetMemory1}[location.Name()]
+// isOverload reports whether a type takes a number by which dependent types can refer to it.
+func (t *Target) isOverload(llvmType *records.Record) bool {
+	if t.Release.DependentTypes {
+		return t.Traits(llvmType).Any(isOverloadType)
 	}
-	return all
+	vt := llvmType.Def("VT")
+	return vt != nil && !t.Traits(llvmType).Any(isDependentType) &&
+		slices.Contains([]string{"iAny", "fAny", "vAny", "pAny", "iPTRAny", "Any"}, vt.Name())
+}
+
+// endsParameters reports whether a type may stand only at the end of a parameter list.
+func (t *Target) endsParameters(llvmType *records.Record) bool {
+	if t.Release.VoidIsVariadic {
+		vt := llvmType.Def("VT")
+		return vt != nil && vt.Name() == "isVoid"
+	}
+	return t.Release.ChecksVarargs && llvmType.Name() == "llvm_vararg_ty"
 }
 
 // IntrinsicName returns the name of an intrinsic in LLVM IR, without an overload suffix.

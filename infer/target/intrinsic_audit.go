@@ -15,9 +15,17 @@ func (t *Target) auditIntrinsics(found *faults) {
 	var generic []*records.Record
 	derived := make([]*records.Record, 0, len(all))
 	lastPrefix := ""
+	checked := make([]bool, len(t.Records.Records())) // the properties and lists of types that intrinsics share
+	for _, property := range t.Instances("IntrinsicProperty") {
+		if found.require(property, "IsDefault"); property.Bool("IsDefault") {
+			t.auditProperty(property, found)
+		}
+	}
 	for _, r := range all {
 		written, prefix := r.Text("LLVMName"), r.Text("TargetPrefix")
 		t.auditIntrinsic(r, written, prefix, found)
+		t.auditProperties(r, checked, found)
+		t.auditTypes(r, checked, found)
 		if prefix == "" {
 			generic = append(generic, r)
 		} else if prefix != lastPrefix {
@@ -44,7 +52,7 @@ func (t *Target) auditIntrinsics(found *faults) {
 }
 
 func (t *Target) auditIntrinsic(r *records.Record, written, prefix string, found *faults) {
-	found.require(r, "LLVMName", "TargetPrefix", "IntrProperties", "Properties", "DisableDefaultAttributes", "TypeInfo", "Types", "isOverloaded")
+	found.require(r, "LLVMName", "TargetPrefix", "IntrProperties", "Properties", "DisableDefaultAttributes", "TypeInfo", "Types", "isOverloaded", "TargetFeatures")
 	stem, ok := strings.CutPrefix(r.Name(), "int_")
 	if !ok {
 		found.add(r, r.Head(), "the name of an intrinsic's record must start with int_")
@@ -67,10 +75,22 @@ func (t *Target) auditIntrinsic(r *records.Record, written, prefix string, found
 	if limit := t.Release.MaxIntrinsicResults; limit > 0 && len(r.List("RetTypes")) > limit {
 		found.add(r, r.Head(), "an intrinsic may return at most %d values", limit)
 	}
-	if _, conflict := readAccess(r); conflict != nil {
+	if _, conflict := t.readAccess(r); conflict != nil {
 		found.add(r, r.Head(), "%s contradicts an earlier memory property of %s", conflict.Name(), r.Name())
 	}
 	t.intrinsicNodeProperties(r, found)
+}
+
+func (t *Target) auditTypes(r *records.Record, checked []bool, found *faults) {
+	shared := r.Def("TypeInfo")
+	if shared != nil && checked[shared.ID()] {
+		return
+	}
+	before := len(*found)
+	t.intrinsicTypes(r, found)
+	if shared != nil {
+		checked[shared.ID()] = len(*found) == before
+	}
 }
 
 // intrinsicNames finds intrinsics by their names in IR. Most are derived from the record's name.

@@ -1,8 +1,6 @@
 package target
 
 import (
-	"slices"
-
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
@@ -15,8 +13,8 @@ type Operand struct {
 	Untypable bool
 	// HasDefault says whether DefaultOps can fill the operand.
 	HasDefault bool
-	// MatchOnlyDefault says that a default is an SDNode or a ComplexPattern, which cannot be emitted.
-	MatchOnlyDefault bool
+	// BadDefault says why a result cannot rely on those values, or is empty.
+	BadDefault string
 	// Parts holds the entries of MIOperandInfo. They have no parts themselves.
 	Parts []Operand
 }
@@ -33,7 +31,9 @@ func (t *Target) readOperand(s *Symbol, found *faults) {
 	if s.Traits.Any(IsDefaultOperand) {
 		defaults := r.Dag("DefaultOps")
 		operand.HasDefault = defaults != nil && len(defaults.Args) > 0
-		operand.MatchOnlyDefault = operand.HasDefault && slices.ContainsFunc(defaults.Args, t.matchOnly)
+		if operand.HasDefault {
+			operand.BadDefault = t.unemittable(defaults, false, 0)
+		}
 	}
 	if s.Traits.Any(IsOperand | IsRegisterOperand) {
 		found.require(r, "PrintMethod", "EncoderMethod", "OperandType", "OperandNamespace")
@@ -54,14 +54,44 @@ func (t *Target) readOperand(s *Symbol, found *faults) {
 	s.Width = max(1, len(operand.Parts))
 }
 
-func (t *Target) matchOnly(value records.Value) bool {
-	value = t.uncast(value)
-	if dag, ok := value.(*records.Dag); ok {
-		operator, _ := dag.Operator.(*records.Record)
-		return t.Traits(operator).Any(IsNode | IsComplex)
+// unemittable describes the first unnamed argument of a dag in DefaultOps for which llvm-tblgen can write
+// no code, or returns "". sized says that a cast around the arguments gives them a fixed size.
+func (t *Target) unemittable(dag *records.Dag, sized bool, depth int) string {
+	operator, _ := dag.Operator.(*records.Record)
+	cast := t.valueTypes[operator]
+	if cast != nil {
+		sized = sized || t.HasFixedSize(cast.entries[0].Types.Min())
+	} else {
+		sized = false
 	}
-	leaf, _ := value.(*records.Record)
-	return t.Traits(leaf).Any(IsNode)
+	for i, arg := range dag.Args {
+		if dag.ArgName(i) != "" || depth > MaxDepth {
+			continue
+		}
+		inner, _ := arg.(*records.Dag)
+		r, _ := arg.(*records.Record)
+		if inner != nil {
+			r, _ = inner.Operator.(*records.Record)
+		}
+		_, literal := records.AsInt(arg)
+		switch traits := t.Traits(r); {
+		case traits.Any(IsNode) || traits.Any(IsComplex) && inner != nil:
+			return "a node to match"
+		case traits.Any(IsRegisterByMode):
+			return "a RegisterByHwMode"
+		case literal && t.Release.SizesResultLiterals && !sized && (cast != nil || !t.hasSizedInteger()):
+			return "a literal of a type without a fixed size"
+		case inner != nil:
+			if problem := t.unemittable(inner, sized, depth+1); problem != "" {
+				return problem
+			}
+		}
+	}
+	return ""
+}
+
+func (t *Target) hasSizedInteger() bool {
+	return !t.Types.Legal().Where(func(vt types.Type) bool { return t.Types.Info(vt).Integer && t.HasFixedSize(vt) }).Empty()
 }
 
 func hasOperator(dag *records.Dag, name string) bool {

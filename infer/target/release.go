@@ -17,30 +17,40 @@ type Release struct {
 	Older bool // the headers are older than Major, whose rules stand in for their own
 	Newer bool // the headers are newer than Major, likewise
 
-	DeadIsError          bool // a contradiction fails the run instead of dropping the pattern
-	NumericNames         bool // digits in record names compare as numbers
-	TypeFields           bool // value types state their attributes in fields
-	KeepsCastPredicates  bool // removing a redundant bitconvert that has a predicate is an error
-	Implicit             bool // instruction patterns may hold (implicit R)
-	ChecksWideLiterals   bool // literals of 32 bits or more are checked for range
-	ChecksIntrinsicNames bool // intrinsics may not clash by name
-	IntrinsicsByName     bool // target intrinsics are numbered by name, whatever their prefix
-	ReadsGISelCode       bool // a fragment's GISelPredicateCode must be set
-	AtomicExtensions     bool // IsNonExtLoad and IsAnyExtLoad may refine IsAtomic
-	DisableEncoding      bool // instructions have that field, and it must name operands
-	TypesByName          bool // a value type is identified by LLVMName, not by Value
-	PointerClasses       bool // a PointerLikeRegClass has the type iPTR
-	UniqueModes          bool // a HwModeSelect may list a mode only once
-	ByteCopyCost         bool // a register class's CopyCost must fit in eight bits
-	UniqueTuples         bool // no two tuples of registers may have one name
-	WholeCovers          bool // an index is made of all the parts of its register, or of none if one is artificial
-	ChecksClassSize      bool // a class whose first type depends on the mode must state its size
-	SizelessUntyped      bool // untyped has no size for a register class to take as its own
-	SizesResultLiterals  bool // the type of a literal in a result must have a fixed size
-	NeedsEveryMode       bool // asking a domain for a mode that it lacks, without a default, is a crash
-	MaxIntrinsicResults  int  // 0 if there is no limit
-	MaxPriority          int  // the greatest AllocationPriority of a register class
-	PointerBits          int  // the size that a size constraint takes iPTR to have
+	DeadIsError           bool // a contradiction fails the run instead of dropping the pattern
+	NumericNames          bool // digits in record names compare as numbers
+	TypeFields            bool // value types state their attributes in fields
+	KeepsCastPredicates   bool // removing a redundant bitconvert that has a predicate is an error
+	Implicit              bool // instruction patterns may hold (implicit R)
+	ChecksWideLiterals    bool // literals of 32 bits or more are checked for range
+	ChecksIntrinsicNames  bool // intrinsics may not clash by name
+	IntrinsicsByName      bool // target intrinsics are numbered by name, whatever their prefix
+	ReadsGISelCode        bool // a fragment's GISelPredicateCode must be set
+	AtomicExtensions      bool // IsNonExtLoad and IsAnyExtLoad may refine IsAtomic
+	DisableEncoding       bool // instructions have that field, and it must name operands
+	TypesByName           bool // a value type is identified by LLVMName, not by Value
+	PointerClasses        bool // a PointerLikeRegClass has the type iPTR
+	UniqueModes           bool // a HwModeSelect may list a mode only once
+	ByteCopyCost          bool // a register class's CopyCost must fit in eight bits
+	UniqueTuples          bool // no two tuples of registers may have one name
+	WholeCovers           bool // an index is made of all the parts of its register, or of none if one is artificial
+	ChecksClassSize       bool // a class whose first type depends on the mode must state its size
+	SizelessUntyped       bool // untyped has no size for a register class to take as its own
+	SizesResultLiterals   bool // the type of a literal in a result must have a fixed size
+	NeedsEveryMode        bool // asking a domain for a mode that it lacks, without a default, is a crash
+	PointerMeetsAll       bool // iPTR stands for any type, not only for a scalar integer
+	SignedAtomics         bool // IsSignExtLoad and IsZeroExtLoad may refine IsAtomic
+	NamedParts            bool // an operand list may name the parts of an operand, as in (mem $base, $offset):$address
+	IntersectsMemory      bool // properties such as IntrArgMemOnly narrow each other, instead of the last one counting
+	ChecksArgumentNumbers bool // an intrinsic's property with a negative ArgNo is a crash
+	VoidIsVariadic        bool // isVoid may stand only last among an intrinsic's parameters
+	ChecksVarargs         bool // and so may llvm_vararg_ty
+	DependentTypes        bool // an intrinsic's types refer to each other by OverloadIndex, not by Number
+	NamesPlainTypes       bool // matching the name of a type that depends on the mode is a crash
+	SplitsModes           bool // a pattern becomes one for each mode in which it has types, before any matcher is made
+	MaxIntrinsicResults   int  // 0 if there is no limit
+	MaxPriority           int  // the greatest AllocationPriority of a register class
+	PointerBits           int  // the size that a size constraint takes iPTR to have
 }
 
 // From LLVM 17 to 21, llvm-tblgen looks for the size of iPTR past the end of a table. The builds
@@ -50,31 +60,41 @@ const garbageBits = 1 << 30
 // rulesOf is the one table of what differs between releases.
 func rulesOf(major int) Release {
 	return Release{
-		Major:                major,
-		DeadIsError:          major >= 17,
-		NumericNames:         major >= 17,
-		TypeFields:           major >= 17,
-		KeepsCastPredicates:  major >= 19,
-		Implicit:             major < 20,
-		ChecksWideLiterals:   major >= 20,
-		ChecksIntrinsicNames: major >= 20,
-		IntrinsicsByName:     major >= 20,
-		ReadsGISelCode:       major >= 21,
-		AtomicExtensions:     major >= 21,
-		DisableEncoding:      major < 22,
-		TypesByName:          major >= 22,
-		PointerClasses:       major < 22,
-		UniqueModes:          major >= 22,
-		ByteCopyCost:         major >= 22,
-		UniqueTuples:         major >= 19,
-		WholeCovers:          major >= 20,
-		ChecksClassSize:      major >= 22,
-		SizelessUntyped:      major < 17,
-		SizesResultLiterals:  major == 20 || major == 21,
-		NeedsEveryMode:       major < 17,
-		MaxIntrinsicResults:  map[int]int{20: 9, 21: 9, 22: 257, 23: 257}[major],
-		MaxPriority:          cmp.Or(map[int]int{14: 63, 15: 63}[major], 31),
-		PointerBits:          map[int]int{14: types.NoSize, 15: types.NoSize, 16: types.NoSize, 18: garbageBits, 19: garbageBits, 21: garbageBits}[major],
+		Major:                 major,
+		DeadIsError:           major >= 17,
+		NumericNames:          major >= 17,
+		TypeFields:            major >= 17,
+		KeepsCastPredicates:   major >= 19,
+		Implicit:              major < 20,
+		ChecksWideLiterals:    major >= 20,
+		ChecksIntrinsicNames:  major >= 20,
+		IntrinsicsByName:      major >= 20,
+		ReadsGISelCode:        major >= 21,
+		AtomicExtensions:      major >= 21,
+		DisableEncoding:       major < 22,
+		TypesByName:           major >= 22,
+		PointerClasses:        major < 22,
+		UniqueModes:           major >= 22,
+		ByteCopyCost:          major >= 22,
+		UniqueTuples:          major >= 19,
+		WholeCovers:           major >= 20,
+		ChecksClassSize:       major >= 22,
+		SizelessUntyped:       major < 17,
+		SizesResultLiterals:   major == 20 || major == 21,
+		NeedsEveryMode:        major < 17,
+		PointerMeetsAll:       major < 15,
+		SignedAtomics:         major >= 15,
+		NamedParts:            major >= 16,
+		IntersectsMemory:      major >= 16,
+		ChecksArgumentNumbers: major >= 16,
+		VoidIsVariadic:        major < 17,
+		ChecksVarargs:         major >= 23,
+		DependentTypes:        major >= 23,
+		NamesPlainTypes:       major >= 22,
+		SplitsModes:           major < 23,
+		MaxIntrinsicResults:   map[int]int{20: 9, 21: 9, 22: 257, 23: 257}[major],
+		MaxPriority:           cmp.Or(map[int]int{14: 63, 15: 63}[major], 31),
+		PointerBits:           map[int]int{14: types.NoSize, 15: types.NoSize, 16: types.NoSize, 18: garbageBits, 19: garbageBits, 21: garbageBits}[major],
 	}
 }
 

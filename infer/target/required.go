@@ -11,8 +11,9 @@ var requiredFields = []struct {
 	{"Register", []string{"Aliases", "AsmName", "CostPerUse", "CoveredBySubRegs", "PositionOrder", "isArtificial", "isConstant"}},
 	{"RegisterTuples", []string{"RegAsmNames"}},
 	{"RegInfo", []string{"RegSize", "SpillSize", "SpillAlignment"}},
-	{"RegInfoByHwMode", []string{"Modes", "Objects"}},
-	{"RegisterClass", []string{"AltOrders", "AltOrderSelect", "GeneratePressureSet", "GlobalPriority"}},
+	{"Target", []string{"RegistersAreIntervals"}},
+	{"ValueType", []string{"LLVMName", "Value", "AddrSpace"}},
+	{"RegisterClass", []string{"AltOrders", "AltOrderSelect", "GeneratePressureSet", "GlobalPriority", "SpillStackID"}},
 	{"RegisterCategory", []string{"Classes"}},
 	{"SDNodeXForm", []string{"Opcode", "XFormFunction"}},
 }

@@ -91,6 +91,8 @@ func (t *Target) Audit() []*diag.Diagnostic {
 		}
 	}
 	t.auditRequiredFields(&found)
+	t.auditModes(&found)
+	t.auditHeaders(&found)
 	if len(t.Instances("Instruction")) == 0 {
 		found.add(t.Record, t.Record.Head(), "target %s has no instructions", t.Name)
 	}
@@ -131,7 +133,8 @@ func (t *Target) findRecord(found *faults) bool {
 			Notef(t.Record.Head(), "the first is %s", t.Name)
 	}
 	if info := t.Record.Def("InstructionSet"); info != nil {
-		t.GuessesFlags = info.Bool("guessInstructionProperties")
+		found.require(info, "guessInstructionProperties")
+		t.GuessesFlags = info.Bool("guessInstructionProperties") || info.Get("guessInstructionProperties") == records.Unset{}
 	} else {
 		t.GuessesFlags = true
 		found.add(t.Record, t.Record.Head(), "target %s does not set InstructionSet", t.Name)

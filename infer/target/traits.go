@@ -9,7 +9,7 @@ import (
 
 // Traits is the set of LLVM's classes, among those that typing knows, that a record derives from.
 // A record may have several: many an Operand is also a fragment or a ComplexPattern.
-type Traits uint32
+type Traits uint64
 
 // The traits.
 const (
@@ -19,6 +19,7 @@ const (
 	IsRegisterClass
 	IsClassByMode
 	IsRegisterOperand
+	IsRegisterByMode
 	IsPointerClass
 	IsSubRegIndex
 	IsCondCode
@@ -36,7 +37,11 @@ const (
 	IsPredicate
 	isTuples
 	isSaveList
-	isMatchType
+	isDependentType
+	isOverloadType
+	isLocationList
+	isArgumentInfo
+	isImmediateArgument
 	classified
 )
 
@@ -77,7 +82,9 @@ func (t *Target) classify() {
 		"SDNode": IsNode, "Intrinsic": IsIntrinsic, t.fragmentClass(): IsFragment, "OutPatFrag": IsOutFragment,
 		"ComplexPattern": IsComplex, "SDNodeXForm": IsTransform, "Instruction": IsInstruction,
 		"Pattern": IsPattern, "Predicate": IsPredicate, "RegisterTuples": isTuples, "CalleeSavedRegs": isSaveList,
-		"LLVMMatchType": isMatchType,
+		"RegisterByHwMode": IsRegisterByMode, "LLVMMatchType": isDependentType, "LLVMDependentType": isDependentType,
+		"LLVMAnyType": isOverloadType, "LLVMPartiallyDependentType": isOverloadType, "IntrRead": isLocationList,
+		"IntrWrite": isLocationList, "ArgInfo": isArgumentInfo, "ImmArg": isImmediateArgument,
 	} {
 		byClass[t.Records.Class(name)] = trait
 	}

@@ -17,54 +17,6 @@ type valueType struct {
 	domain  types.Domain // with overloads expanded
 }
 
-func (t *Target) readModes(found *faults) bool {
-	modes := t.Instances("HwMode")
-	slices.SortFunc(modes, t.Release.CompareNames)
-	t.Modes = []*records.Record{nil}
-	t.modeNumbers = map[*records.Record]types.Mode{}
-	for _, r := range modes {
-		if r.Name() == "DefaultMode" {
-			continue
-		}
-		if len(t.Modes) == types.MaxModes {
-			found.add(r, r.Head(), "a target may have at most %d hardware modes", types.MaxModes).Code = diag.Limit
-			return false
-		}
-		t.modeNumbers[r] = types.Mode(len(t.Modes))
-		t.Modes = append(t.Modes, r)
-	}
-	return true
-}
-
-// A choice is what a HwModeSelect gives for one mode.
-type choice struct {
-	mode   types.Mode
-	object *records.Record
-}
-
-// choices returns the objects of a HwModeSelect in rising order of mode. Each must have the trait.
-func (t *Target) choices(r *records.Record, trait Traits, what string, found *faults) []choice {
-	modes, objects := found.defs(r, "Modes"), found.defs(r, "Objects")
-	if len(modes) != len(objects) || len(modes) == 0 {
-		found.add(r, r.Head(), "%s needs one %s for each of its modes, but has %d for %d", r.Name(), what, len(objects), len(modes))
-		return nil
-	}
-	var list []choice
-	for i, object := range objects {
-		mode := t.modeNumbers[modes[i]]
-		switch {
-		case !t.Traits(object).Any(trait) || t.Traits(object).Any(IsModeSelect):
-			found.add(r, r.Head(), "%s gives %s for %s, which is no plain %s", r.Name(), object.Name(), modes[i].Name(), what)
-		case !slices.ContainsFunc(list, func(c choice) bool { return c.mode == mode }):
-			list = append(list, choice{mode, object})
-		case t.Release.UniqueModes:
-			found.add(r, r.Head(), "%s lists the mode %s twice", r.Name(), modes[i].Name())
-		}
-	}
-	slices.SortFunc(list, func(a, b choice) int { return cmp.Compare(a.mode, b.mode) })
-	return list
-}
-
 // readTypes builds the universe, which needs the types of the register classes too.
 func (t *Target) readTypes(found *faults, allLegal bool) bool {
 	before := len(*found)
@@ -209,8 +161,8 @@ func (t *Target) describeType(r *records.Record) (info types.Info, element *reco
 	size, _ := r.Int("Size")
 	info.Bits = int(size)
 	if info.Name == "iPTR" {
-		info.Bits = t.Release.PointerBits
-	} else if t.Release.SizelessUntyped && (info.Name == "Other" || info.Name == "Untyped") {
+		info.Bits, info.MeetsAll = t.Release.PointerBits, t.Release.PointerMeetsAll
+	} else if t.Release.SizelessUntyped && (info.Name == "Other" || info.Name == "Untyped" || !t.inHeaders(r.Span(), "ValueType")) {
 		info.Bits = types.NoSize
 	}
 	info.ScalableSize = info.Scalable || flag(r, "isRISCVVecTuple") || info.Name == "aarch64svcount"

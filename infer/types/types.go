@@ -26,6 +26,7 @@ type Info struct {
 	Scalable     bool // a vector whose length is a multiple of Count
 	ScalableSize bool // the size is a multiple of Bits, as it is for some types that are no vectors
 	Capability   bool
+	MeetsAll     bool // of iPTR: it stands for every other type, not only for scalar integers
 	Element      Type // of a vector
 	Count        int  // of a vector's elements
 }

@@ -49,8 +49,12 @@ func NewUniverse(infos []Info, legal Set) *Universe {
 	u.scalars = all.Without(u.vectors)
 	u.pointer = u.Named("iPTR")
 	u.sizeless = all.Where(func(t Type) bool { return infos[t].Bits == NoSize })
+	pointees := u.integers.And(u.scalars)
+	if !u.pointer.Empty() && infos[u.pointer.Min()].MeetsAll {
+		pointees = all.Without(u.pointer)
+	}
 	u.wildcards = []wildcard{
-		{u.pointer, u.integers.And(u.scalars)},
+		{u.pointer, pointees},
 		{u.Named("cPTR"), all.Where(func(t Type) bool { return infos[t].Capability })},
 	}
 	u.domains.Store(&[]*interned{{}})

@@ -1,0 +1,110 @@
+package infer_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+)
+
+// rewrite overlays a file with its text after replacements, which come in pairs. Each must apply.
+func rewrite(t *testing.T, files *source.Store, path string, replacements ...string) {
+	t.Helper()
+	text := string(must(os.ReadFile(path)))
+	for pair := range slices.Chunk(replacements, 2) {
+		old := regexp.MustCompile("(?ms)" + pair[0])
+		if !old.MatchString(text) {
+			t.Fatalf("%s has no %s", path, pair[0])
+		}
+		text = old.ReplaceAllString(text, pair[1])
+	}
+	files.SetOverlay(path, text)
+}
+
+// reshapedAs23 returns a store in which LLVM 22's headers have the changes of 23 that bear on typing.
+func reshapedAs23(t *testing.T, headers string) *source.Store {
+	files := new(source.Store)
+	rewrite(t, files, filepath.Join(headers, "llvm", "IR", "Intrinsics.td"),
+		`^class (ImmArg|TypeInfoGen)<.*?^}`, "",
+		`^class LLVMMatchType<.*?^(def llvm_void_ty)`, string(must(os.ReadFile("testdata/Dependent23.td")))+"$1")
+	rewrite(t, files, filepath.Join(headers, "llvm", "IR", "IntrinsicsAMDGPU.td"), `\)\.Number\b`, ").OverloadIndex")
+	rewrite(t, files, filepath.Join(headers, "llvm", "Target", "Target.td"),
+		`unknown:\$implsrc, `, "",
+		`^class RegisterOperand<.*?^}`, `$0
+			class RegisterByHwMode<RegisterClassLike within, list<HwMode> modes, list<Register> choices>
+				: HwModeSelect<modes, !size(choices)>, RegisterOperand<within> { list<Register> Objects = choices; }`,
+		`list<SubtargetFeature> Implies = i;`, "list<SubtargetFeature> Implies = !sort(feature, i, feature.Name);")
+	return files
+}
+
+func TestRulesOf23(t *testing.T) {
+	opts := caseOptions(t, 22)
+	opts.Files = reshapedAs23(t, tdtest.Headers(t, 22))
+	for _, file := range must(txtar.ParseFile("testdata/llvm23.txt")).Files {
+		t.Run(file.Name, func(t *testing.T) {
+			checkExpectation(t, must(check.File(t.Context(), writeRoot(t, string(file.Data)), opts)), string(file.Data), 23)
+		})
+	}
+}
+
+// The backends lose the first operand of SUBREG_TO_REG, as they did in LLVM 23.
+func TestBackendsOf22KeepTheirTypesAs23(t *testing.T) {
+	tree := tdtest.Tree(t, "llvm22")
+	written := regexp.MustCompile(`\(SUBREG_TO_REG\s*\(\w+ \d\),`)
+	printed := regexp.MustCompile(`(\(SUBREG_TO_REG\S*( \S+ })+) \d:{[^}]*},`)
+	typed := func(t *testing.T, root string, files *source.Store, release string) string {
+		b := must(check.File(t.Context(), root, check.Options{Files: files}))
+		if b.Err() != nil || b.Types.Target().Release.String() != release {
+			t.Fatalf("want a pass as %s, got %v", release, b.Err())
+		}
+		var lines []string
+		for p := range b.Types.Patterns() {
+			lines = append(lines, fmt.Sprintf("%s -> %s", p.Source, p.Result))
+		}
+		return normalized(strings.Split(anonymous.ReplaceAllString(strings.Join(lines, "\n"), "anonymous"), "\n"))
+	}
+	for _, name := range []string{"BPF", "LoongArch", "WebAssembly"} {
+		t.Run(name, func(t *testing.T) {
+			dir, files := filepath.Join(tree, "lib", "Target", name), reshapedAs23(t, filepath.Join(tree, "include"))
+			for _, path := range must(filepath.Glob(filepath.Join(dir, "*.td"))) {
+				files.SetOverlay(path, written.ReplaceAllString(string(must(os.ReadFile(path))), "(SUBREG_TO_REG"))
+			}
+			root := filepath.Join(dir, name+".td")
+			want := normalized(strings.Split(printed.ReplaceAllString(typed(t, root, nil, "LLVM 22"), "$1"), "\n"))
+			if got := typed(t, root, files, "LLVM 23"); got != want {
+				t.Errorf("as LLVM 23:\n%.2000s\nas LLVM 22:\n%.2000s", got, want)
+			}
+		})
+	}
+}
+
+func TestHeadersAfter23AreNamedSo(t *testing.T) {
+	opts := caseOptions(t, 22)
+	opts.Files = reshapedAs23(t, tdtest.Headers(t, 22))
+	b := must(check.File(t.Context(), writeRoot(t, "class ProcessorAlias { string Alias; }"), opts))
+	if got := b.Types.Target().Release.String(); got != "LLVM after 23" {
+		t.Errorf("the release is %s", got)
+	}
+}
+
+func TestHeadersThatLostARecordAreRejected(t *testing.T) {
+	for name, file := range map[string]string{"PHI": "Target.td", "G_FCEIL": "GenericOpcodes.td", "intrinsic_void": "TargetSelectionDAG.td"} {
+		opts, dir := caseOptions(t, 22), filepath.Join(tdtest.Headers(t, 22), "llvm", "Target")
+		opts.Files = new(source.Store)
+		rewrite(t, opts.Files, filepath.Join(dir, file), `^def `+name+`\b`, "def RENAMED")
+		opts.Files.SetOverlay(filepath.Join(dir, "GlobalISel", "SelectionDAGCompat.td"), "") // it names them
+		got := must(check.File(t.Context(), writeRoot(t, ""), opts)).Diagnostics()
+		if len(got) != 1 || !strings.Contains(got[0].Message, "the headers do not define "+name+",") {
+			t.Errorf("without %s: %v", name, got)
+		}
+	}
+}
