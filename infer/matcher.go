@@ -66,6 +66,11 @@ func (s *solver) checkMatchedNode(n *node, repeats bool) {
 		s.fail(Malformed, n, "%s belongs in a result, and cannot be matched", n.label())
 	case n.kind != Leaf && n.sym != nil && n.sym.Properties&(target.Commutative|target.Associative) != 0 && len(n.operands) < 2:
 		s.fail(OperandCount, n, "%s is commutative or associative, so it needs two operands", n.label()).declaredBy(n.sym.Record)
+	case len(n.operands) > 2 && n.sym.Properties&target.Associative != 0 && len(terms(n, n.sym)) == 3:
+		s.fail(OperandCount, n, "%s is associative, so a nest of it is regrouped in pairs, but it has %d operands", n.label(), len(n.operands)).
+			declaredBy(n.sym.Record)
+	case n.is(target.IsComplex) && n.sym.Width < 0:
+		s.fail(Malformed, n, "the ComplexPattern %s yields a negative number of operands", n.label()).declaredBy(n.sym.Record)
 	case n.kind == Leaf && n.name == "" && n.is(target.IsValueType) && n.is(target.IsModeSelect) && s.t.Release.NamesPlainTypes:
 		s.fail(Malformed, n, "%s depends on the mode, so it cannot be a type operand; write a pattern for each of its types", n.label()).
 			declaredBy(n.sym.Record)

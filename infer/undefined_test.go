@@ -13,6 +13,9 @@ func TestWhatTheReferenceCannotFinishIsRejected(t *testing.T) {
 		"never finishes": `
 			def mask : SDNode<"ToyISD::M", SDTypeProfile<1, 0, [SDTCVecEltisVT<0, i1>]>>;
 			def unused : PatFrag<(ops), (mask)>;`,
+		"negative number of operands": `
+			def address : ComplexPattern<i32, -1, "select">;
+			def : Pat<(ctpop address:$a), (ONE $a)>;`,
 		"has an out with default values": `
 			def carry : OperandWithDefaultOps<i32, (ops (i32 zero_reg))>;
 			def SETS : Op<(outs Word:$d, carry:$c), (ins Word:$a)>;

@@ -56,7 +56,7 @@ func (s *solver) rearrangements(n *node) [][]*node {
 
 // terms returns the operands of a nest of one operator. A node with a name or code is not opened.
 func terms(n *node, operator *target.Symbol) []*node {
-	if n.sym != operator || len(n.operands) != 2 || n.name != "" || n.calls != nil || n.transform != nil {
+	if n.sym != operator || len(n.operands) < 2 || n.name != "" || n.calls != nil || n.transform != nil {
 		return []*node{n}
 	}
 	return append(terms(n.operands[0], operator), terms(n.operands[1], operator)...)
