@@ -50,7 +50,7 @@ func (t *Target) readClassTypes(found *faults) types.Entries {
 }
 
 func (t *Target) readRegisters(found *faults) {
-	bank := newRegisterBank(t, found)
+	bank, before := newRegisterBank(t, found), len(*found)
 	for _, r := range t.Instances("RegisterTuples") {
 		bank.expand(r)
 	}
@@ -59,6 +59,7 @@ func (t *Target) readRegisters(found *faults) {
 		slices.Sort(class.members)
 		t.checkClass(class, bank, found)
 	}
+	bank.faulty = len(*found) > before
 	t.registers = bank
 }
 

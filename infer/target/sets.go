@@ -34,6 +34,7 @@ type registerBank struct {
 	byName   map[string]bool // of tuples
 	expanded map[*records.Record][]register
 	marks    marks[register]
+	faulty   bool // some set could not be evaluated, so an empty one proves nothing
 	work     int
 	depth    int
 	verb     *regexp.Regexp

@@ -36,6 +36,8 @@ type Symbol struct {
 
 	// Faults lists what is wrong with the declaration. A symbol with faults must not be typed.
 	Faults []*diag.Diagnostic
+	// Hollow lists the classes without a real register that it stands for. They are faults only on use.
+	Hollow []*diag.Diagnostic
 }
 
 // Symbol returns the meaning of a record.
@@ -78,7 +80,7 @@ func (t *Target) readLeaf(s *Symbol, found *faults) {
 	s.Leaf = true
 	switch {
 	case s.Traits.Any(IsRegisterOperand | IsRegisterClass | IsClassByMode):
-		s.Named = s.Operand.Domain
+		s.Named, s.Hollow = s.Operand.Domain, t.hollowClasses(r)
 	case s.Traits.Any(IsRegister):
 		s.Named = t.listDomain(t.registerTypes(r))
 	case s.Traits.Any(IsSubRegIndex):
