@@ -209,7 +209,7 @@ func (g *layoutGenerator) class() {
 		members = "(add " + commas(g.some(1, 3, g.named...)) + ")"
 	}
 	alignment := g.oneOf("8 32 32 64")
-	if g.slip() {
+	if g.slip() || g.chance(5) {
 		alignment = g.oneOf("0 24")
 	}
 	g.line(`def %s : RegisterClass<"Toy", [%s], %s, (add %s)> { %s }`, name, g.oneOf("i32 i64"), alignment, members, g.maybe(20, "let isAllocatable = 0;"))

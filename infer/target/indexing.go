@@ -69,19 +69,18 @@ func conflictAt(at nodeID, others []nodeID, format string, args ...any) *conflic
 	return &conflict{at: at, others: others, message: fmt.Sprintf(format, args...)}
 }
 
-// firstConflict returns nil if the layout is sound, and the work that it took to tell.
-func (l *layout) firstConflict() (*conflict, int) {
+// index works up to the first conflict, which is nil if the layout is sound.
+func (l *layout) index() (*indexing, *conflict) {
 	x := &indexing{layout: l, pairs: maps.Clone(l.composed), below: make([][]member, len(l.nodes)), state: make([]progress, len(l.nodes))}
 	for _, declared := range l.indices {
 		x.inferred = append(x.inferred, indexFacts{parts: declared.parts, shownBy: noNode})
 	}
 	for _, id := range l.order {
 		if c := x.visit(id); c != nil {
-			return c, x.work
+			return x, c
 		}
 	}
-	c := x.findSpans()
-	return c, x.work
+	return x, x.findSpans()
 }
 
 func (x *indexing) spend(amount int, at nodeID) *conflict {

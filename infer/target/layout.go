@@ -15,6 +15,7 @@ type layout struct {
 	order    []nodeID // the order in which they get their indices, on which the verdict can depend
 	indices  []declaredIndex
 	composed map[[2]indexID]indexID // by ComposedOf
+	ids      table[register, nodeID]
 	release  Release
 }
 
@@ -26,9 +27,10 @@ type indexID int32
 
 // A node is a register or a tuple.
 type node struct {
-	def     *records.Record // for a tuple, its RegisterTuples
-	name    string
-	members []member
+	def      *records.Record // for a tuple, its RegisterTuples
+	register register
+	name     string
+	members  []member
 
 	tuple, covered, artificial bool
 	position                   int64
@@ -58,20 +60,19 @@ func (t *Target) readLayout(found *faults) *layout {
 	l := layoutReader{&layout{release: t.Release}, found, map[*records.Record]indexID{}}
 	l.readIndices(slices.SortedFunc(slices.Values(t.Instances("SubRegIndex")), records.CompareNames))
 	bank, defs := t.registers, t.Instances("Register")
-	var ids table[register, nodeID]
+	ids := &l.ids
 	ids.clear()
 	for i, r := range defs {
 		ids.set(register(r.ID()), nodeID(i))
 	}
 	l.nodes = make([]node, 0, len(defs)+len(bank.tuples))
 	for _, r := range defs {
-		n := node{def: r, name: r.Name(), covered: r.Bool("CoveredBySubRegs"), artificial: r.Bool("isArtificial")}
+		n := node{def: r, register: register(r.ID()), name: r.Name(), covered: r.Bool("CoveredBySubRegs"), artificial: r.Bool("isArtificial")}
 		n.position, _ = r.Int("PositionOrder")
 		subs := found.defs(r, "SubRegs")
 		indices, ok := l.indicesOf(r, len(subs))
 		for i, index := range indices {
-			id, _ := ids.get(register(subs[i].ID()))
-			n.members = append(n.members, member{index, id})
+			n.members = append(n.members, member{index, l.nodeOf(register(subs[i].ID()))})
 		}
 		n.setAside = !ok
 		l.nodes = append(l.nodes, n)
@@ -83,20 +84,24 @@ func (t *Target) readLayout(found *faults) *layout {
 			last = made.def
 			indices, _ = l.indicesOf(last, len(made.members))
 		}
-		n := node{def: made.def, name: made.name, tuple: true, covered: true, setAside: indices == nil}
+		n := node{def: made.def, register: register(len(bank.all) + i), name: made.name, tuple: true, covered: true, setAside: indices == nil}
 		n.members = make([]member, len(indices))
 		for j, index := range indices {
-			id, _ := ids.get(made.members[j])
-			n.members[j] = member{index, id}
+			n.members[j] = member{index, l.nodeOf(made.members[j])}
 		}
 		if first, ok := ids.get(made.members[0]); ok {
 			n.artificial, n.position = l.nodes[first].artificial, l.nodes[first].position
 		}
-		ids.set(register(len(bank.all)+i), nodeID(len(l.nodes)))
+		ids.set(n.register, nodeID(len(l.nodes)))
 		l.nodes = append(l.nodes, n)
 	}
 	l.sort()
 	return l.layout
+}
+
+func (l *layout) nodeOf(r register) nodeID {
+	id, _ := l.ids.get(r)
+	return id
 }
 
 func (l layoutReader) readIndices(defs []*records.Record) {

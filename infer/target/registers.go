@@ -105,10 +105,10 @@ func (t *Target) givesClassSize(vt *records.Record) bool {
 }
 
 func hasDefaultMode(modeSelect *records.Record) bool {
-	return modeSelect != nil && slices.ContainsFunc(modeSelect.Defs("Modes"), func(mode *records.Record) bool {
-		return mode.Name() == "DefaultMode"
-	})
+	return modeSelect != nil && slices.ContainsFunc(modeSelect.Defs("Modes"), isDefaultMode)
 }
+
+func isDefaultMode(mode *records.Record) bool { return mode.Name() == "DefaultMode" }
 
 func (c *RegisterClass) has(member register) bool {
 	_, ok := slices.BinarySearch(c.members, member)

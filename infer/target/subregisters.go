@@ -14,6 +14,7 @@ import (
 // auditSubRegisters reports each conflict of the layout once. To see past one, it mends the slip that
 // caused it, or else sets the register aside with all that are written like it.
 func (t *Target) auditSubRegisters(found *faults) {
+	before := len(*found)
 	a := layoutAudit{layout: t.readLayout(found), found: found}
 	a.setAsideHolders()
 	for c := a.try(); c != nil; {
@@ -33,17 +34,24 @@ func (t *Target) auditSubRegisters(found *faults) {
 		a.setAsideHolders()
 		c = a.try()
 	}
+	if len(*found) == before && !t.registers.faulty {
+		if c := t.auditSubclasses(a.last, found); c != nil {
+			a.report(c)
+		}
+	}
 }
 
 type layoutAudit struct {
 	*layout
 	found *faults
 	work  int // of all tries
+	last  *indexing
 }
 
 func (a *layoutAudit) try() *conflict {
-	c, work := a.firstConflict()
-	a.work += work + storeCost*(len(a.nodes)+len(a.indices))
+	x, c := a.index()
+	a.last = x
+	a.work += x.work + storeCost*(len(a.nodes)+len(a.indices))
 	return c
 }
 
