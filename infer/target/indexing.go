@@ -23,6 +23,7 @@ type indexing struct {
 	inferred []indexFacts // for every index
 	pairs    map[[2]indexID]indexID
 	below    [][]member // each register's sub-registers, by index
+	spanned  [][]member // those that nobody lists; a row that no index stands for is numbered past the indices
 	state    []progress
 	// lossy says that a sub-register lost its index to another, so that not all nested ones are listed.
 	lossy bool
@@ -71,7 +72,11 @@ func conflictAt(at nodeID, others []nodeID, format string, args ...any) *conflic
 
 // index works up to the first conflict, which is nil if the layout is sound.
 func (l *layout) index() (*indexing, *conflict) {
-	x := &indexing{layout: l, pairs: maps.Clone(l.composed), below: make([][]member, len(l.nodes)), state: make([]progress, len(l.nodes))}
+	count := len(l.nodes)
+	x := &indexing{
+		layout: l, pairs: maps.Clone(l.composed),
+		below: make([][]member, count), spanned: make([][]member, count), state: make([]progress, count),
+	}
 	for _, declared := range l.indices {
 		x.inferred = append(x.inferred, indexFacts{parts: declared.parts, shownBy: noNode})
 	}

@@ -12,12 +12,11 @@ import (
 // sub-register of a spanned register is then a sub-register of the one that spans it.
 type spanning struct {
 	*indexing
-	rows    []row
-	rowIDs  map[string]rowID
-	rowOf   []rowID    // for each index
-	headed  [][]nodeID // the covered registers that have each one as their first member
-	spanned [][]nodeID
-	leaves  []int // how many registers without members each one contains
+	rows   []row
+	rowIDs map[string]rowID
+	rowOf  []rowID    // for each index
+	headed [][]nodeID // the covered registers that have each one as their first member
+	leaves []int      // how many registers without members each one contains
 
 	// These describe the register at hand.
 	inside table[nodeID, rowID]
@@ -47,7 +46,7 @@ func (x *indexing) findSpans() *conflict {
 	count := len(x.nodes)
 	s := &spanning{
 		indexing: x, rowIDs: map[string]rowID{}, rowOf: slices.Repeat([]rowID{unknownRow}, len(x.inferred)),
-		headed: make([][]nodeID, count), spanned: make([][]nodeID, count), leaves: make([]int, count),
+		headed: make([][]nodeID, count), leaves: make([]int, count),
 	}
 	for index := range indexID(len(x.inferred)) {
 		if c := s.flatten(index); c != nil {
@@ -186,7 +185,14 @@ func (s *spanning) span(id nodeID) *conflict {
 			return c
 		}
 	}
-	s.spanned[id] = slices.Clone(s.queue[len(s.below[id]):])
+	s.spanned[id] = make([]member, len(s.queue)-len(s.below[id]))
+	for i, other := range s.queue[len(s.below[id]):] {
+		r, _ := s.inside.get(other)
+		s.spanned[id][i] = member{s.rows[r].index, other}
+		if s.rows[r].index == noIndex {
+			s.spanned[id][i].index = indexID(len(s.inferred)) + indexID(r)
+		}
+	}
 	s.work += len(s.spanned[id]) * storeCost / 2
 	if doubt {
 		return s.checkSpanned(id)
@@ -212,15 +218,13 @@ func (s *spanning) rowWithin(id nodeID) (r rowID, whole bool) {
 }
 
 func (s *spanning) checkSpanned(id nodeID) *conflict {
-	for _, other := range s.spanned[id] {
-		for _, sub := range s.below[other] {
-			if !s.inside.has(sub.node) {
-				return s.leftOut(id, other, sub.node)
-			}
-		}
-		for _, sub := range s.spanned[other] {
-			if !s.inside.has(sub) {
-				return s.leftOut(id, other, sub)
+	for _, m := range s.spanned[id] {
+		other := m.node
+		for _, subs := range [][]member{s.below[other], s.spanned[other]} {
+			for _, sub := range subs {
+				if !s.inside.has(sub.node) {
+					return s.leftOut(id, other, sub.node)
+				}
 			}
 		}
 		if c := s.spend(len(s.below[other])+len(s.spanned[other]), id); c != nil {

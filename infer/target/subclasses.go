@@ -5,6 +5,8 @@ import (
 	"iter"
 	"maps"
 	"slices"
+
+	"github.com/tdinfer/tdinfer/records"
 )
 
 // A spillClass is a register class as the inference of subclasses sees it.
@@ -28,6 +30,9 @@ func (t *Target) auditSubclasses(x *indexing, found *faults) *conflict {
 	for i, class := range t.Classes {
 		classes[i] = t.spillClass(class)
 	}
+	slices.SortFunc(classes, func(a, b spillClass) int {
+		return cmp.Or(compareSpills(a, b), len(b.members)-len(a.members), records.CompareNamesBytewise(a.Record, b.Record))
+	})
 	for _, class := range classes {
 		if class.real && class.alignment != 0 || len(class.members) == 0 {
 			continue
@@ -86,29 +91,19 @@ func (x *indexing) splits(class spillClass, classes []spillClass) iter.Seq[split
 				return
 			}
 		}
-		holders, subs := map[indexID][]register{}, map[indexID]map[register]register{}
-		real := map[indexID]bool{}
-		for _, r := range class.members {
-			if id := x.nodeOf(r); !x.nodes[id].artificial {
-				for _, sub := range x.below[id] {
-					if holders[sub.index] == nil {
-						subs[sub.index] = map[register]register{}
-					}
-					holders[sub.index], subs[sub.index][r] = append(holders[sub.index], r), x.nodes[sub.node].register
-					real[sub.index] = real[sub.index] || x.inferred[sub.index].real || !x.nodes[sub.node].artificial
-				}
-			}
-		}
-		for _, index := range slices.Sorted(maps.Keys(holders)) {
-			if len(holders[index]) < len(class.members) {
-				if real[index] && !yield(split{holders[index], "have the sub-register index " + x.indexName(index)}) {
+		uses := x.indexUses(class)
+		for _, index := range slices.Sorted(maps.Keys(uses)) {
+			use := uses[index]
+			if len(use.subs) < len(class.members) {
+				holders := filter(class.members, func(r register) bool { return use.subs[r] != nil })
+				if use.real && !yield(split{holders, "have a sub-register like " + use.example}) {
 					return
 				}
 				continue
 			}
 			for _, other := range classes {
-				within := filter(class.members, func(r register) bool { return other.real && other.has(subs[index][r]) })
-				if !yield(split{within, "have their " + x.indexName(index) + " in " + other.Record.Name()}) {
+				within := filter(class.members, func(r register) bool { return other.real && other.has(use.subs[r].register) })
+				if !yield(split{within, "have a sub-register like " + use.example + " in " + other.Record.Name()}) {
 					return
 				}
 			}
@@ -116,14 +111,64 @@ func (x *indexing) splits(class spillClass, classes []spillClass) iter.Seq[split
 	}
 }
 
+// An indexUse is what the real members of a class have under one index.
+type indexUse struct {
+	subs    map[register]*node
+	real    bool
+	example string
+}
+
+func (x *indexing) indexUses(class spillClass) map[indexID]*indexUse {
+	uses := map[indexID]*indexUse{}
+	for _, r := range class.members {
+		id := x.nodeOf(r)
+		if x.nodes[id].artificial {
+			continue
+		}
+		for _, m := range slices.Concat(x.below[id], x.spanned[id]) {
+			sub := &x.nodes[m.node]
+			if uses[m.index] == nil {
+				real := int(m.index) < len(x.inferred) && x.inferred[m.index].real
+				uses[m.index] = &indexUse{map[register]*node{}, real, x.nodes[id].name + "'s " + sub.name}
+			}
+			use := uses[m.index]
+			use.subs[r], use.real = sub, use.real || !sub.artificial
+			x.work += storeCost
+		}
+	}
+	return uses
+}
+
 // hasHome reports whether a subclass of from is declared already, or has a declared class above it.
 func (x *indexing) hasHome(members []register, from spillClass, classes []spillClass) bool {
-	return len(members) == len(from.members) && from.real || slices.ContainsFunc(classes, func(c spillClass) bool {
-		x.work += len(members)
+	if len(members) == len(from.members) && from.real {
+		return true
+	}
+	x.work += 2 * len(members) * len(classes)
+	next := slices.IndexFunc(classes, func(c spillClass) bool { return compareSpills(c, from) > 0 })
+	if next < 0 {
+		next = len(classes)
+	}
+	for _, c := range classes[:next] {
 		same := compareSpills(c, from) == 0 && len(c.members) == len(members)
-		above := compareSpills(c, from) <= 0 && c.alignment != 0 && from.alignment%c.alignment == 0
-		return c.real && (same || above) && !slices.ContainsFunc(members, func(r register) bool { return !c.has(r) })
-	})
+		if (same && c.real || c.admits(from)) && c.holds(members) {
+			return true
+		}
+	}
+	// Of the later classes only the first looks back, and only until it meets one that it does not hold.
+	return next < len(classes) && classes[next].admits(from) && classes[next].holds(members) &&
+		!slices.ContainsFunc(classes[:next], func(c spillClass) bool {
+			return compareSpills(c, from) == 0 && len(c.members) <= len(members) && !classes[next].holds(c.members)
+		})
+}
+
+// admits reports whether the size and alignment of a class let it be above another.
+func (c spillClass) admits(sub spillClass) bool {
+	return c.real && c.alignment != 0 && sub.alignment%c.alignment == 0 && c.size <= sub.size
+}
+
+func (c spillClass) holds(members []register) bool {
+	return !slices.ContainsFunc(members, func(r register) bool { return !c.has(r) })
 }
 
 func filter(set []register, keep func(register) bool) []register {
