@@ -88,11 +88,18 @@ func TestBackendsOf22KeepTheirTypesAs23(t *testing.T) {
 }
 
 func TestHeadersAfter23AreNamedSo(t *testing.T) {
-	opts := caseOptions(t, 22)
-	opts.Files = reshapedAs23(t, tdtest.Headers(t, 22))
-	b := must(check.File(t.Context(), writeRoot(t, "class ProcessorAlias { string Alias; }"), opts))
-	if got := b.Types.Target().Release.String(); got != "LLVM after 23" {
-		t.Errorf("the release is %s", got)
+	const sign = "class ProcessorAlias { string Alias; }\n"
+	opts, headers := caseOptions(t, 22), tdtest.Headers(t, 22)
+	opts.Files = reshapedAs23(t, headers)
+	release := func(text string) string {
+		return must(check.File(t.Context(), writeRoot(t, text), opts)).Types.Target().Release.String()
+	}
+	if got := release(sign); got != "LLVM 23" {
+		t.Errorf("with the class in the backend, the release is %s", got)
+	}
+	rewrite(t, opts.Files, filepath.Join(headers, "llvm", "Target", "Target.td"), `^class Processor<`, sign+"$0")
+	if got := release(""); got != "LLVM after 23" {
+		t.Errorf("with the class in the headers, the release is %s", got)
 	}
 }
 

@@ -108,7 +108,9 @@ func ReleaseOf(set *records.Set) Release {
 	switch {
 	case hasField("LLVMDependentType", "OverloadIndex"):
 		release := rulesOf(23)
-		release.Newer = hasField("ProcessorAlias", "Alias")
+		// Up to 23, AArch64 defines this class for itself.
+		alias, processor := set.Class("ProcessorAlias"), set.Class("Processor")
+		release.Newer = alias != nil && processor != nil && alias.Span().File == processor.Span().File
 		return release
 	case !hasField("ValueType", "Value"):
 		return rulesOf(22)
