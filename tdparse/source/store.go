@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,6 +44,13 @@ type Store struct {
 type stored struct {
 	file *File
 	info fs.FileInfo // nil unless any later write is sure to change it
+}
+
+// Clone returns a Store that reads as s does now, and whose overlays are its own.
+func (s *Store) Clone() *Store {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return &Store{Observe: s.Observe, overlays: maps.Clone(s.overlays), files: maps.Clone(s.files)}
 }
 
 // SetOverlay makes path read as text, whether or not it exists on the disk.

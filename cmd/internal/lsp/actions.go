@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/tdinfer/tdinfer/cmd/internal/repair"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -61,10 +62,11 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 }
 
 func (s *server) fixesAt(ctx context.Context, at protocol.Location) ([]*protocol.CodeAction, error) {
-	return answer(ctx, s, at.URI, func(_ context.Context, v view, file *source.File, found *[]*protocol.CodeAction) (bool, error) {
+	return answer(ctx, s, at.URI, func(ctx context.Context, v view, file *source.File, found *[]*protocol.CodeAction) (bool, error) {
 		lines := file.Line(int(at.Range.Start.Line) + 1).To(file.Line(int(at.Range.End.Line) + 1))
-		*found = union(*found, v.actions(lines), offerOf)
-		return false, nil
+		actions, err := v.actions(ctx, lines)
+		*found = union(*found, actions, offerOf)
+		return false, err
 	})
 }
 
@@ -79,7 +81,8 @@ func offerOf(fix *protocol.CodeAction) offer {
 	return offer{fix.Title, fault.headline, fault.at}
 }
 
-func (v view) actions(lines source.Span) (actions []*protocol.CodeAction) {
+// actions leaves out a fix that would harm another root, or the other side of an #ifdef.
+func (v view) actions(ctx context.Context, lines source.Span) (actions []*protocol.CodeAction, err error) {
 	touches := func(span source.Span) bool {
 		return span.File == lines.File && span.Start <= lines.End && lines.Start <= span.End
 	}
@@ -89,6 +92,16 @@ func (v view) actions(lines source.Span) (actions []*protocol.CodeAction) {
 		}
 		for _, fix := range d.Fixes {
 			if slices.ContainsFunc(fix.Edits, func(e diag.Edit) bool { return !canOpen(e.Span) }) {
+				continue
+			}
+			if v.offers[v.backend] == nil {
+				v.offers[v.backend] = repair.NewOffers(v.backend, v.opts)
+			}
+			objection, err := v.offers[v.backend].Objection(ctx, fix)
+			if err != nil {
+				return nil, err
+			}
+			if objection != "" {
 				continue
 			}
 			action := &protocol.CodeAction{
@@ -101,7 +114,7 @@ func (v view) actions(lines source.Span) (actions []*protocol.CodeAction) {
 			actions = append(actions, action)
 		}
 	}
-	return actions
+	return actions, nil
 }
 
 // edit names the version of each open file if the client allows, so that it refuses a stale fix.

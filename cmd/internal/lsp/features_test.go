@@ -71,6 +71,43 @@ func TestQuickFixMendsTheAmbiguity(t *testing.T) {
 	}
 }
 
+func TestQuickFixIsProvenOnEveryRoot(t *testing.T) {
+	e := start(t, utf8Capabilities)
+	const target = `include "llvm/Target/Target.td"
+def II : InstrInfo;
+def Toy : Target { let InstructionSet = II; }
+def R0 : Register<"r0">;
+`
+	const use = "include \"Shared.td\"\n"
+	narrow := target + `def GPR : RegisterClass<"Toy", [i32], 32, (add R0)>;` + "\n" + use
+	wide := target + `def GPR : RegisterClass<"Toy", [i64], 64, (add R0)>;
+def VR : RegisterClass<"Toy", [v2i64], 128, (add R0)>;
+` + use
+	const shared = `def br2 : SDNode<"ToyISD::BR", SDTypeProfile<0, 2, []>, [SDNPHasChain]>;
+def zero : PatLeaf<(imm), [{ return N->isZero(); }]>;
+def BEQ : Instruction { let OutOperandList = (outs); let InOperandList = (ins GPR:$a); let Pattern = [(br2 GPR:$a, zero)]; }
+`
+	e.dir = t.TempDir()
+	for name, text := range map[string]string{"Narrow.td": narrow, "Wide.td": wide, "Shared.td": shared} {
+		must(t, os.WriteFile(e.path(name), []byte(text), 0o666))
+	}
+	list := e.open("Shared.td")
+	if len(list) != 1 {
+		t.Fatalf("got %v", list)
+	}
+	actions := func() []protocol.CodeAction {
+		return call[[]protocol.CodeAction](e, protocol.MethodTextDocumentCodeAction,
+			protocol.CodeActionParams{TextDocument: lspclient.Document(e.path("Shared.td")), Range: list[0].Range})
+	}
+	if got := actions(); len(got) != 0 {
+		t.Errorf("%s would retype Narrow.td", got[0].Title)
+	}
+	e.write("Narrow.td", strings.Replace(narrow, "[i32], 32", "[i64], 64", 1))
+	if got := actions(); len(got) != 1 || !strings.Contains(got[0].Title, "i64") {
+		t.Errorf("once the unsaved root agrees, got %v", got)
+	}
+}
+
 func TestHover(t *testing.T) {
 	e := start(t, utf8Capabilities)
 	e.openWithWidths()

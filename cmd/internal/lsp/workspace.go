@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tdinfer/tdinfer/cmd/internal/repair"
 	"github.com/tdinfer/tdinfer/cmd/internal/watch"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -32,6 +33,8 @@ type workspace struct {
 	realPaths map[string]string   // of each path that was looked at since the layout changed
 	homes     map[string]*home    // by the real path of a document
 	projects  map[string]*project // by the real path of the root
+
+	offers map[*check.Backend]*repair.Offers // in the snapshot seen
 }
 
 // A home is the roots of a document, as last found.
@@ -80,7 +83,7 @@ func (w *workspace) adopt(snap *snapshot) {
 	if moved || !slices.Equal(w.spelling.given, snap.spelt) {
 		w.spelling = newSpelling(snap.spelt, w.realPath)
 	}
-	w.seen, w.texts = snap, map[string]*document{}
+	w.seen, w.texts, w.offers = snap, map[string]*document{}, map[*check.Backend]*repair.Offers{}
 	for _, doc := range slices.Backward(snap.inOrder()) {
 		w.texts[w.realPath(doc.path)] = doc
 	}

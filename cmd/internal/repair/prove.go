@@ -105,10 +105,10 @@ func (p *prover) harm(all changes) (string, error) {
 				return "", err
 			}
 			harm := r.original.harmedBy(p.digest(after), func(record string, now state) bool {
-				if r.repaired == nil && err == nil {
-					r.repaired, err = p.repairAlone(r)
+				if r.repaired[p.typeName] == nil && err == nil {
+					r.repaired[p.typeName], err = p.repairAlone(r)
 				}
-				return err != nil || r.repaired.records[record] == now
+				return err != nil || r.repaired[p.typeName].records[record] == now
 			})
 			if err != nil {
 				return "", err

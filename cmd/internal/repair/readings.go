@@ -28,7 +28,7 @@ type reading struct {
 
 	checked  bool
 	original *digest
-	repaired *digest // after its own repairs
+	repaired map[string]*digest // after its own repairs, by the type that decides a choice
 }
 
 // A family is the readings of one root, the first under the macros that were given.
@@ -178,7 +178,7 @@ func (p *prover) originalOf(r *reading) (*digest, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.checked, r.original = true, p.digest(b)
+		r.checked, r.original, r.repaired = true, p.digest(b), map[string]*digest{}
 	}
 	return r.original, nil
 }
