@@ -1,6 +1,7 @@
 package infer_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -103,8 +104,26 @@ func TestHeadersAfter23AreNamedSo(t *testing.T) {
 	}
 }
 
+func TestHeadersBetweenReleasesMayLackANewInstruction(t *testing.T) {
+	dir, headers := t.TempDir(), tdtest.Headers(t, 22)
+	for name, text := range map[string]string{
+		"Target/Target.td":          strings.Replace(string(must(os.ReadFile(filepath.Join(headers, "llvm", "Target", "Target.td")))), "def RELOC_NONE", "def RENAMED", 1),
+		"Support/TargetOpcodes.def": "HANDLE_TARGET_OPCODE(PHI)\n",
+	} {
+		path := filepath.Join(dir, "llvm", name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	opts := caseOptions(t, 22)
+	opts.IncludeDirs = slices.Insert(opts.IncludeDirs, 0, dir)
+	if err := must(check.File(t.Context(), writeRoot(t, ""), opts)).Err(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestHeadersThatLostARecordAreRejected(t *testing.T) {
-	for name, file := range map[string]string{"PHI": "Target.td", "G_FCEIL": "GenericOpcodes.td", "intrinsic_void": "TargetSelectionDAG.td"} {
+	for name, file := range map[string]string{"PHI": "Target.td", "RELOC_NONE": "Target.td", "G_FCEIL": "GenericOpcodes.td", "intrinsic_void": "TargetSelectionDAG.td"} {
 		opts, dir := caseOptions(t, 22), filepath.Join(tdtest.Headers(t, 22), "llvm", "Target")
 		opts.Files = new(source.Store)
 		rewrite(t, opts.Files, filepath.Join(dir, file), `^def `+name+`\b`, "def RENAMED")

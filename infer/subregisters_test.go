@@ -1,12 +1,14 @@
 package infer_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/tdparse/tdtest"
@@ -55,5 +57,19 @@ func TestMistypedPairBreaksAVR(t *testing.T) {
 func TestSharedHalfPassesInAArch64(t *testing.T) {
 	if got := checkEditedRegisters(t, "AArch64", "[W16, W16_HI]", "[W15, W16_HI]"); len(got) != 0 {
 		t.Error(got)
+	}
+}
+
+// Each register holds all those before it, so a chain of n has n*n/2 entries.
+func TestDeepLayoutIsRefused(t *testing.T) {
+	_, result := checkToy(t, `def C0 : Reg<"c0">;
+foreach n = 1...5000 in {
+  def at#n : SubRegIndex<32>;
+  let SubRegIndices = [!cast<SubRegIndex>("at"#n)] in
+  def C#n : RegisterWithSubRegs<"c"#n, [!cast<Register>("C"#!sub(n, 1))]>;
+}`)
+	got := diagnose(t, result)
+	if len(got) != 1 || got[0].Code != diag.Limit || !strings.Contains(got[0].Message, fmt.Sprint(target.MaxLayoutWork)) {
+		t.Errorf("want one error that states the limit, got %v", got)
 	}
 }

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -18,7 +19,6 @@ func (t *Target) inHeaders(at source.Span, class string) bool {
 }
 
 // auditHeaders reports records that llvm-tblgen looks up by name, if the headers have lost them.
-// Headers that lack what is new in their own release may be from before it came, as is their llvm-tblgen.
 func (t *Target) auditHeaders(found *faults) {
 	class := t.Records.Class("Instruction")
 	if class == nil || t.Release.Older || t.Release.Newer || strings.HasPrefix(class.Span().Path(), PreludeDir) {
@@ -35,6 +35,11 @@ func (t *Target) auditHeaders(found *faults) {
 			missing = append(missing, name)
 		}
 	}
+	for name := range strings.FieldsSeq(fixedInstructions[t.Release.Major]) {
+		if !t.Traits(t.Records.Def(name)).Any(IsInstruction) && !predates(class.Span().Path(), name) {
+			missing = append(missing, name)
+		}
+	}
 	const shown = 5
 	if len(missing) > shown {
 		missing = append(missing[:shown], "others")
@@ -45,9 +50,16 @@ func (t *Target) auditHeaders(found *faults) {
 	}
 }
 
+// predates reports whether a header is from a commit between releases, before an instruction came.
+// The sign is the list of opcodes from which the llvm-tblgen of that commit is built.
+func predates(header, instruction string) bool {
+	list, err := os.ReadFile(filepath.Join(filepath.Dir(header), "..", "Support", "TargetOpcodes.def"))
+	return err == nil && !strings.Contains(string(list), "("+instruction+")")
+}
+
 // fixedInstructions lists the instructions that every target has, by the release that brought them.
 // It leaves out those that a later release renamed.
-var fixedInstructions = [Newest]string{
+var fixedInstructions = [Newest + 1]string{
 	13: `ANNOTATION_LABEL ARITH_FENCE BUNDLE CFI_INSTRUCTION COPY COPY_TO_REGCLASS DBG_INSTR_REF DBG_LABEL DBG_PHI DBG_VALUE
 		DBG_VALUE_LIST EH_LABEL EXTRACT_SUBREG FAULTING_OP FENTRY_CALL GC_LABEL G_ABS G_ADD G_ADDRSPACE_CAST G_AND G_ANYEXT G_ASHR
 		G_ASSERT_SEXT G_ASSERT_ZEXT G_ATOMICRMW_ADD G_ATOMICRMW_AND G_ATOMICRMW_FADD G_ATOMICRMW_FSUB G_ATOMICRMW_MAX G_ATOMICRMW_MIN
