@@ -40,6 +40,9 @@ func (s *Suite) Find(paths []string) (cases, passedOver []string, err error) {
 			if err != nil {
 				return nil, nil, err
 			}
+			if len(roots) == 0 && s.isEmptied(file, files) {
+				roots = []string{file}
+			}
 			if len(roots) == 0 && file == path {
 				passedOver = append(passedOver, file)
 			}
@@ -95,6 +98,23 @@ func tableGenFiles(path string) ([]string, error) {
 // isOrphaned reports whether a case is gone, and its snapshot is not.
 func (s *Suite) isOrphaned(path string) bool {
 	return !s.Options.Files.Exists(path) && s.Options.Files.Exists(snapshotPath(path))
+}
+
+// isEmptied reports whether a file is blank, and no stub that a root or one of some others includes.
+// It is then a case that has lost its text.
+func (s *Suite) isEmptied(path string, others []string) bool {
+	if file, err := s.Options.Files.Read(path); err != nil || strings.TrimSpace(file.Text) != "" {
+		return false
+	}
+	names := func(other string) bool {
+		file, err := s.Options.Files.Read(other)
+		return err == nil && strings.Contains(file.Text, filepath.Base(path)+`"`)
+	}
+	if slices.ContainsFunc(others, names) {
+		return false
+	}
+	roots, _ := s.Roots(path) // the case fails if they cannot be found
+	return !slices.ContainsFunc(roots, func(root string) bool { return check.RealPath(root) != check.RealPath(path) })
 }
 
 func (s *Suite) casesOf(path string) ([]string, error) {

@@ -38,6 +38,9 @@ func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	if strings.TrimSpace(root.Text) == "" {
+		return &Outcome{Problems: []expect.Problem{{Span: root.Line(1), Message: "this case is empty: restore its text, or delete it"}}}, nil
+	}
 	flags, problems := expect.ReadFlags(root)
 	opts := s.Options
 	opts.Defines, opts.IncludeDirs = slices.Concat(flags.Defines, opts.Defines), slices.Concat(flags.IncludeDirs, opts.IncludeDirs)
