@@ -118,6 +118,7 @@ func (x *evaluator) freeze(b *builder) *template {
 // fit adapts the value of an expression to the field that its static type already suits.
 // A bits field keeps an expression whole until its bits are needed one by one.
 func (x *evaluator) fit(f *field, v Value) Value {
+	x.rejectEmptyHead(v)
 	if f.typ.kind == bitsKind {
 		switch n := v.(type) {
 		case Unset:

@@ -318,7 +318,7 @@ func (x *evaluator) reduceIf(e *expr) Value {
 // That condition is undecided early on, when llvm-tblgen reduces every arm.
 func (x *evaluator) evalLazyArm(arm Value) {
 	if traitsOf(arm).flags&(canFail|hasVariable|hasLocal) == canFail|hasVariable {
-		x.evalEarly(arm)
+		x.rejectEmptyHead(x.evalEarly(arm))
 	}
 }
 
@@ -327,6 +327,7 @@ func (x *evaluator) evalEagerArm(arm Value, decidedLate bool) {
 	switch {
 	case traitsOf(arm).flags&canFail == 0:
 	case decidedLate:
+		x.evalLazyArm(arm)
 		x.eval(arm)
 	default:
 		x.evalEarly(arm)

@@ -13,6 +13,7 @@ const (
 	hasLookup                      // a record looked up by name, which may appear later
 	canFail                        // an operator that some operands make an error
 	mentionsName                   // a multiclass's NAME
+	hasEmptyHead                   // a spare !head of an empty list, which is an error unless its arm is dropped at once
 
 	hasUnknown = hasVariable | hasLocal | hasField
 )
@@ -129,6 +130,11 @@ func (x *evaluator) newExpr(f *form, args []Value) *expr {
 	}
 	if f.op == opCast && f.typ.kind == recordKind {
 		e.flags |= hasLookup | canFail
+	}
+	if f.spare && size(opEmpty, args[0]) == Int(1) {
+		e.flags |= hasEmptyHead
+	} else if e.flags&hasEmptyHead != 0 && !f.op.dropsOperands() {
+		x.rejectEmptyHead(e)
 	}
 	return e
 }

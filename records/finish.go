@@ -177,9 +177,6 @@ func (x *evaluator) failStuck(b *builder, slot int, v Value) {
 		}
 		x.fail(culprit.node, "field %s needs the value of %s, which depends on itself", name, culprit.name.text)
 	case *expr:
-		if culprit.spare && typeOf(culprit.args[0]).kind == listKind {
-			x.failEmpty(culprit.form)
-		}
 		if culprit.op == opCast {
 			x.fail(culprit.node, "field %s: %s does not fit type %s", name, brief(culprit.args[0]), culprit.typ)
 		}
@@ -189,25 +186,30 @@ func (x *evaluator) failStuck(b *builder, slot int, v Value) {
 }
 
 func firstStuckPart(v Value) Value {
-	var parts []Value
-	switch v := v.(type) {
-	case *expr:
-		if parts = v.args; v.locals != nil || v.op == opIf {
-			parts = parts[:1]
-		}
-	case *List:
-		parts = v.Items
-	case *Dag:
-		parts = append([]Value{v.Operator}, v.Args...)
-	case *Bits:
-		parts = v.elems
-	case *bitOf:
-		return v.of
+	parts := partsOf(v)
+	if e, ok := v.(*expr); ok && (e.locals != nil || e.op == opIf) {
+		parts = parts[:1]
 	}
 	for _, part := range parts {
 		if !isConstant(part) {
 			return part
 		}
+	}
+	return nil
+}
+
+func partsOf(v Value) []Value {
+	switch v := v.(type) {
+	case *expr:
+		return v.args
+	case *List:
+		return v.Items
+	case *Dag:
+		return append([]Value{v.Operator}, v.Args...)
+	case *Bits:
+		return v.elems
+	case *bitOf:
+		return []Value{v.of}
 	}
 	return nil
 }

@@ -253,3 +253,6 @@ func (x *evaluator) apply(f *form, args []Value) Value {
 	}
 	return nil
 }
+
+// dropsOperands reports whether the first operand can decide that others are not needed.
+func (op opcode) dropsOperands() bool { return op == opIf || op == opCond || op == opAnd || op == opOr }

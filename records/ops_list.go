@@ -80,6 +80,19 @@ func (x *evaluator) listOperator(f *form, args []Value) Value {
 
 func (x *evaluator) failEmpty(f *form) { x.fail(f.node, "!%s of an empty list", signatures[f.op].name) }
 
+// rejectEmptyHead fails if v still holds the !head of an empty list.
+func (x *evaluator) rejectEmptyHead(v Value) {
+	if traitsOf(v).flags&hasEmptyHead == 0 {
+		return
+	}
+	if e, ok := v.(*expr); ok && e.spare {
+		x.failEmpty(e.form)
+	}
+	for _, part := range partsOf(v) {
+		x.rejectEmptyHead(part)
+	}
+}
+
 func (x *evaluator) concatValues(a, b []Value) []Value {
 	return append(append(x.newValues(len(a) + len(b))[:0], a...), b...)
 }

@@ -53,7 +53,7 @@ func (r *reader) readBang(e *tdparse.Bang, want *valueType) Value {
 		if args[i] = r.readOperand(e, sig, i, wanted); mustJoin {
 			joined = r.widen(joined, args[i], written)
 		}
-		if i > 0 && (op == opIf || op == opCond || op == opAnd || op == opOr) {
+		if i > 0 && op.dropsOperands() {
 			markSpareHeads(written, args[i])
 		}
 	}
