@@ -34,6 +34,7 @@ type evaluator struct {
 type stage struct {
 	building *builder // the record being finished, or nil
 	settle   bool     // a name that is not found now never will be
+	argument bool     // the value is a multiclass's argument, so its look-ups are left to the records that use it
 	live     flags    // values without any of these cannot change
 
 	// A top-level defm registers its records only after expanding all of them, so

@@ -70,7 +70,7 @@ func (x *evaluator) exists(f *form, v Value) Value {
 
 func (x *evaluator) instancesNamed(f *form, v Value) Value {
 	source, ok := v.(*String)
-	if !ok || x.inRecord() && !x.settle {
+	if !ok || (x.inRecord() || x.argument) && !x.settle {
 		return nil
 	}
 	x.late++

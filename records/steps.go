@@ -245,9 +245,11 @@ func (x *runner) runDefm(s *defmStep, name Value) {
 	for _, call := range s.calls {
 		var room [24]Value
 		args := room[:0]
+		x.argument = true
 		for _, arg := range call.args {
 			args = append(args, x.evalIfUsed(arg))
 		}
+		x.argument = false
 		frame := x.openFrame()
 		x.bind(call.multiclass.ownName, name)
 		x.bindParams(call.multiclass.params, call.params, args)
