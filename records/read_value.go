@@ -348,6 +348,7 @@ func (r *reader) readArguments(ref *tdparse.ClassRef, params []*param, convert b
 
 func (r *reader) namedParam(ref *tdparse.ClassRef, named *tdparse.NamedArg, params []*param, taken []int) int {
 	r.noteConstruct(NamedArgument, named)
+	r.noteConstruct(NamedArgumentOf(ref.Name.Text()), named)
 	at := slices.IndexFunc(params, func(p *param) bool { return p.symbol.text == named.Name.Text() })
 	if at < 0 {
 		r.fail(&named.Name, "%s has no argument %s", ref.Name.Text(), named.Name.Text())

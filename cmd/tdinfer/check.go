@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,17 +11,19 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
-	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 type checkCommand struct {
-	Files  []string `arg:"" name:"file" help:"Any .td file of each backend."`
+	Files  []string `arg:"" optional:"" name:"path" help:"Any .td file of a backend, or a folder of backends. The default is the working directory."`
 	Format string   `enum:"text,json,sarif,github" default:"text" help:"Output format: ${enum}."`
 	Strict bool     `help:"Fail on warnings too."`
 	Watch  bool     `help:"Check again whenever a file is saved, until interrupted."`
 }
 
 func (c *checkCommand) Run(s *session) error {
+	if len(c.Files) == 0 {
+		c.Files = []string{cmp.Or(s.Root, ".")}
+	}
 	if c.Watch {
 		return c.watch(s)
 	}
@@ -29,7 +32,7 @@ func (c *checkCommand) Run(s *session) error {
 		return err
 	}
 	all := findings{strict: c.Strict}
-	for _, root := range roots {
+	for root := range s.oneAtATime(roots) {
 		backend, err := check.File(context.Background(), root, s.options())
 		if err != nil {
 			return unreadable(err)
@@ -46,11 +49,12 @@ func (c *checkCommand) Run(s *session) error {
 func (c *checkCommand) report(s *session, all *findings) (err error) {
 	summary := render.Count(all.diagnostics)
 	summary.Patterns = all.patterns
+	summary.SetBackends(all.backends)
 	switch c.Format {
 	case "json":
 		err = render.JSON(s.out, all.diagnostics, summary)
 	case "sarif":
-		err = render.SARIF(s.out, all.placed, s.MaxErrors == 0)
+		err = render.SARIF(s.out, all.placed, all.backends, s.MaxErrors == 0)
 	case "github":
 		err = render.GitHub(os.Stdout, all.placed, all.verdicts)
 	default:
@@ -70,26 +74,34 @@ type findings struct {
 	diagnostics []*diag.Diagnostic
 	placed      []render.Placed // the same, for CI
 	verdicts    []string
+	backends    []render.RootBasis
 	patterns    int
 }
 
+// A fault is what makes the diagnostics of two backends the same. Each backend reads its files anew.
+type fault struct {
+	path       string
+	start, end uint32
+	message    string
+}
+
+func faultOf(d *diag.Diagnostic) fault {
+	return fault{d.Span.Path(), d.Span.Start, d.Span.End, d.Message}
+}
+
 func (f *findings) add(b *check.Backend) {
-	type fault struct {
-		span    source.Span
-		message string
-	}
 	earlier := map[fault]*diag.Diagnostic{}
 	for _, d := range f.diagnostics {
-		earlier[fault{d.Span, d.Message}] = d
+		earlier[faultOf(d)] = d
 	}
 	for _, d := range b.Diagnostics() {
-		if same := earlier[fault{d.Span, d.Message}]; same == nil {
+		if same := earlier[faultOf(d)]; same == nil {
 			f.diagnostics = append(f.diagnostics, new(*d)) // a copy, as its records may grow
 			f.placed = append(f.placed, render.Placed{Diagnostic: d, At: b.PlaceOf(d)})
 		} else if !slices.Equal(same.Records, d.Records) {
 			same.Records = slices.Compact(slices.Sorted(slices.Values(slices.Concat(same.Records, d.Records))))
 		}
 	}
-	f.verdicts = append(f.verdicts, render.Verdict(b, f.strict))
+	f.verdicts, f.backends = append(f.verdicts, render.Verdict(b, f.strict)), append(f.backends, render.BasisOf(b))
 	f.patterns += b.PatternsChecked()
 }

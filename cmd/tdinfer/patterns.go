@@ -16,7 +16,7 @@ import (
 )
 
 type patternsCommand struct {
-	Files  []string `arg:"" name:"file" help:"Any .td file of each backend."`
+	Files  []string `arg:"" name:"path" help:"Any .td file of a backend, or a folder of backends."`
 	Format string   `enum:"text,json,tblgen" default:"text" help:"Output format: ${enum}."`
 	Op     string   `placeholder:"NAME" help:"List only the patterns whose source uses this node, fragment or intrinsic, named as for select."`
 	Inst   string   `placeholder:"NAME" help:"List only the patterns whose result uses this instruction."`
@@ -71,7 +71,7 @@ func (c *patternsCommand) Run(s *session) error {
 }
 
 func (l *listing) patterns(yield func(*infer.Pattern) bool) {
-	for _, root := range l.roots {
+	for root := range l.oneAtATime(l.roots) {
 		backend, err := check.File(context.Background(), root, l.options())
 		if err != nil {
 			l.err = unreadable(err)

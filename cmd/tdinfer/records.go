@@ -34,6 +34,13 @@ func (c *recordsCommand) Run(s *session) error {
 
 // expand reads the file on its own, as it need not be part of a backend, or if that fails through its root.
 func (c *recordsCommand) expand(s *session) (*check.Backend, error) {
+	if isFolder(c.File) {
+		root, err := s.root(c.File)
+		if err != nil {
+			return nil, err
+		}
+		return check.Expand(root, s.options())
+	}
 	var alone *check.Backend
 	var err error
 	if s.Root == "" {

@@ -3,16 +3,16 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
 )
 
-// roots returns the roots through which the files are checked, each once. A file without a root
+// roots returns the roots through which the files and folders are checked, each once. A file without a root
 // stands for itself, so that its check fails for want of a target.
 func (s *session) roots(files ...string) ([]string, error) {
 	var all []string
+	seen := map[string]bool{}
 	for _, file := range files {
 		roots, err := s.rootsOf(file)
 		if err != nil {
@@ -23,8 +23,8 @@ func (s *session) roots(files ...string) ([]string, error) {
 			roots = []string{file}
 		}
 		for _, root := range roots {
-			if !slices.ContainsFunc(all, func(earlier string) bool { return check.SameFile(earlier, root) }) {
-				all = append(all, root)
+			if real := check.RealPath(root); !seen[real] {
+				seen[real], all = true, append(all, root)
 			}
 		}
 	}
@@ -37,6 +37,9 @@ func (s *session) root(file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if len(roots) > 1 && isFolder(file) {
+		return "", fmt.Errorf("%s holds %d backends, such as %s and %s; name one", file, len(roots), roots[0], roots[1])
+	}
 	return likeliest(file, roots), nil
 }
 
@@ -48,6 +51,9 @@ func likeliest(file string, roots []string) string {
 }
 
 func (s *session) rootsOf(file string) ([]string, error) {
+	if isFolder(file) {
+		return s.backendsIn(file)
+	}
 	if s.Root == "" {
 		return check.Roots(file, s.options())
 	}
@@ -56,6 +62,22 @@ func (s *session) rootsOf(file string) ([]string, error) {
 		err = fmt.Errorf("the root %s does not include %s", s.Root, file)
 	}
 	return []string{s.Root}, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (s *session) backendsIn(folder string) ([]string, error) {
+	if s.Root != "" {
+		return nil, fmt.Errorf("--root goes with files, but %s is a folder", folder)
+	}
+	roots, err := check.Backends(folder, s.options())
+	if err == nil && len(roots) == 0 {
+		err = fmt.Errorf("found no backend in %s: no .td file there defines a target; name a file or another folder", check.RealPath(folder))
+	}
+	return roots, err
 }
 
 // remark tells the user something that is no result.

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"regexp"
+	"runtime"
 
 	"github.com/mattn/go-isatty"
 
@@ -46,6 +48,22 @@ type session struct {
 
 func (s *session) options() check.Options {
 	return check.Options{IncludeDirs: s.IncludeDirs, Defines: s.Defines, Files: &s.files, Cache: &s.trees}
+}
+
+// oneAtATime yields the roots, and frees what was read for each before the next, so that memory
+// does not grow with their number.
+func (s *session) oneAtATime(roots []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i, root := range roots {
+			if i > 0 {
+				s.files, s.trees = source.Store{}, tdparse.Cache{}
+				runtime.GC()
+			}
+			if !yield(root) {
+				return
+			}
+		}
+	}
 }
 
 // guarded is the way to write to a standard stream, since any output may end up in the log of a CI job.

@@ -12,8 +12,11 @@ import (
 )
 
 func TestWatch(t *testing.T) {
-	d := newDesk(t)
-	command := d.command("tdinfer", "--watch", "-I", "not/yet", "BPFInstrInfo.td")
+	d, other := newDesk(t), newDesk(t)
+	if err := errors.Join(os.Mkdir(filepath.Join(d.dir, "early"), 0o700), os.Mkdir(filepath.Join(other.dir, "early"), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	command := d.command("tdinfer", "--watch", "-I", "early", "BPFInstrInfo.td")
 	output, err := command.StdoutPipe()
 	if command.Stderr = command.Stdout; err != nil || command.Start() != nil {
 		t.Fatal("cannot start tdinfer", err)
@@ -53,16 +56,17 @@ func TestWatch(t *testing.T) {
 	after(nil, "unknown class Other")
 
 	// The working directory is replaced, with the folder above it.
-	other, above := newDesk(t), filepath.Dir(d.dir)
+	above := filepath.Dir(d.dir)
 	after(errors.Join(os.Rename(above, above+".old"), os.Rename(filepath.Dir(other.dir), above)), "BPF.td: ok")
 	d.write("BPFRegisterInfo.td", registers+"def A : Third;")
 	after(nil, "unknown class Third")
 
 	// A file appears earlier on the search path.
-	after(errors.Join(os.MkdirAll(path("not/yet"), 0o700), os.WriteFile(path("not/yet/BPFRegisterInfo.td"), []byte(registers+"def A : Early;"), 0o600)), "unknown class Early")
+	after(os.Remove(path("early")), "which is no folder")
+	after(errors.Join(os.Mkdir(path("early"), 0o700), os.WriteFile(path("early/BPFRegisterInfo.td"), []byte(registers+"def A : Early;"), 0o600)), "unknown class Early")
 
 	// A database appears, and then names another folder.
-	d.write("not/yet/BPFRegisterInfo.td", registers+`include "Extra.inc"`)
+	d.write("early/BPFRegisterInfo.td", registers+`include "Extra.inc"`)
 	after(nil, "Extra.inc")
 	for _, dir := range []string{"First", "Second"} {
 		if err := os.Mkdir(path(dir), 0o700); err != nil {

@@ -88,10 +88,7 @@ func expand(ctx context.Context, root string, opts Options) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := b.expandWith(ctx, opts.Files, expandRecords); err != nil {
-		return nil, err
-	}
-	return b, nil
+	return b.withBestHeaders(opts, func(b *Backend) error { return b.expandWith(ctx, opts.Files, expandRecords) })
 }
 
 func expandRecords(ctx context.Context, program *tdparse.Program) (*records.Set, error) {
@@ -119,10 +116,7 @@ func (b *Backend) Diagnostics() []*diag.Diagnostic {
 	default:
 		list = b.Program.Diagnostics()
 	}
-	if b.Prelude {
-		return adviseHeaders(list)
-	}
-	return list
+	return b.complete(list)
 }
 
 // PatternsChecked returns the number of records whose patterns got a verdict. Unless the backend is

@@ -1,19 +1,23 @@
 package check
 
 import (
+	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// Options adjusts a check. The zero value suits a backend in an LLVM tree or one that needs only the prelude.
+// Options adjusts a check. The zero value suits a backend in an LLVM tree or a standalone one.
 type Options struct {
 	IncludeDirs []string       // searched before the directories that are found from the root
 	Defines     []string       // macros that are defined from the start
+	Undefine    string         // a macro of the root's comment to leave out
 	Files       *source.Store  // nil reads the disk
 	Cache       *tdparse.Cache // keeps syntax trees between checks that share Files
 
@@ -26,34 +30,80 @@ type Setup struct {
 	IncludeDirs []string // all that were searched, in order
 	Prelude     bool     // the built-in prelude stands in for LLVM's headers
 	Headers     string   // the folder from which LLVM's headers were read, or "" if none were
+	Defines     []string // the macros of the root's comment and of the options
+
+	installed string             // the last of IncludeDirs, if it came from llvm-config
+	badFlags  []*diag.Diagnostic // of the root's comment
+	wrongDir  *diag.Diagnostic   // of an -I in that comment, where no folder has the headers
+	gap       *diag.Diagnostic   // why the prelude cannot serve, where no headers are installed
 }
 
-// Load is like [File], but stops at the syntax.
-func Load(root string, opts Options) (*Backend, error) {
-	files := opts.Files
-	if files == nil {
-		files = new(source.Store)
+// Load is like [File], but stops at the syntax. So it cannot tell whether the prelude will serve.
+func Load(root string, opts Options) (*Backend, error) { return load(root, opts, "") }
+
+// load reads root, with a last resort for LLVM's headers: an installed folder or, for "", the prelude.
+func load(root string, opts Options, installed string) (*Backend, error) {
+	files := cmp.Or(opts.Files, new(source.Store))
+	var flags rootFlags
+	if file, err := files.Read(root); err == nil { // tdparse tells what is wrong with it otherwise
+		flags = readFlags(file)
+		flags.defines = slices.DeleteFunc(flags.defines, func(macro string) bool { return macro == opts.Undefine })
 	}
-	dirs, err := searchPath(files, root, opts.IncludeDirs)
+	dirs, err := searchPath(files, root, slices.Concat(flags.includeDirs, opts.IncludeDirs))
 	if err != nil {
 		return nil, err
 	}
-	b := &Backend{Setup: Setup{Root: root, IncludeDirs: dirs}}
+	b := &Backend{Setup: Setup{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.defines, opts.Defines), badFlags: flags.faults}}
 	if !hasHeaders(files, dirs) {
+		b.IncludeDirs, b.installed = append(dirs, cmp.Or(installed, target.PreludeDir)), installed
 		if err := mountPrelude(files); err != nil {
 			return nil, err
 		}
-		b.IncludeDirs = append(dirs, preludeDir)
 	}
-	b.Program, err = tdparse.Load(root, tdparse.Config{IncludeDirs: b.IncludeDirs, Defines: opts.Defines, Files: files, Cache: opts.Cache, Lazy: opts.lazy})
+	b.Program, err = tdparse.Load(root, tdparse.Config{IncludeDirs: b.IncludeDirs, Defines: b.Defines, Files: files, Cache: opts.Cache, Lazy: opts.lazy})
 	if err != nil {
 		return nil, err
 	}
-	b.Prelude = slices.ContainsFunc(b.Program.Files(), InPrelude)
-	if !b.Prelude {
+	if b.Prelude = slices.ContainsFunc(b.Program.Files(), InPrelude); !b.Prelude {
 		b.Headers = headersRead(b.Program)
 	}
+	if opts.lazy || !b.lacksHeaders() {
+		return b, nil
+	}
+
+	// A folder that was meant to hold the headers must not give way to others in silence.
+	for _, dir := range opts.IncludeDirs {
+		if err := b.misnamed(files, dir); err != nil {
+			return nil, err
+		}
+	}
+	for i, dir := range flags.includeDirs {
+		if err := b.misnamed(files, dir); err != nil && b.wrongDir == nil {
+			b.wrongDir = diag.New(diag.Syntax, flags.places[i], "%v", err)
+		}
+	}
 	return b, nil
+}
+
+// lacksHeaders reports whether the backend includes some of LLVM's headers, and its own folders have none.
+func (b *Backend) lacksHeaders() bool {
+	return b.Prelude || slices.Contains(b.IncludeDirs, target.PreludeDir) && slices.ContainsFunc(b.Program.Diagnostics(), lacksHeader)
+}
+
+// misnamed returns an error for a folder of -I that does not exist, or is next to one with LLVM's headers.
+func (b *Backend) misnamed(files *source.Store, dir string) error {
+	unsaved := func(f *source.File) bool {
+		return strings.HasPrefix(f.Path, filepath.Clean(dir)+string(filepath.Separator))
+	}
+	if info, err := files.Stat(dir); err != nil && !slices.ContainsFunc(b.Program.Files(), unsaved) || err == nil && !info.IsDir() {
+		return fmt.Errorf("-I names %q, which is no folder, and no other folder has LLVM's headers", dir)
+	}
+	for _, step := range []string{"include", "llvm/include", "..", "../.."} {
+		if near := filepath.Join(dir, step); files.Exists(filepath.Join(near, mainHeader)) {
+			return fmt.Errorf("-I names %q, but LLVM's headers are in %q", dir, near)
+		}
+	}
+	return nil
 }
 
 // headersRead returns the folder from which a program read LLVM's main header, or "".
@@ -72,4 +122,15 @@ func (b *Backend) Release() (release target.Release, known bool) {
 		return target.Release{}, false
 	}
 	return target.ReleaseOf(b.Records), true
+}
+
+// complete returns the diagnostics of the stages with those of the setup. Without the headers that a
+// backend needs, the other errors in its records and patterns mean nothing.
+func (s *Setup) complete(list []*diag.Diagnostic) []*diag.Diagnostic {
+	list = slices.Concat(s.badFlags, list)
+	if gap := cmp.Or(s.wrongDir, s.gap); gap != nil {
+		list = append(slices.DeleteFunc(list, func(d *diag.Diagnostic) bool { return d.Code != diag.Syntax || lacksHeader(d) }), gap)
+	}
+	diag.Sort(list)
+	return list
 }

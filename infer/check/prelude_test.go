@@ -13,19 +13,21 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/tdtest"
 )
 
+// expand reads root on the prelude if no directory is given, whether or not that can serve.
 func expand(t *testing.T, root string, dirs ...string) *records.Set {
 	t.Helper()
-	backend, err := check.Expand(root, check.Options{IncludeDirs: dirs})
+	backend, err := check.Load(root, check.Options{IncludeDirs: dirs})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := backend.Err(); err != nil {
-		t.Fatal(err)
+	set, err := records.NewExpander().Expand(t.Context(), backend.Program)
+	if err != nil || set.Err() != nil {
+		t.Fatal(err, set.Err())
 	}
 	if backend.Prelude != (dirs == nil) {
 		t.Fatalf("Prelude is %v with the directories %q", backend.Prelude, dirs)
 	}
-	return backend.Records
+	return set
 }
 
 // isOwn reports whether a class is a helper of the prelude, with no counterpart in LLVM.
@@ -96,6 +98,12 @@ func TestPreludeMatchesLLVM(t *testing.T) {
 	probe := filepath.Join("testdata", "probe.td")
 	ours, theirs := expand(t, probe), expand(t, probe, tdtest.Headers(t, 22))
 	read := fieldsRead(t)
+	// Typing reads Sig only in the types that are derived from another, which needs a class beyond these two.
+	if !slices.ContainsFunc(ours.Classes(), func(c *records.Class) bool {
+		return strings.HasPrefix(c.Name(), "LLVM") && c.Name() != "LLVMType" && c.Name() != "LLVMMatchType"
+	}) {
+		read = slices.DeleteFunc(read, func(field string) bool { return field == "Sig" })
+	}
 	for _, r := range ours.Records() {
 		if r.Anonymous() || r.Name() == "ProbeTypeOrder" {
 			continue

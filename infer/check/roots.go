@@ -16,20 +16,20 @@ const rootLevels = 4
 // Roots returns the root files through which file is checked, the likeliest first.
 //
 // A file that holds a whole backend is its own root. Otherwise the roots are the files that include
-// it and define a target or, if none does, the outermost files that include it. They are looked for in
+// it, define a target and bring the headers or, if none does, the outermost files that include it. They are looked for in
 // the compilation databases and the folders above the file, and then among the backends of the LLVM
 // tree around it. The list is empty if nothing includes the file and it defines no target.
 func Roots(file string, opts Options) ([]string, error) {
 	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
 	own, err := opts.Files.Read(file)
-	if err != nil || strings.Contains(own.Text, `"`+mainHeader+`"`) && derivesFromTarget(own) {
+	if err != nil || namesMainHeader(own) && derivesFromTarget(own) {
 		return []string{file}, nil // checking an unreadable file tells what is wrong with it
 	}
 	self, err := survey(file, opts)
 	if err != nil {
 		return nil, err
 	}
-	if self.definesTarget() && slices.ContainsFunc(self.files, declaresTarget) {
+	if self.isBackend() {
 		return []string{file}, nil
 	}
 
@@ -40,8 +40,10 @@ func Roots(file string, opts Options) ([]string, error) {
 	switch {
 	case len(search.backends) > 0:
 		return rank(file, search.backends, func(root, other closure) bool { return root.has(other.root) }), nil
-	case self.definesTarget():
+	case self.definesTarget() && len(search.others) == 0:
 		return []string{file}, nil
+	case slices.ContainsFunc(search.others, closure.definesTarget):
+		search.others = slices.DeleteFunc(search.others, func(c closure) bool { return !c.definesTarget() })
 	}
 	return rank(file, search.others, func(root, other closure) bool { return other.has(root.root) }), nil
 }
@@ -91,6 +93,11 @@ func (c closure) has(path string) bool {
 
 func (c closure) definesTarget() bool { return slices.ContainsFunc(c.files, derivesFromTarget) }
 
+// isBackend reports whether the files define a target and also bring the headers that it needs.
+func (c closure) isBackend() bool {
+	return c.definesTarget() && slices.ContainsFunc(c.files, declaresTarget)
+}
+
 // derivesFromTarget and declaresTarget go by the text, as parsing and expanding each candidate
 // would cost more than the check. A wrong guess picks another root, which is then checked in full.
 func derivesFromTarget(f *source.File) bool { return hasTargetAfter(f.Text, ":", ",") }
@@ -128,7 +135,7 @@ type rootSearch struct {
 	file             string
 	opts             Options
 	tried            map[string]bool
-	backends, others []closure // with and without a target
+	backends, others []closure // whole backends, and the rest
 }
 
 func (s *rootSearch) run() error {
@@ -167,7 +174,7 @@ func (s *rootSearch) try(candidates []string, promising func(*source.File) bool)
 		s.tried[RealPath(path)] = true
 		switch c, err := survey(path, s.opts); {
 		case err != nil || !c.has(s.file):
-		case c.definesTarget():
+		case c.isBackend():
 			s.backends = append(s.backends, c)
 		default:
 			s.others = append(s.others, c)

@@ -18,20 +18,19 @@ import (
 //
 // It is for one goroutine at a time, and a check that finds a change ends the use of earlier Backends.
 type Session struct {
-	root     string
-	opts     Options
-	expander *records.Expander
-	memo     infer.Memo
+	root      string
+	opts      Options
+	expanders map[string]*records.Expander // by the installed headers, as a check may try several
+	memo      infer.Memo
 
-	last *Backend // nil if the last check did not finish
+	loaded *Backend // what Load gave for last, which may then have moved to the installed headers
+	last   *Backend // nil if the last check did not finish
 }
 
 // NewSession returns a session for root. Put unsaved text in opts.Files.
 func NewSession(root string, opts Options) *Session {
 	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
-	expander := records.NewExpander()
-	expander.DialectOf = target.DialectOf
-	return &Session{root: root, opts: opts, expander: expander}
+	return &Session{root: root, opts: opts, expanders: map[string]*records.Expander{}}
 }
 
 // Check gives the diagnostics that [File] would. It returns the same Backend until a file changes.
@@ -40,11 +39,11 @@ func (s *Session) Check(ctx context.Context) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.last != nil && b.readsLike(s.last) {
+	if s.last != nil && b.readsLike(s.loaded) && s.last.sameInstalled(s.opts) {
 		return s.last, nil
 	}
-	s.last = nil
-	if err := b.expandWith(ctx, s.opts.Files, s.expander.Expand); err != nil {
+	s.loaded, s.last = b, nil
+	if b, err = b.withBestHeaders(s.opts, func(b *Backend) error { return s.expand(ctx, b) }); err != nil {
 		return nil, err
 	}
 	if err := b.typeWith(ctx, s.memo.Check); err != nil {
@@ -54,14 +53,25 @@ func (s *Session) Check(ctx context.Context) (*Backend, error) {
 	return b, nil
 }
 
+func (s *Session) expand(ctx context.Context, b *Backend) error {
+	expander := s.expanders[b.installed]
+	if expander == nil {
+		expander = records.NewExpander()
+		expander.DialectOf = target.DialectOf
+		s.expanders[b.installed] = expander
+	}
+	return b.expandWith(ctx, s.opts.Files, expander.Expand)
+}
+
 // readsLike reports whether two loads found the same text in the same places.
 func (b *Backend) readsLike(other *Backend) bool {
 	sameFault := func(a, b *diag.Diagnostic) bool { return a.Span == b.Span && a.Message == b.Message }
-	return slices.Equal(b.IncludeDirs, other.IncludeDirs) && b.Program.SameText(other.Program) &&
+	return slices.Equal(b.IncludeDirs, other.IncludeDirs) && (b.wrongDir == nil) == (other.wrongDir == nil) &&
+		b.Program.SameText(other.Program) &&
 		slices.EqualFunc(b.Program.Diagnostics(), other.Program.Diagnostics(), sameFault)
 }
 
 // SearchedFolders returns those of IncludeDirs that are on the disk.
 func (b *Backend) SearchedFolders() []string {
-	return slices.DeleteFunc(slices.Clone(b.IncludeDirs), func(dir string) bool { return dir == preludeDir })
+	return slices.DeleteFunc(slices.Clone(b.IncludeDirs), func(dir string) bool { return dir == target.PreludeDir })
 }

@@ -2,7 +2,6 @@ package expect
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -60,23 +59,13 @@ func TestVerify(t *testing.T) {
 	}
 }
 
-func TestReadFlags(t *testing.T) {
-	flags, problems := ReadFlags(source.NewFile("dir/case.td", "// tdinfer: -DA -D B -I\"a b\"\r\n// tdinfer: -I ../up -O2\n// not tdinfer: -DC"))
-	if !slices.Equal(flags.Defines, []string{"A", "B"}) || !slices.Equal(flags.IncludeDirs, []string{filepath.Join("dir", "a b"), "up"}) {
-		t.Errorf("got %+v", flags)
-	}
-	if len(problems) != 1 || !strings.HasSuffix(problems[0].Message, "not -O2") {
-		t.Errorf("got %+v", problems)
-	}
-}
-
 func FuzzExpectations(f *testing.F) {
 	for _, c := range cases {
 		f.Add(c.text)
 	}
 	f.Add("#ifdef A // tdinfer: -DA -I \"x\"\n// expected-note {{a}}\n#else // expected-error {{b}}\n#endif")
 	f.Fuzz(func(t *testing.T, text string) {
-		_, problems := ReadFlags(source.NewFile("case.td", text))
+		var problems []Problem
 		if !strings.Contains(text, "include") { // would read the disk
 			files := new(source.Store)
 			files.SetOverlay("case.td", text)

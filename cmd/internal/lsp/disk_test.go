@@ -75,7 +75,7 @@ func TestAFileAppearsEarlierOnTheSearchPath(t *testing.T) {
 	e.open(instructionFile)
 	e.plant(early, "Early")
 	e.awaitFault("Early")
-	must(t, os.RemoveAll(filepath.Dir(early)))
+	must(t, os.Remove(filepath.Join(early, registerFile)))
 	e.awaitFault("")
 }
 

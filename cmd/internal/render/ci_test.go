@@ -47,7 +47,7 @@ func TestGitHub(t *testing.T) {
 
 func TestSARIF(t *testing.T) {
 	for room := range len(awkward()) + 1 {
-		report := checkout("/repo").sarifReport(awkward(), room)
+		report := checkout("/repo").sarifReport(awkward(), []RootBasis{{"Toy.td", Basis{Headers: "prelude", Release: 22}}}, room)
 		if err := report.Validate(); err != nil {
 			t.Error(err)
 		}
@@ -59,7 +59,7 @@ func TestSARIF(t *testing.T) {
 	}
 	var out bytes.Buffer
 	here, _ := os.Getwd()
-	if err := SARIF(&out, awkward()[:1], false); err != nil {
+	if err := SARIF(&out, awkward()[:1], []RootBasis{{"toy.td", Basis{Headers: "prelude", Release: 22}}}, false); err != nil {
 		t.Fatal(err)
 	}
 	goldie.New(t).Assert(t, "sarif", bytes.ReplaceAll(out.Bytes(), []byte(fileURI(filepath.ToSlash(here))), []byte("file:///repo")))
@@ -78,7 +78,7 @@ func TestSARIFStaysWithinGitHubsLimits(t *testing.T) {
 		list = append(list, d, d)
 	}
 	var out bytes.Buffer
-	if err := SARIF(&out, list, false); err != nil {
+	if err := SARIF(&out, list, nil, false); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{"10 of 20 results shown", "99 of 200 notes shown"} {

@@ -35,7 +35,7 @@ const sarifBase = "%SRCROOT%"
 
 // SARIF writes the diagnostics as a SARIF 2.1.0 log. Unless all are asked for, it leaves out those that
 // would make GitHub reject the log, warnings first, and says so in the log.
-func SARIF(w io.Writer, list []Placed, all bool) error {
+func SARIF(w io.Writer, list []Placed, backends []RootBasis, all bool) error {
 	here, err := os.Getwd()
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func SARIF(w io.Writer, list []Placed, all bool) error {
 		var log bytes.Buffer
 		encoder := newEncoder(&log)
 		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(checkout(here).sarifReport(list, room)); err != nil {
+		if err := encoder.Encode(checkout(here).sarifReport(list, backends, room)); err != nil {
 			return err
 		}
 		if all || fitsUpload(log.Bytes()) {
@@ -68,11 +68,12 @@ func fitsUpload(log []byte) bool {
 	return errors.Join(err, packer.Close()) == nil && packed.Len() < sarifCompressed
 }
 
-func (c checkout) sarifReport(list []Placed, room int) *sarif.Report {
+func (c checkout) sarifReport(list []Placed, backends []RootBasis, room int) *sarif.Report {
 	kinds := diag.Kinds()
 	driver := sarif.NewToolComponent().WithName("tdinfer").WithRules(convert(kinds, sarifRule))
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).WithColumnKind("unicodeCodePoints")
 	run.NewlineSequences = []string{"\r\n", "\n", "\r"}
+	run.Properties = sarif.NewPropertyBag().Add("backends", backends)
 	base := strings.TrimSuffix(filepath.ToSlash(string(c)), "/") + "/"
 	run.OriginalUriBaseIds = map[string]sarif.ArtifactLocation{sarifBase: *sarif.NewArtifactLocation().WithURI(fileURI(base))}
 	if room < len(list) {

@@ -13,6 +13,8 @@ type Summary struct {
 	Patterns int `json:"patterns"`
 	Errors   int `json:"errors"`
 	Warnings int `json:"warnings"`
+	Basis
+	Backends []RootBasis `json:"backends,omitempty"`
 }
 
 // Count returns a summary of list, without the number of patterns.
@@ -28,7 +30,7 @@ func Count(list []*diag.Diagnostic) Summary {
 	return s
 }
 
-// Verdict returns the one line that sums up a backend, and says by which rules it was checked.
+// Verdict returns the one line that sums up a backend, and says by which rules and headers it was checked.
 func Verdict(b *check.Backend, strict bool) string {
 	var outcome, basis []string
 	count := Count(b.Diagnostics())
@@ -44,10 +46,14 @@ func Verdict(b *check.Backend, strict bool) string {
 	}
 	if b.Typed() || b.PatternsChecked() > 0 {
 		outcome = append(outcome, prose.Count(b.PatternsChecked(), "pattern")+" checked")
-		basis = append(basis, b.PartialTypes.Target().Release.String())
+	}
+	if release, known := b.Release(); known {
+		basis = append(basis, release.String())
 	}
 	if b.Prelude {
 		basis = append(basis, "built-in prelude")
+	} else if b.Headers != "" {
+		basis = append(basis, "headers in "+b.Headers)
 	}
 	line := b.Root + ": " + strings.Join(outcome, ", ")
 	if basis != nil {

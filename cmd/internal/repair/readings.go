@@ -127,7 +127,7 @@ func (r *reading) ignores(d tdparse.Directive) bool {
 
 func (p *prover) optionsOf(r *reading) check.Options {
 	opts := p.opts
-	opts.Defines = r.defines
+	opts.Defines, opts.Undefine = r.defines, r.undefined
 	return opts
 }
 

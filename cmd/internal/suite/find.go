@@ -133,7 +133,7 @@ func (s *Suite) casesOf(path string) ([]string, error) {
 	if expectations.Empty() && !stored && !s.adopted {
 		return nil, nil
 	}
-	if flags, problems := expect.ReadFlags(file); stored || len(flags.Defines)+len(flags.IncludeDirs)+len(problems) > 0 {
+	if stored || check.GivesFlags(file) {
 		return []string{path}, nil
 	}
 	roots, err := s.Roots(path)

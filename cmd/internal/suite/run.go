@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/atomicfile"
@@ -41,10 +40,7 @@ func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
 	if strings.TrimSpace(root.Text) == "" {
 		return &Outcome{Problems: []expect.Problem{{Span: root.Line(1), Message: "this case is empty: restore its text, or delete it"}}}, nil
 	}
-	flags, problems := expect.ReadFlags(root)
-	opts := s.Options
-	opts.Defines, opts.IncludeDirs = slices.Concat(flags.Defines, opts.Defines), slices.Concat(flags.IncludeDirs, opts.IncludeDirs)
-	backend, err := check.File(ctx, path, opts)
+	backend, err := check.File(ctx, path, s.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +51,7 @@ func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
 			expectations.Read(backend.Program.Comments(file))
 		}
 	}
-	o := &Outcome{Problems: append(problems, expectations.Verify(backend.Diagnostics())...), Snapshot: snapshotPath(path)}
+	o := &Outcome{Problems: expectations.Verify(backend.Diagnostics()), Snapshot: snapshotPath(path)}
 	if expectations.Empty() && !s.adopted && !s.Options.Files.Exists(o.Snapshot) {
 		o.Problems = append(o.Problems, expect.Problem{Span: root.Line(1), Message: "this case checks nothing: it has no snapshot, and no expectation in text that its macros turn on"})
 	}

@@ -1,0 +1,142 @@
+package check_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+)
+
+func TestMain(m *testing.M) {
+	os.Setenv(check.ConfigVariable, "none")
+	m.Run()
+}
+
+const toy = `include "llvm/Target/Target.td"
+def Info : InstrInfo;
+def Toy : Target { let InstructionSet = Info; }
+def R0 : Register<"r0"> { let Namespace = "Toy"; }
+def GPR : RegisterClass<"Toy", [i32], 32, (add R0)>;
+class Op : Instruction { let Namespace = "Toy"; let OutOperandList = (outs); let InOperandList = (ins); }
+def NOP : Op;
+`
+
+// gaps pairs text with its one error on the prelude, if any, and says whether LLVM 22 accepts it.
+var gaps = []struct {
+	text, message string
+	valid         bool
+}{
+	{`def fcopysign;`, "may define fcopysign too", false},
+	{`def v3i32;`, "may define v3i32 too", false},
+	{`def int_ctpop : Intrinsic<[]>;`, "may define int_ctpop too", false},
+	{`class AsmWriter { int x; }`, "may define AsmWriter too", false},
+	{`deftype AsmWriter = int;`, "may define AsmWriter too", false},
+	{`multiclass binary_atomic_op { def a; }`, "may define binary_atomic_op too", false},
+	{`defvar fcopysign = 1;`, "may define fcopysign too", false},
+	{`defset list<Op> IIT_all = {}`, "may define IIT_all too", false},
+	{`foreach i = [1] in { defvar fcopysign = i; }`, "", true},
+	{`class FuncUnit { int x; }`, "may define FuncUnit", true},
+
+	{`def X { SDNode n = fcopysign; }`, "prelude has no fcopysign", true},
+	{`def X { SDNode n = !cast<SDNode>("fcopysign"); }`, "prelude has no fcopysign", true},
+	{`def X : AsmWriter; def Y : AsmParser; def Z { ValueType t = v3i32; }`, "prelude has no AsmWriter", true},
+	{`def X { Intrinsic i = int_ctpop; }`, "prelude has no int_ctpop", true},
+	{`let SchedRW = ? in def X : Op;`, "Instruction has no field SchedRW", true},
+	{`include "llvm/TableGen/SearchableTable.td"`, "prelude has no llvm/TableGen/SearchableTable.td", true},
+	{`def X { SDNode n = ad; }`, "^unknown name ad", false},
+
+	{`class X : Op { int SchedRW = 1; }`, "Instruction has no field SchedRW", false},
+	{`class M { int SchedRW = 1; } def X : Op, M;`, "Instruction has no field SchedRW", false},
+	{`class X<int SchedRW> : Op { int y = SchedRW; }`, "Instruction has no field SchedRW", false},
+	{"class X : Op { // no SchedRW\n string DecoderMethod = \"d\"; } def BP;", "", true},
+	{`class X : Op { int DecoderMethod = 1; }`, "DecoderMethod", false},
+	{`def X : ProcessorItineraries;`, "needs a value", false},
+	{`def X : Register<spelling = "x">;`, "arguments of Register", false},
+	{`def X : Register<n = "x">;`, "arguments of Register", true},
+	{`class C<int a> { int b = a; } def X : C<a = 1>;`, "", true},
+
+	{`def X : PreludeValue<1>;`, "PreludeValue may mean", false},
+	{`assert !not(!exists<SDNode>("fcopysign")), "";`, "fewer records of the class SDNode", false},
+	{`assert !lt(!size(ValueTypes), 200), "";`, "ValueTypes may mean", false},
+
+	{`def int_toy_mine : Intrinsic<[]>;`, "", true},
+	{`let TargetPrefix = "riscv" in def int_riscv_mine : Intrinsic<[]>;`, "may define int_riscv_mine", true},
+	{`def int_riscv_mine : Intrinsic<[]>;`, "may define int_riscv", false},
+	{`let TargetPrefix = "vector" in def int_vector_mine : Intrinsic<[]>;`, "may define int_vector", false},
+	{`def int_mine : Intrinsic<[], [], [], "llvm.ctpop">;`, "may define llvm.ctpop", false},
+	{`def int_ctpop_i32 : Intrinsic<[]>;`, "may define int_ctpop_i32", true},
+	{`let TargetPrefix = "toy" in { def int_toy_a : Intrinsic<[llvm_anyint_ty]>; def int_toy_a_i32 : Intrinsic<[]>; }`, "reads as an overload", false},
+}
+
+func withToy(text string) *source.Store {
+	files := new(source.Store)
+	files.SetOverlay("toy.td", toy+text)
+	return files
+}
+
+func TestPreludeKnowsItsGaps(t *testing.T) {
+	for _, gap := range gaps {
+		list := checkFile(t, "toy.td", check.Options{Files: withToy(gap.text)}).Diagnostics()
+		if gap.message == "" && len(list) == 0 {
+			continue
+		}
+		if gap.message == "" || len(list) != 1 || !regexp.MustCompile(gap.message).MatchString(list[0].Message) || list[0].Span.Position().Line != 8 {
+			t.Errorf("%s\ngot %v, want %q", gap.text, list, gap.message)
+		}
+	}
+}
+
+func TestGapsOnLLVM(t *testing.T) {
+	headers, tblgen := tdtest.Headers(t, 22), tdtest.Program(t, "llvm-tblgen", 22)
+	for _, gap := range gaps {
+		reference := exec.Command(tblgen, "-gen-dag-isel", "-I", headers)
+		reference.Stdin = strings.NewReader(toy + gap.text + "\n")
+		if err := reference.Run(); (err == nil) != gap.valid {
+			t.Errorf("%s\nllvm-tblgen gives %v", gap.text, err)
+		}
+	}
+}
+
+func TestSessionMovesBetweenPreludeAndInstalledHeaders(t *testing.T) {
+	t.Setenv(check.ConfigVariable, tdtest.Program(t, "llvm-config", 22))
+	headers, files := tdtest.Headers(t, 22), withToy("")
+	session := check.NewSession("toy.td", check.Options{Files: files})
+	const lacking = `def X { SDNode n = fcopysign; }`
+	for _, step := range [][2]string{{"", ""}, {lacking, headers}, {lacking + " def Y;", headers}, {"def Y;", ""}} {
+		files.SetOverlay("toy.td", toy+step[0])
+		b, err := session.Check(t.Context())
+		if err != nil || b.Err() != nil || b.Headers != step[1] {
+			t.Fatalf("%q: %v, %v", step[0], err, b)
+		}
+		if again, _ := session.Check(t.Context()); again != b {
+			t.Errorf("%q was checked twice", step[0])
+		}
+	}
+}
+
+// TestPreludeIsOurOwn looks for definitions that are spelt as in LLVM, beyond the shortest.
+func TestPreludeIsOurOwn(t *testing.T) {
+	token := regexp.MustCompile(`\w+|\S`)
+	tokens := func(text string) string { return strings.Join(token.FindAllString(text, -1), " ") }
+	var theirs strings.Builder
+	for _, file := range checkFile(t, "toy.td", check.Options{Files: withToy(""), IncludeDirs: []string{tdtest.Headers(t, 22)}}).Program.Files() {
+		if !strings.Contains(filepath.Base(file.Path), "Intrinsics") || filepath.Base(file.Path) == "Intrinsics.td" {
+			theirs.WriteString(tokens(file.Text))
+		}
+	}
+	for _, file := range checkFile(t, "toy.td", check.Options{Files: withToy("")}).Program.Files()[1:] {
+		for line := range strings.Lines(file.Text) {
+			line = tokens(line)
+			defines := strings.HasPrefix(line, "def ") || strings.HasPrefix(line, "class ")
+			if defines && strings.Count(line, " ") > 8 && strings.Contains(theirs.String(), line) {
+				t.Errorf("%s: %s", file.Path, line)
+			}
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// ConfigVariable is the environment variable that names the one llvm-config to ask for LLVM's
+// headers. With a name that no program has, such as "none", no installed headers are used.
+const ConfigVariable = "TDINFER_LLVM_CONFIG"
+
+// configTimeout is how long an llvm-config may take before it counts as absent.
+const configTimeout = 5 * time.Second
+
+// withBestHeaders expands b and returns it, unless the prelude cannot serve it: it has a gap
+// there, or installed headers leave it fewer errors. It then returns the same root on those headers.
+func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*Backend, error) {
+	if err := expand(b); err != nil {
+		return nil, err
+	}
+	if b.wrongDir != nil || !b.lacksHeaders() {
+		return b, nil
+	}
+	b.gap = preludeGap(b)
+	if b.gap == nil && b.recordErrors() == 0 {
+		return b, nil
+	}
+	best := b
+	for dir := range installedHeaders(opts.Files) {
+		other, err := load(b.Root, opts, dir)
+		if err != nil {
+			return nil, err
+		}
+		if err := expand(other); err != nil {
+			return nil, err
+		}
+		if best.gap != nil || other.recordErrors() < best.recordErrors() {
+			best = other
+		}
+		if best.recordErrors() == 0 {
+			break
+		}
+	}
+	return best, nil
+}
+
+// recordErrors counts the errors that other headers might remove.
+func (b *Backend) recordErrors() (count int) {
+	for _, d := range b.Records.Diagnostics() {
+		if d.Code == diag.Record || lacksHeader(d) {
+			count++
+		}
+	}
+	if b.Records.Err() == nil {
+		count += len(target.CheckLanguage(b.Records))
+	}
+	return count
+}
+
+// installedHeaders yields the include directories of llvm-config and of the newest llvm-config-NN, of those
+// that have LLVM's headers. The first is the user's choice or just the system's default, which may be years older.
+func installedHeaders(files *source.Store) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		chosen := os.Getenv(ConfigVariable)
+		first := headersOf(files, cmp.Or(chosen, "llvm-config"))
+		if first != "" && !yield(first) || chosen != "" {
+			return
+		}
+		for _, program := range numberedConfigs() {
+			if dir := headersOf(files, program); dir != "" {
+				if dir != first {
+					yield(dir)
+				}
+				return
+			}
+		}
+	}
+}
+
+// headersOf returns the include directory of an llvm-config if LLVM's headers are there, or "".
+func headersOf(files *source.Store, program string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), configTimeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, program, "--includedir")
+	command.WaitDelay = time.Second
+	out, err := command.Output()
+	dir := strings.TrimSpace(string(out))
+	if err != nil || dir == "" || !files.Exists(filepath.Join(dir, mainHeader)) {
+		return ""
+	}
+	return dir
+}
+
+// numberedConfigs returns each llvm-config-NN on PATH, the newest first.
+func numberedConfigs() []string {
+	releases := map[string]int{}
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		entries, _ := os.ReadDir(dir) // what cannot be listed holds no program
+		for _, entry := range entries {
+			suffix, found := strings.CutPrefix(entry.Name(), "llvm-config-")
+			if release, err := strconv.Atoi(suffix); found && err == nil {
+				releases[entry.Name()] = release
+			}
+		}
+	}
+	newestFirst := func(a, b string) int { return cmp.Compare(releases[b], releases[a]) }
+	return slices.SortedFunc(maps.Keys(releases), newestFirst)
+}
+
+// sameInstalled reports whether the installed headers, if b was read on them, still give the same text.
+func (b *Backend) sameInstalled(opts Options) bool {
+	if b.installed == "" {
+		return true
+	}
+	again, err := load(b.Root, opts, b.installed)
+	return err == nil && again.readsLike(b)
+}
