@@ -77,6 +77,26 @@ func (p *Program) Files() []*source.File {
 	return files
 }
 
+// Routes returns for each file the offsets of the includes that first lead to it from the root.
+// With an offset in the file appended, routes sort in the order of reading.
+func (p *Program) Routes() map[*source.File][]int {
+	routes := map[*source.File][]int{}
+	var visit func(*Unit, []int)
+	visit = func(u *Unit, route []int) {
+		if _, seen := routes[u.File]; seen {
+			return
+		}
+		routes[u.File] = slices.Clip(route)
+		for _, inc := range u.includes {
+			if inc.unit != nil {
+				visit(inc.unit, append(routes[u.File], inc.start))
+			}
+		}
+	}
+	visit(p.Root, nil)
+	return routes
+}
+
 // SameText reports whether two programs include the same versions of the same files, under the same
 // macros and in the same order.
 func (p *Program) SameText(other *Program) bool {

@@ -120,6 +120,29 @@ func TestSessionMovesBetweenPreludeAndInstalledHeaders(t *testing.T) {
 	}
 }
 
+// The wrong headers give as few errors, or fewer, but only because a false one hides the typos.
+func TestTypoDoesNotChooseTheHeaders(t *testing.T) {
+	bin, older, newer := t.TempDir(), tdtest.Headers(t, 14), tdtest.Headers(t, 22)
+	for name, headers := range map[string]string{"llvm-config": older, "llvm-config-22": newer} {
+		if err := os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\necho '"+headers+"'\n"), 0o777); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", bin)
+	t.Setenv(check.ConfigVariable, "")
+	for _, each := range [][2]string{
+		{`def X { dag d = (scmp TYPO); }`, newer},
+		{`def G { SDNode n = fcopysign; } def N : SDNode<"N", SDTIntBinOp> { let IsStrictFP = 1; } def X { dag d = (N TYPO); } def Y { dag d = (N OTHER); }`, newer},
+		{`def X { dag d = (fcopysign TYPO); }`, older},
+		{`def X { dag d = (implicit fcopysign, TYPO); }`, older},
+	} {
+		b := checkFile(t, "toy.td", check.Options{Files: withToy(each[0])})
+		if list := b.Diagnostics(); b.Headers != each[1] || len(list) == 0 || list[0].Missing != "TYPO" {
+			t.Errorf("%s\nwith the headers in %s: %v", each[0], b.Headers, list)
+		}
+	}
+}
+
 // TestPreludeIsOurOwn looks for definitions that are spelt as in LLVM, beyond the shortest.
 func TestPreludeIsOurOwn(t *testing.T) {
 	token := regexp.MustCompile(`\w+|\S`)

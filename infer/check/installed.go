@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,7 +27,7 @@ const ConfigVariable = "TDINFER_LLVM_CONFIG"
 const configTimeout = 5 * time.Second
 
 // withBestHeaders expands b and returns it, unless the prelude cannot serve it: it has a gap
-// there, or installed headers leave it fewer errors. It then returns the same root on those headers.
+// there, or installed headers let it be read further. It then returns the same root on those headers.
 func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*Backend, error) {
 	if err := expand(b); err != nil {
 		return nil, err
@@ -35,7 +36,7 @@ func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*B
 		return b, nil
 	}
 	b.gap = preludeGap(b)
-	if b.gap == nil && b.recordErrors() == 0 {
+	if b.gap == nil && len(b.recordErrors()) == 0 {
 		return b, nil
 	}
 	best := b
@@ -47,27 +48,35 @@ func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*B
 		if err := expand(other); err != nil {
 			return nil, err
 		}
-		if best.gap != nil || other.recordErrors() < best.recordErrors() {
+		if best.gap != nil || other.readsFurther(best) {
 			best = other
 		}
-		if best.recordErrors() == 0 {
+		if len(best.recordErrors()) == 0 {
 			break
 		}
 	}
 	return best, nil
 }
 
-// recordErrors counts the errors that other headers might remove.
-func (b *Backend) recordErrors() (count int) {
-	for _, d := range b.Records.Diagnostics() {
-		if d.Code == diag.Record || lacksHeader(d) {
-			count++
-		}
-	}
+// recordErrors returns the places of the errors that other headers might remove, in the order of reading.
+func (b *Backend) recordErrors() (places [][]int) {
+	list := slices.DeleteFunc(slices.Clone(b.Records.Diagnostics()), func(d *diag.Diagnostic) bool { return d.Code != diag.Record && !lacksHeader(d) })
 	if b.Records.Err() == nil {
-		count += len(target.CheckLanguage(b.Records))
+		list = target.CheckLanguage(b.Records)
 	}
-	return count
+	routes := b.Program.Routes()
+	for _, d := range list {
+		places = append(places, append(routes[d.Span.File], int(d.Span.Start)))
+	}
+	slices.SortFunc(places, slices.Compare)
+	return slices.CompactFunc(places, slices.Equal)
+}
+
+// readsFurther reports whether the first error that only one of two readings has is the other's.
+// Their numbers tell nothing, since an error that comes of the wrong headers hides later, true ones.
+func (b *Backend) readsFurther(other *Backend) bool {
+	end := []int{math.MaxInt}
+	return slices.CompareFunc(append(b.recordErrors(), end), append(other.recordErrors(), end), slices.Compare) > 0
 }
 
 // installedHeaders yields the include directories of llvm-config and of the newest llvm-config-NN, of those
