@@ -14,7 +14,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/source"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // rewrite overlays a file with its text after replacements, which come in pairs. Each must apply.

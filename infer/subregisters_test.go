@@ -11,7 +11,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // wantSlip demands one error, on the wrong member in the line of its register, that names the right one.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/source"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 func TestRealBPFPassesAndNamesItsRelease(t *testing.T) {

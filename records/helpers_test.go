@@ -10,7 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 func load(t testing.TB, text string) *tdparse.Program {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tdinfer/tdinfer/tdparse"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 func loadBackend(t testing.TB, tree, root string) *tdparse.Program {

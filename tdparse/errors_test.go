@@ -10,7 +10,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"github.com/tdinfer/tdinfer/tdparse"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 func faultyFiles(t testing.TB) []txtar.File {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 type input struct {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
-	"github.com/tdinfer/tdinfer/cmd/internal/snapshot"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/snapshot"
 )
 
 type diffCommand struct {

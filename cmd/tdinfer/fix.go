@@ -11,11 +11,11 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/atomicfile"
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
-	"github.com/tdinfer/tdinfer/cmd/internal/repair"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/fix"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
 )
 
 type fixCommand struct {
@@ -37,7 +37,7 @@ func (c *fixCommand) Run(s *session) error {
 	if c.Type != "" && before.Typed() && !before.Types.Target().Traits(before.Records.Def(c.Type)).Any(target.IsValueType) {
 		return fmt.Errorf("--type takes the name of a value type, not %q", c.Type)
 	}
-	outcome, err := repair.Backend(ctx, before, s.options(), c.Type)
+	outcome, err := fix.Backend(ctx, before, s.options(), c.Type)
 	if err != nil {
 		return unreadable(err)
 	}
@@ -50,7 +50,7 @@ func (c *fixCommand) Run(s *session) error {
 	return c.report(s, outcome)
 }
 
-func (c *fixCommand) preview(s *session, outcome *repair.Outcome) error {
+func (c *fixCommand) preview(s *session, outcome *fix.Outcome) error {
 	patch, folder, err := render.Patch(outcome.Changes)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func write(changes []atomicfile.Change) error {
 	return atomicfile.Replace(changes)
 }
 
-func (c *fixCommand) report(s *session, outcome *repair.Outcome) error {
+func (c *fixCommand) report(s *session, outcome *fix.Outcome) error {
 	left, style := outcome.Diagnostics, s.text(os.Stdout)
 	err := errors.Join(style.Applied(s.out, outcome.Applied), style.Diagnostics(s.out, left))
 	if _, printErr := fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied))); err != nil || printErr != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check"
-	"github.com/tdinfer/tdinfer/infer/lookup"
+	"github.com/tdinfer/tdinfer/infer/selection"
 )
 
 type patternsCommand struct {
@@ -26,7 +26,7 @@ type patternsCommand struct {
 type listing struct {
 	*session
 	roots  []string
-	filter lookup.Filter
+	filter selection.Filter
 
 	counts []string // how many patterns each backend has that pass the filter, if any do
 	// unknown holds the complaint of each backend that does not know a name in the filter.
@@ -40,7 +40,7 @@ func (c *patternsCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	l := &listing{session: s, roots: roots, filter: lookup.Filter{Instruction: c.Inst}}
+	l := &listing{session: s, roots: roots, filter: selection.Filter{Instruction: c.Inst}}
 	if c.Op != "" {
 		q, err := parseQuery(c.Op)
 		if err != nil {
@@ -62,7 +62,7 @@ func (c *patternsCommand) Run(s *session) error {
 	if len(l.unknown) == len(roots) {
 		return l.unknown[0]
 	}
-	if l.filter != (lookup.Filter{}) {
+	if l.filter != (selection.Filter{}) {
 		if _, err := fmt.Fprintln(summary, render.Escape(l.summary(c))); err != nil {
 			return err
 		}
@@ -77,7 +77,7 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 			l.err = unreadable(err)
 			return
 		}
-		if l.filter == (lookup.Filter{}) || backend.Err() != nil { // warnings would bury a short list
+		if l.filter == (selection.Filter{}) || backend.Err() != nil { // warnings would bury a short list
 			l.err = errors.Join(l.err, l.complain(backend))
 		}
 		count := 0
@@ -97,10 +97,10 @@ func (l *listing) chosen(backend *check.Backend) iter.Seq[*infer.Pattern] {
 	if !backend.Typed() {
 		return none
 	}
-	if l.filter == (lookup.Filter{}) {
+	if l.filter == (selection.Filter{}) {
 		return backend.Types.Patterns()
 	}
-	patterns, err := lookup.New(backend).Patterns(l.filter)
+	patterns, err := selection.New(backend).Patterns(l.filter)
 	if err != nil {
 		l.unknown = append(l.unknown, err)
 		return none

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/question"
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
-	"github.com/tdinfer/tdinfer/infer/lookup"
+	"github.com/tdinfer/tdinfer/infer/selection"
+	"github.com/tdinfer/tdinfer/infer/selection/query"
 )
 
 type selectCommand struct {
@@ -42,7 +42,7 @@ func (c *selectCommand) Run(s *session) error {
 	if err != nil {
 		return c.tooMuch(err)
 	}
-	if slices.ContainsFunc(answers, func(a *lookup.Answer) bool { return a.Verdict != lookup.Selectable }) {
+	if slices.ContainsFunc(answers, func(a *selection.Answer) bool { return a.Verdict != selection.Selectable }) {
 		verdict = errFaults
 	}
 	var remark string
@@ -56,7 +56,7 @@ func (c *selectCommand) Run(s *session) error {
 }
 
 // index checks the backend. One with faults still has an index if its records define a target.
-func (c *selectCommand) index(s *session) (*lookup.Index, *check.Backend, error) {
+func (c *selectCommand) index(s *session) (*selection.Index, *check.Backend, error) {
 	root, err := s.root(c.File)
 	if err != nil {
 		return nil, nil, err
@@ -65,26 +65,26 @@ func (c *selectCommand) index(s *session) (*lookup.Index, *check.Backend, error)
 	if err != nil {
 		return nil, nil, unreadable(err)
 	}
-	index := lookup.New(backend)
+	index := selection.New(backend)
 	if backend.Err() != nil {
 		return index, backend, s.complain(backend)
 	}
 	return index, backend, nil
 }
 
-func (c *selectCommand) questions() (question.Findings, error) {
+func (c *selectCommand) questions() (query.Findings, error) {
 	if len(c.Query)+len(c.From) == 0 {
-		return question.Findings{}, errors.New("select needs a node or intrinsic to ask about, or --from with a log or a .ll file")
+		return query.Findings{}, errors.New("select needs a node or intrinsic to ask about, or --from with a log or a .ll file")
 	}
 	var texts []string
 	for _, path := range c.From {
 		text, err := readInput(path)
 		if err != nil {
-			return question.Findings{}, err
+			return query.Findings{}, err
 		}
 		texts = append(texts, text)
 	}
-	found, err := question.Read(strings.Join(texts, "\n"))
+	found, err := query.Read(strings.Join(texts, "\n"))
 	if err != nil {
 		return found, c.tooMuch(err)
 	}
@@ -93,7 +93,7 @@ func (c *selectCommand) questions() (question.Findings, error) {
 		if err != nil {
 			return found, err
 		}
-		found.Queries = append([]lookup.Query{q}, found.Queries...)
+		found.Queries = append([]selection.Query{q}, found.Queries...)
 	}
 	return found, nil
 }
@@ -103,8 +103,8 @@ func (c *selectCommand) tooMuch(limit error) error {
 		strings.Join(c.From, " and "), limit)
 }
 
-func parseQuery(text string) (lookup.Query, error) {
-	q, err := question.Parse(text)
+func parseQuery(text string) (selection.Query, error) {
+	q, err := query.Parse(text)
 	if err != nil {
 		return q, fmt.Errorf("cannot read the query %q: %w; write NAME, 'NAME TYPE' or 'TYPE NAME(TYPE, ...)'", text, err)
 	}
@@ -120,7 +120,7 @@ func readInput(path string) (string, error) {
 		}
 		defer file.Close()
 	}
-	text, err := question.Text(file)
+	text, err := query.Text(file)
 	if err != nil {
 		return "", unreadable(fmt.Errorf("cannot read %s: %w", path, err))
 	}
@@ -135,7 +135,7 @@ func requestForIR(complaint string) string {
 	return fmt.Sprintf("the log names no operation, since %q gives neither node nor type; %s", complaint, request)
 }
 
-func (c *selectCommand) write(s *session, remark string, answers []*lookup.Answer) error {
+func (c *selectCommand) write(s *session, remark string, answers []*selection.Answer) error {
 	if c.Format == "json" {
 		return render.AnswersJSON(s.out, remark, answers)
 	}

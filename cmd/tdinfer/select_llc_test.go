@@ -11,14 +11,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/question"
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check"
-	"github.com/tdinfer/tdinfer/infer/lookup"
-	"github.com/tdinfer/tdinfer/infer/lookup/irtype"
+	"github.com/tdinfer/tdinfer/infer/selection"
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/selection/query"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // TestSelectableCompiles samples intrinsic signatures from the patterns of three targets, asks about
@@ -38,16 +38,16 @@ func TestSelectableCompiles(t *testing.T) {
 			if err != nil || backend.Err() != nil {
 				t.Fatal(err, backend.Err())
 			}
-			index, calls := lookup.New(backend), intrinsicCalls(backend)
+			index, calls := selection.New(backend), intrinsicCalls(backend)
 			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(calls), func(i, j int) { calls[i], calls[j] = calls[j], calls[i] })
 			compiled := 0
 			for _, call := range calls[:c.samples] {
-				found, err := question.Read(call.module(0))
+				found, err := query.Read(call.module(0))
 				if err != nil {
 					t.Fatal(err)
 				}
 				answer := index.Ask(found.Queries[0])
-				if answer.Verdict != lookup.Selectable {
+				if answer.Verdict != selection.Selectable {
 					t.Errorf("%s has a pattern, but is %s: %s", answer.Query, answer.Verdict, answer.Message)
 				} else if failure := call.compile(t, llc, c.triple, answer); failure != "" {
 					t.Errorf("%s %s\n%s", answer.Message, answer.Features, failure)
@@ -186,7 +186,7 @@ func isScalable(t string) bool {
 
 // compile returns llc's first complaint, or "" if the call compiles. The range of a constant is
 // tested in C++, so a few values are tried.
-func (c call) compile(t *testing.T, llc, triple string, answer *lookup.Answer) string {
+func (c call) compile(t *testing.T, llc, triple string, answer *selection.Answer) string {
 	arguments := []string{"-mtriple=" + triple, "-o", os.DevNull}
 	for _, feature := range answer.Features {
 		arguments = append(arguments, "-mattr=+"+feature)

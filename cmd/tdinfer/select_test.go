@@ -6,59 +6,59 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/question"
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
-	"github.com/tdinfer/tdinfer/infer/lookup"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/infer/selection"
+	"github.com/tdinfer/tdinfer/infer/selection/query"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 type realQuestion struct {
 	text    string
-	verdict lookup.Verdict
+	verdict selection.Verdict
 	says    []string
 }
 
 var realQuestions = map[string][]realQuestion{
 	"AArch64": {
-		{"llvm.arm.neon.vpadals.v4i32.v8i16", lookup.OtherTarget, []string{"32-bit ARM"}},
-		{"llvm.aarch64.neon.saddlp.v4i32.v8i16", lookup.Selectable, []string{"SADDLPv8i16_v4i32"}},
-		{"declare <4 x i32> @llvm.aarch64.neon.saddlp.v4i32.v8i16(<4 x i32>, <8 x i16>)", lookup.BadSignature, []string{"1 operand, not 2"}},
-		{"vecreduce_fadd", lookup.Selectable, []string{"5 patterns", "f16 (v4f16)", "f16 (v8f16)", "f32 (v2f32)", "f32 (v4f32)", "f64 (v2f64)"}},
-		{"llvm.aarch64.sve.uclamp.nxv16i8", lookup.Selectable, []string{"+sve"}},
+		{"llvm.arm.neon.vpadals.v4i32.v8i16", selection.OtherTarget, []string{"32-bit ARM"}},
+		{"llvm.aarch64.neon.saddlp.v4i32.v8i16", selection.Selectable, []string{"SADDLPv8i16_v4i32"}},
+		{"declare <4 x i32> @llvm.aarch64.neon.saddlp.v4i32.v8i16(<4 x i32>, <8 x i16>)", selection.BadSignature, []string{"1 operand, not 2"}},
+		{"vecreduce_fadd", selection.Selectable, []string{"5 patterns", "f16 (v4f16)", "f16 (v8f16)", "f32 (v2f32)", "f32 (v4f32)", "f64 (v2f64)"}},
+		{"llvm.aarch64.sve.uclamp.nxv16i8", selection.Selectable, []string{"+sve"}},
 	},
 	"ARM": {
-		{"llvm.arm.neon.vpadals.v4i32.v8i16", lookup.Selectable, []string{"under HasNEON", "-mattr=+neon"}},
-		{"LLVM ERROR: Cannot select: intrinsic %llvm.aarch64.neon.uaddlp", lookup.OtherTarget, []string{"AArch64"}},
-		{"llvm.arm.neon.vmaxs.v16f32", lookup.IllegalType, []string{"v2f32 and v4f32 are legal", "ARMISelLowering.cpp"}},
+		{"llvm.arm.neon.vpadals.v4i32.v8i16", selection.Selectable, []string{"under HasNEON", "-mattr=+neon"}},
+		{"LLVM ERROR: Cannot select: intrinsic %llvm.aarch64.neon.uaddlp", selection.OtherTarget, []string{"AArch64"}},
+		{"llvm.arm.neon.vmaxs.v16f32", selection.IllegalType, []string{"v2f32 and v4f32 are legal", "ARMISelLowering.cpp"}},
 	},
 	"Mips": {
-		{"Cannot select: t7: i32 = fp_to_fp16 t3", lookup.NoPattern, []string{"ISD::FP_TO_FP16", "MipsISelLowering.cpp"}},
-		{"Cannot select: 0x10: i32 = fp32_to_fp16 0x20 [ID=3]", lookup.UnknownName, []string{"did you mean fp_to_fp16?"}},
+		{"Cannot select: t7: i32 = fp_to_fp16 t3", selection.NoPattern, []string{"ISD::FP_TO_FP16", "MipsISelLowering.cpp"}},
+		{"Cannot select: 0x10: i32 = fp32_to_fp16 0x20 [ID=3]", selection.UnknownName, []string{"did you mean fp_to_fp16?"}},
 		{"Cannot select: t5: ch = store<(store (s16) into %ir.p), trunc to f16> t0, t2, t4, undef:i32\n  t2: f32,ch = CopyFromReg t0, Register:f32 %0",
-			lookup.NoPatternForType, []string{"stores f16 from f32", "setTruncStoreAction(MVT::f32, MVT::f16, Expand)"}},
+			selection.NoPatternForType, []string{"stores f16 from f32", "setTruncStoreAction(MVT::f32, MVT::f16, Expand)"}},
 	},
 	"BPF": {
-		{"%r = atomicrmw nand ptr %p, i64 %v seq_cst", lookup.NoPattern, []string{"ISD::ATOMIC_LOAD_NAND", "atomic add, and,"}},
-		{"%r = atomicrmw and ptr %p, i64 %v seq_cst", lookup.Selectable, nil},
-		{"%r = atomicrmw and ptr %p, i8 %v seq_cst", lookup.NoPatternForType, nil},
+		{"%r = atomicrmw nand ptr %p, i64 %v seq_cst", selection.NoPattern, []string{"ISD::ATOMIC_LOAD_NAND", "atomic add, and,"}},
+		{"%r = atomicrmw and ptr %p, i64 %v seq_cst", selection.Selectable, nil},
+		{"%r = atomicrmw and ptr %p, i8 %v seq_cst", selection.NoPatternForType, nil},
 	},
 	"X86": {
-		{"Cannot select: intrinsic %llvm.x86.aesni.aesenc", lookup.Selectable, []string{"HasAES", "-mattr=+aes,"}},
-		{"declare i32 @llvm.x86.avx.movmsk.ps.256(<8 x float>)", lookup.NoPattern, []string{"v8f32 is not legal on every subtarget", "-mattr=+avx"}},
+		{"Cannot select: intrinsic %llvm.x86.aesni.aesenc", selection.Selectable, []string{"HasAES", "-mattr=+aes,"}},
+		{"declare i32 @llvm.x86.avx.movmsk.ps.256(<8 x float>)", selection.NoPattern, []string{"v8f32 is not legal on every subtarget", "-mattr=+avx"}},
 	},
 	"NVPTX": {
-		{"llvm.nvvm.shfl.sync.down.i32", lookup.Selectable, []string{"under Subtarget->getSmVersion() >= 30"}},
+		{"llvm.nvvm.shfl.sync.down.i32", selection.Selectable, []string{"under Subtarget->getSmVersion() >= 30"}},
 	},
 	"SystemZ": {
-		{"declare <4 x float> @llvm.s390.vfminsb(<4 x float>, <4 x float>, i32)", lookup.Selectable, []string{"-mattr=+vector-enhancements-1,+vector,"}},
+		{"declare <4 x float> @llvm.s390.vfminsb(<4 x float>, <4 x float>, i32)", selection.Selectable, []string{"-mattr=+vector-enhancements-1,+vector,"}},
 	},
 	"WebAssembly": {
-		{"llvm.wasm.swizzle", lookup.Selectable, []string{"-mattr=+simd128"}},
+		{"llvm.wasm.swizzle", selection.Selectable, []string{"-mattr=+simd128"}},
 	},
 	"RISCV": {
-		{"ctpop i64", lookup.Selectable, []string{"hardware mode RV64", "-mattr=+zbb"}},
-		{"llvm.riscv.vadd.nxv1i8.i8.i64", lookup.IllegalType, []string{"once i8 is promoted to i64"}},
+		{"ctpop i64", selection.Selectable, []string{"hardware mode RV64", "-mattr=+zbb"}},
+		{"llvm.riscv.vadd.nxv1i8.i8.i64", selection.IllegalType, []string{"once i8 is promoted to i64"}},
 	},
 }
 
@@ -70,15 +70,15 @@ func TestRealQuestions(t *testing.T) {
 			if err != nil || backend.Err() != nil {
 				t.Fatal(err, backend.Err())
 			}
-			index := lookup.New(backend)
+			index := selection.New(backend)
 			for _, c := range questions {
-				q, err := question.Parse(c.text)
+				q, err := query.Parse(c.text)
 				if err != nil {
 					t.Fatal(err)
 				}
 				answer := index.Ask(q)
 				var text strings.Builder
-				if err := render.AnswersText(&text, "", []*lookup.Answer{answer}, false); err != nil {
+				if err := render.AnswersText(&text, "", []*selection.Answer{answer}, false); err != nil {
 					t.Fatal(err)
 				}
 				if answer.Verdict != c.verdict || slices.ContainsFunc(c.says, func(part string) bool { return !strings.Contains(text.String(), part) }) {

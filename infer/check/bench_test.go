@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/tdinfer/tdinfer/infer/check"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // BenchmarkFile is for profiles. cmd/tdbench gives the figures, with llvm-tblgen alongside.

@@ -12,7 +12,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 func ExampleFile() {

@@ -9,7 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/source"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // headersAlone expands Target.td from a folder, or from the prelude.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // expand reads root on the prelude if no directory is given, whether or not that can serve.

@@ -16,7 +16,7 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 var slips = flag.Int("slips", 0, "the number of slips to try in each of some small upstream backends")

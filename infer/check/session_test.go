@@ -15,7 +15,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // swaps are words that can stand for one another and still expand, so that typing decides.

@@ -12,9 +12,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/sebdah/goldie/v2"
 
-	"github.com/tdinfer/tdinfer/infer/conformance"
+	"github.com/tdinfer/tdinfer/infer/internal/conformance"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // A fault is what testdata/cases/README.md describes.

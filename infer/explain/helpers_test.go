@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tdinfer/tdinfer/infer/check"
-	"github.com/tdinfer/tdinfer/infer/conformance"
+	"github.com/tdinfer/tdinfer/infer/internal/conformance"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/tdinfer/tdinfer/infer"
-	"github.com/tdinfer/tdinfer/infer/conformance"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/internal/conformance"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 var seeds = flag.Int("seeds", 5, "the number of random backends to explain")

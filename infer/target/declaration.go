@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tdinfer/tdinfer/infer/lookup/irtype"
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
-	"github.com/tdinfer/tdinfer/tdparse/tdtest"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // A languageCase is a program of testdata/language.txt, which explains the form.

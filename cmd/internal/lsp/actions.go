@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/repair"
+	"github.com/tdinfer/tdinfer/infer/fix"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -90,14 +90,14 @@ func (v view) actions(ctx context.Context, lines source.Span) (actions []*protoc
 		if !touches(v.placeOf(d)) && !slices.ContainsFunc(d.Notes, func(note diag.Note) bool { return touches(note.Span) }) {
 			continue
 		}
-		for _, fix := range d.Fixes {
-			if slices.ContainsFunc(fix.Edits, func(e diag.Edit) bool { return !canOpen(e.Span) }) {
+		for _, offer := range d.Fixes {
+			if slices.ContainsFunc(offer.Edits, func(e diag.Edit) bool { return !canOpen(e.Span) }) {
 				continue
 			}
 			if v.offers[v.backend] == nil {
-				v.offers[v.backend] = repair.NewOffers(v.backend, v.opts)
+				v.offers[v.backend] = fix.NewOffers(v.backend, v.opts)
 			}
-			objection, err := v.offers[v.backend].Objection(ctx, fix)
+			objection, err := v.offers[v.backend].Objection(ctx, offer)
 			if err != nil {
 				return nil, err
 			}
@@ -105,11 +105,11 @@ func (v view) actions(ctx context.Context, lines source.Span) (actions []*protoc
 				continue
 			}
 			action := &protocol.CodeAction{
-				Title: validText(fix.Title), Kind: new(protocol.CodeActionKindQuickFix),
-				Diagnostics: []protocol.Diagnostic{v.diagnostic(d)}, Edit: v.edit(fix),
+				Title: validText(offer.Title), Kind: new(protocol.CodeActionKindQuickFix),
+				Diagnostics: []protocol.Diagnostic{v.diagnostic(d)}, Edit: v.edit(offer),
 			}
 			if v.preferredAction {
-				action.IsPreferred = new(fix.Certain)
+				action.IsPreferred = new(offer.Certain)
 			}
 			actions = append(actions, action)
 		}

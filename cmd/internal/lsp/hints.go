@@ -7,7 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/typed"
+	"github.com/tdinfer/tdinfer/infer/ide"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -17,7 +17,7 @@ const hintedTypes = 3
 // InlayHint puts its type after each operand and operator whose text does not give it.
 func (s *server) InlayHint(ctx context.Context, params *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
 	return answer(ctx, s, params.TextDocument.URI, func(ctx context.Context, v view, file *source.File, hints *[]protocol.InlayHint) (bool, error) {
-		sites, err := typed.Within(ctx, v.backend.PartialTypes, v.span(file, params.Range))
+		sites, err := ide.Within(ctx, v.backend.PartialTypes, v.span(file, params.Range))
 		for _, site := range sites {
 			if label := hintFor(site); label != "" {
 				*hints = append(*hints, protocol.InlayHint{
@@ -31,8 +31,8 @@ func (s *server) InlayHint(ctx context.Context, params *protocol.InlayHintParams
 
 // hintFor is empty for a site that some record leaves open, as a fragment may, and for one that
 // is no value, such as a basic block.
-func hintFor(site *typed.Site) string {
-	if site.Spelled || slices.ContainsFunc(site.Groups, func(g *typed.Group) bool { return !g.Settled || g.Types == "Other" }) {
+func hintFor(site *ide.Site) string {
+	if site.Spelled || slices.ContainsFunc(site.Groups, func(g *ide.Group) bool { return !g.Settled || g.Types == "Other" }) {
 		return ""
 	}
 	var names []string

@@ -7,8 +7,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/typed"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/ide"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -27,7 +27,7 @@ const (
 func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
 	found, err := answer(ctx, s, params.TextDocument.URI, func(ctx context.Context, v view, file *source.File, found *[]*protocol.Hover) (bool, error) {
 		at, out := v.place(file, params.Position), &page{markdown: s.can.markdown}
-		site, err := typed.At(ctx, v.backend.PartialTypes, at)
+		site, err := ide.At(ctx, v.backend.PartialTypes, at)
 		if site != nil {
 			at = site.Span
 			v.describeSite(out, site)
@@ -45,7 +45,7 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	return found[0], nil
 }
 
-func (v view) describeSite(out *page, site *typed.Site) {
+func (v view) describeSite(out *page, site *ide.Site) {
 	out.line(out.code(site.Label.Text()))
 	for i, group := range site.Groups {
 		if out.line(""); i == shownGroups {
@@ -61,7 +61,7 @@ func (v view) describeSite(out *page, site *typed.Site) {
 }
 
 // why gives the reasons of one record of a group.
-func (v view) why(group *typed.Group) (kinds string, reasons []diag.Note) {
+func (v view) why(group *ide.Group) (kinds string, reasons []diag.Note) {
 	if group.Example != nil {
 		if answer := explain.Why(v.backend.PartialTypes, group.Example, group.Anchor.File, group.Anchor.Start); answer != nil {
 			return answer.Types, answer.Reasons

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/repair"
 	"github.com/tdinfer/tdinfer/cmd/internal/watch"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/fix"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -34,7 +34,7 @@ type workspace struct {
 	homes     map[string]*home    // by the real path of a document
 	projects  map[string]*project // by the real path of the root
 
-	offers map[*check.Backend]*repair.Offers // in the snapshot seen
+	offers map[*check.Backend]*fix.Offers // in the snapshot seen
 }
 
 // A home is the roots of a document, as last found.
@@ -83,7 +83,7 @@ func (w *workspace) adopt(snap *snapshot) {
 	if moved || !slices.Equal(w.spelling.given, snap.spelt) {
 		w.spelling = newSpelling(snap.spelt, w.realPath)
 	}
-	w.seen, w.texts, w.offers = snap, map[string]*document{}, map[*check.Backend]*repair.Offers{}
+	w.seen, w.texts, w.offers = snap, map[string]*document{}, map[*check.Backend]*fix.Offers{}
 	for _, doc := range slices.Backward(snap.inOrder()) {
 		w.texts[w.realPath(doc.path)] = doc
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/tdinfer/tdinfer/infer/lookup"
-	"github.com/tdinfer/tdinfer/infer/lookup/cxx"
+	"github.com/tdinfer/tdinfer/infer/selection"
+	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/records"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // AnswersText writes answers for people, after a remark on the input if there is one.
-func AnswersText(w io.Writer, remark string, answers []*lookup.Answer, all bool) error {
+func AnswersText(w io.Writer, remark string, answers []*selection.Answer, all bool) error {
 	var blocks []string
 	if remark != "" {
 		blocks = append(blocks, Escape(remark)+"\n")
@@ -37,16 +37,16 @@ func AnswersText(w io.Writer, remark string, answers []*lookup.Answer, all bool)
 	return err
 }
 
-func tally(answers []*lookup.Answer) string {
-	counts := map[lookup.Verdict]int{}
+func tally(answers []*selection.Answer) string {
+	counts := map[selection.Verdict]int{}
 	for _, a := range answers {
 		counts[a.Verdict]++
 	}
-	parts := convert(slices.Sorted(maps.Keys(counts)), func(v lookup.Verdict) string { return fmt.Sprintf("%d %s", counts[v], v) })
+	parts := convert(slices.Sorted(maps.Keys(counts)), func(v selection.Verdict) string { return fmt.Sprintf("%d %s", counts[v], v) })
 	return fmt.Sprintf("%d operations: %s\n", len(answers), strings.Join(parts, ", "))
 }
 
-func answerText(a *lookup.Answer, all bool) string {
+func answerText(a *selection.Answer, all bool) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s: %s\n", Escape(a.Query), a.Verdict)
 	for _, line := range paragraph(a) {
@@ -71,14 +71,14 @@ func answerText(a *lookup.Answer, all bool) string {
 			fmt.Fprintf(&b, "    ... and %d more; --all shows them\n", len(rows)-shown)
 		}
 	}
-	table := func(title string, uses []lookup.Use) {
+	table := func(title string, uses []selection.Use) {
 		if len(uses) > 0 {
 			uses, signatures := signaturesFirst(uses, all)
 			section(title, append([]string{"types\tinstruction\tpredicates\tplace"}, convert(uses, useRow)...), 1+max(shownPatterns, signatures))
 		}
 	}
 	table("Patterns that select it", a.Patterns)
-	if a.Verdict != lookup.Selectable || all {
+	if a.Verdict != selection.Selectable || all {
 		table("Patterns for other types or operands", a.Others)
 	}
 	section("Patterns that only use it inside a larger tree", convert(a.Inner, innerRow), shownInner)
@@ -87,7 +87,7 @@ func answerText(a *lookup.Answer, all bool) string {
 }
 
 // paragraph returns the message, the notes and the next step.
-func paragraph(a *lookup.Answer) []string {
+func paragraph(a *selection.Answer) []string {
 	lines := append([]string{a.Message}, convert(a.Notes, func(note string) string { return "note: " + note })...)
 	if a.Help != "" {
 		lines = append(lines, "help: "+a.Help)
@@ -97,12 +97,12 @@ func paragraph(a *lookup.Answer) []string {
 
 // signaturesFirst moves the first pattern of each signature to the front, so that a table that is
 // cut short still has as many signatures as can be read. It returns their number.
-func signaturesFirst(uses []lookup.Use, all bool) ([]lookup.Use, int) {
+func signaturesFirst(uses []selection.Use, all bool) ([]selection.Use, int) {
 	const mostSignatures = 40
 	if all || len(uses) <= shownPatterns {
 		return uses, 0
 	}
-	var first, later []lookup.Use
+	var first, later []selection.Use
 	seen := map[string]bool{}
 	for _, use := range uses {
 		if seen[use.Signature] {
@@ -118,7 +118,7 @@ func row(cells ...string) string {
 	return strings.Join(convert(cells, func(cell string) string { return Escape(strings.ReplaceAll(cell, "\t", " ")) }), "\t")
 }
 
-func useRow(use lookup.Use) string {
+func useRow(use selection.Use) string {
 	conditions := strings.Join(use.Requirements(), ", ")
 	if len(use.Modes) > 0 {
 		conditions = strings.TrimSpace(conditions + " in " + strings.Join(use.Modes, " or "))
@@ -133,7 +133,7 @@ func useRow(use lookup.Use) string {
 	return row(use.Signature, instructionsOf(use), conditions, place)
 }
 
-func innerRow(use lookup.Use) string {
+func innerRow(use selection.Use) string {
 	return row(use.Signature, "under "+use.Source.Label(), instructionsOf(use), use.Record.Span().Brief())
 }
 
@@ -147,7 +147,7 @@ func mentionRow(m cxx.Mention) string {
 }
 
 // instructionsOf names the instruction nearest the root that does more than move a register.
-func instructionsOf(use lookup.Use) string {
+func instructionsOf(use selection.Use) string {
 	all := use.Instructions()
 	own := slices.DeleteFunc(slices.Clone(all), func(r *records.Record) bool { return r.Text("Namespace") == "TargetOpcode" })
 	switch {
@@ -178,20 +178,20 @@ type jsonUse struct {
 }
 
 type jsonAnswer struct {
-	Query     string         `json:"query"`
-	Verdict   lookup.Verdict `json:"verdict"`
-	Message   string         `json:"message"`
-	Features  []string       `json:"features"`
-	Supported []string       `json:"supported"`
-	Patterns  []jsonUse      `json:"patterns"`
-	Others    []jsonUse      `json:"other_patterns"`
-	Inner     []jsonUse      `json:"inner_patterns"`
-	Mentions  []jsonLine     `json:"mentions"`
-	Similar   []string       `json:"similar"`
+	Query     string            `json:"query"`
+	Verdict   selection.Verdict `json:"verdict"`
+	Message   string            `json:"message"`
+	Features  []string          `json:"features"`
+	Supported []string          `json:"supported"`
+	Patterns  []jsonUse         `json:"patterns"`
+	Others    []jsonUse         `json:"other_patterns"`
+	Inner     []jsonUse         `json:"inner_patterns"`
+	Mentions  []jsonLine        `json:"mentions"`
+	Similar   []string          `json:"similar"`
 }
 
 // AnswersJSON writes `{"answers": [...]}`, with a remark on the input as "message" if there is one.
-func AnswersJSON(w io.Writer, remark string, answers []*lookup.Answer) error {
+func AnswersJSON(w io.Writer, remark string, answers []*selection.Answer) error {
 	encoder := newEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(struct {
@@ -200,7 +200,7 @@ func AnswersJSON(w io.Writer, remark string, answers []*lookup.Answer) error {
 	}{convert(answers, toAnswer), remark})
 }
 
-func toAnswer(a *lookup.Answer) jsonAnswer {
+func toAnswer(a *selection.Answer) jsonAnswer {
 	return jsonAnswer{
 		Query: a.Query, Verdict: a.Verdict, Message: strings.Join(paragraph(a), "\n"),
 		Features: append([]string{}, a.Features...), Supported: append([]string{}, a.Supported...), Similar: append([]string{}, a.Similar...),
@@ -209,7 +209,7 @@ func toAnswer(a *lookup.Answer) jsonAnswer {
 	}
 }
 
-func toUse(use lookup.Use) jsonUse {
+func toUse(use selection.Use) jsonUse {
 	place := toPlace(use.Record.Span())
 	return jsonUse{
 		Record: use.Record.Name(), jsonLine: jsonLine{place.File, place.Line}, Result: tree(use.Result),

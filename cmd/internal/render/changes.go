@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/snapshot"
+	"github.com/tdinfer/tdinfer/infer/snapshot"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 

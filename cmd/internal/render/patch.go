@@ -7,8 +7,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/atomicfile"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
 )
 
 // Patch returns changes as a patch for `patch -p0` and `git apply`, and the folder to apply it in.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/atomicfile"
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
 )
 
 // TestPatchApplies runs the real programs. The working directory is top/work.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/expect"
-	"github.com/tdinfer/tdinfer/cmd/internal/snapshot"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/snapshot"
 	"github.com/tdinfer/tdinfer/tdparse"
 )
 

@@ -8,11 +8,11 @@ import (
 	"os"
 	"strings"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/atomicfile"
 	"github.com/tdinfer/tdinfer/cmd/internal/expect"
-	"github.com/tdinfer/tdinfer/cmd/internal/snapshot"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/snapshot"
 	"github.com/tdinfer/tdinfer/tdparse/source"
+	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
 )
 
 // An Outcome is what came of one case.

@@ -1,0 +1,116 @@
+package fix
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A digest is as much of a checked backend as a proof compares. It is nil for one that is not whole.
+type digest struct {
+	records      map[string]state // by name
+	places       map[string]source.Span
+	targetFaults int
+}
+
+// A state is what became of one record.
+type state struct {
+	fate             fate
+	patterns, faults uint64 // sums of the hashes of their trees, with the types
+}
+
+type fate int
+
+const (
+	passes fate = iota
+	isDropped
+	fails
+)
+
+// isWhole reports whether every statement was expanded and the patterns typed. Short of that, the
+// patterns and register classes that are missing may be just those that a fix is wrong for.
+func isWhole(b *check.Backend) bool { return b.Typed() && b.Records.Err() == nil }
+
+func (p *prover) digest(b *check.Backend) *digest {
+	if !isWhole(b) {
+		return nil
+	}
+	d := &digest{map[string]state{}, map[string]source.Span{}, len(b.Types.TargetDiagnostics())}
+	set := func(r *records.Record, s state) {
+		d.records[r.Name()] = s
+		if r.Anonymous() {
+			d.places[r.Name()] = r.Head()
+		}
+	}
+	var text []byte
+	for pattern := range b.Types.Patterns() {
+		s := d.records[pattern.Record.Name()]
+		text = pattern.Result.Append(pattern.Source.Append(append(text[:0], pattern.Mode...)))
+		s.patterns += maphash.Bytes(p.seed, text)
+		set(pattern.Record, s)
+	}
+	for _, f := range b.Types.Failures() {
+		s := d.records[f.Record.Name()]
+		if f.Kind.IsDrop() {
+			s.fate = max(s.fate, isDropped)
+		} else {
+			s.fate = fails
+		}
+		text = append(text[:0], byte(f.Kind))
+		for _, tree := range slices.Concat(f.Sources, []*infer.Node{f.Result}) {
+			if tree != nil {
+				text = tree.Append(text)
+			}
+		}
+		s.faults += maphash.Bytes(p.seed, text)
+		set(f.Record, s)
+	}
+	return d
+}
+
+// harmedBy words the worst that an edit did to a record, or returns "". A record with a fault may be left
+// in another state only if that is excused.
+func (d *digest) harmedBy(after *digest, excused func(record string, now state) bool) string {
+	if after == nil || after.targetFaults > d.targetFaults {
+		return "it would break the records"
+	}
+	first, verb := "", ""
+	for _, side := range []*digest{d, after} {
+		for name := range side.records {
+			was, now := d.records[name], after.records[name]
+			switch {
+			case was == now || first != "" && name >= first:
+			case now.fate > was.fate:
+				first, verb = name, "break"
+			case was.patterns != 0 && now.patterns != was.patterns:
+				first, verb = name, "retype"
+			case !excused(name, now):
+				first, verb = name, "also decide the types of"
+			}
+		}
+	}
+	if first == "" {
+		return ""
+	}
+	if place := d.places[first]; place.IsValid() {
+		first = "the pattern at " + place.Brief()
+	}
+	return "it would " + verb + " " + first
+}
+
+// objectionTo returns "" if some record fares better, none worse, and every typed pattern stays the same.
+func (d *digest) objectionTo(after *digest) string {
+	if harm := d.harmedBy(after, func(string, state) bool { return true }); harm != "" {
+		return harm
+	}
+	for name, was := range d.records {
+		if after.records[name].fate < was.fate {
+			return ""
+		}
+	}
+	return "its patterns have other faults too"
+}

@@ -1,0 +1,141 @@
+package ide
+
+import (
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A mention is one piece of text that stands for a node in one record.
+type mention struct {
+	span  source.Span
+	shape Shape
+	// The node is the one written at anchor, or the input with a name, or else a result of the instruction.
+	anchor source.Span
+	name   string
+	result int
+}
+
+// A Shape says how a site is written.
+type Shape struct {
+	Label    source.Span // the operator of a dag, or all of a leaf
+	Spelled  bool        // the text gives the type already, by a cast or as in i32:$a
+	Declared bool        // it is an entry of outs or ins
+}
+
+// A reader finds the mentions in the dags of a record.
+type reader struct {
+	t     *target.Target
+	found func(mention)
+}
+
+// trees returns the dags of a Pat, an instruction or a fragment.
+func trees(t *target.Target, r *records.Record, yield func(*records.Dag)) {
+	each := func(values ...records.Value) {
+		for _, value := range values {
+			if dag, ok := value.(*records.Dag); ok {
+				yield(dag)
+			}
+		}
+	}
+	traits := t.Traits(r)
+	if traits.Any(target.IsPattern) {
+		each(r.Get("PatternToMatch"))
+		each(r.List("ResultInstrs")...)
+	}
+	if traits.Any(target.IsInstruction) {
+		each(r.List("Pattern")...)
+	}
+	if traits.Any(target.IsFragment) {
+		bodies, _ := target.Alternatives(r)
+		each(bodies...)
+	}
+}
+
+func (w reader) record(r *records.Record) {
+	trees(w.t, r, func(tree *records.Dag) {
+		if operator, _ := tree.Operator.(*records.Record); operator == nil || operator.Name() != "set" {
+			w.node(tree, source.Span{})
+			return
+		}
+		for i, arg := range tree.Args {
+			if span := tree.ArgSpan(i); i == len(tree.Args)-1 {
+				w.node(arg, span)
+			} else {
+				w.found(mention{span: span, result: i, shape: Shape{Label: span, Spelled: w.spells(arg)}})
+			}
+		}
+	})
+	if !w.t.Traits(r).Any(target.IsInstruction) || len(r.List("Pattern")) == 0 {
+		return
+	}
+	if outs := r.Dag("OutOperandList"); outs != nil {
+		for i := range outs.Args {
+			w.found(mention{span: outs.ArgSpan(i), result: i, shape: Shape{Label: outs.ArgSpan(i), Declared: true}})
+		}
+	}
+	if ins := r.Dag("InOperandList"); ins != nil {
+		for i := range ins.Args {
+			if name := ins.ArgName(i); name != "" {
+				w.found(mention{span: ins.ArgSpan(i), name: name, shape: Shape{Label: ins.ArgSpan(i), Declared: true}})
+			}
+		}
+	}
+}
+
+// node reports a value that stands as an argument at a span, and returns the anchor of its node.
+// A dag that was passed as a template argument is mentioned in both places.
+func (w reader) node(value records.Value, argument source.Span) source.Span {
+	m := mention{span: argument, anchor: argument, shape: Shape{Label: argument, Spelled: w.spells(value)}}
+	dag, isDag := value.(*records.Dag)
+	if !isDag {
+		w.found(m)
+		return argument
+	}
+	m.anchor = dag.Span()
+	inner := w
+	if m.shape.Spelled {
+		inner.found = func(below mention) {
+			below.shape.Spelled = below.shape.Spelled || below.span == dag.ArgSpan(0)
+			w.found(below)
+		}
+	}
+	for i, arg := range dag.Args {
+		if anchor := inner.node(arg, dag.ArgSpan(i)); m.shape.Spelled {
+			m.anchor = anchor
+		}
+	}
+	if !argument.Contains(dag.Span()) {
+		w.found(m)
+		m.span = dag.Span()
+	}
+	m.shape.Label = dag.OperatorSpan()
+	w.found(m)
+	return m.anchor
+}
+
+func (w reader) spells(value records.Value) bool {
+	switch value := value.(type) {
+	case *records.Dag:
+		return len(value.Args) == 1 && w.t.IsCast(value)
+	case *records.Record:
+		return w.t.Traits(value).Any(target.IsValueType)
+	}
+	return false
+}
+
+// names reports whether a value holds one of some records.
+func names(value records.Value, among map[*records.Record]bool) bool {
+	switch value := value.(type) {
+	case *records.Record:
+		return among[value]
+	case *records.Dag:
+		for _, arg := range value.Args {
+			if names(arg, among) {
+				return true
+			}
+		}
+		return names(value.Operator, among)
+	}
+	return false
+}

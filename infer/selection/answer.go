@@ -1,0 +1,167 @@
+package selection
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/selection/cxx"
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+)
+
+// A Verdict is the short answer. The first that applies is given.
+type Verdict string
+
+// The verdicts, in order.
+const (
+	UnknownName      Verdict = "unknown-name"
+	OtherTarget      Verdict = "other-target"
+	BadSignature     Verdict = "bad-signature"
+	Selectable       Verdict = "selectable"
+	IllegalType      Verdict = "illegal-type"
+	NoPatternForType Verdict = "no-pattern-for-type"
+	NoPattern        Verdict = "no-pattern"
+)
+
+// An Answer is what a backend's files say about an operation.
+type Answer struct {
+	Query   string
+	Verdict Verdict
+	Message string
+	Notes   []string
+	Help    string // the next step
+	// Features holds those that Help says to enable, as -mattr names them.
+	Features []string
+
+	// Patterns select the operation as it was asked for. The most general comes first.
+	Patterns []Use
+	// Others have the operation at their root too, but with other types or operands.
+	Others []Use
+	// Inner have it only inside a larger tree, which does not make it selectable.
+	Inner []Use
+	// Supported lists the signatures of Patterns and Others.
+	Supported []string
+
+	// Mentions holds the lines of C++ that name the operation, the most telling first.
+	Mentions []cxx.Mention
+	Similar  []string
+}
+
+func (a *Answer) conclude(verdict Verdict, format string, args ...any) {
+	a.Verdict, a.Message = verdict, fmt.Sprintf(format, args...)
+}
+
+func (a *Answer) note(format string, args ...any) {
+	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
+}
+
+// Ask answers a query.
+func (x *Index) Ask(q Query) *Answer {
+	a := &Answer{Query: q.Text}
+	s := x.resolve(q)
+	if s == nil {
+		x.explainUnknown(a, q)
+		return a
+	}
+	problem, asked := x.settleTypes(s)
+	v := x.survey(s)
+	if problem == "" && len(v.roots()) == 0 && s.intrinsic != nil {
+		if node := x.asNode(s, asked); node != nil {
+			a.note("%s reaches instruction selection as %s", s.label, node.label)
+			s, v = node, x.survey(node)
+		}
+	}
+	if problem != "" {
+		v = &survey{otherTypes: v.roots(), inner: v.inner}
+	}
+	a.Patterns, a.Others, a.Inner = v.matching, slices.Concat(v.otherOperands, v.otherTypes), v.inner
+	for _, use := range v.roots() {
+		a.Supported = append(a.Supported, use.Signature)
+	}
+	a.Supported, a.Mentions = prose.Distinct(a.Supported), x.mentions(s)
+
+	illegal := x.illegalTypes(asked, v)
+	switch {
+	case s.intrinsic != nil && len(v.roots()) == 0 && x.isForeign(s.intrinsic):
+		x.explainForeign(a, s)
+	case problem != "":
+		x.explainMisfit(a, s, problem)
+	case len(v.matching) > 0:
+		x.explainSelectable(a, s, asked)
+	case len(illegal) > 0:
+		x.explainIllegal(a, s, illegal)
+	default:
+		x.explainMissing(a, s, v, asked)
+	}
+	return a
+}
+
+// settleTypes completes the types of an intrinsic from its declaration, or says what does not fit it.
+// It also returns the types that were asked for and that a register must hold.
+func (x *Index) settleTypes(s *subject) (problem string, asked []irtype.Type) {
+	if s.intrinsic == nil || s.Origin == Logged {
+		asked = slices.Concat(s.Results, s.Types)
+		for _, operand := range s.Operands {
+			if !strings.HasPrefix(operand.Node, "Target") && operand.Node != "ValueType" {
+				asked = append(asked, operand.Type)
+			}
+		}
+		if s.intrinsic == nil || s.suffix == "" {
+			return "", asked
+		}
+	}
+	d := x.t.Declaration(s.intrinsic)
+	suffix, unread := irtype.ParseSuffix(s.suffix)
+	if unread != "" {
+		return fmt.Sprintf("%q in the overload suffix is no type", unread), nil
+	}
+	if len(suffix) == 0 && len(s.Types) == len(d.Suffix) {
+		if _, problem := bind(d, &s.Query, s.Types); problem == "" {
+			suffix, s.Types = s.Types, nil
+		}
+	}
+	if len(suffix) == 0 && s.Results == nil && s.Operands == nil {
+		return "", s.Types
+	}
+	bound, problem := bind(d, &s.Query, suffix)
+	if problem != "" {
+		return problem, nil
+	}
+	s.Results, s.Operands = bound[:d.Results], OperandsOf(bound[d.Results:])
+	generic := s.intrinsic.Text("TargetPrefix") == ""
+	for i, t := range bound {
+		// The fixed types of a generic intrinsic, such as an i1 flag, never reach a register as they are.
+		if !d.Slots[i].Immediate && (!generic || slices.Contains(d.Overloads, i)) {
+			asked = append(asked, t)
+		}
+	}
+	return "", slices.Concat(asked, s.Types)
+}
+
+// asNode returns the node that a target-independent intrinsic becomes, or nil.
+func (x *Index) asNode(s *subject, overloads []irtype.Type) *subject {
+	opcode := x.nodeOf(s.intrinsic)
+	if opcode == "" {
+		return nil
+	}
+	numeric := slices.DeleteFunc(slices.Clone(overloads), func(t irtype.Type) bool { return !t.IsNumeric() })
+	q := Query{Origin: Declared, Failure: s.Failure, Types: numeric}
+	if len(s.Results) > 0 && slices.Contains(numeric, s.Results[0]) {
+		q.Results = s.Results[:1]
+	}
+	return &subject{Query: q, label: opcode, operations: []string{opcode}}
+}
+
+// illegalTypes returns those of the types that no register class holds. A type that a pattern for the
+// operation has anyway, as that of a constant, is not the obstacle.
+func (x *Index) illegalTypes(asked []irtype.Type, v *survey) []irtype.Type {
+	roots := v.roots()
+	return slices.DeleteFunc(prose.Distinct(asked), func(t irtype.Type) bool {
+		return !t.IsNumeric() || x.isLegal(t) || slices.ContainsFunc(roots, func(use Use) bool { return slices.Contains(use.form.operands, t) })
+	})
+}
+
+func (x *Index) isLegal(t irtype.Type) bool {
+	return x.t.Types.Named(string(t)).Overlaps(x.t.Types.Legal())
+}

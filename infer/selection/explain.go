@@ -1,0 +1,337 @@
+package selection
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+)
+
+func (x *Index) explainUnknown(a *Answer, q Query) {
+	a.conclude(UnknownName, "%s (%s) has no node or intrinsic named %s", x.t.Name, x.t.Release, q.Name)
+	scope, _, scoped := strings.Cut(q.Name, genericScope)
+	switch a.Similar = x.Similar(q.Name); {
+	case x.backend.Prelude:
+		a.note("the built-in prelude has only the common nodes and none of LLVM's intrinsics; pass -I with LLVM's include folder")
+	case scoped && scope != "" && !slices.ContainsFunc(x.nodeNames(true), func(name string) bool { return strings.HasPrefix(name, scope+genericScope) }):
+		a.note("no node of %s is in %sISD, so this one belongs to another backend", x.t.Name, scope)
+	case q.Origin != Written:
+		a.note("the input may come from another release of LLVM, in which the name differs")
+	}
+	if len(a.Similar) > 0 {
+		a.Message += "; did you mean " + list(a.Similar, "or") + "?"
+	}
+}
+
+func (x *Index) explainForeign(a *Answer, s *subject) {
+	prefix := s.intrinsic.Text("TargetPrefix")
+	o, known := owners[prefix]
+	a.conclude(OtherTarget, "%s is an intrinsic of %s, and no pattern of %s matches it", s.label, cmp.Or(o.known, prefix), x.t.Name)
+	a.note("it is declared at %s", s.intrinsic.Span().Brief())
+	a.Help = "compile for " + cmp.Or(o.known, prefix)
+	if known {
+		a.Help += " (-mtriple=" + o.arch + "-...)"
+	}
+	if a.Similar = x.counterparts(s.intrinsic); len(a.Similar) > 0 {
+		a.Help += ", or use " + a.Similar[0]
+	} else {
+		a.Help += ", or use generic IR or an intrinsic of " + x.t.Name
+	}
+}
+
+func (x *Index) explainMisfit(a *Answer, s *subject, problem string) {
+	d := x.t.Declaration(s.intrinsic)
+	a.conclude(BadSignature, "this does not fit the declaration of %s: %s", s.label, problem)
+	a.note("%s declares it as %s", s.intrinsic.Span().Brief(), declared(d))
+	a.Help = "make the name and the types agree with that; IR for another release of LLVM may have other operands"
+	bound, problem := bind(d, &s.Query, nil)
+	if problem != "" || s.Origin != Declared {
+		return
+	}
+	name := s.label
+	for _, i := range d.Suffix {
+		if !bound[i].IsNumeric() && !bound[i].Element().IsPointer() {
+			return
+		}
+		name += "." + string(bound[i])
+	}
+	if len(d.Suffix) > 0 {
+		a.note("only the suffix is wrong, which LLVM mends as it reads IR; it need not be why a build fails")
+	}
+	a.Help = "name it " + name
+}
+
+func (x *Index) explainSelectable(a *Answer, s *subject, asked []irtype.Type) {
+	best := a.Patterns[0]
+	verb := "match"
+	if len(a.Patterns) == 1 {
+		verb = "matches"
+	}
+	a.conclude(Selectable, "%s of %s %s %s%s", prose.Count(len(a.Patterns), "pattern"), x.t.Name, verb, s.describe(), under(a.Patterns))
+	if len(best.Conditions) > 0 && s.fragment == nil {
+		a.note("none matches every node of these types: the most general applies only if %s", list(best.Conditions, "and"))
+	}
+	x.adviseFeatures(a, s, asked)
+	predicates := list(best.Requirements(), "and")
+	switch {
+	case len(a.Features) > 0:
+		a.Help = "enable " + mattr(a.Features) + ", or choose a CPU that has it"
+	case predicates != "":
+		a.Help = "choose a triple, CPU and features that satisfy " + predicates
+	}
+	if s.Failure != Selection {
+		return
+	}
+	var causes []string
+	if predicates != "" || len(a.Features) > 0 {
+		causes = append(causes, "a feature was missing (a predicate was false)")
+	}
+	if !s.isTyped() && len(a.Supported) > 0 && (s.intrinsic == nil || len(x.t.Declaration(s.intrinsic).Suffix) > 0) {
+		causes = append(causes, "the types, which the log leaves out, were none of those listed")
+	}
+	if len(best.Conditions) > 0 {
+		causes = append(causes, "an operand did not meet the pattern's conditions")
+	}
+	if len(causes) == 0 {
+		causes = []string{"the compiler was built from other sources or ran in another hardware mode"}
+	}
+	a.note("selection failed all the same, so %s", strings.Join(causes, ", or "))
+}
+
+// adviseFeatures finds what to enable for the most general pattern. One whose predicates need no
+// feature may still rely on those of its instructions or its types.
+func (x *Index) adviseFeatures(a *Answer, s *subject, asked []irtype.Type) {
+	best := a.Patterns[0]
+	for _, predicate := range best.Predicates() {
+		if !predicate.Anonymous() && x.features().needOfCode(conditionText(predicate), true).unread > 0 {
+			a.note("%s holds if %s", predicate.Name(), conditionText(predicate))
+		}
+	}
+	sum := best.need
+	for _, instruction := range prose.Distinct(best.Instructions()) {
+		predicates := instruction.Defs("Predicates")
+		if own := x.features().needOfPredicates(predicates); len(best.Features) == 0 && len(own.names()) > 0 {
+			a.note("the instruction %s needs %s", instruction.Name(), list(predicateLabels(predicates), "and"))
+			sum = sum.and(own)
+		}
+	}
+	a.Features = sum.names()
+	// Where types are also registered in loops, the pattern's own features may be what makes them legal.
+	typeNotes, typeNeed := x.conditionalTypes(asked)
+	more := sum.and(typeNeed).names()
+	adds := !slices.Equal(more, a.Features) && (len(best.Features) == 0 || x.sources().RegistersByName())
+	if adds {
+		a.Features = more
+	}
+	if adds || s.Failure == Legalization {
+		a.Notes = append(a.Notes, typeNotes...)
+	}
+}
+
+func mattr(features []string) string { return "-mattr=+" + strings.Join(features, ",+") }
+
+// under says under which predicates the most general of some patterns apply.
+func under(uses []Use) string {
+	var sets []string
+	for _, use := range uses {
+		if use.narrow == uses[0].narrow {
+			names := use.Requirements()
+			if len(use.Modes) > 0 {
+				names = append(names, "hardware mode "+strings.Join(use.Modes, "/"))
+			}
+			sets = append(sets, strings.Join(names, " and "))
+		}
+	}
+	const most = 3
+	switch sets = prose.Distinct(sets); {
+	case len(sets) == 1 && sets[0] == "":
+		return ", with no predicate"
+	case slices.Contains(sets, ""):
+		return ", some with no predicate"
+	case len(sets) > most:
+		sets = append(sets[:most], "other predicates")
+	}
+	return ", under " + strings.Join(sets, ", or ")
+}
+
+// describe returns the operation with what was asked of it.
+func (s *subject) describe() string {
+	text := s.label
+	known := func(t irtype.Type) bool { return t != irtype.Unknown }
+	switch operands := s.operandTypes(); {
+	case slices.ContainsFunc(operands, known) && s.Results != nil:
+		text += " as " + signature(s.Results, operands)
+	case slices.ContainsFunc(operands, known):
+		text += " of " + irtype.Join(operands)
+	case len(s.Types) > 0:
+		text += " for " + irtype.Join(s.Types)
+	case slices.ContainsFunc(s.Results, known):
+		text += " giving " + irtype.Join(s.Results)
+	}
+	if s.Condition != "" {
+		text += " with " + s.Condition
+	}
+	if s.Access.Indexed {
+		text += " indexed"
+	}
+	text += s.Access.String()
+	if space := s.Access.AddressSpace; space != "" && space != "0" {
+		text += " in address space " + space
+	}
+	return text
+}
+
+func (x *Index) explainIllegal(a *Answer, s *subject, illegal []irtype.Type) {
+	var parts []string
+	for _, t := range illegal {
+		part := fmt.Sprintf("no register class of %s holds %s", x.t.Name, t)
+		if near := x.nearLegal(t); len(near) == 1 {
+			part += "; " + near[0] + " is legal"
+		} else if len(near) > 1 {
+			part += "; " + list(near, "and") + " are legal"
+		}
+		parts = append(parts, part)
+	}
+	a.conclude(IllegalType, "%s", strings.Join(parts, "; "))
+	if s.isTargetSpecific() {
+		a.note("LLVM cannot split, widen or promote %s by itself: only the backend's C++ can", s.label)
+		a.Help = "use a legal type, splitting or extending the value in the IR; or handle the type in ReplaceNodeResults"
+	} else {
+		a.note("that need not be an error: LLVM splits, widens or promotes most generic operations to legal types before selection")
+		a.Help = "ask again with the legal type that the value becomes"
+	}
+	x.notePromotion(a, s, illegal)
+	x.noteLowering(a, s)
+}
+
+func (s *subject) isTargetSpecific() bool {
+	if s.intrinsic != nil {
+		return s.intrinsic.Text("TargetPrefix") != ""
+	}
+	return !strings.HasPrefix(s.operations[0], genericScope)
+}
+
+// notePromotion says whether patterns would match once narrow integers had been widened.
+func (x *Index) notePromotion(a *Answer, s *subject, illegal []irtype.Type) {
+	const widestPromoted = 32
+	narrow := func(t irtype.Type) bool { return t.IsInteger() && t.Bits() <= widestPromoted }
+	if slices.ContainsFunc(illegal, func(t irtype.Type) bool { return !narrow(t) }) {
+		return
+	}
+	for _, wide := range []irtype.Type{"i32", "i64"} {
+		promote := func(list []irtype.Type) []irtype.Type {
+			list = slices.Clone(list)
+			for i, t := range list {
+				if slices.Contains(illegal, t) {
+					list[i] = wide
+				}
+			}
+			return list
+		}
+		promoted := *s
+		promoted.Results, promoted.Types, promoted.Operands = promote(s.Results), promote(s.Types), OperandsOf(promote(s.operandTypes()))
+		if uses := x.survey(&promoted).matching; len(uses) > 0 {
+			a.note("once %s is promoted to %s, patterns match%s", irtype.Join(illegal), wide, under(uses))
+			return
+		}
+	}
+}
+
+// nearLegal returns the legal types that an illegal one could become, the likeliest kind only.
+func (x *Index) nearLegal(t irtype.Type) []string {
+	sameShape := func(l irtype.Type) bool { return l.IsVector() == t.IsVector() && l.IsScalable() == t.IsScalable() }
+	for _, near := range []func(irtype.Type) bool{
+		func(l irtype.Type) bool { return sameShape(l) && l.Element() == t.Element() },
+		func(l irtype.Type) bool { return l.IsVector() && t.IsVector() && l.Element() == t.Element() },
+		func(l irtype.Type) bool {
+			return sameShape(l) && l.Count() == t.Count() && l.Element().IsFloat() == t.Element().IsFloat()
+		},
+		func(l irtype.Type) bool { return l == t.Element() },
+		func(l irtype.Type) bool { return !l.IsVector() },
+	} {
+		found := slices.DeleteFunc(x.t.Types.Names(x.t.Types.Legal()), func(name string) bool {
+			return !irtype.Type(name).IsNumeric() || !near(irtype.Type(name))
+		})
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// explainMissing words the verdicts for an operation of legal types that no pattern matches.
+func (x *Index) explainMissing(a *Answer, s *subject, v *survey, asked []irtype.Type) {
+	switch {
+	case len(v.otherOperands) > 0:
+		a.conclude(NoPattern, "no pattern of %s matches %s with these operands", x.t.Name, s.describe())
+		if nearest := v.otherOperands[0]; len(nearest.Conditions) > 0 {
+			a.note("the nearest applies only if %s", list(nearest.Conditions, "and"))
+		}
+	case len(v.otherTypes) > 0:
+		a.conclude(NoPatternForType, "no pattern of %s %s; patterns exist only for other types", x.t.Name, s.lacking())
+	default:
+		a.conclude(NoPattern, "no pattern of %s %s", x.t.Name, s.lacking())
+	}
+	if len(v.inner) > 0 {
+		a.note("it stands inside a larger tree in %s, which cannot select it alone", prose.Count(len(v.inner), "pattern"))
+	}
+	x.noteBrokenPatterns(a, s)
+	x.noteOtherAtomics(a, s)
+	x.noteLowering(a, s)
+	a.Help = s.remedy()
+	if s.intrinsic == nil || !s.isTargetSpecific() {
+		return
+	}
+	notes, typeNeed := x.conditionalTypes(asked)
+	features := typeNeed.names()
+	if named := x.featureInName(s); named != "" && len(a.Others) == 0 {
+		features = prose.Distinct(append(features, named))
+	}
+	if len(a.Others) > 0 {
+		a.Help = "use one of the listed signatures, unless the C++ handles this one"
+	} else if a.Notes, a.Features = append(a.Notes, notes...), features; len(features) > 0 {
+		a.Help = "if it fails, look first for a missing feature, which LLVM may report as a type that it cannot split: " + mattr(features)
+	}
+}
+
+// lacking says what no pattern does.
+func (s *subject) lacking() string {
+	values := slices.Concat(s.Results, s.operandTypes(), s.Types)
+	if len(values) == 0 || values[0] == irtype.Unknown || s.Access.Memory == irtype.Unknown || !s.Access.Conversion.changes() || s.Access.Indexed {
+		return "matches " + s.describe()
+	}
+	if s.Access.Conversion == Truncate {
+		return fmt.Sprintf("stores %s from %s (%s,%s)", s.Access.Memory, values[0], s.label, s.Access)
+	}
+	return fmt.Sprintf("loads %s from %s (%s,%s)", values[0], s.Access.Memory, s.label, s.Access)
+}
+
+// noteOtherAtomics lists what could stand in for a read-modify-write that has no pattern at all.
+func (x *Index) noteOtherAtomics(a *Answer, s *subject) {
+	const family = "ISD::ATOMIC_LOAD_"
+	if !strings.HasPrefix(s.operations[0], family) || len(a.Others) > 0 {
+		return
+	}
+	var others []string
+	for operation := range x.users {
+		if name, related := strings.CutPrefix(operation, family); related && len(x.patternsNaming([]string{operation})) > 0 {
+			others = append(others, strings.ToLower(name))
+		}
+	}
+	if slices.Sort(others); len(others) > 0 {
+		a.note("there are patterns for the atomic %s", list(others, "and"))
+	}
+}
+
+func (x *Index) noteBrokenPatterns(a *Answer, s *subject) {
+	names := x.candidates(s.operations)
+	for _, failure := range x.backend.Types.Failures() {
+		if names(failure.Record) {
+			a.note("the pattern at %s names it, but fails or is dropped; run tdinfer check", failure.Record.Span().Brief())
+			return
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package selection
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// A Filter chooses patterns. Each part that is set must hold.
+type Filter struct {
+	Operation   *Query // stands anywhere in the source
+	Instruction string // stands anywhere in the result
+}
+
+// Patterns yields the patterns that pass a filter. It fails if the backend does not know a name in it.
+func (x *Index) Patterns(filter Filter) (iter.Seq[*infer.Pattern], error) {
+	var keepRecord []func(*records.Record) bool
+	var keepPattern []func(*infer.Pattern) bool
+	if q := filter.Operation; q != nil {
+		s, err := x.filterSubject(*q)
+		if err != nil {
+			return nil, err
+		}
+		keepRecord = append(keepRecord, x.candidates(s.operations))
+		keepPattern = append(keepPattern, func(p *infer.Pattern) bool { return x.firstUse(s, p) != nil })
+	}
+	if name := filter.Instruction; name != "" {
+		instruction := x.t.Records.Def(name)
+		if !x.t.Traits(instruction).Any(target.IsInstruction) {
+			return nil, unknown("instruction", name, diag.Similar(name, slices.Values(recordNames(x.t.Instances("Instruction")))))
+		}
+		keepRecord = append(keepRecord, func(r *records.Record) bool { return r == instruction || x.mayEmit(r, instruction) })
+		keepPattern = append(keepPattern, func(p *infer.Pattern) bool { return slices.Contains(p.Instructions(), instruction) })
+	}
+	return func(yield func(*infer.Pattern) bool) {
+		for p := range x.backend.Types.PatternsWhere(func(r *records.Record) bool { return passes(r, keepRecord) }) {
+			if passes(p, keepPattern) && !yield(p) {
+				return
+			}
+		}
+	}, nil
+}
+
+func passes[T any](item T, tests []func(T) bool) bool {
+	return !slices.ContainsFunc(tests, func(test func(T) bool) bool { return !test(item) })
+}
+
+func (x *Index) filterSubject(q Query) (*subject, error) {
+	s := x.resolve(q)
+	if s == nil {
+		return nil, unknown("node or intrinsic", q.Name, x.Similar(q.Name))
+	}
+	problem, asked := x.settleTypes(s)
+	if problem != "" {
+		return nil, fmt.Errorf("%s does not fit the declaration of %s: %s", q.Text, s.label, problem)
+	}
+	if s.intrinsic != nil && len(x.users[s.operations[0]]) == 0 {
+		if node := x.asNode(s, asked); node != nil {
+			return node, nil
+		}
+	}
+	return s, nil
+}
+
+// mayEmit reports whether a Pat's result names the instruction, or a fragment that could hold it.
+func (x *Index) mayEmit(pat, instruction *records.Record) bool {
+	found := false
+	visitRecords(pat.Get("ResultInstrs"), func(r *records.Record) {
+		found = found || r == instruction || x.t.Traits(r).Any(target.IsOutFragment) ||
+			x.t.Traits(r).Any(target.IsFragment) && slices.Contains(x.backend.Types.Mentions(r), instruction)
+	})
+	return found
+}
+
+func unknown(kind, name string, similar []string) error {
+	if len(similar) == 0 {
+		return fmt.Errorf("no %s is named %s", kind, name)
+	}
+	return fmt.Errorf("no %s is named %s; did you mean %s?", kind, name, list(similar, "or"))
+}

@@ -1,0 +1,199 @@
+package selection
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target"
+)
+
+// fits reports whether a type that was asked for can be a pattern's type. The size of a pointer is
+// not in the records, so a pointer fits any integer that could hold one.
+func fits(asked, have irtype.Type) bool {
+	if asked == have || asked == irtype.Unknown || have == irtype.Unknown || have == "Other" {
+		return true
+	}
+	askedLength, a := asked.Split()
+	haveLength, h := have.Split()
+	holdsPointer := func(t irtype.Type) bool {
+		return t.IsPointer() || slices.Contains([]irtype.Type{"i16", "i32", "i64", "c64", "c128"}, t)
+	}
+	return askedLength == haveLength && (a.IsPointer() || h.IsPointer()) && holdsPointer(a) && holdsPointer(h)
+}
+
+// A form is the types of one node of a pattern.
+type form struct {
+	node              *infer.Node
+	results, operands []irtype.Type
+	// principal holds the results, and the operands that are neither addresses nor constants.
+	principal []irtype.Type
+	demand    demand
+}
+
+func (x *Index) formOf(n *infer.Node) form {
+	f := form{node: n, demand: readAccess(n.Predicates)}
+	for _, name := range n.Types {
+		f.results = append(f.results, irtype.Type(name))
+	}
+	f.principal = slices.Clone(f.results)
+	if n.Kind == infer.Complex {
+		return f // its operands are what C++ makes of the node
+	}
+	for i, operand := range n.Operands {
+		t := irtype.Unknown
+		if len(operand.Types) > 0 {
+			t = irtype.Type(operand.Types[0])
+		}
+		if t == "Other" && x.t.Traits(operand.Record).Any(target.IsCondCode|target.IsValueType) {
+			t = irtype.Type(operand.Record.Name())
+		}
+		f.operands = append(f.operands, t)
+		if t != irtype.Pointer && t != "Other" && !x.isConstant(operand) && !x.isAddress(n, i) {
+			f.principal = append(f.principal, t)
+		}
+	}
+	return f
+}
+
+// value returns the type that the node is about: what it gives or, failing that, takes.
+func (f form) value() irtype.Type {
+	if len(f.principal) == 0 {
+		return irtype.Unknown
+	}
+	return f.principal[0]
+}
+
+func (f form) String() string {
+	return signature(f.results, f.operands) + f.demand.shown(f.value()).String()
+}
+
+func signature(results, operands []irtype.Type) string {
+	text := irtype.Join(results)
+	if len(results) == 0 {
+		text = string(irtype.Void)
+	}
+	return text + " (" + irtype.Join(operands) + ")"
+}
+
+func (x *Index) isAddress(n *infer.Node, operand int) bool {
+	profile := x.t.Symbol(n.Record).Profile
+	return profile != nil && slices.ContainsFunc(profile.Constraints, func(c target.Constraint) bool {
+		return c.A == len(n.Types)+operand && derivesFrom(c.Record, "SDTCisPtrTy")
+	})
+}
+
+func (x *Index) isConstant(n *infer.Node) bool {
+	return n.Kind == infer.Literal || x.is(n, constantOpcodes) && n.Kind == infer.Operation
+}
+
+var constantOpcodes = []string{"ISD::Constant", "ISD::TargetConstant"}
+
+// restricts reports whether an operand of a pattern matches only some values of its type.
+func (x *Index) restricts(n *infer.Node) bool {
+	switch n.Kind {
+	case infer.Literal, infer.Intrinsic:
+		return true
+	case infer.Operation:
+		return len(n.Types) == 0 || n.Types[0] != "Other" // not a block or a condition
+	case infer.Leaf:
+		return len(n.Predicates) > 0 || x.t.Symbol(n.Record).Role == target.ConstantVector
+	}
+	return len(n.Predicates) > 0
+}
+
+func (x *Index) conditionOf(n *infer.Node) string {
+	for _, operand := range n.Operands {
+		if x.t.Traits(operand.Record).Any(target.IsCondCode) {
+			return operand.Record.Name()
+		}
+	}
+	return ""
+}
+
+// holds reports whether a node is the subject's operation, whatever its types.
+func (x *Index) holds(s *subject, n *infer.Node) bool {
+	return x.is(n, s.operations) && (s.fragment == nil || slices.Contains(n.Predicates, s.fragment) ||
+		slices.ContainsFunc(n.Uses, func(use infer.Use) bool { return use.Fragment == s.fragment }))
+}
+
+// typesFit reports whether a node has the types and the memory access that were asked for.
+func (x *Index) typesFit(s *subject, f form) bool {
+	condition := x.conditionOf(f.node)
+	isStore := x.is(f.node, []string{"ISD::STORE"})
+	switch {
+	case !allFit(s.Results, f.results) || !allFit(s.operandTypes(), f.operands),
+		s.Origin != Logged && f.node.Kind == infer.Operation && (len(s.Results) > len(f.results) || len(s.Operands) > len(f.operands)),
+		s.Condition != "" && condition != "" && condition != s.Condition,
+		isStore && s.isTyped() && s.fragment == nil && s.Access.Indexed != (len(f.results) > 0):
+		return false
+	}
+	left := slices.Clone(f.principal)
+	for _, t := range s.Types {
+		at := slices.IndexFunc(left, func(have irtype.Type) bool { return fits(t, have) })
+		if at >= 0 {
+			left = slices.Delete(left, at, at+1)
+		} else if len(s.Types) == 1 || !slices.ContainsFunc(f.operands, func(have irtype.Type) bool { return isAside(f, have) && fits(t, have) }) {
+			return false
+		}
+	}
+	return f.demand.admits(s.Access, f.value())
+}
+
+// isAside reports whether some operand of the type is an address or a constant.
+func isAside(f form, t irtype.Type) bool {
+	number := func(list []irtype.Type) int {
+		return len(slices.DeleteFunc(slices.Clone(list), func(each irtype.Type) bool { return each != t }))
+	}
+	return t != "Other" && number(f.results)+number(f.operands) > number(f.principal)
+}
+
+func allFit(asked, have []irtype.Type) bool {
+	for i := range min(len(asked), len(have)) {
+		if !fits(asked[i], have[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// operandsFit reports whether the nodes that a log shows as operands can be those of a pattern.
+func (x *Index) operandsFit(s *subject, n *infer.Node) bool {
+	if n.Kind == infer.Complex {
+		return true
+	}
+	inOrder := func(asked []Operand) bool {
+		for i := range min(len(asked), len(n.Operands)) {
+			if !x.operandFits(asked[i], n.Operands[i]) {
+				return false
+			}
+		}
+		return true
+	}
+	if len(s.Operands) < 2 || x.t.Symbol(n.Record).Properties&target.Commutative == 0 {
+		return inOrder(s.Operands)
+	}
+	return inOrder(s.Operands) || inOrder(slices.Concat([]Operand{s.Operands[1], s.Operands[0]}, s.Operands[2:]))
+}
+
+func (x *Index) operandFits(asked Operand, n *infer.Node) bool {
+	if asked.Node == "" {
+		return true
+	}
+	operations := []string{x.opcode(asked.Node)}
+	if intrinsic, _ := x.findIntrinsic(asked.Node); intrinsic != nil {
+		operations = x.namedBy(intrinsic)
+	}
+	switch {
+	case n.Kind == infer.Literal:
+		value, err := strconv.ParseInt(asked.Value, 10, 64)
+		// A log prints a constant as signed, and a pattern may have written it as unsigned.
+		return slices.Contains(constantOpcodes, operations[0]) && (err != nil || value == n.Value || value < 0 && n.Value > 0)
+	case n.Kind == infer.Operation || n.Kind == infer.Intrinsic:
+		return x.is(n, operations)
+	case n.Kind == infer.Leaf && x.t.Symbol(n.Record).Role == target.ConstantVector:
+		return x.is(n, operations) || operations[0] == "ISD::BITCAST"
+	}
+	return true
+}

@@ -1,0 +1,104 @@
+// Package selection says which patterns of a backend select an operation.
+//
+// An operation is known by the name that C++ gives it, such as ISD::FP_TO_FP16 or
+// Intrinsic::arm_neon_vmaxs, since several records may stand for one opcode. An [Index] notes which
+// records name each operation, so a question solves only those again. A pattern selects an operation
+// if its root is that operation; what C++ does before or instead of the patterns is only cited.
+package selection
+
+import "github.com/tdinfer/tdinfer/infer/selection/irtype"
+
+// A Query asks about one operation. Whatever it leaves out matches anything.
+type Query struct {
+	Text string // how to show the query
+	// Name is an intrinsic, with or without its overload suffix, or a node or fragment in any spelling.
+	Name   string
+	Origin Origin
+
+	// Results and Operands leave out chains, glue and an intrinsic's ID. Each is nil if not given.
+	Results  []irtype.Type
+	Operands []Operand
+	// Types are those that were given without a position.
+	Types     []irtype.Type
+	Access    Access
+	Condition string // a condition code, such as SETOLT
+
+	// Failure is the stage in which a log says that the compiler gave up.
+	Failure Stage
+}
+
+// An Origin says where a query comes from, and so how strictly its types are to be read.
+type Origin uint8
+
+// The origins.
+const (
+	Written  Origin = iota // by a person
+	Declared               // in IR, whose types have not been legalized
+	Logged                 // as a node in a log, which may have more operands than a pattern shows
+)
+
+// A Stage is a part of code generation.
+type Stage uint8
+
+// The stages.
+const (
+	NoStage Stage = iota
+	Legalization
+	Selection
+)
+
+// An Operand is what is known of one operand.
+type Operand struct {
+	Type irtype.Type
+	// Node is the name that a log prints for the node that gives the operand.
+	Node string
+	// Value is the number of a constant, in decimal.
+	Value string
+}
+
+// An Access is what is known of how a node reads or writes memory.
+type Access struct {
+	Conversion Conversion
+	Memory     irtype.Type // for a query, the whole type in memory
+	Bits       int         // its size, if only that is known
+	Indexed    bool        // the address is incremented or decremented
+	Ordering   string      // as in IR: monotonic, acquire, release, acq_rel or seq_cst
+	// AddressSpace is a number in decimal.
+	AddressSpace string
+}
+
+// A Conversion says how a value in a register differs from that in memory, in the words of a log.
+type Conversion string
+
+// The conversions. The zero value is an unknown one.
+const (
+	Unchanged  Conversion = "unchanged"
+	AnyExtend  Conversion = "anyext from"
+	SignExtend Conversion = "sext from"
+	ZeroExtend Conversion = "zext from"
+	Truncate   Conversion = "trunc to"
+)
+
+func (c Conversion) changes() bool { return c != "" && c != Unchanged }
+
+func (q *Query) operandTypes() []irtype.Type {
+	list := make([]irtype.Type, len(q.Operands))
+	for i, operand := range q.Operands {
+		list[i] = operand.Type
+	}
+	return list
+}
+
+// OperandsOf returns operands of which only the types are known.
+func OperandsOf(list []irtype.Type) []Operand {
+	operands := make([]Operand, len(list))
+	for i, t := range list {
+		operands[i].Type = t
+	}
+	return operands
+}
+
+// isTyped reports whether the query asks for less than the operation as a whole.
+func (q *Query) isTyped() bool {
+	return len(q.Results)+len(q.Operands)+len(q.Types) > 0 || q.Access != Access{} || q.Condition != ""
+}

@@ -1,0 +1,78 @@
+package selection
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+)
+
+var selectedByLLVM = []string{
+	"ISD::CopyFromReg", "ISD::CopyToReg", "ISD::EntryToken", "ISD::TokenFactor", "ISD::Register", "ISD::UNDEF", "ISD::POISON",
+	"ISD::FREEZE", "ISD::INLINEASM", "ISD::AssertSext", "ISD::AssertZext", "ISD::LIFETIME_START", "ISD::LIFETIME_END",
+	"ISD::TargetConstant", "ISD::BasicBlock",
+}
+
+// remedy says how a backend can deal with an operation that it has no pattern for.
+func (s *subject) remedy() string {
+	value := "VT"
+	values := slices.Concat(s.Results, s.operandTypes(), s.Types)
+	if actsOnOperand(s.operations[0]) {
+		values = slices.Concat(s.operandTypes(), s.Types)
+	} else if len(values) == 0 && !s.Access.Conversion.changes() {
+		values = []irtype.Type{s.Access.Memory}
+	}
+	if len(values) > 0 && values[0].IsNumeric() {
+		value = "MVT::" + string(values[0])
+	}
+	memory := "MemVT"
+	if s.Access.Memory != irtype.Unknown {
+		memory = "MVT::" + string(s.Access.Memory)
+	}
+	const start = "if selection fails, add a pattern, or "
+	switch opcode := s.operations[0]; {
+	case s.intrinsic != nil && !s.isTargetSpecific():
+		return "look elsewhere first: LLVM removes or expands most generic intrinsics before selection"
+	case s.intrinsic != nil:
+		return start + "lower it in LowerOperation; a call must have types that the backend handles"
+	case s.isTargetSpecific():
+		return start + "keep the C++ that builds this node from doing so for these types and features"
+	case s.Access.Conversion == Truncate && opcode == "ISD::STORE":
+		return fmt.Sprintf("%scall setTruncStoreAction(%s, %s, Expand)", start, value, memory)
+	case s.Access.Conversion.changes() && opcode == "ISD::LOAD":
+		return fmt.Sprintf("%scall setLoadExtAction(ISD::%s, %s, %s, Expand)", start, loadKind(s.Access.Conversion), value, memory)
+	case strings.HasPrefix(opcode, "ISD::ATOMIC_LOAD_") || opcode == "ISD::ATOMIC_SWAP":
+		return fmt.Sprintf("%shave it expanded: by shouldExpandAtomicRMWInIR, or setOperationAction(%s, %s, Expand)", start, opcode, value)
+	case slices.Contains(selectedByLLVM, opcode):
+		return "it needs no pattern: LLVM selects this node itself"
+	case opcode == "ISD::FrameIndex":
+		return start + "select it in the backend's Select"
+	case opcode == "ISD::BRIND":
+		return start + "avoid indirect branches: LLVM cannot expand them"
+	case opcode == "ISD::ADDRSPACECAST" || strings.HasSuffix(opcode, "Address") || opcode == "ISD::JumpTable" || opcode == "ISD::ConstantPool":
+		return fmt.Sprintf("%scall setOperationAction(%s, %s, Custom) and lower it: LLVM cannot expand it", start, opcode, value)
+	case s.Results != nil && len(s.Results) == 0 && !strings.HasSuffix(opcode, "STORE") && !actsOnOperand(opcode):
+		return fmt.Sprintf("%scall setOperationAction(%s, MVT::Other, Expand)", start, opcode)
+	default:
+		return fmt.Sprintf("%scall setOperationAction(%s, %s, Expand)", start, opcode, value)
+	}
+}
+
+// actsOnOperand reports whether the legalizer looks an opcode's action up by its first operand's type.
+func actsOnOperand(opcode string) bool {
+	name := strings.TrimPrefix(strings.TrimPrefix(opcode, genericScope), "STRICT_")
+	return strings.HasPrefix(name, "VECREDUCE_") || slices.Contains([]string{
+		"FP_TO_FP16", "FP_TO_BF16", "SINT_TO_FP", "UINT_TO_FP", "EXTRACT_VECTOR_ELT", "SETCC", "FSETCC", "FSETCCS",
+		"LROUND", "LLROUND", "LRINT", "LLRINT",
+	}, name)
+}
+
+func loadKind(conversion Conversion) string {
+	for kind, each := range loadKinds {
+		if each == conversion {
+			return kind
+		}
+	}
+	return ""
+}
