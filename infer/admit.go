@@ -25,7 +25,8 @@ func (s *solver) admit() {
 	}
 	result := s.result.trees[0]
 	emitted := summary{live: types.AllModes}
-	if s.summarize(result, &emitted); emitted.impossible != nil {
+	s.summarize(result, &emitted)
+	if emitted.impossible != nil {
 		s.dropImpossible(emitted.impossible, wholeRecord)
 		return
 	}

@@ -23,7 +23,8 @@ func (s *solver) work(kept bool) int32 {
 
 // mayGoOn counts the work of job i. It looks at the total and the context once in a batch, and after a costly record.
 func (r *Result) mayGoOn(ctx context.Context, s *solver, i int) bool {
-	if s.uncounted += int64(r.outcomes[i].work); i%batch != 0 && s.uncounted < 1<<16 {
+	s.uncounted += int64(r.outcomes[i].work)
+	if i%batch != 0 && s.uncounted < 1<<16 {
 		return true
 	}
 	total := r.work.Add(s.uncounted)
@@ -42,7 +43,8 @@ func (r *Result) overspent() *records.Record {
 			s.arena.reset()
 			r.outcomes[i] = s.outcome(j)
 		}
-		if total += int(r.outcomes[i].work); total > MaxWork {
+		total += int(r.outcomes[i].work)
+		if total > MaxWork {
 			return j.record
 		}
 	}

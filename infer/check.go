@@ -51,7 +51,8 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if last = cmp.Or(last, r.overspent()); last != nil {
+	last = cmp.Or(last, r.overspent())
+	if last != nil {
 		return refuse(last), nil
 	}
 	for i := range r.outcomes {
@@ -92,16 +93,19 @@ func (r *Result) typeDeclarations() (last *records.Record) {
 	for i := range all {
 		all[i] = i
 	}
-	if last = s.buildLibrary(all, keep); last != nil {
+	last = s.buildLibrary(all, keep)
+	if last != nil {
 		return last
 	}
 	r.library, s.arena = s.library, arena{}
 	work := 0
 	for _, operand := range r.t.Instances("OperandWithDefaultOps") {
-		if s.solveDefaults(operand); !s.ok() {
+		s.solveDefaults(operand)
+		if !s.ok() {
 			keep()
 		}
-		if work += int(s.work(true)); work > MaxWork {
+		work += int(s.work(true))
+		if work > MaxWork {
 			return operand
 		}
 	}

@@ -164,7 +164,8 @@ func (s *solver) reportOpen(trees []*node) bool {
 func (s *solver) contradict(st step, wanted types.Domain) {
 	f := s.failTyping(Contradiction, st.node)
 	f.step, f.wanted = &st, wanted
-	if f.other = st.from.node; st.reason != WrittenCast {
+	f.other = st.from.node
+	if st.reason != WrittenCast {
 		f.declaration = st.record
 	}
 }

@@ -126,7 +126,8 @@ func (c *flagCheck) effectsOf(inst flagged) target.Properties {
 func (c *flagCheck) verify(r *records.Record, o *outcome) {
 	var have target.Properties
 	for _, inst := range o.instructions {
-		if have |= c.effectsOf(inst); len(c.doubtful) > 0 && c.doubtful[inst.Record] {
+		have |= c.effectsOf(inst)
+		if len(c.doubtful) > 0 && c.doubtful[inst.Record] {
 			have |= inst.UnsetFlags
 		}
 	}

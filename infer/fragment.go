@@ -50,7 +50,8 @@ func (s *solver) buildLibrary(indices []int, failed func()) (last *records.Recor
 	}
 	fragments := make([]fragment, len(indices))
 	for i, index := range indices {
-		if fragments[i] = (fragment{record: s.t.Fragments[index], results: uncounted}); first {
+		fragments[i] = (fragment{record: s.t.Fragments[index], results: uncounted})
+		if first {
 			s.library.all[index] = &fragments[i]
 		} else {
 			s.library.retyped[index] = &fragments[i]
@@ -64,11 +65,13 @@ func (s *solver) buildLibrary(indices []int, failed func()) (last *records.Recor
 					continue
 				}
 				s.begin(f.record)
-				if stage(f); !s.ok() {
+				stage(f)
+				if !s.ok() {
 					f.broken = true
 					failed()
 				}
-				if work += int(s.work(true)); work > MaxWork {
+				work += int(s.work(true))
+				if work > MaxWork {
 					return f.record
 				}
 			}
@@ -131,7 +134,8 @@ func (s *solver) readFragment(f *fragment) {
 	if s.t.Release.ReadsGISelCode {
 		s.requireFields("GISelPredicateCode")
 	}
-	if f.trees = s.readTrees(nil, bodies, field, where); !s.ok() {
+	f.trees = s.readTrees(nil, bodies, field, where)
+	if !s.ok() {
 		return
 	}
 	s.readFormals(f)
@@ -163,7 +167,8 @@ func (s *solver) readFormals(f *fragment) {
 	for _, tree := range f.trees {
 		tree.walk(func(n *node) {
 			if n.isFormal() && n.name != "" {
-				if used.Add(n.name); declared.Find(n.name) < 0 {
+				used.Add(n.name)
+				if declared.Find(n.name) < 0 {
 					s.fail(Malformed, n, "$%s is not among the operands of %s", n.name, f.record.Name()).otherSpan = list.Span()
 				}
 			}

@@ -33,7 +33,8 @@ func (s *solver) inline(n *node, inPlace bool) {
 		return
 	}
 	base := len(s.stack)
-	if inPlace = inPlace && !n.shared; n.kind == FragmentUse {
+	inPlace = inPlace && !n.shared
+	if n.kind == FragmentUse {
 		s.inlineUse(n, inPlace)
 	} else {
 		s.inlineOperands(n, inPlace)
@@ -54,7 +55,8 @@ func (s *solver) inlineOperands(n *node, inPlace bool) {
 		start := len(s.stack)
 		s.bounds = append(s.bounds, start)
 		s.inline(operand, inPlace)
-		if combinations *= len(s.stack) - start; combinations > MaxAlternatives {
+		combinations *= len(s.stack) - start
+		if combinations > MaxAlternatives {
 			s.tooManyAlternatives(n)
 		}
 		if combinations == 0 || !s.ok() {

@@ -11,7 +11,8 @@ func (s *solver) solveInstruction(sym *target.Symbol) {
 			s.fail(Malformed, tree, "%s has a result, so an instruction's pattern must assign it with set", tree.label())
 		}
 	}
-	if s.scanTrees(trees); !s.ok() {
+	s.scanTrees(trees)
+	if !s.ok() {
 		return
 	}
 	source := trees[0]
@@ -64,14 +65,16 @@ func (s *solver) takeInputs(result *node) {
 			return
 		}
 		operand := s.clone(input)
-		if operand.calls = nil; operand.transform != nil {
+		operand.calls = nil
+		if operand.transform != nil {
 			operand = s.wrapInTransform(operand)
 		}
 		result.operands = append(result.operands, operand)
 	}
 	if extra := inputs.leftOver(); extra != nil {
 		f := s.fail(OperandList, extra, "the input $%s is not among the ins of %s", extra.name, result.label())
-		if f.otherSpan = target.FieldPlace(s.record, "InOperandList"); missing.Operand != nil {
+		f.otherSpan = target.FieldPlace(s.record, "InOperandList")
+		if missing.Operand != nil {
 			f.otherSpan = missing.Span()
 		}
 	} else if missing.Operand != nil {

@@ -33,7 +33,8 @@ func (s *solver) walkMatchedTree(n *node, visit func(n *node, repeats bool)) {
 	if n.name != "" {
 		s.matched[n.group] = true
 	}
-	if visit(n, repeats); repeats || n.kind == Complex {
+	visit(n, repeats)
+	if repeats || n.kind == Complex {
 		return
 	}
 	operands := n.operands
@@ -107,7 +108,8 @@ func (s *solver) inferAgain(source *node, modes types.Modes) {
 			s.overwriteAll(s.settleBlank(source), mode)
 		}
 	}
-	if s.blind, s.size = false, size; s.ok() {
+	s.blind, s.size = false, size
+	if s.ok() {
 		s.steps = s.steps[:steps]
 	} else {
 		s.fault.secondInference = true

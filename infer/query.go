@@ -164,7 +164,8 @@ func (r *Result) Solve(record *records.Record, q Query) *Solution {
 		s.buildLibrary(r.fragmentsUsedBy(record), func() { broken[s.record] = e.failure(s.fault) })
 	}
 	s.begin(record)
-	if out.Failure = broken[record]; out.Failure == nil {
+	out.Failure = broken[record]
+	if out.Failure == nil {
 		s.solveAny(record, out, e)
 	}
 	for out.Failure != nil && out.Failure.Kind == Blocked && broken[out.Failure.Declaration] != nil {
@@ -190,7 +191,8 @@ func (s *solver) solveAny(record *records.Record, out *Solution, e *exporter) {
 		s.source.trees = append(s.source.trees, s.library.at(s.t.Symbol(record).Index).trees...)
 	}
 	for _, j := range jobsOf(s.t, record) {
-		if s.solve(j); !s.ok() {
+		s.solve(j)
+		if !s.ok() {
 			break
 		}
 		for _, drop := range s.drops {
@@ -253,7 +255,8 @@ func reach(values []records.Value, visit func(*records.Record)) {
 				walk(item)
 			}
 		case *records.Dag:
-			if entered++; entered > MaxDepth {
+			entered++
+			if entered > MaxDepth {
 				if seen[value] {
 					return
 				}

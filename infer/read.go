@@ -73,13 +73,15 @@ func (s *solver) readValue(inner, outer site, where place) *node {
 	case *records.Dag:
 		return s.readDag(value, name, outer, where)
 	case records.Unset:
-		if n = s.newNode(Placeholder, nil, 1, 0, outer); name == "" {
+		n = s.newNode(Placeholder, nil, 1, 0, outer)
+		if name == "" {
 			s.fail(Malformed, n, "? needs a name")
 		}
 	default:
 		number, known := records.AsInt(value)
 		n = s.newNode(Literal, nil, 1, 0, outer)
-		if n.value = number; !known {
+		n.value = number
+		if !known {
 			s.malformed(inner, "%s cannot stand in a pattern: it is no record, dag or known number", records.Format(value))
 		} else if name != "" {
 			s.fail(Malformed, n, "the literal %d cannot have a name", number)
@@ -101,7 +103,8 @@ func (s *solver) readDag(dag *records.Dag, name string, outer site, where place)
 	} else if !ok {
 		s.malformed(site{dag, wholeDag}, "%s cannot be an operator", records.Format(dag.Operator))
 	} else if n = s.readOperator(s.t.Symbol(operator), dag, outer, where); n != nil {
-		if n.name = dag.Name(); n.name == "" {
+		n.name = dag.Name()
+		if n.name == "" {
 			n.name = name
 		}
 	}
@@ -110,7 +113,8 @@ func (s *solver) readDag(dag *records.Dag, name string, outer site, where place)
 }
 
 func (s *solver) readCast(dag *records.Dag, name string, outer site, where place) *node {
-	if s.grow(1); len(dag.Args) != 1 {
+	s.grow(1)
+	if len(dag.Args) != 1 {
 		s.malformed(site{dag, wholeDag}, "a cast takes one operand, not %d", len(dag.Args))
 	} else if name != "" {
 		s.malformed(site{dag, wholeDag}, "a cast cannot have a name; put :$%s on the value inside it", name)
@@ -157,7 +161,8 @@ func (s *solver) applyImaginedCasts(n *node) {
 		if cast.Replaces || cast.Span != inner.span() && cast.Span != inner.argSpan() {
 			continue
 		}
-		if cast.Types = cast.typesIn(s.record); len(cast.Types) != len(n.types) {
+		cast.Types = cast.typesIn(s.record)
+		if len(cast.Types) != len(n.types) {
 			s.fail(OperandCount, n, "the cast gives %s, but %s has %s", prose.Count(len(cast.Types), "type"), n.label(), prose.Count(len(n.types), "result"))
 			return
 		}
@@ -196,7 +201,8 @@ func (s *solver) readOperator(sym *target.Symbol, dag *records.Dag, at site, whe
 	}
 	results, operands := sym.Results, 0
 	if kind == FragmentUse {
-		if results = s.fragmentResults(sym); s.library.at(sym.Index).uncountable && s.library.at(sym.Index).trees == nil {
+		results = s.fragmentResults(sym)
+		if s.library.at(sym.Index).uncountable && s.library.at(sym.Index).trees == nil {
 			s.malformed(at, "%s starts with a list cast, so only fragments that follow it in name order can use it", sym.Record.Name()).declaredBy(sym.Record)
 		}
 	}
@@ -205,7 +211,8 @@ func (s *solver) readOperator(sym *target.Symbol, dag *records.Dag, at site, whe
 	}
 	n := s.newNode(kind, sym, results, operands, at)
 	for i := range operands {
-		if n.operands[i] = s.read(site{dag, i}, where); !s.ok() {
+		n.operands[i] = s.read(site{dag, i}, where)
+		if !s.ok() {
 			return nil
 		}
 	}

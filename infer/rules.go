@@ -8,7 +8,8 @@ import (
 
 // visit applies the rules of a tree once, in the order of LLVM's ApplyTypeConstraints.
 func (s *solver) visit(n *node) {
-	if s.visits++; s.visits > MaxSteps && s.ok() {
+	s.visits++
+	if s.visits > MaxSteps && s.ok() {
 		s.fail(OverLimit, nil, "typing takes more than the limit of %d steps", MaxSteps)
 	}
 	if !s.ok() {
@@ -204,7 +205,8 @@ func (s *solver) relateToType(n *node, c *target.Constraint, fixed types.Domain,
 	case left.Dead() && !after.Dead() && s.strict:
 		s.contradict(step{v, before, after, why}, fixed)
 	default:
-		if s.assign(v, after, fixed, why); left != fixed && s.prunesForever(c, left, after) {
+		s.assign(v, after, fixed, why)
+		if left != fixed && s.prunesForever(c, left, after) {
 			s.restless = restless{n, c}
 		}
 	}

@@ -52,7 +52,8 @@ func (s *solver) collect(sd *side, how tying) {
 }
 
 func (s *solver) collectTree(sd *side, n *node, how tying, budget int) int {
-	if budget--; budget < 0 {
+	budget--
+	if budget < 0 {
 		return budget
 	}
 	if n.name != "" {
@@ -94,7 +95,8 @@ func (s *solver) settle(sd *side) {
 	for s.changed = true; s.changed && s.ok(); {
 		s.changed, s.restless = false, restless{}
 		for i, tree := range sd.trees {
-			if s.visit(tree); sd.bitconverts && s.ok() {
+			s.visit(tree)
+			if sd.bitconverts && s.ok() {
 				sd.trees[i] = s.simplify(tree)
 			}
 		}

@@ -35,7 +35,8 @@ func (s *solver) solvePat() bool {
 	if len(result) > 1 {
 		s.fail(Malformed, result[1], "a pattern can have only one result tree")
 	}
-	if s.scanTrees(source); s.ok() {
+	s.scanTrees(source)
+	if s.ok() {
 		s.solvePair(source[0], result[0])
 	}
 	return true
@@ -56,11 +57,13 @@ func (s *solver) solvePair(source, result *node) {
 	s.settle(&s.source)
 	s.collect(&s.result, tieToSource)
 	s.settle(&s.result)
-	if s.exchangeUntilSettled(); !s.ok() {
+	s.exchangeUntilSettled()
+	if !s.ok() {
 		return
 	}
 	s.changed = false
-	if s.result.trees[0] = s.promote(s.result.trees[0]); s.changed {
+	s.result.trees[0] = s.promote(s.result.trees[0])
+	if s.changed {
 		// The new nodes are typed by their parents alone; the source is no longer consulted.
 		for i := range s.result.named {
 			s.result.named[i].origin = nil
@@ -121,7 +124,8 @@ func (s *solver) solveDefaults(operand *records.Record) {
 		}
 		s.result.trees = append(s.result.trees[:0], value)
 		s.result.named, s.result.bitconverts = nil, false
-		if s.settle(&s.result); s.ok() {
+		s.settle(&s.result)
+		if s.ok() {
 			s.reportOpen(s.result.trees)
 		}
 	}

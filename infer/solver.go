@@ -101,7 +101,8 @@ func (s *solver) blockOn(declaration *records.Record) *fault {
 
 // grow counts the parts of a new node against the limit.
 func (s *solver) grow(parts int) {
-	if s.size += max(1, parts/2); s.size > MaxTreeNodes && s.ok() {
+	s.size += max(1, parts/2)
+	if s.size > MaxTreeNodes && s.ok() {
 		s.fail(OverLimit, nil, "the pattern grows past the limit of %d nodes", MaxTreeNodes)
 	}
 }

@@ -202,7 +202,8 @@ func (s *solver) copyNode(n *node) *node {
 func (s *solver) clone(n *node) *node {
 	c := s.copyNode(n)
 	for i, operand := range n.operands {
-		if c.operands[i] = operand; s.ok() {
+		c.operands[i] = operand
+		if s.ok() {
 			c.operands[i] = s.clone(operand)
 		}
 	}

@@ -26,7 +26,8 @@ func (s *solver) inferVariants(source, n *node, modes types.Modes) {
 	if written := n.operands; lopsided(n) {
 		for _, n.operands = range s.rearrangements(n) {
 			var sum summary
-			if s.summarize(n, &sum); sum.misplaced == nil && s.ok() {
+			s.summarize(n, &sum)
+			if sum.misplaced == nil && s.ok() {
 				s.inferAgain(source, modes)
 			}
 		}

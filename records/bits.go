@@ -133,7 +133,8 @@ func (x *evaluator) evalBits(b *Bits) Value {
 			result = bitAt(x.eval(elem), 0)
 		}
 		if isUnset(result) && x.building != nil {
-			if result = elem; traitsOf(elem).flags&(hasVariable|hasLocal) != 0 {
+			result = elem
+			if traitsOf(elem).flags&(hasVariable|hasLocal) != 0 {
 				result = bitAt(x.evalEarly(elem), 0)
 			}
 		}

@@ -247,7 +247,8 @@ func (x *evaluator) inherit(b *builder, call *classCall, args []Value, name Valu
 	}
 	x.closeFrame(frame)
 
-	if b.ancestry = x.descend(b.ancestry, class); b.ancestry.diamond {
+	b.ancestry = x.descend(b.ancestry, class)
+	if b.ancestry.diamond {
 		x.noteConstruct(DiamondInheritance, call.node)
 	}
 }

@@ -56,7 +56,8 @@ func (x *evaluator) convertList(list *List, t *valueType) Value {
 	}
 	items := make([]Value, len(list.Items))
 	for i, item := range list.Items {
-		if items[i] = x.convert(item, t.elem); items[i] == nil {
+		items[i] = x.convert(item, t.elem)
+		if items[i] == nil {
 			return nil
 		}
 	}

@@ -72,7 +72,8 @@ func (x *evaluator) evalEarly(v Value) Value {
 
 // evalSettled evaluates a value that is needed now, outside any record.
 func (x *evaluator) evalSettled(v Value) Value {
-	if v = x.eval(v); isConstant(v) {
+	v = x.eval(v)
+	if isConstant(v) {
 		return v
 	}
 	saved := x.enterEarly()

@@ -144,7 +144,8 @@ func treeOf(unit *tdparse.Unit) *tdparse.Tree {
 func (r *reader) readProgram(from []cursor) (stopped *stop) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			if stopped, _ = cause.(*stop); stopped == nil {
+			stopped, _ = cause.(*stop)
+			if stopped == nil {
 				panic(cause)
 			}
 			r.closeScope(scope{})

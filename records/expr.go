@@ -56,7 +56,8 @@ func (x *evaluator) combine(t traits, parts []Value) traits {
 		t.depth = max(t.depth, p.depth)
 		size += int(p.size)
 	}
-	if t.depth++; t.depth > MaxValueDepth {
+	t.depth++
+	if t.depth > MaxValueDepth {
 		x.exceed("a value is nested more than %d deep", MaxValueDepth)
 	}
 	if size > MaxValueSize {

@@ -40,7 +40,8 @@ func (x *evaluator) try(work func()) (failed *failure) {
 		x.unbind(bindings)
 		x.stage, x.nesting, x.depth = saved, nesting, depth
 		cause := recover()
-		if failed, _ = cause.(*failure); failed == nil {
+		failed, _ = cause.(*failure)
+		if failed == nil {
 			panic(cause)
 		}
 		x.statement = statement
@@ -91,7 +92,8 @@ func (x *evaluator) failNoField(node tdparse.Node, name *symbol, in *layout, own
 }
 
 func (x *evaluator) suggest(d *diag.Diagnostic, name string, candidates iter.Seq[string]) {
-	if d.Missing = name; len(x.failures) >= suggestionLimit {
+	d.Missing = name
+	if len(x.failures) >= suggestionLimit {
 		return
 	}
 	if near := diag.Similar(name, candidates); len(near) > 0 {
@@ -115,7 +117,8 @@ func (x *evaluator) exceed(format string, limit int) {
 
 // spend counts work, and now and then checks the limit and the context.
 func (x *evaluator) spend(units int) {
-	if x.fuel -= units; x.fuel < 0 {
+	x.fuel -= units
+	if x.fuel < 0 {
 		x.refuel()
 	}
 }
@@ -164,7 +167,8 @@ func mergeFailures(failures []*failure) (merged []*diag.Diagnostic, first []*fai
 		at := f.diagnostic.Span
 		d := byPlace[at]
 		if d == nil && f.unknown {
-			if d = byUnknown[f.diagnostic.Message]; d != nil {
+			d = byUnknown[f.diagnostic.Message]
+			if d != nil {
 				d.Notef(at, "%s is also used here", d.Missing)
 			}
 		}
@@ -175,7 +179,8 @@ func mergeFailures(failures []*failure) (merged []*diag.Diagnostic, first []*fai
 				noteOrigin(d, f.record)
 			}
 		}
-		if byPlace[at] = d; f.unknown {
+		byPlace[at] = d
+		if f.unknown {
 			byUnknown[d.Message] = d
 		}
 		if f.record != nil {

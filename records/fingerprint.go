@@ -121,7 +121,8 @@ func (f *FingerprintReader) Of(r *Record) Fingerprint {
 	for _, word := range r.changed {
 		sum = sum.fold(word)
 	}
-	if sum = f.values(sum, r.own); r.Anonymous() {
+	sum = f.values(sum, r.own)
+	if r.Anonymous() {
 		sum = f.distinguish(r, sum)
 	}
 	f.owner, f.self, f.depth = owner, self, f.depth-1
@@ -140,7 +141,8 @@ func (f *FingerprintReader) shape(s shape) Fingerprint {
 			sum = sum.With(f.text(field.name.text))
 		}
 		f.self = false
-		if sum = f.values(sum, s.base.values); !f.self {
+		sum = f.values(sum, s.base.values)
+		if !f.self {
 			f.shapes[s] = sum
 		}
 	}
@@ -205,7 +207,8 @@ func (f *FingerprintReader) compound(v Value, size int) Fingerprint {
 	if !known {
 		self := f.self
 		f.self = false
-		if sum = f.parts(v); !f.self {
+		sum = f.parts(v)
+		if !f.self {
 			f.large[v] = sum
 		}
 		f.self = f.self || self

@@ -54,7 +54,8 @@ func (x *evaluator) readField(ref *fieldRef) Value {
 func (x *evaluator) resolve(b *builder, slot int) {
 	before, f := b.values[slot], &b.layout.fields[slot]
 	depth := int(traitsOf(before).depth) + 2
-	if x.depth += depth; x.depth > maxEvaluationDepth {
+	x.depth += depth
+	if x.depth > maxEvaluationDepth {
 		x.exceed("fields and classes refer to one another more than %d operators deep", maxEvaluationDepth)
 	}
 	b.states[slot] |= busy
@@ -93,7 +94,8 @@ func (x *evaluator) runCheck(c *check) {
 	}
 	message := x.eval(c.message)
 	if !x.inRecord() && traitsOf(message).flags&hasLookup != 0 {
-		if message = x.evalSettled(message); c.condition == nil {
+		message = x.evalSettled(message)
+		if c.condition == nil {
 			x.noteConstruct(DumpOfMissingRecord, c.node)
 		}
 	}

@@ -26,7 +26,8 @@ func appendValue(out []byte, v Value) []byte {
 	case *Bits:
 		out = append(out, "{ "...)
 		for i := v.width - 1; i >= 0; i-- {
-			if out = appendValue(out, v.At(i)); i > 0 {
+			out = appendValue(out, v.At(i))
+			if i > 0 {
 				out = append(out, ", "...)
 			}
 		}
@@ -65,7 +66,8 @@ func appendValues(out []byte, values []Value) []byte {
 }
 
 func appendDag(out []byte, d *Dag) []byte {
-	if out = appendValue(append(out, '('), d.Operator); d.Name() != "" {
+	out = appendValue(append(out, '('), d.Operator)
+	if d.Name() != "" {
 		out = appendText(out, ":$", d.Name())
 	}
 	for i, arg := range d.Args {

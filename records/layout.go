@@ -103,7 +103,8 @@ func (x *evaluator) merge(own, parent *layout) *merge {
 	m := &merge{slots: make([]int, len(parent.fields))}
 	var added []field
 	for i, f := range parent.fields {
-		if m.slots[i] = own.slot(f.name); m.slots[i] < 0 {
+		m.slots[i] = own.slot(f.name)
+		if m.slots[i] < 0 {
 			m.slots[i] = len(own.fields) + len(added)
 			added = append(added, f)
 		}

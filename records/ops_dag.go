@@ -26,7 +26,8 @@ func (x *evaluator) makeDag(f *form, operator, children, names Value) Value {
 	for i := range args {
 		args[i], syntax.Args[i].Span = Unset{}, whole
 		if hasValues {
-			if args[i] = values.Items[i]; values.syntax != nil {
+			args[i] = values.Items[i]
+			if values.syntax != nil {
 				syntax.Args[i] = tdparse.DagArg{Span: values.ItemSpan(i), Value: values.syntax.Elems[i]}
 			}
 		}

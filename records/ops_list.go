@@ -71,7 +71,8 @@ func (x *evaluator) listOperator(f *form, args []Value) Value {
 	}
 	items := make([]Value, len(other.Items))
 	for i, index := range other.Items {
-		if items[i] = element(list, index); items[i] == nil {
+		items[i] = element(list, index)
+		if items[i] == nil {
 			return nil
 		}
 	}
@@ -141,7 +142,8 @@ func (x *evaluator) intRange(f *form, args []Value) Value {
 	var bounds [3]Int
 	for i, arg := range args {
 		var ok bool
-		if bounds[i], ok = arg.(Int); !ok {
+		bounds[i], ok = arg.(Int)
+		if !ok {
 			return nil
 		}
 	}
@@ -188,7 +190,8 @@ func (x *evaluator) appendSteps(items []Value, start, step Int, count uint64) []
 func (x *evaluator) reduceLoop(e *expr) Value {
 	var room [3]Value
 	args := append(room[:0], e.args...)
-	if args[0] = x.eval(args[0]); e.op == opFoldl {
+	args[0] = x.eval(args[0])
+	if e.op == opFoldl {
 		args[2] = x.eval(args[2])
 	}
 	if result := x.loop(e.form, args); result != nil {

@@ -31,7 +31,8 @@ func (x *evaluator) arithmetic(f *form, left, right Value) Value {
 		}
 		return Int(a / b)
 	}
-	if b &= 63; Int(b) != x.convert(right, intType) {
+	b &= 63
+	if Int(b) != x.convert(right, intType) {
 		x.noteConstruct(WideShift, f.node)
 	}
 	switch f.op {

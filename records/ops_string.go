@@ -196,7 +196,8 @@ var letterEscape = regexp.MustCompile(`\\([A-Za-z])|(\\.)`)
 
 // regexp compiles an expression. It keeps the last, since a !filter matches one against many strings.
 func (x *evaluator) regexp(f *form, source string) *matcher {
-	if x.spend(len(source) / 256); x.lastMatcher != nil && x.lastMatcher.source == source {
+	x.spend(len(source) / 256)
+	if x.lastMatcher != nil && x.lastMatcher.source == source {
 		return x.lastMatcher
 	}
 	x.spend(100 + 10*len(source))

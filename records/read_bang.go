@@ -21,7 +21,8 @@ func (r *reader) readBang(e *tdparse.Bang, want *valueType) Value {
 	f := &form{op: op, typ: sig.result, node: e}
 	r.checkShape(e, sig)
 	if e.Type != nil {
-		if f.tested = r.readType(e.Type); f.typ == nil {
+		f.tested = r.readType(e.Type)
+		if f.typ == nil {
 			f.typ = f.tested
 		}
 	}
@@ -46,11 +47,13 @@ func (r *reader) readBang(e *tdparse.Bang, want *valueType) Value {
 				wanted, mustJoin = want, op != opSubst
 			}
 		case opListConcat, opListRemove, opEq, opNe, opLt, opLe, opGt, opGe:
-			if mustJoin = true; joined != unsetType {
+			mustJoin = true
+			if joined != unsetType {
 				wanted = joined
 			}
 		}
-		if args[i] = r.readOperand(e, sig, i, wanted); mustJoin {
+		args[i] = r.readOperand(e, sig, i, wanted)
+		if mustJoin {
 			joined = r.widen(joined, args[i], written)
 		}
 		if i > 0 && op.dropsOperands() {
@@ -95,7 +98,8 @@ func (r *reader) completeBang(e *tdparse.Bang, f *form, args []Value, joined *va
 	}
 	switch f.op {
 	case opIf, opCond, opListConcat, opListRemove:
-		if f.typ = joined; joined == unsetType {
+		f.typ = joined
+		if joined == unsetType {
 			r.fail(e, "the type of this !%s is unknown, since each of its values is ?", e.Name)
 		}
 	case opSubst:

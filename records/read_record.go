@@ -16,7 +16,8 @@ func (r *reader) readClass(node *tdparse.Class) {
 	})
 	completed := false
 	defer func() {
-		if class.partial = nil; !completed {
+		class.partial = nil
+		if !completed {
 			r.registry.define(name, func(g *global) { g.class = nil })
 		}
 	}()
@@ -77,7 +78,8 @@ func (r *reader) readParams(written []tdparse.Param, qualifier string, params *[
 		p := &param{symbol: name, declared: node.Name.Span, variable: variable{name: qualifier + name.text, typ: r.readType(node.Type), flags: stuck | hasVariable}}
 		if node.Default != nil {
 			v := r.read(node.Default, p.typ)
-			if p.fallback = r.coerce(v, p.typ, node.Default); p.fallback == nil {
+			p.fallback = r.coerce(v, p.typ, node.Default)
+			if p.fallback == nil {
 				r.fail(node.Default, "parameter %s needs %s, but %s is of type %s", name.text, p.typ, brief(v), typeOf(v))
 			}
 			if !r.isComplete(p.fallback) {
@@ -230,7 +232,8 @@ func (r *reader) readDef(node *tdparse.Def) {
 	if isAnonymous(node.Name) {
 		s.number, name = r.takeNumber(), r.ownName(node)
 	} else {
-		if name = r.readName(node.Name); r.steps == nil {
+		name = r.readName(node.Name)
+		if r.steps == nil {
 			name = r.evalName(name, node.Name)
 		}
 		if r.multiclass == nil {
@@ -241,7 +244,8 @@ func (r *reader) readDef(node *tdparse.Def) {
 	var record *Record
 	if r.steps == nil {
 		record = r.newRecord(s.origin)
-		if record.number = s.number; r.self != nil {
+		record.number = s.number
+		if r.self != nil {
 			record.name = r.self.Text
 		}
 		r.defining = record
@@ -266,7 +270,8 @@ func (r *reader) readDef(node *tdparse.Def) {
 func (r *reader) readDefm(node *tdparse.Defm) {
 	s := &defmStep{node: node, lets: r.lets, anonymous: isAnonymous(node.Name)}
 	if s.anonymous {
-		if s.name = (&String{Text: anonymousPrefix + strconv.Itoa(int(r.takeNumber()))}); r.multiclass != nil {
+		s.name = (&String{Text: anonymousPrefix + strconv.Itoa(int(r.takeNumber()))})
+		if r.multiclass != nil {
 			s.name = r.concat(node, r.multiclass.ownName, s.name)
 		}
 	} else {

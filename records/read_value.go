@@ -141,7 +141,8 @@ func (r *reader) readDag(e *tdparse.Dag) Value {
 	operator := r.read(e.Operator.Value, nil)
 	args := r.newValues(len(e.Args))
 	for i := range e.Args {
-		if args[i] = (Unset{}); e.Args[i].Value != nil {
+		args[i] = (Unset{})
+		if e.Args[i].Value != nil {
 			args[i] = r.read(e.Args[i].Value, nil)
 		}
 	}
@@ -162,7 +163,8 @@ func (r *reader) readPaste(e *tdparse.Paste, want *valueType, inName bool) Value
 			r.noteConstruct(DoubledPaste, rest)
 		}
 		next := rest.Right
-		if rest, _ = next.(*tdparse.Paste); rest != nil {
+		rest, _ = next.(*tdparse.Paste)
+		if rest != nil {
 			next = rest.Left
 		}
 		parts = append(parts, r.pasteOperand(r.readIn(next, nil, true), next))
@@ -192,7 +194,8 @@ func (r *reader) readSelect(e *tdparse.Select, of Value) Value {
 	owner := typeOf(of)
 	t, known := owner.fieldType(name), r.empty.layout
 	if record, ok := of.(*Record); ok && record.layout != nil {
-		if known = record.layout; known.slot(name) >= 0 {
+		known = record.layout
+		if known.slot(name) >= 0 {
 			t = known.fields[known.slot(name)].typ
 		}
 	} else if len(owner.classes) > 0 {
@@ -332,8 +335,10 @@ func (r *reader) readArguments(ref *tdparse.ClassRef, params []*param, convert b
 		if isNamed && isUnset(v) {
 			r.fail(written, "a named argument cannot be ?")
 		}
-		if args[i] = v; convert {
-			if args[i] = r.coerce(v, p.typ, written); args[i] == nil {
+		args[i] = v
+		if convert {
+			args[i] = r.coerce(v, p.typ, written)
+			if args[i] == nil {
 				r.failArgument(written, p, "argument %s of %s needs %s, but %s is of type %s", p.symbol.text, ref.Name.Text(), p.typ, brief(v), typeOf(v))
 			}
 		}

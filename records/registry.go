@@ -130,7 +130,8 @@ func remember[K, V comparable](g *registry, table map[K]V, key K, v V) {
 	if g.resumable {
 		old, existed := table[key]
 		g.undo = append(g.undo, func() {
-			if table[key] = old; !existed {
+			table[key] = old
+			if !existed {
 				delete(table, key)
 			}
 		})

@@ -196,7 +196,8 @@ func (x *runner) runForEach(s *loopStep, items []Value) {
 
 // evalCondition evaluates a condition that is needed now, so that a record that is missing stays so.
 func (x *runner) evalCondition(condition Value, node tdparse.Node) Value {
-	if condition = x.eval(condition); !isConstant(condition) && x.follows(LookupsInRecords) {
+	condition = x.eval(condition)
+	if !isConstant(condition) && x.follows(LookupsInRecords) {
 		x.failOnLookup(node, condition)
 	}
 	return x.evalSettled(condition)
@@ -228,7 +229,8 @@ func (x *runner) evalArgs(args []Value) []Value {
 }
 
 func (x *runner) runDefm(s *defmStep, name Value) {
-	if x.defmDepth++; x.defmDepth > MaxRecursion {
+	x.defmDepth++
+	if x.defmDepth > MaxRecursion {
 		x.exceed("defms are nested more than %d deep", MaxRecursion)
 	}
 	if len(s.classes)+len(s.lets) > 0 {
@@ -321,7 +323,8 @@ func (x *evaluator) ownName(node tdparse.Node) Value {
 func (x *runner) define(b *builder, record *Record) {
 	var name *symbol
 	if !record.Anonymous() {
-		if name = x.intern(record.name); name.def != nil {
+		name = x.intern(record.name)
+		if name.def != nil {
 			if e := record.expansion; e != nil && e.defm.anonymous && name.def.origin == record.origin {
 				return // a loop repeats an anonymous defm, and llvm-tblgen keeps the first copy
 			}

@@ -80,7 +80,8 @@ const emptyName = "\x00"
 func storedName(name *String) string { return cmp.Or(name.Text, emptyName) }
 
 func (d *Dag) argName(i int) (name string, named bool) {
-	if name = d.syntax.Args[i].Name; name == emptyName {
+	name = d.syntax.Args[i].Name
+	if name == emptyName {
 		return "", true
 	}
 	return name, name != ""

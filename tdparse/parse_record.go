@@ -109,7 +109,8 @@ func (p *parser) recordBody() (items []Item, sound bool) {
 			return p.items.take(mark), false
 		}
 		if first := p.span(); !p.attempt((*parser).item) {
-			if sound = false; p.span() == first {
+			sound = false
+			if p.span() == first {
 				p.skip()
 			}
 			if p.prevTok != tSemicolon {

@@ -113,7 +113,8 @@ func (p *parser) checkPlace(inMulticlass, inLoop bool) {
 func (p *parser) include() Stmt {
 	first := p.span()
 	index, followed := p.inclusion()
-	if p.step(); p.tok != tString {
+	p.step()
+	if p.tok != tString {
 		p.expected("the name of a file, in double quotes")
 	}
 	path := unquote(p.spelling())
@@ -224,7 +225,8 @@ func (p *parser) multiclass() Stmt {
 	switch {
 	case p.tok == tLBrace:
 		open, errors := p.span(), len(p.tree.diags)
-		if m.Body = p.block(); len(m.Body) == 0 && len(p.tree.diags) == errors {
+		m.Body = p.block()
+		if len(m.Body) == 0 && len(p.tree.diags) == errors {
 			p.errorf(p.since(open), "the body of a multiclass cannot be empty")
 		}
 		p.rejectSemicolon()

@@ -45,7 +45,8 @@ func (p *parser) operand() Expr {
 	first := p.span()
 	switch p.tok {
 	case tIdent:
-		if p.next(); p.tok == tLess {
+		p.next()
+		if p.tok == tLess {
 			return p.classRef(Ident{first})
 		}
 		id := p.idents.new()
@@ -55,7 +56,8 @@ func (p *parser) operand() Expr {
 		return p.integer()
 	case tTrue, tFalse:
 		n := p.ints.new()
-		if n.Span = first; p.tok == tTrue {
+		n.Span = first
+		if p.tok == tTrue {
 			n.Value = 1
 		}
 		p.next()
@@ -78,7 +80,8 @@ func (p *parser) operand() Expr {
 		return &Unset{first}
 	case tLBracket:
 		list := p.listNodes.new()
-		if list.Elems = p.elements(tRBracket, "',' or ']'"); p.tok == tLess {
+		list.Elems = p.elements(tRBracket, "',' or ']'")
+		if p.tok == tLess {
 			list.Elem = p.typeArgument()
 		}
 		list.Span = p.since(first)
@@ -127,7 +130,8 @@ func (p *parser) checkNumber(err error) {
 func (p *parser) stringLiteral() *String {
 	s := p.strings.new()
 	s.Span, s.Value = p.span(), unquote(p.spelling())
-	if p.next(); p.tok == tString {
+	p.next()
+	if p.tok == tString {
 		joined := []byte(s.Value)
 		for ; p.tok == tString; p.next() {
 			joined = append(joined, unquote(p.spelling())...)
@@ -229,7 +233,8 @@ func (p *parser) atDagOperator() bool {
 func (p *parser) dagArg() DagArg {
 	arg := DagArg{Span: p.span()}
 	if p.tok != tVarName {
-		if arg.Value = p.value(); !p.accept(tColon) {
+		arg.Value = p.value()
+		if !p.accept(tColon) {
 			arg.Span = p.since(arg.Span)
 			return arg
 		}
@@ -246,7 +251,8 @@ func (p *parser) dagArg() DagArg {
 func (p *parser) bang() *Bang {
 	bang, first := p.bangs.new(), p.span()
 	bang.Name = p.spelling()[len("!"):]
-	if p.next(); p.tok == tLess {
+	p.next()
+	if p.tok == tLess {
 		bang.Type = p.typeArgument()
 	}
 	switch {

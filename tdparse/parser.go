@@ -162,7 +162,8 @@ func (p *parser) ident(what string) Ident {
 
 // descend counts a level of nesting. The caller restores depth.
 func (p *parser) descend() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		p.tooDeep()
 	}
 }

@@ -57,7 +57,8 @@ func (p *preprocessor) active() bool { return len(p.open) == 0 || p.open[len(p.o
 // include follows the `include` at start. One that lacks its path is left for the parser to report.
 func (p *preprocessor) include(start int) int {
 	s := scanner{text: p.text, end: start + len("include")}
-	if s.scan(); s.tok != tString {
+	s.scan()
+	if s.tok != tString {
 		return start + len("include")
 	}
 	target := p.enter(unquote(p.text[s.start:s.end]), p.span(s.start, s.end))
@@ -69,7 +70,8 @@ func (p *preprocessor) include(start int) int {
 func (p *preprocessor) skipGap(start int) int {
 	i := p.obey(start)
 	for !p.active() && i < len(p.text) {
-		if i = skipBlanks(p.text, runEnd(p.text, i, isSpace)); directiveAt(p.text, i) != "" {
+		i = skipBlanks(p.text, runEnd(p.text, i, isSpace))
+		if directiveAt(p.text, i) != "" {
 			i = p.obey(i)
 		} else {
 			i = lineEnd(p.text, i)
@@ -90,7 +92,8 @@ func (p *preprocessor) obey(start int) int {
 		if !isDigit(at(p.text, i)) {
 			macro = p.text[i:wordEnd(p.text, i)]
 		}
-		if i += len(macro); macro == "" {
+		i += len(macro)
+		if macro == "" {
 			p.report(diag.New(diag.Syntax, span, "%s must be followed by the name of a macro", directive))
 			i = lineEnd(p.text, i)
 		}
@@ -162,7 +165,8 @@ func skipBlanks(text string, i int) int {
 		case text[i] == ' ' || text[i] == '\t':
 			i++
 		case strings.HasPrefix(text[i:], "/*"):
-			if i = commentEnd(text, i); i < 0 {
+			i = commentEnd(text, i)
+			if i < 0 {
 				return len(text)
 			}
 		default:
@@ -201,7 +205,8 @@ func lastMark(text string) int {
 		if found < 0 {
 			break
 		}
-		if i += found; directiveAt(text, i) != "" {
+		i += found
+		if directiveAt(text, i) != "" {
 			last = i
 		}
 	}

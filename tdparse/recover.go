@@ -41,7 +41,8 @@ func (p *parser) isLetStatement(n int) bool {
 
 // skip passes a token of spoiled text. An include that it meets may be a sound statement.
 func (p *parser) skip() {
-	if p.step(); p.tok == tEOF {
+	p.step()
+	if p.tok == tEOF {
 		p.splice()
 	}
 }

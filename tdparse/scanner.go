@@ -52,7 +52,8 @@ func (s *scanner) scan() {
 		case c == '/' && at(text, i+1) == '/':
 			i = lineEnd(text, i)
 		case c == '/' && at(text, i+1) == '*':
-			if i = commentEnd(text, i); i < 0 {
+			i = commentEnd(text, i)
+			if i < 0 {
 				s.invalid(len(text), "this comment is never closed; comments nest, so each '/*' needs its own '*/'")
 				return
 			}
@@ -165,7 +166,8 @@ func (s *scanner) scanCode() {
 		if brace < 0 {
 			break
 		}
-		if i += brace; at(s.text, i+1) == ']' {
+		i += brace
+		if at(s.text, i+1) == ']' {
 			s.tok, s.end = tCode, i+2
 			return
 		}
@@ -216,7 +218,8 @@ func commentEnd(text string, i int) int {
 			i++
 		case "*/":
 			i++
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -58,7 +58,8 @@ func (c *checkCommand) report(s *session, all *findings) (err error) {
 	case "github":
 		err = render.GitHub(os.Stdout, all.placed, all.verdicts)
 	default:
-		if err = s.text(os.Stdout).Diagnostics(s.out, all.diagnostics); err == nil {
+		err = s.text(os.Stdout).Diagnostics(s.out, all.diagnostics)
+		if err == nil {
 			_, err = fmt.Fprintln(s.out, strings.Join(all.verdicts, "\n"))
 		}
 	}

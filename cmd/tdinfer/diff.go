@@ -33,7 +33,8 @@ func (c *diffCommand) Run(s *session) error {
 		} else if err != nil {
 			return err
 		}
-		if bothTyped = bothTyped && backend.Typed(); bothTyped {
+		bothTyped = bothTyped && backend.Typed()
+		if bothTyped {
 			sides[i] = snapshot.Take(backend.Types.Patterns())
 		}
 	}

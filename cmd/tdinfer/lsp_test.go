@@ -84,7 +84,8 @@ func TestEditorsNeovim(t *testing.T) {
 	script, _ := filepath.Abs("testdata/neovim.lua")
 	d.write("init.lua", d.documented("Neovim"))
 	out := d.run("nvim", "--headless", "-n", "-i", "NONE", "-u", "init.lua", "-l", script)
-	if t.Log(out); !strings.Contains(d.read("BPFInstrInfo.td"), "PatLeaf<(i64 imm)") {
+	t.Log(out)
+	if !strings.Contains(d.read("BPFInstrInfo.td"), "PatLeaf<(i64 imm)") {
 		t.Error("the fix was not saved")
 	}
 }

@@ -82,7 +82,8 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 		}
 		count := 0
 		for p := range l.chosen(backend) {
-			if count++; !yield(p) {
+			count++
+			if !yield(p) {
 				return
 			}
 		}

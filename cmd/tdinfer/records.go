@@ -44,7 +44,8 @@ func (c *recordsCommand) expand(s *session) (*check.Backend, error) {
 	var alone *check.Backend
 	var err error
 	if s.Root == "" {
-		if alone, err = check.Expand(c.File, s.options()); err != nil || alone.Records.Err() == nil {
+		alone, err = check.Expand(c.File, s.options())
+		if err != nil || alone.Records.Err() == nil {
 			return alone, err
 		}
 	}

@@ -115,7 +115,8 @@ func readInput(path string) (string, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return "", unreadable(err)
 		}
 		defer file.Close()

@@ -43,7 +43,8 @@ func (c *testCommand) Run(s *session) error {
 			return err
 		}
 	}
-	if _, err = fmt.Fprintf(s.out, "%d passed, %d failed\n", len(paths)-failed, failed); err == nil && failed > 0 {
+	_, err = fmt.Fprintf(s.out, "%d passed, %d failed\n", len(paths)-failed, failed)
+	if err == nil && failed > 0 {
 		return errFaults
 	}
 	return err

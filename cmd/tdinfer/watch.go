@@ -58,7 +58,8 @@ func (c *checkCommand) watch(s *session) error {
 			remark("%v", err)
 			verdict = errFaults
 		default:
-			if verdict = c.report(s, all); verdict != nil && !errors.Is(verdict, errFaults) {
+			verdict = c.report(s, all)
+			if verdict != nil && !errors.Is(verdict, errFaults) {
 				return verdict
 			}
 		}
@@ -94,7 +95,8 @@ func (w *watched) check(ctx context.Context) (*findings, error) {
 	}
 	kept := map[string]*check.Session{}
 	for _, root := range roots {
-		if kept[root] = w.sessions[root]; kept[root] == nil {
+		kept[root] = w.sessions[root]
+		if kept[root] == nil {
 			kept[root] = check.NewSession(root, w.options())
 		}
 	}
@@ -105,7 +107,8 @@ func (w *watched) check(ctx context.Context) (*findings, error) {
 		if err != nil {
 			return nil, unreadable(err)
 		}
-		if all.add(b); b.Records == nil {
+		all.add(b)
+		if b.Records == nil {
 			continue
 		}
 		if err := w.showDumps(b); err != nil {

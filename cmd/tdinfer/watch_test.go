@@ -18,7 +18,8 @@ func TestWatch(t *testing.T) {
 	}
 	command := d.command("tdinfer", "--watch", "-I", "early", "BPFInstrInfo.td")
 	output, err := command.StdoutPipe()
-	if command.Stderr = command.Stdout; err != nil || command.Start() != nil {
+	command.Stderr = command.Stdout
+	if err != nil || command.Start() != nil {
 		t.Fatal("cannot start tdinfer", err)
 	}
 	lines := bufio.NewScanner(output)

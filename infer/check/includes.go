@@ -37,7 +37,8 @@ func searchPath(files *source.Store, root string, given []string) ([]string, err
 		if strings.Contains(dir, "..") && leadsElsewhere(files, dir) {
 			dir, _ = filepath.EvalSymlinks(dir)
 		}
-		if dir = filepath.Clean(dir); !slices.Contains(dirs, dir) {
+		dir = filepath.Clean(dir)
+		if !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}

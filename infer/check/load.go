@@ -64,7 +64,8 @@ func load(root string, opts Options, installed string) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.Prelude = slices.ContainsFunc(b.Program.Files(), InPrelude); !b.Prelude {
+	b.Prelude = slices.ContainsFunc(b.Program.Files(), InPrelude)
+	if !b.Prelude {
 		b.Headers = headersRead(b.Program)
 	}
 	if opts.lazy || !b.lacksHeaders() {

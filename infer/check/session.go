@@ -43,7 +43,8 @@ func (s *Session) Check(ctx context.Context) (*Backend, error) {
 		return s.last, nil
 	}
 	s.loaded, s.last = b, nil
-	if b, err = b.withBestHeaders(s.opts, func(b *Backend) error { return s.expand(ctx, b) }); err != nil {
+	b, err = b.withBestHeaders(s.opts, func(b *Backend) error { return s.expand(ctx, b) })
+	if err != nil {
 		return nil, err
 	}
 	if err := b.typeWith(ctx, s.memo.Check); err != nil {

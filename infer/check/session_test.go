@@ -178,7 +178,8 @@ func agreesWithColdChecks(t *testing.T, root string, edits int) {
 			outcomes["passed"]++
 		}
 	}
-	if t.Log(outcomes); len(outcomes) < 3 {
+	t.Log(outcomes)
+	if len(outcomes) < 3 {
 		t.Errorf("the edits miss some outcome: %v", outcomes)
 	}
 }

@@ -47,7 +47,8 @@ func (b *backend) appendSpots(spots []spot, at infer.Site, owner *records.Record
 		if b.is(operator, target.IsNode|target.IsFragment) && s.span.Text() == "("+operator.Name()+")" {
 			s.bare = dag.OperatorSpan()
 		}
-		if add(s); at.Arg < 0 || at.Dag.ArgSpan(at.Arg) == s.span {
+		add(s)
+		if at.Arg < 0 || at.Dag.ArgSpan(at.Arg) == s.span {
 			return spots
 		}
 	}
@@ -67,7 +68,8 @@ func isTakenApart(dag source.Span) bool {
 		case ')', ']', '>':
 			depth++
 		case '(', '[', '<':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				before := strings.TrimRight(text[:i], " ")
 				return slices.ContainsFunc([]string{"!con", "!setdagop", "!setop", "!setdagarg", "!setdagname", "!getdagarg"},
 					func(operator string) bool { return strings.HasSuffix(before, operator) })
@@ -112,7 +114,8 @@ func (a *analyst) castAt(at spot, v variable, vt *records.Record, parameter stri
 			c.TypesIn[owner][v.result] = bindings[i].value
 		}
 	}
-	if c.text = names[0]; len(names) > 1 {
+	c.text = names[0]
+	if len(names) > 1 {
 		c.text = "[" + strings.Join(names, ", ") + "]"
 	}
 	return c, len(names) == 1 || a.t.Release.Major >= firstListCast
@@ -160,7 +163,8 @@ func (c *cast) String() string {
 	if c.spot.bare.IsValid() {
 		inner = c.spot.bare.Text()
 	} else if operator := operatorOf(c.spot.span); len(inner) > 32 || strings.ContainsAny(inner, "\r\n") {
-		if inner = "..."; operator.Start > c.spot.span.Start {
+		inner = "..."
+		if operator.Start > c.spot.span.Start {
 			inner = "(" + operator.Text() + " ...)"
 		}
 	}

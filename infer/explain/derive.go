@@ -76,7 +76,8 @@ func Derive(r *infer.Result, record *records.Record) *Derivation {
 	if solution.Result != nil {
 		d.Result = b.draw(solution.Result, nil, forced)
 	}
-	if d.Remarks = b.losses(record, solution); solution.Failure != nil && solution.Failure.Record != record {
+	d.Remarks = b.losses(record, solution)
+	if solution.Failure != nil && solution.Failure.Record != record {
 		d.Blocker = solution.Failure.Record
 		d.Remarks = append(d.Remarks, "it cannot be typed until "+Title(d.Blocker)+" is mended")
 	}
@@ -95,7 +96,8 @@ func (b *backend) shownSteps(solution *infer.Solution) []*infer.Step {
 	var shown []*infer.Step
 	for i := len(solution.Steps) - 1; i >= 0; i-- {
 		if st := &solution.Steps[i]; bears[st.Node] {
-			if bears[st.From] = true; st.Reason != infer.Copied {
+			bears[st.From] = true
+			if st.Reason != infer.Copied {
 				shown = append(shown, st)
 			}
 		}
@@ -197,7 +199,8 @@ func Why(r *infer.Result, record *records.Record, file *source.File, offset uint
 		}
 		words = append(words, a.typeWords(d))
 	}
-	if answer.Types = prose.Series(words, len(words), len(words), "and"); len(words) > 1 {
+	answer.Types = prose.Series(words, len(words), len(words), "and")
+	if len(words) > 1 {
 		answer.Subject = "the results of " + a.label(n)
 	}
 	answer.Reasons, _ = choose(slices.DeleteFunc(f.clues, func(c clue) bool { return c.aside }), span)

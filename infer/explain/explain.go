@@ -131,7 +131,8 @@ func (b *backend) inParallel(ctx context.Context, found []*finding, work func(*a
 func (a *analyst) explain(f *finding) {
 	first := f.failures[0]
 	f.Code, f.Span = first.Kind.Code(), a.primary(first)
-	if a.word(f, a.trace(first)); first.Kind.IsDrop() {
+	a.word(f, a.trace(first))
+	if first.Kind.IsDrop() {
 		f.Message = "the pattern is dropped: " + f.Message
 	}
 }

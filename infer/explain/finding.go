@@ -200,7 +200,8 @@ func choose(clues []clue, primary source.Span) (notes []diag.Note, shown []line)
 		case known && (c.aside || slices.ContainsFunc(kept, func(k int) bool { return clues[k].Message == c.Message })):
 		case !known && linesIn(shown, at.file) == maxLines:
 		default:
-			if kept = append(kept, i); !known {
+			kept = append(kept, i)
+			if !known {
 				shown = append(shown, at)
 			}
 		}

@@ -28,7 +28,8 @@ func (b *backend) keyOf(f *infer.Failure) groupKey {
 	case f.Kind == infer.NeverMatches:
 		key.span = b.primary(f)
 	case f.Kind == infer.Flags:
-		if key.span, key.count = f.OtherSpan, int(f.Flag.Effect); b.inHeader(f.OtherSpan) {
+		key.span, key.count = f.OtherSpan, int(f.Flag.Effect)
+		if b.inHeader(f.OtherSpan) {
 			key.span = f.Declaration.Head()
 		}
 	case declaration != nil:
@@ -36,7 +37,8 @@ func (b *backend) keyOf(f *infer.Failure) groupKey {
 	case f.Step != nil:
 		key.declaration, key.before, key.wanted = f.Step.Record, f.Step.Before, f.Wanted
 	default:
-		if key.other = f.OtherSpan; f.Declaration != f.Record {
+		key.other = f.OtherSpan
+		if f.Declaration != f.Record {
 			key.declaration = f.Declaration
 		}
 	}
@@ -174,7 +176,8 @@ func merge(found []*finding) []*finding {
 	var suspects []suspect
 	for _, f := range found {
 		for _, s := range f.suspects {
-			if sharers[s] = append(sharers[s], f); len(sharers[s]) == s.quorum {
+			sharers[s] = append(sharers[s], f)
+			if len(sharers[s]) == s.quorum {
 				suspects = append(suspects, s)
 			}
 		}
@@ -187,7 +190,8 @@ func merge(found []*finding) []*finding {
 			continue
 		}
 		for i, f := range free {
-			if taken[f] = true; i > 0 {
+			taken[f] = true
+			if i > 0 {
 				free[0].absorb(f)
 				absorbed[f] = true
 			}

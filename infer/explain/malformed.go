@@ -42,7 +42,8 @@ func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
 		}
 		a.noteProperties(f, rankOthers, n)
 	}
-	if a.noteFields(f, failure); failure.Node == nil && a.is(failure.Record, target.IsFragment) {
+	a.noteFields(f, failure)
+	if failure.Node == nil && a.is(failure.Record, target.IsFragment) {
 		a.notePatternLines(f, a.treesOf(failure.Record))
 	}
 	if n := failure.Node; n != nil && failure.Kind == infer.OperandCount {

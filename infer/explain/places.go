@@ -99,7 +99,8 @@ func lastWordBefore(span source.Span, word string) source.Span {
 		if i < 0 {
 			return source.Span{}
 		}
-		if end = floor + i; isWhole(text, end, end+len(word)) {
+		end = floor + i
+		if isWhole(text, end, end+len(word)) {
 			return source.Span{File: span.File, Start: uint32(end), End: uint32(end + len(word))}
 		}
 	}

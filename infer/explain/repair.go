@@ -48,14 +48,16 @@ func (a *analyst) fixesAmong(f *finding, choices []*records.Record, lenient bool
 			break
 		}
 		p := a.newPlan(f, vt)
-		if p.lenient, tried = lenient, tried+1; !p.complete() {
+		p.lenient, tried = lenient, tried+1
+		if !p.complete() {
 			continue
 		}
 		// A constant may pass in every instance, and still make them all alike.
 		plans = append(plans, p)
 		if p.passedOver && !slices.ContainsFunc(plans, func(other *plan) bool { return other.byParameter }) {
 			general := a.newPlan(f, vt)
-			if general.lenient, general.byParameter = lenient, true; general.complete() && general.fix().Title != p.fix().Title {
+			general.lenient, general.byParameter = lenient, true
+			if general.complete() && general.fix().Title != p.fix().Title {
 				plans = slices.Insert(plans, 0, general)
 			}
 		}
@@ -105,7 +107,8 @@ func (p *plan) complete() bool {
 		}
 		for n := 0; failure != nil && !p.leftToOthers(own, failure); n++ {
 			var ok bool
-			if failure, ok = p.extend(failure); !ok || n == maxCastsPerRecord {
+			failure, ok = p.extend(failure)
+			if !ok || n == maxCastsPerRecord {
 				return false
 			}
 		}
@@ -199,7 +202,8 @@ func (p *plan) waysToWrite(vt *records.Record, at spot) []string {
 			parameters = append(parameters, each.text)
 		}
 	}
-	if p.passedOver = p.passedOver || len(parameters) > 0; p.byParameter {
+	p.passedOver = p.passedOver || len(parameters) > 0
+	if p.byParameter {
 		return append(parameters, "")
 	}
 	return slices.Insert(parameters, 0, "")
@@ -344,7 +348,8 @@ func (a *analyst) rivals(f *infer.Failure, written *records.Record) []*records.R
 			list = append(list, a.typeRecords(set)...)
 		}
 	}
-	if add(f.Wanted); f.Step != nil {
+	add(f.Wanted)
+	if f.Step != nil {
 		add(f.Step.Before)
 	}
 	for n := range nodesOf(f.Sources, f.Result) {

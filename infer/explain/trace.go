@@ -84,11 +84,13 @@ func (b *backend) bearingOn(steps []infer.Step, v variable) (facts []fact, varia
 		other := -1
 		if st.From != nil {
 			known := false
-			if other, known = numbers[otherOf(st)]; !known {
+			other, known = numbers[otherOf(st)]
+			if !known {
 				other, numbers[otherOf(st)] = len(numbers), len(numbers)
 			}
 		}
-		if facts = append(facts, fact{st, false, own, other}); b.seeds(st) {
+		facts = append(facts, fact{st, false, own, other})
+		if b.seeds(st) {
 			facts = append(facts, fact{st, true, own, -1})
 		}
 	}

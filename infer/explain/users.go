@@ -99,7 +99,8 @@ func walkDags(values []records.Value, visit func(*records.Dag) bool) {
 func walkWithin(values []records.Value, visit func(*records.Dag) bool, budget *int) {
 	for _, value := range values {
 		if dag, ok := value.(*records.Dag); ok && *budget > 0 {
-			if *budget--; !visit(dag) {
+			*budget--
+			if !visit(dag) {
 				*budget = 0
 			}
 			walkWithin(dag.Args, visit, budget)

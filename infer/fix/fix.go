@@ -82,7 +82,8 @@ func (p *prover) repair(of *reading, before *check.Backend) (*repairer, error) {
 		if err != nil {
 			return nil, err
 		}
-		if progress, err = r.round(r.choose(repairs)); err != nil {
+		progress, err = r.round(r.choose(repairs))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -153,7 +154,8 @@ func (r *repairer) sift(fixes []diag.Fix, try func([]diag.Fix) (objection string
 // try returns the backend with all changes, of which some fixes are new, or an objection to those.
 func (r *repairer) try(start *digest, fixes []diag.Fix, all changes) (after *check.Backend, objection string, err error) {
 	if r.reading == r.own {
-		if objection, err = r.obstacle(fixes); objection != "" || err != nil {
+		objection, err = r.obstacle(fixes)
+		if objection != "" || err != nil {
 			return nil, objection, err
 		}
 	}
@@ -161,7 +163,8 @@ func (r *repairer) try(start *digest, fixes []diag.Fix, all changes) (after *che
 	if r.attempts > maxAttempts {
 		return nil, fmt.Sprintf("one run makes at most %d attempts", maxAttempts), nil
 	}
-	if after, err = r.check(r.reading, all); err != nil {
+	after, err = r.check(r.reading, all)
+	if err != nil {
 		return nil, "", err
 	}
 	objection = start.objectionTo(r.digest(after))

@@ -70,7 +70,8 @@ func (all *tally) measure(t *testing.T, m conformance.Mutant, in conformance.Inp
 	}) {
 		return
 	}
-	if all.failing++; len(errors) == 1 {
+	all.failing++
+	if len(errors) == 1 {
 		all.single++
 	}
 	line := m.Line() + strings.Count(m.Replacement[:len(m.Replacement)-len(strings.TrimLeft(m.Replacement, "\r\n"))], "\n")

@@ -94,7 +94,8 @@ func mentions(t *target.Target, wanted func(mention) bool) []instance {
 	}}
 	for _, r := range t.Records.Records() {
 		if t.Traits(r).Any(hasTrees) {
-			if w.record(r); current != nil {
+			w.record(r)
+			if current != nil {
 				found, current = append(found, instance{r, current}), nil
 			}
 		}

@@ -35,7 +35,8 @@ func (x *Index) explainForeign(a *Answer, s *subject) {
 	if known {
 		a.Help += " (-mtriple=" + o.arch + "-...)"
 	}
-	if a.Similar = x.counterparts(s.intrinsic); len(a.Similar) > 0 {
+	a.Similar = x.counterparts(s.intrinsic)
+	if len(a.Similar) > 0 {
 		a.Help += ", or use " + a.Similar[0]
 	} else {
 		a.Help += ", or use generic IR or an intrinsic of " + x.t.Name
@@ -321,7 +322,8 @@ func (x *Index) noteOtherAtomics(a *Answer, s *subject) {
 			others = append(others, strings.ToLower(name))
 		}
 	}
-	if slices.Sort(others); len(others) > 0 {
+	slices.Sort(others)
+	if len(others) > 0 {
 		a.note("there are patterns for the atomic %s", list(others, "and"))
 	}
 }

@@ -133,7 +133,8 @@ var methodCall = regexp.MustCompile(`^[\w:<>().-]*?(\w+)\(\)$`)
 // needOfCode reads a C++ condition made of calls, !, && and ||.
 func (t featureTable) needOfCode(code string, holds bool) need {
 	const longestCondition = 2000
-	if code = strings.TrimSpace(code); len(code) > longestCondition {
+	code = strings.TrimSpace(code)
+	if len(code) > longestCondition {
 		return need{unread: 1}
 	}
 	for _, operator := range []string{"||", "&&"} {

@@ -70,7 +70,8 @@ func visitRecords(value records.Value, visit func(*records.Record)) {
 }
 
 func walkRecords(value records.Value, budget *int, visit func(*records.Record)) {
-	if *budget--; *budget < 0 {
+	*budget--
+	if *budget < 0 {
 		return
 	}
 	switch value := value.(type) {

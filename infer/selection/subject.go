@@ -35,7 +35,8 @@ func (x *Index) resolve(q Query) *subject {
 	}
 	s := &subject{Query: q}
 	def := x.t.Records.Def(q.Name)
-	if s.intrinsic, s.suffix = x.findIntrinsic(q.Name); s.intrinsic != nil {
+	s.intrinsic, s.suffix = x.findIntrinsic(q.Name)
+	if s.intrinsic != nil {
 		s.label, s.operations = target.IntrinsicName(s.intrinsic), x.namedBy(s.intrinsic)
 		return s
 	}
@@ -53,7 +54,8 @@ func (x *Index) resolve(q Query) *subject {
 		if x.t.Traits(def).Any(target.IsFragment) && x.readFragment(s, def) {
 			return s
 		}
-		if opcode = x.unscopedOpcode(q.Name); opcode == "" {
+		opcode = x.unscopedOpcode(q.Name)
+		if opcode == "" {
 			opcode = x.opcodeWithoutRecord(q.Name)
 		}
 	}

@@ -35,7 +35,8 @@ func Take(patterns iter.Seq[*infer.Pattern]) []Entry {
 	var entries []Entry
 	var line []byte
 	for p := range patterns {
-		if line = line[:0]; p.Record.Anonymous() {
+		line = line[:0]
+		if p.Record.Anonymous() {
 			line = append(line, "Pat"...)
 		} else {
 			line = appendName(line, p.Record.Name())

@@ -89,7 +89,8 @@ func (l *layout) index() (*indexing, *conflict) {
 }
 
 func (x *indexing) spend(amount int, at nodeID) *conflict {
-	if x.work += amount; x.work <= MaxLayoutWork {
+	x.work += amount
+	if x.work <= MaxLayoutWork {
 		return nil
 	}
 	c := conflictAt(at, nil, "finding the indices of sub-registers may take %d steps, and these registers need more", MaxLayoutWork)

@@ -17,7 +17,8 @@ func (t *Target) auditIntrinsics(found *faults) {
 	lastPrefix := ""
 	checked := make([]bool, len(t.Records.Records())) // the properties and lists of types that intrinsics share
 	for _, property := range t.Instances("IntrinsicProperty") {
-		if found.require(property, "IsDefault"); property.Bool("IsDefault") {
+		found.require(property, "IsDefault")
+		if property.Bool("IsDefault") {
 			t.auditProperty(property, found)
 		}
 	}
@@ -59,7 +60,8 @@ func (t *Target) auditIntrinsic(r *records.Record, written, prefix string, found
 		return
 	}
 	if written != "" {
-		if stem, ok = strings.CutPrefix(written, "llvm."); !ok {
+		stem, ok = strings.CutPrefix(written, "llvm.")
+		if !ok {
 			found.add(r, r.Head(), "the name %q must start with llvm.", written)
 			return
 		}
@@ -176,7 +178,8 @@ func (t *Target) auditOverloads(all []*records.Record, suspects map[string]bool,
 	var head namedIntrinsic
 	for _, each := range t.sortIntrinsics(all) {
 		if head.record == nil || head.prefix != each.prefix {
-			if head = (namedIntrinsic{}); isOverloaded(each.record) {
+			head = (namedIntrinsic{})
+			if isOverloaded(each.record) {
 				head = each
 			}
 			continue

@@ -66,11 +66,13 @@ func (t *Target) readAccess(r *records.Record) (a access, conflict *records.Reco
 		case "IntrNoMem":
 			reads, writes = 0, 0
 		case "IntrReadMem":
-			if writes = 0; a.reads == 0 {
+			writes = 0
+			if a.reads == 0 {
 				conflict = property
 			}
 		case "IntrWriteMem":
-			if reads = 0; a.writes == 0 {
+			reads = 0
+			if a.writes == 0 {
 				conflict = property
 			}
 		case "IntrReadArgMem":

@@ -185,7 +185,8 @@ func nameKey(name string) string {
 		for end < len(name) && name[end]-'0' < 10 == digits {
 			end++
 		}
-		if runs++; digits {
+		runs++
+		if digits {
 			numbers = append(append(numbers, byte(end-start)), name[start:end]...)
 		} else {
 			words = append(append(words, name[start:end]...), 0)

@@ -68,7 +68,8 @@ func (b *registerBank) spend(amount int, owner *records.Record) bool {
 	if b.work > MaxSetWork {
 		return false
 	}
-	if b.work += amount; b.work <= MaxSetWork && b.depth <= MaxDepth {
+	b.work += amount
+	if b.work <= MaxSetWork && b.depth <= MaxDepth {
 		return true
 	}
 	b.work = MaxSetWork + 1
@@ -114,7 +115,8 @@ func (b *registerBank) evaluate(value records.Value, owner *records.Record) []re
 		set = b.union(b.evaluateEach(value.Items, owner))
 	case *records.Dag:
 		var problem string
-		if set, problem = b.apply(value, owner); problem != "" {
+		set, problem = b.apply(value, owner)
+		if problem != "" {
 			b.found.add(owner, value.Span(), "%s", problem)
 		}
 	default:
@@ -200,7 +202,8 @@ func rearrange(operator string, set []register, n int) (result []register, probl
 		if len(set) == 0 {
 			return nil, ""
 		}
-		if n %= len(set); operator == "rotr" {
+		n %= len(set)
+		if operator == "rotr" {
 			n = -n
 		}
 		n = (n + len(set)) % len(set)

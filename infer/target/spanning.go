@@ -92,7 +92,8 @@ func (s *spanning) intern(key string) rowID {
 
 func (s *spanning) join(head, tail rowID) rowID {
 	for _, known := range s.rows[head].joins {
-		if s.work++; known.tail == tail {
+		s.work++
+		if known.tail == tail {
 			return known.result
 		}
 	}
@@ -167,7 +168,8 @@ func (s *spanning) span(id nodeID) *conflict {
 	doubt := s.lossy
 	for i := 0; i < len(s.queue); i++ {
 		for _, other := range s.headed[s.queue[i]] {
-			if s.work++; other == id || s.inside.has(other) {
+			s.work++
+			if other == id || s.inside.has(other) {
 				continue
 			}
 			switch r, whole := s.rowWithin(other); {
@@ -204,7 +206,8 @@ func (s *spanning) span(id nodeID) *conflict {
 func (s *spanning) rowWithin(id nodeID) (r rowID, whole bool) {
 	members := s.nodes[id].members
 	for _, m := range slices.Backward(members) { // the last is the likeliest to lie outside
-		if s.work++; !s.inside.has(m.node) {
+		s.work++
+		if !s.inside.has(m.node) {
 			s.missed.add(m.node)
 			return r, false
 		}

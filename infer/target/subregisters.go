@@ -23,7 +23,8 @@ func (t *Target) auditSubRegisters(found *faults) {
 			c = next
 			continue
 		}
-		if a.report(c); c.at == noNode || a.work > MaxLayoutWork {
+		a.report(c)
+		if c.at == noNode || a.work > MaxLayoutWork {
 			return
 		}
 		for i := range a.nodes {

@@ -49,7 +49,8 @@ func (ts *ties) add(text string) error {
 		}
 		return ts.constrain(operand, name)
 	}
-	if text = strings.TrimLeft(text, blanks); strings.HasPrefix(text, "@earlyclobber ") {
+	text = strings.TrimLeft(text, blanks)
+	if strings.HasPrefix(text, "@earlyclobber ") {
 		return errors.New("no space may come before @earlyclobber")
 	}
 	left, right, _ := strings.Cut(text, "=")

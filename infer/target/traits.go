@@ -178,7 +178,8 @@ func (t *Target) Disabled(dag *records.Dag) bool {
 
 func (t *Target) mentionsNull(dag *records.Dag, budget *int) bool {
 	operator, ok := dag.Operator.(*records.Record)
-	if *budget -= 1 + len(dag.Args); !ok || *budget < 0 {
+	*budget -= 1 + len(dag.Args)
+	if !ok || *budget < 0 {
 		return false
 	}
 	if operator == t.nullFragment {

@@ -96,7 +96,8 @@ func (s *Set) readOne(word source.Span, rest string) int {
 	if parts[3] != "" {
 		e.least = number(parts[3])
 	}
-	if e.most = e.least; parts[4] == "+" {
+	e.most = e.least
+	if parts[4] == "+" {
 		e.most = math.MaxInt
 	} else if parts[4] != "" {
 		e.most = -number(parts[4])

@@ -85,7 +85,8 @@ func (m *matcher) take(e *expectation, tried map[*finding]bool) bool {
 		if f.taken == e || tried[f] || !e.fits(f) {
 			continue
 		}
-		if tried[f] = true; m.take(f.taken, tried) {
+		tried[f] = true
+		if m.take(f.taken, tried) {
 			f.taken = e
 			return true
 		}

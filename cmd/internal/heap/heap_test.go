@@ -16,11 +16,13 @@ func TestOnlyTheFirstCollectionIsPutOff(t *testing.T) {
 	t.Setenv("GOGC", "")
 	t.Setenv("GOMEMLIMIT", "")
 	usual := percent()
-	if PaceForOneRun(); percent() <= usual {
+	PaceForOneRun()
+	if percent() <= usual {
 		t.Fatalf("the collector is at %d percent", percent())
 	}
 	for range 1000 {
-		if runtime.GC(); percent() == usual {
+		runtime.GC()
+		if percent() == usual {
 			return
 		}
 	}

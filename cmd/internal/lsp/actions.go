@@ -134,7 +134,8 @@ func (v view) edit(fix diag.Fix) *protocol.WorkspaceEdit {
 	out := &protocol.WorkspaceEdit{}
 	for _, file := range files {
 		change := &protocol.TextDocumentEdit{}
-		if change.TextDocument.URI = v.uriOf(file); v.documentOf(file) != nil {
+		change.TextDocument.URI = v.uriOf(file)
+		if v.documentOf(file) != nil {
 			change.TextDocument.Version = new(v.documentOf(file).version)
 		}
 		for _, e := range changes[change.TextDocument.URI] {

@@ -41,7 +41,8 @@ func firstSnapshot(life context.Context) *snapshot {
 func (snap *snapshot) inOrder() []*document {
 	var list []*document
 	for _, key := range slices.Sorted(maps.Keys(snap.documents)) {
-		if list = append(list, snap.documents[key]); key == snap.focus {
+		list = append(list, snap.documents[key])
+		if key == snap.focus {
 			list[0], list[len(list)-1] = list[len(list)-1], list[0]
 		}
 	}
@@ -61,7 +62,8 @@ func (s *server) advance(change func(next *snapshot)) {
 	defer s.mu.Unlock()
 	next := *s.latest
 	next.documents, next.serial = maps.Clone(next.documents), next.serial+1
-	if change(&next); !maps.Equal(next.documents, s.latest.documents) {
+	change(&next)
+	if !maps.Equal(next.documents, s.latest.documents) {
 		s.latest.cancel()
 		next.ctx, next.cancel = context.WithCancel(s.life)
 	}

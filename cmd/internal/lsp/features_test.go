@@ -247,7 +247,8 @@ func TestTextStaysText(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if p.block("```\n# x"); p.String() != "````tablegen\n```\n# x\n````\n" {
+	p.block("```\n# x")
+	if p.String() != "````tablegen\n```\n# x\n````\n" {
 		t.Errorf("got %q", p.String())
 	}
 

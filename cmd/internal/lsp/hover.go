@@ -48,7 +48,8 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 func (v view) describeSite(out *page, site *ide.Site) {
 	out.line(out.code(site.Label.Text()))
 	for i, group := range site.Groups {
-		if out.line(""); i == shownGroups {
+		out.line("")
+		if i == shownGroups {
 			out.line(fmt.Sprintf("and %d more types", len(site.Groups)-i))
 			break
 		}

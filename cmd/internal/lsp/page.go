@@ -29,7 +29,8 @@ func oneLine(text string) string { return render.Escape(strings.Join(strings.Fie
 
 // text escapes only what could start markup, since some clients show the backslashes.
 func (p *page) text(text string) string {
-	if text = oneLine(text); !p.markdown {
+	text = oneLine(text)
+	if !p.markdown {
 		return text
 	}
 	var out strings.Builder
@@ -60,7 +61,8 @@ func (p *page) link(text, target string) string {
 }
 
 func (p *page) code(text string) string {
-	if text = oneLine(text); !p.markdown {
+	text = oneLine(text)
+	if !p.markdown {
 		return text
 	}
 	quote := fence(text, 1)
@@ -87,7 +89,8 @@ func (p *page) block(text string) {
 func fence(text string, shortest int) string {
 	run := 0
 	for i := range len(text) {
-		if run++; text[i] != '`' {
+		run++
+		if text[i] != '`' {
 			run = 0
 		}
 		shortest = max(shortest, run+1)

@@ -141,7 +141,8 @@ func (p *publisher) send(w *workspace, ready func(uri.URI) bool) {
 		if last != nil && last.URI != params.URI { // the client has opened the file, and spells it otherwise than was guessed
 			p.withdraw(file)
 		}
-		if p.sent[file] = params; !reflect.DeepEqual(params, last) {
+		p.sent[file] = params
+		if !reflect.DeepEqual(params, last) {
 			p.publish(params)
 		}
 	}
@@ -168,7 +169,8 @@ func (p *publisher) refreshHints(w *workspace) {
 		now[root] = each.program
 		changed = changed || p.hinted[root] != nil && p.hinted[root] != each.program
 	}
-	if p.hinted = now; changed && p.can.refreshHints {
+	p.hinted = now
+	if changed && p.can.refreshHints {
 		p.start(func() { p.ask(p.client.InlayHintRefresh) })
 	}
 }

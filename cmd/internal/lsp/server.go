@@ -77,7 +77,8 @@ func (s *server) serve(in io.ReadCloser, out io.Writer, handler jsonrpc2.Handler
 	conn := jsonrpc2.NewConn(newStream(in, out), jsonrpc2.WithCodec(codec{}))
 	s.client = protocol.ClientDispatcher(conn)
 	watcher, err := watch.New()
-	if s.unwatched = err; err == nil {
+	s.unwatched = err
+	if err == nil {
 		defer watcher.Close()
 		s.workspace.watchWith(watcher)
 		s.keepRunning(func() { watcher.Run(s.diskChanged) })

@@ -215,7 +215,8 @@ func TestSeveralBackends(t *testing.T) {
 	if other := e.open(instructionFile); len(other) != 0 {
 		t.Errorf("another backend has %v", other)
 	}
-	if e.dir = first; len(e.published(instructionFile)) != len(list) {
+	e.dir = first
+	if len(e.published(instructionFile)) != len(list) {
 		t.Errorf("the first now has %v", e.published(instructionFile))
 	}
 }
@@ -301,7 +302,8 @@ func TestMemoryIsLevelAfter500Edits(t *testing.T) {
 	// Keeping the text of every edit would take 14 MB.
 	const slack = 1 << 20
 	early, late := liveAfter(0, 60), liveAfter(60, 570)
-	if t.Logf("%d KiB alive after 60 edits, %d KiB after 570", early>>10, late>>10); late > early+slack {
+	t.Logf("%d KiB alive after 60 edits, %d KiB after 570", early>>10, late>>10)
+	if late > early+slack {
 		t.Error("memory grows")
 	}
 }

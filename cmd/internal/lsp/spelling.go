@@ -73,7 +73,8 @@ func newSpelling(given []string, realPath func(string) string) spelling {
 			if err != nil {
 				break
 			}
-			if s.known[key] = spelt[:at]; isFolder {
+			s.known[key] = spelt[:at]
+			if isFolder {
 				s.folders[realPath(pathOf(key))] = key
 			}
 		}
@@ -84,7 +85,8 @@ func newSpelling(given []string, realPath func(string) string) spelling {
 // learnByte notes how the first byte of a path is written, and returns the length of that.
 func (s *spelling) learnByte(path string) int {
 	value, written := firstByte(path)
-	if s.escapes[value] = written; len(written) > 1 && strings.ContainsAny(written, "abcdef") {
+	s.escapes[value] = written
+	if len(written) > 1 && strings.ContainsAny(written, "abcdef") {
 		s.lowerHex = true
 	}
 	return len(written)

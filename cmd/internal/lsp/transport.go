@@ -69,7 +69,8 @@ func (s tolerantStream) readBody() ([]byte, error) {
 			return nil, err
 		}
 		if field := s.lengthField.FindStringSubmatch(line); field != nil {
-			if length, err = strconv.Atoi(field[1]); err != nil || length > maxMessage {
+			length, err = strconv.Atoi(field[1])
+			if err != nil || length > maxMessage {
 				length = 0
 			}
 		} else if strings.TrimSpace(line) == "" {

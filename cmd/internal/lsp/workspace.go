@@ -72,7 +72,8 @@ func (w *workspace) adopt(snap *snapshot) {
 	}
 	moved := snap.layout > w.layout
 	if moved {
-		if w.layout = snap.layout; w.watcher != nil {
+		w.layout = snap.layout
+		if w.watcher != nil {
 			w.watcher.Reset()
 		}
 		clear(w.realPaths)

@@ -45,7 +45,8 @@ type checkout string
 
 // path returns a file's path with slashes: relative if it lies below the checkout, and otherwise absolute.
 func (c checkout) path(file *source.File) (path string, below bool) {
-	if path = filepath.Clean(file.Path); !filepath.IsAbs(path) {
+	path = filepath.Clean(file.Path)
+	if !filepath.IsAbs(path) {
 		path = filepath.Join(string(c), path)
 	}
 	if relative, err := filepath.Rel(string(c), path); err == nil && filepath.IsLocal(relative) {

@@ -56,7 +56,8 @@ func (s *screenLine) add(text string) {
 	// A fixed condition keeps the output independent of the locale.
 	widths := runewidth.Condition{StrictEmojiNeutral: true}
 	for i, run := range strings.Split(text, "\t") {
-		if run = Escape(run); i > 0 {
+		run = Escape(run)
+		if i > 0 {
 			run = strings.Repeat(" ", tabStop-s.width%tabStop) + run
 		}
 		s.text.WriteString(run)

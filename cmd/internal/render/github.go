@@ -40,7 +40,8 @@ func GitHub(w io.Writer, list []Placed, verdicts []string) error {
 // githubPlace returns the properties that place an annotation, or none if the path is unsafe to print as it is.
 func githubPlace(c checkout, span source.Span) string {
 	path, _ := c.path(span.File)
-	if path = githubProperty.Replace(path); defuse(Escape(path)) != path {
+	path = githubProperty.Replace(path)
+	if defuse(Escape(path)) != path {
 		return ""
 	}
 	at := toRange(span)

@@ -18,7 +18,8 @@ func Patch(changes []atomicfile.Change) (patch, folder string, err error) {
 	top, folder := check.RealPath("."), "."
 	names := make([]string, len(changes))
 	for i := 0; i < len(changes); i++ {
-		if names[i], err = filepath.Rel(top, check.RealPath(changes[i].Path)); err != nil {
+		names[i], err = filepath.Rel(top, check.RealPath(changes[i].Path))
+		if err != nil {
 			return "", "", err
 		}
 		if !filepath.IsLocal(names[i]) {

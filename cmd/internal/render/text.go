@@ -25,7 +25,8 @@ func (t Text) Diagnostics(w io.Writer, list []*diag.Diagnostic) error {
 	var b strings.Builder
 	room := map[diag.Severity]int{diag.Error: t.Limit, diag.Warning: t.Limit - Count(list).Errors}
 	for _, d := range list {
-		if room[d.Severity()]--; t.Limit == 0 || room[d.Severity()] >= 0 {
+		room[d.Severity()]--
+		if t.Limit == 0 || room[d.Severity()] >= 0 {
 			t.diagnostic(&b, d)
 		}
 	}

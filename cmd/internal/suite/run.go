@@ -82,7 +82,8 @@ func (s *Suite) holdToSnapshot(o *Outcome, backend *check.Backend, required bool
 		current = snapshot.Take(backend.Types.Patterns())
 	}
 	if exists {
-		if stored, err = snapshot.Decode(source.NewFile(o.Snapshot, string(text))); err != nil {
+		stored, err = snapshot.Decode(source.NewFile(o.Snapshot, string(text)))
+		if err != nil {
 			o.faultSnapshot("%v", err)
 			return nil
 		}

@@ -74,7 +74,8 @@ func TestOtherNamesDoNotMatter(t *testing.T) {
 			t.Errorf("%s: want %t", name, want)
 		}
 	}
-	if w.Reset(); matters("a/new.td") {
+	w.Reset()
+	if matters("a/new.td") {
 		t.Error("a path outlasts Reset")
 	}
 }

@@ -26,7 +26,8 @@ func TestPatternsDifferOnlyByWhatMatters(t *testing.T) {
 		"none":         {nil, 1, 0},
 	} {
 		var c Comparison
-		if c.comparePatterns(printedPatterns(printed), test.computed); len(c.Missing) != test.missing || len(c.Extra) != test.extra {
+		c.comparePatterns(printedPatterns(printed), test.computed)
+		if len(c.Missing) != test.missing || len(c.Extra) != test.extra {
 			t.Errorf("%s: %v", name, c)
 		}
 	}

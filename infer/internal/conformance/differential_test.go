@@ -51,7 +51,8 @@ func TestCases(t *testing.T) {
 			t.Errorf("%s: %v", path, c)
 		}
 	}
-	if outcomes.log(t, "patterns"); outcomes.passed.Load() < int64(len(paths)/2) || len(paths) == 0 {
+	outcomes.log(t, "patterns")
+	if outcomes.passed.Load() < int64(len(paths)/2) || len(paths) == 0 {
 		t.Error("each case must have a fixed.td that passes")
 	}
 }

@@ -61,7 +61,8 @@ func (g *generator) standard(vt string, results int) operator {
 func (t *tree) operation(vt string, depth int, fits func(results int) bool) (string, []string) {
 	op := pick(t.Rand, t.operators...)
 	if !fits(len(op.results)) || t.chance(35) {
-		if op = t.standard(vt, 1); fits(0) && t.chance(20) {
+		op = t.standard(vt, 1)
+		if fits(0) && t.chance(20) {
 			op = t.standard(vt, 0)
 		}
 	}

@@ -21,7 +21,8 @@ func compareBackends(t *testing.T, compare func(Tblgen, context.Context, Input) 
 	var outcomes tally
 	eachBackend(t, func(t *testing.T, in Input) {
 		c := must(compare(reference(t), t.Context(), in))
-		if outcomes.add(c); !c.Agrees() || c.Ours != nil {
+		outcomes.add(c)
+		if !c.Agrees() || c.Ours != nil {
 			t.Fatal(c)
 		}
 		t.Log(c)

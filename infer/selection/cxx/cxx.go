@@ -62,7 +62,8 @@ func (s *Sources) Find(name string) []Mention {
 			if next < 0 {
 				break
 			}
-			if at += next; inWord(file.Text, at-1) || inWord(file.Text, at+len(name)) {
+			at += next
+			if inWord(file.Text, at-1) || inWord(file.Text, at+len(name)) {
 				continue
 			}
 			place := file.Position(uint32(at))
@@ -103,7 +104,8 @@ func (m Mention) Opcodes() []string {
 		if next.Text() == "" || next.IsCase() && !inBody {
 			continue
 		}
-		if inBody = true; next.indent() <= m.indent() {
+		inBody = true
+		if next.indent() <= m.indent() {
 			break
 		}
 		code, _, _ := strings.Cut(next.Text(), "//")

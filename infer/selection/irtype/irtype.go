@@ -94,7 +94,8 @@ func Struct(members []Type) Type { return Type("{" + Join(members) + "}") }
 func Join(list []Type) string {
 	names := make([]string, len(list))
 	for i, t := range list {
-		if names[i] = string(t); t == Unknown {
+		names[i] = string(t)
+		if t == Unknown {
 			names[i] = "?"
 		}
 	}

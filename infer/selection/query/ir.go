@@ -155,7 +155,8 @@ func splitList(text string) (items []string, closed bool) {
 		case '(', '<', '[', '{':
 			depth++
 		case ')', '>', ']', '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				add(i)
 				return items, true
 			}
@@ -199,7 +200,8 @@ func readAtomic(line string) (selection.Query, bool) {
 	if q.Name == "" || len(items) == 0 {
 		return q, false
 	}
-	if q.Access.Memory, _ = firstType(items[min(value, len(items)-1)]); q.Access.Memory == irtype.Unknown {
+	q.Access.Memory, _ = firstType(items[min(value, len(items)-1)])
+	if q.Access.Memory == irtype.Unknown {
 		return q, false
 	}
 	q.Text += " " + string(q.Access.Memory)

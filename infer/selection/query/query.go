@@ -174,7 +174,8 @@ func (p *parser) finish() {
 	} else if strings.HasSuffix(name, "load") && strings.Contains(p.q.Text, " from ") && len(operands) == 1 && p.q.Access.Memory == irtype.Unknown {
 		p.q.Access, operands = selection.Access{Conversion: extensionOf(name), Memory: operands[0]}, nil
 	}
-	if p.q.Results = results; operands != nil {
+	p.q.Results = results
+	if operands != nil {
 		p.q.Operands = selection.OperandsOf(operands)
 	}
 }

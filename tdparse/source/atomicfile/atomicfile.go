@@ -72,13 +72,16 @@ func stage(path, text string) (s staged, err error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		s.final = path
 	} else {
-		if s.final, err = filepath.EvalSymlinks(path); err != nil {
+		s.final, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return s, err
 		}
-		if old, err = os.Stat(s.final); err != nil {
+		old, err = os.Stat(s.final)
+		if err != nil {
 			return s, err
 		}
-		if mode = old.Mode().Perm(); mode&0o222 == 0 { // a rename would not ask
+		mode = old.Mode().Perm()
+		if mode&0o222 == 0 { // a rename would not ask
 			return s, fmt.Errorf("%s is read-only", path)
 		}
 	}
