@@ -85,7 +85,7 @@ func requireClean(t *testing.T, in conformance.Input, tblgen conformance.Tblgen)
 	if left := must(in.Check(t.Context())).Diagnostics(); len(left) > 0 {
 		t.Errorf("the first fixes leave:\n%s", show(left))
 	}
-	if _, err := tblgen.Select(t.Context(), must(in.Lean())); err != nil {
+	if _, err := tblgen.Select(t.Context(), must(in.WithoutUnusedIntrinsics())); err != nil {
 		t.Errorf("llvm-tblgen rejects the first fixes: %v", err)
 	}
 }
@@ -118,7 +118,7 @@ func TestCausesAgainstReference(t *testing.T) {
 	for _, file := range must(txtar.ParseFile("testdata/causes.txtar")).Files {
 		t.Run(file.Name, func(t *testing.T) {
 			t.Parallel()
-			in := must(toy(t, string(file.Data), headers).Lean())
+			in := must(toy(t, string(file.Data), headers).WithoutUnusedIntrinsics())
 			if c := must(tblgen.CompareTypes(t.Context(), in)); !c.Agrees() {
 				t.Error(c)
 			}

@@ -26,7 +26,7 @@ func TestNonsense(t *testing.T) {
 		if err := os.WriteFile(root, []byte(conformance.Generate(seed, 22)), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		fixes += checkNonsense(t, must(conformance.Input{Root: root, IncludeDirs: []string{headers}}.Lean()))
+		fixes += checkNonsense(t, must(conformance.Input{Root: root, IncludeDirs: []string{headers}}.WithoutUnusedIntrinsics()))
 	}
 	if fixes == 0 {
 		t.Error("no backend had a fix to try")

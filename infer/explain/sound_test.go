@@ -27,7 +27,7 @@ func TestCastKeepsDependentTypes(t *testing.T) {
 	} {
 		in := toy(t, vectors+`let TargetPrefix = "toy" in def int_toy_op : Intrinsic<`+declared+`, [IntrNoMem]>;
 def : Pat<(int_toy_op v4i32:$v), (VOP $v)>;`, headers)
-		got := must(must(in.Lean()).Check(t.Context())).Diagnostics()
+		got := must(must(in.WithoutUnusedIntrinsics()).Check(t.Context())).Diagnostics()
 		if len(got) != 1 {
 			t.Fatalf("%s:\n%s", declared, show(got))
 		}

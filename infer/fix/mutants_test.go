@@ -45,8 +45,8 @@ func TestMutants(t *testing.T) {
 	for i, name := range names {
 		roots := tdtest.Roots(tree)
 		in := conformance.InTree(tree, roots[slices.IndexFunc(roots, func(root string) bool { return filepath.Base(root) == name+".td" })])
-		if lean := must(in.Lean()); must(lean.Check(t.Context())).Err() == nil {
-			in = lean
+		if small := must(in.WithoutUnusedIntrinsics()); must(small.Check(t.Context())).Err() == nil {
+			in = small
 		}
 		mutator := conformance.NewMutator(must(in.Check(t.Context())))
 		for s := *seed; all.failing < *mutants*(i+1)/len(names); s++ {

@@ -14,12 +14,12 @@ import (
 func TestGenerated(t *testing.T) {
 	const faultsPerBackend = 3
 	tblgen := reference(t)
-	blank := Input{Root: filepath.Join(t.TempDir(), "Toy.td"), IncludeDirs: []string{headers(t)}, Patience: *patienceFlag}
-	blank = must(blank.With(blank.Root, `include "llvm/Target/Target.td"`).Lean())
+	blank := Input{Root: filepath.Join(t.TempDir(), "Toy.td"), IncludeDirs: []string{headers(t)}, Timeout: *timeoutFlag}
+	blank = must(blank.With(blank.Root, `include "llvm/Target/Target.td"`).WithoutUnusedIntrinsics())
 	release := target.ReleaseOf(must(blank.Check(t.Context())).Records)
 	var outcomes tally
 	eachSeed(8, func(seed uint64) {
-		inputs := must(Sift(t.Context(), blank, Generate(seed, release.Major)))
+		inputs := must(IsolateFaults(t.Context(), blank, Generate(seed, release.Major)))
 		faulty := inputs[1:]
 		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(faulty), func(i, j int) { faulty[i], faulty[j] = faulty[j], faulty[i] })
 		for _, in := range inputs[:min(len(inputs), 1+faultsPerBackend)] {
@@ -47,7 +47,7 @@ func TestCases(t *testing.T) {
 	var outcomes tally
 	for _, path := range paths {
 		in := Input{Root: must(filepath.Abs(path)), IncludeDirs: []string{headers(t)}}
-		if c := must(tblgen.CompareTypes(t.Context(), must(in.Lean()))); !outcomes.add(c) {
+		if c := must(tblgen.CompareTypes(t.Context(), must(in.WithoutUnusedIntrinsics()))); !outcomes.add(c) {
 			t.Errorf("%s: %v", path, c)
 		}
 	}
@@ -71,7 +71,7 @@ func TestTreeMutants(t *testing.T) {
 }
 
 func compareMutants(t *testing.T, whole Input, quick int, outcomes *tally) {
-	tblgen, in := reference(t), must(whole.Lean())
+	tblgen, in := reference(t), must(whole.WithoutUnusedIntrinsics())
 	b := must(in.Check(t.Context()))
 	if b.Err() != nil { // it builds the names of its intrinsics by pasting
 		in, b = whole, must(whole.Check(t.Context()))
@@ -80,7 +80,7 @@ func compareMutants(t *testing.T, whole Input, quick int, outcomes *tally) {
 		t.Fatal(b.Err())
 	}
 	// A run that is stopped counts as a rejection, so a large backend must not be stopped for its size.
-	in.Patience = *patienceFlag * time.Duration(1+len(b.Records.Records())/25_000)
+	in.Timeout = *timeoutFlag * time.Duration(1+len(b.Records.Records())/25_000)
 	mutator := NewMutator(b)
 	var kinds []Kind
 	for name := range strings.FieldsFuncSeq(*kindsFlag, func(c rune) bool { return c == ',' }) {

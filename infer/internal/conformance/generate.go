@@ -8,7 +8,7 @@ import (
 )
 
 // Generate returns a small random backend for the headers of an LLVM release. Each declaration and
-// each pattern has a line to itself. Most of the patterns are faulty: see [Sift].
+// each pattern has a line to itself. Most of the patterns are faulty: see [IsolateFaults].
 func Generate(seed uint64, release int) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1)), release: release}
 	g.target()
@@ -84,7 +84,7 @@ func (g *generator) some(least, most int, choices ...string) []string {
 	return choices[:min(len(choices), least+g.IntN(most-least+1))]
 }
 
-func commas(items []string) string { return strings.Join(items, ", ") }
+func commaList(items []string) string { return strings.Join(items, ", ") }
 
 func (g *generator) target() {
 	g.line(`include "llvm/Target/Target.td"`)
@@ -117,7 +117,7 @@ func (g *generator) byMode(object func() string) string {
 	for range modes {
 		objects = append(objects, object())
 	}
-	return fmt.Sprintf("<[%s], [%s]>", commas(g.some(len(modes), len(modes), modes...)), commas(objects))
+	return fmt.Sprintf("<[%s], [%s]>", commaList(g.some(len(modes), len(modes), modes...)), commaList(objects))
 }
 
 const (
@@ -172,7 +172,7 @@ func (g *generator) registers() {
 		if g.chance(25) {
 			members = fmt.Sprintf(pick(g.Rand, "(add Pairs, Pairs, (trunc %s, 0))", "(shl %s, 1)", "(sub (add %s, R23), R2)", "(decimate %s, 2)", "(trunc (rotl %s, 1), 1)"), members)
 		}
-		g.line("def %s : Regs<[%s], %s>;", class.name, commas(class.types), members)
+		g.line("def %s : Regs<[%s], %s>;", class.name, commaList(class.types), members)
 		g.classes = append(g.classes, class)
 	}
 	plain := slices.Clone(g.classes)
@@ -194,8 +194,8 @@ func (g *generator) registers() {
 	}
 }
 
-// holding returns one of the records that can have a type, or else any of them.
-func (g *generator) holding(among []typed, vt string) string {
+// withType returns one of the records that can have a type, or else any of them.
+func (g *generator) withType(among []typed, vt string) string {
 	fitting := slices.DeleteFunc(slices.Clone(among), func(each typed) bool { return !slices.Contains(each.types, vt) })
 	if len(fitting) == 0 || g.chance(3) {
 		fitting = among
@@ -215,14 +215,14 @@ func (g *generator) operands() {
 		g.line(`def %s : ComplexPattern<%s, %d, "select%[1]s", [%[4]s], [%[5]s]>;`, name, vt, 1+g.IntN(2), g.maybe(70, "add"), g.maybe(10, "SDNPMayLoad"))
 		g.complexes = append(g.complexes, typed{name, []string{vt}})
 	}
-	g.line(`def Mem : Operand<%s> { let MIOperandInfo = (ops %s:$base, %s:$offset); }`, g.oneOf("iPTR iPTR i32 i64"), g.classes[0].name, g.holding(g.immediates, g.types[0]))
+	g.line(`def Mem : Operand<%s> { let MIOperandInfo = (ops %s:$base, %s:$offset); }`, g.oneOf("iPTR iPTR i32 i64"), g.classes[0].name, g.withType(g.immediates, g.types[0]))
 	g.line(`def Always : OperandWithDefaultOps<i32, (ops %s)>;`, pick(g.Rand, "(i32 14)", "(i32 14)", "(i8 300)", "7", "R0", "(i32 zero_reg)", ""))
 	g.line(`def Cond : PredicateOperand<OtherVT, (ops i32imm, %s), (ops (i32 14), (i32 zero_reg))>;`, g.classes[0].name)
 	g.line(`def Carry : OptionalDefOperand<%s, (ops %s), (ops (i32 zero_reg))>;`, g.oneOf("OtherVT i32"), g.classes[0].name)
 }
 
-// aims returns n types for an operator: mostly its user's, and now and then a fixed one.
-func (g *generator) aims(n int) []string {
+// operatorTypes returns n types for an operator: mostly its user's, and now and then a fixed one.
+func (g *generator) operatorTypes(n int) []string {
 	types := make([]string, n)
 	for i := range types {
 		types[i] = g.maybe(35, g.anyType())
@@ -231,7 +231,7 @@ func (g *generator) aims(n int) []string {
 }
 
 func (g *generator) node() {
-	op := operator{g.fresh("node"), g.aims(pick(g.Rand, 0, 1, 1, 1, 1, 2)), g.aims(g.IntN(4))}
+	op := operator{g.fresh("node"), g.operatorTypes(pick(g.Rand, 0, 1, 1, 1, 1, 2)), g.operatorTypes(g.IntN(4))}
 	all := slices.Concat(op.results, op.operands)
 	var constraints []string
 	for i, vt := range all {
@@ -262,12 +262,12 @@ func (g *generator) node() {
 		count = -1
 	}
 	g.line(`def %s : SDNode<"Toy::%[1]s", SDTypeProfile<%d, %d, [%s]>, [%s]>;`, op.name, len(op.results), count,
-		commas(g.some(len(constraints), len(constraints), constraints...)), commas(properties))
+		commaList(g.some(len(constraints), len(constraints), constraints...)), commaList(properties))
 	g.operators = append(g.operators, op)
 }
 
 func (g *generator) intrinsic() {
-	op := operator{g.fresh("int_toy_f"), g.aims(pick(g.Rand, 0, 1, 1, 1, 2)), g.aims(g.IntN(3))}
+	op := operator{g.fresh("int_toy_f"), g.operatorTypes(pick(g.Rand, 0, 1, 1, 1, 2)), g.operatorTypes(g.IntN(3))}
 	overloads := 0
 	declare := func(types []string) string {
 		var declared []string
@@ -285,12 +285,12 @@ func (g *generator) intrinsic() {
 				overloads++
 			}
 		}
-		return commas(declared)
+		return commaList(declared)
 	}
 	properties := g.some(0, 2, g.oneOf("IntrNoMem IntrNoMem IntrReadMem IntrWriteMem"), g.oneOf("IntrHasSideEffects IntrArgMemOnly IntrWillReturn"))
 	if len(op.operands) == 2 && g.chance(30) {
 		properties = append(properties, "Commutative")
 	}
-	g.line(`let TargetPrefix = "toy" in def %s : Intrinsic<[%s], [%s], [%s]>;`, op.name, declare(op.results), declare(op.operands), commas(properties))
+	g.line(`let TargetPrefix = "toy" in def %s : Intrinsic<[%s], [%s], [%s]>;`, op.name, declare(op.results), declare(op.operands), commaList(properties))
 	g.operators = append(g.operators, op)
 }

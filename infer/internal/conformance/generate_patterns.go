@@ -29,7 +29,7 @@ func (g *generator) cast(percent int, vt, text string) string {
 }
 
 func dag(operator string, operands ...string) string {
-	return strings.TrimSuffix("("+operator+" "+commas(operands), " ") + ")"
+	return strings.TrimSuffix("("+operator+" "+commaList(operands), " ") + ")"
 }
 
 // standard returns one of LLVM's own operators with one result, or with none.
@@ -78,7 +78,7 @@ func (t *tree) operation(vt string, depth int, fits func(results int) bool) (str
 	}
 	text := dag(op.name, operands...)
 	if len(results) > 1 && t.release >= 20 && t.chance(50) {
-		return dag("["+commas(results)+"]", text), results
+		return dag("["+commaList(results)+"]", text), results
 	} else if len(results) == 1 {
 		return t.cast(45, results[0], text), results
 	}
@@ -97,7 +97,7 @@ func (t *tree) value(vt string, depth int) string {
 	}
 	text, _ := t.operation(vt, depth, func(results int) bool { return results > 0 || t.chance(5) })
 	if t.chance(4) && !t.fragment {
-		return t.bind(vt, text, t.holding(t.classes, vt))
+		return t.bind(vt, text, t.withType(t.classes, vt))
 	}
 	return text
 }
@@ -109,7 +109,7 @@ func (t *tree) bind(vt, matched, operand string) string {
 }
 
 func (t *tree) leaf(vt string) string {
-	class := t.holding(t.classes, vt)
+	class := t.withType(t.classes, vt)
 	switch n := t.IntN(100); {
 	case n < 5 && len(t.inputs) > 0:
 		again := pick(t.Rand, t.inputs...)
@@ -121,14 +121,14 @@ func (t *tree) leaf(vt string) string {
 	case t.fragment:
 		return t.bind(vt, "node", "")
 	case n < 29:
-		return t.bind(vt, t.oneOf("imm imm timm fpimm tglobaladdr"), t.holding(t.immediates, vt))
+		return t.bind(vt, t.oneOf("imm imm timm fpimm tglobaladdr"), t.withType(t.immediates, vt))
 	case n < 34:
-		immediate := t.holding(t.immediates, vt)
+		immediate := t.withType(t.immediates, vt)
 		return t.bind(vt, immediate, immediate)
 	case n < 39:
-		return t.bind(vt, t.holding(t.complexes, vt), pick(t.Rand, "Mem", class))
+		return t.bind(vt, t.withType(t.complexes, vt), pick(t.Rand, "Mem", class))
 	case n < 42:
-		return dag(t.holding(t.complexes, vt), t.bind(vt, class, class), t.bind("i32", t.oneOf("i32 i32imm"), "i32imm"))
+		return dag(t.withType(t.complexes, vt), t.bind(vt, class, class), t.bind("i32", t.oneOf("i32 i32imm"), "i32imm"))
 	case n < 43:
 		special := t.oneOf("ptr_rc node bb lo unknown " + t.anyRegister())
 		return t.bind(vt, special, pick(t.Rand, "unknown", "ptr_rc", class))
@@ -167,7 +167,7 @@ func (g *generator) fragment(number int) {
 		}
 	}
 	code := pick(g.Rand, "", "", "", ", [{ return true; }]", ", [{ return true; }]", ", [{}], "+g.oneOf("Shift Same"))
-	g.line("def %s : PatFrags<%s, [%s]%s>%s", op.name, dag("ops", formals...), commas(bodies), code,
+	g.line("def %s : PatFrags<%s, [%s]%s>%s", op.name, dag("ops", formals...), commaList(bodies), code,
 		cmp.Or(g.maybe(10, " { let PredicateCodeUsesOperands = 1; }"), g.maybe(5, " { let HasNoUse = 1; }"), ";"))
 	g.operators = append(g.operators, op)
 }
@@ -193,7 +193,7 @@ func (g *generator) selection() {
 func (t *tree) ownPattern(source string, results []string) string {
 	var outs, destinations, ins []string
 	for i, vt := range results {
-		class := t.holding(t.classes, vt)
+		class := t.withType(t.classes, vt)
 		outs = append(outs, fmt.Sprintf("%s:$d%d", class, i))
 		destination := t.cast(30, vt, fmt.Sprintf("%s:$d%d", pick(t.Rand, class, class, vt), i))
 		if t.chance(8) {
@@ -247,7 +247,7 @@ func (e *emitter) emit(results []string, inputs []input) string {
 	}
 	var outs, ins, operands []string
 	for i, vt := range results {
-		outs = append(outs, fmt.Sprintf("%s:$d%d", e.operandFor(vt, e.holding(e.classes, vt)), i))
+		outs = append(outs, fmt.Sprintf("%s:$d%d", e.operandFor(vt, e.withType(e.classes, vt)), i))
 	}
 	for len(inputs) > 0 {
 		in, taken := inputs[0], 1
@@ -255,7 +255,7 @@ func (e *emitter) emit(results []string, inputs []input) string {
 		switch {
 		case e.chance(12):
 			taken, in.vt = 1+e.IntN(len(inputs)), e.anyType()
-			text, in.operand = e.emit([]string{in.vt}, inputs[:taken]), e.holding(e.classes, in.vt)
+			text, in.operand = e.emit([]string{in.vt}, inputs[:taken]), e.withType(e.classes, in.vt)
 		case len(inputs) > 1 && e.chance(8):
 			taken, in.operand, text = 2, "Mem", text+", "+e.use(inputs[1])
 		}
@@ -264,8 +264,8 @@ func (e *emitter) emit(results []string, inputs []input) string {
 	}
 	if e.chance(15) {
 		vt := e.anyType()
-		ins = append(ins, e.operandFor(vt, e.holding(e.immediates, vt))+":$k")
-		operands = append(operands, e.cast(40, vt, e.oneOf("0 7 300 -1 4294967296 zero_reg lo (IMPLICIT_DEF) "+e.anyRegister()+" "+e.holding(e.classes, vt))))
+		ins = append(ins, e.operandFor(vt, e.withType(e.immediates, vt))+":$k")
+		operands = append(operands, e.cast(40, vt, e.oneOf("0 7 300 -1 4294967296 zero_reg lo (IMPLICIT_DEF) "+e.anyRegister()+" "+e.withType(e.classes, vt))))
 	}
 	if e.chance(4) {
 		operands = append(operands, "(i32 1)")
@@ -291,7 +291,7 @@ func (e *emitter) operandFor(vt, usual string) string {
 	if e.chance(88) {
 		return usual
 	}
-	return pick(e.Rand, "unknown", "unknown", e.holding(e.classes, vt), e.holding(e.immediates, vt))
+	return pick(e.Rand, "unknown", "unknown", e.withType(e.classes, vt), e.withType(e.immediates, vt))
 }
 
 func (e *emitter) use(in input) string {
@@ -307,7 +307,7 @@ func (e *emitter) wrap(vt, text string) string {
 	if e.chance(86) {
 		return text
 	}
-	class := e.holding(e.classes, vt)
+	class := e.withType(e.classes, vt)
 	switch e.IntN(7) {
 	case 0:
 		text = dag("COPY_TO_REGCLASS", text, class)

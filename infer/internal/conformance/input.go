@@ -16,7 +16,7 @@ type Input struct {
 	IncludeDirs []string
 	Defines     []string
 	Overlay     map[string]string // texts that stand in for files, by path
-	Patience    time.Duration     // after which llvm-tblgen, which loops on some faults, is stopped; 0 is minutes
+	Timeout     time.Duration     // after which llvm-tblgen, which loops on some faults, is stopped; 0 is minutes
 }
 
 // InTree returns a root in an LLVM tree, with the include directories that LLVM's build gives it.

@@ -7,8 +7,8 @@ import (
 
 func TestLayouts(t *testing.T) {
 	tblgen := reference(t)
-	blank := Input{Root: filepath.Join(t.TempDir(), "Toy.td"), IncludeDirs: []string{headers(t)}, Patience: *patienceFlag}
-	blank = must(blank.With(blank.Root, `include "llvm/Target/Target.td"`).Lean())
+	blank := Input{Root: filepath.Join(t.TempDir(), "Toy.td"), IncludeDirs: []string{headers(t)}, Timeout: *timeoutFlag}
+	blank = must(blank.With(blank.Root, `include "llvm/Target/Target.td"`).WithoutUnusedIntrinsics())
 	var outcomes tally
 	eachSeed(40, func(seed uint64) {
 		in := blank.With(blank.Root, GenerateLayout(seed))

@@ -22,7 +22,7 @@ var (
 	kindsFlag    = flag.String("kinds", "", "the kinds of mutant to make, such as drop-cast,add-class (default: all)")
 	seedFlag     = flag.Uint64("seed", 1, "the first seed of mutants and generated backends")
 	countFlag    = flag.Int("inputs", 0, "the number of mutants of each backend, or of generated backends (default: a quick run)")
-	patienceFlag = flag.Duration("patience", time.Minute, "how long llvm-tblgen may take on a small input; a mutant gets as much again for each 25,000 records")
+	timeoutFlag  = flag.Duration("tblgen-timeout", time.Minute, "how long llvm-tblgen may take on a small input; a mutant gets as much again for each 25,000 records")
 	showFlag     = flag.Bool("show", false, "with -v, list the mutants that agree too, with tdinfer's errors")
 	shrinkFlag   = flag.Bool("shrink", true, "cut a generated backend down to the lines that disagree")
 )

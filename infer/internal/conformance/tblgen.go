@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// defaultPatience is many times what the largest backend takes.
-const defaultPatience = 3 * time.Minute
+// defaultTimeout is many times what the largest backend takes.
+const defaultTimeout = 3 * time.Minute
 
 // Tblgen is the path of an llvm-tblgen.
 type Tblgen string
@@ -23,7 +23,7 @@ type Tblgen string
 // A Rejection is the error of a run that llvm-tblgen ended by a complaint or a crash.
 type Rejection struct {
 	Output  string // its standard error
-	Crashed bool   // or was stopped because it used up the input's Patience
+	Crashed bool   // or was stopped because it used up the input's Timeout
 }
 
 // Error returns llvm-tblgen's first error.
@@ -55,18 +55,18 @@ func (t Tblgen) Run(ctx context.Context, action string, in Input, out io.Writer)
 	if err != nil {
 		return err
 	}
-	var complaints strings.Builder
-	limited, cancel := context.WithTimeout(ctx, cmp.Or(in.Patience, defaultPatience))
+	var stderr strings.Builder
+	limited, cancel := context.WithTimeout(ctx, cmp.Or(in.Timeout, defaultTimeout))
 	defer cancel()
 	cmd := exec.CommandContext(limited, string(t), append(args, action)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = scratch, out, &complaints
+	cmd.Dir, cmd.Stdout, cmd.Stderr = scratch, out, &stderr
 	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1") // a symbolized crash takes seconds
 	err = cmd.Run()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed && ctx.Err() == nil {
 		if limited.Err() != nil {
-			complaints.WriteString("\nerror: it does not finish")
+			stderr.WriteString("\nerror: it does not finish")
 		}
-		return &Rejection{Output: complaints.String(), Crashed: exit.ExitCode() != 1}
+		return &Rejection{Output: stderr.String(), Crashed: exit.ExitCode() != 1}
 	}
 	return errors.Join(ctx.Err(), err)
 }

@@ -45,7 +45,7 @@ func TestTreeTests(t *testing.T) {
 		for _, in := range runsOf(path, headers(t)) {
 			t.Run(must(filepath.Rel(dir, path))+strings.Join(append([]string{""}, in.Defines...), ","), func(t *testing.T) {
 				t.Parallel()
-				in = must(in.Lean())
+				in = must(in.WithoutUnusedIntrinsics())
 				c := must(tblgen.CompareRecords(t.Context(), in))
 				if !recordOutcomes.add(c) {
 					t.Errorf("records: %v", c)

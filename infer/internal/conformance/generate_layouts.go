@@ -7,10 +7,10 @@ import (
 )
 
 // GenerateLayout returns a tiny backend with random sub-registers. It starts from the shapes that real
-// backends have, and makes slips at a rate that the seed chooses. Each declaration has a line to itself.
+// backends have, and makes faults at a rate that the seed chooses. Each declaration has a line to itself.
 func GenerateLayout(seed uint64) string {
 	g := &layoutGenerator{generator: generator{Rand: rand.New(rand.NewPCG(seed, 2))}}
-	g.slips = pick(g.Rand, 0, 2, 5, 10, 25)
+	g.faultRate = pick(g.Rand, 0, 2, 5, 10, 25)
 	g.line(`include "llvm/Target/Target.td"`)
 	g.line(`def Info : InstrInfo; def Toy : Target { let InstructionSet = Info; }`)
 	g.line(`class Op<dag o, dag i, list<dag> p = []> : Instruction { let Namespace = "Toy"; let OutOperandList = o; let InOperandList = i; let Pattern = p; }`)
@@ -19,7 +19,7 @@ func GenerateLayout(seed uint64) string {
 	g.line(`def ADD : Op<(outs GPR:$d), (ins GPR:$a, GPR:$b), [(set GPR:$d, (add GPR:$a, GPR:$b))]>;`)
 	g.leaves()
 	for range 1 + g.IntN(5) {
-		pick(g.Rand, g.groups, g.groups, g.groups, g.tuples, g.tuples, g.widen, g.tangle)()
+		pick(g.Rand, g.groups, g.groups, g.groups, g.tuples, g.tuples, g.widen, g.irregular)()
 	}
 	for range g.IntN(4) {
 		g.class()
@@ -29,10 +29,10 @@ func GenerateLayout(seed uint64) string {
 
 type layoutGenerator struct {
 	generator
-	slips   int // the chance of each, in percent
-	banks   []bank
-	named   []string // every register that is no tuple
-	indices []string
+	faultRate int // the chance of each, in percent
+	banks     []bank
+	named     []string // every register that is no tuple
+	indices   []string
 }
 
 // A bank is registers of one shape. Tuples have no names, and only the set stands for them.
@@ -42,7 +42,7 @@ type bank struct {
 	indices   []string
 }
 
-func (g *layoutGenerator) slip() bool { return g.chance(g.slips) }
+func (g *layoutGenerator) fault() bool { return g.chance(g.faultRate) }
 
 // name varies, because the order of names decides which register or index is seen first.
 func (g *layoutGenerator) name(stems string) string {
@@ -51,18 +51,18 @@ func (g *layoutGenerator) name(stems string) string {
 
 func (g *layoutGenerator) register(name string, subs, indices []string, body string) {
 	if len(g.named) > 0 && g.chance(4) {
-		body += fmt.Sprintf(" let Aliases = [%s];", commas(g.some(1, 2, g.named...)))
+		body += fmt.Sprintf(" let Aliases = [%s];", commaList(g.some(1, 2, g.named...)))
 	}
-	if g.chance(g.slips / 2) {
+	if g.chance(g.faultRate / 2) {
 		body += fmt.Sprintf(" let %s = %d;", g.oneOf("isArtificial CoveredBySubRegs"), g.IntN(2))
 	}
-	g.line("def %s : Reg<[%s], [%s]> {%s }", name, commas(subs), commas(indices), body)
+	g.line("def %s : Reg<[%s], [%s]> {%s }", name, commaList(subs), commaList(indices), body)
 	g.named = append(g.named, name)
 }
 
 func (g *layoutGenerator) addBank(registers, indices []string) {
 	if len(registers) > 0 {
-		g.banks = append(g.banks, bank{"(add " + commas(registers) + ")", registers, indices})
+		g.banks = append(g.banks, bank{"(add " + commaList(registers) + ")", registers, indices})
 	}
 }
 
@@ -84,10 +84,10 @@ func (g *layoutGenerator) newIndices(count int, inner []string) []string {
 	}
 	var made []string
 	for range count {
-		if len(g.indices) > 0 && g.slip() {
+		if len(g.indices) > 0 && g.fault() {
 			made = append(made, pick(g.Rand, g.indices...))
 		} else if len(inner) > 1 && len(made) == 0 && g.chance(15) {
-			made = append(made, g.index(fmt.Sprintf("let CoveringSubRegIndices = [%s];", commas(inner))))
+			made = append(made, g.index(fmt.Sprintf("let CoveringSubRegIndices = [%s];", commaList(inner))))
 		} else {
 			made = append(made, g.index(""))
 		}
@@ -104,12 +104,12 @@ func (g *layoutGenerator) newIndices(count int, inner []string) []string {
 
 func (g *layoutGenerator) index(body string) string {
 	name := g.name("a hi lo sub")
-	if g.slip() {
+	if g.fault() {
 		listed := g.some(2, 2, append(slices.Clone(g.indices), name)...)
 		if g.chance(10) {
 			listed = g.some(1, 3, g.indices...)
 		}
-		body += fmt.Sprintf(" let %s = [%s];", g.oneOf("ComposedOf CoveringSubRegIndices"), commas(listed))
+		body += fmt.Sprintf(" let %s = [%s];", g.oneOf("ComposedOf CoveringSubRegIndices"), commaList(listed))
 	}
 	g.line("def %s : SubRegIndex<%s> { %s }", name, g.oneOf("32 32,32 16,48 -1,-1"), body)
 	g.indices = append(g.indices, name)
@@ -132,10 +132,10 @@ func (g *layoutGenerator) groups() {
 		for i := range width {
 			subs = append(subs, from.registers[first+i*gap])
 		}
-		if g.slip() {
+		if g.fault() {
 			subs[g.IntN(width)] = pick(g.Rand, pick(g.Rand, from.registers, from.registers, g.named)...)
 		}
-		if g.slip() {
+		if g.fault() {
 			subs = g.some(width, width, subs...)
 		}
 		made = append(made, fmt.Sprint(stem, first))
@@ -153,7 +153,7 @@ func (g *layoutGenerator) widen() {
 	for i, sub := range from.registers {
 		made = append(made, fmt.Sprint(stem, i))
 		subs := []string{sub}
-		if g.slip() {
+		if g.fault() {
 			subs[0] = pick(g.Rand, from.registers...)
 		}
 		if len(indices) > 1 {
@@ -172,17 +172,17 @@ func (g *layoutGenerator) tuples() {
 	var columns []string
 	for i := range width {
 		set, offset := from.set, i*gap
-		if g.slip() {
+		if g.fault() {
 			set, offset = pick(g.Rand, g.banks...).set, g.IntN(4)
 		}
 		columns = append(columns, fmt.Sprintf("(decimate (%s %s, %d), %d)", shift, set, offset, step))
 	}
-	g.line("def %s : RegisterTuples<[%s], [%s]>;", name, commas(indices), commas(columns))
+	g.line("def %s : RegisterTuples<[%s], [%s]>;", name, commaList(indices), commaList(columns))
 	g.banks = append(g.banks, bank{set: name, indices: indices})
 }
 
-// tangle writes a few registers that follow no shape.
-func (g *layoutGenerator) tangle() {
+// irregular writes a few registers that follow no shape.
+func (g *layoutGenerator) irregular() {
 	for len(g.indices) < 4 {
 		g.index("")
 	}
@@ -190,7 +190,7 @@ func (g *layoutGenerator) tangle() {
 		name := g.name("A M Y")
 		subs := g.some(1, 3, g.named...)
 		indices := g.some(len(subs), len(subs), g.indices...)
-		if g.chance(g.slips / 4) {
+		if g.chance(g.faultRate / 4) {
 			subs = pick(g.Rand, subs[1:], append([]string{name}, subs[1:]...))
 		}
 		g.register(name, subs, indices, g.maybe(70, " let CoveredBySubRegs = 1;"))
@@ -206,10 +206,10 @@ func (g *layoutGenerator) class() {
 	case 1:
 		members = fmt.Sprintf("(%s %s, %d)", g.oneOf("shl trunc decimate"), members, 1+g.IntN(3))
 	case 2:
-		members = "(add " + commas(g.some(1, 3, g.named...)) + ")"
+		members = "(add " + commaList(g.some(1, 3, g.named...)) + ")"
 	}
 	alignment := g.oneOf("8 32 32 64")
-	if g.slip() || g.chance(5) {
+	if g.fault() || g.chance(5) {
 		alignment = g.oneOf("0 24")
 	}
 	g.line(`def %s : RegisterClass<"Toy", [%s], %s, (add %s)> { %s }`, name, g.oneOf("i32 i64"), alignment, members, g.maybe(20, "let isAllocatable = 0;"))

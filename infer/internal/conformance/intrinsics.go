@@ -17,10 +17,10 @@ var (
 	targetPrefix     = regexp.MustCompile(`TargetPrefix *= *"(\w+)"`)
 )
 
-// Lean returns the input without the generic intrinsics, and the headers of target intrinsics, that
-// it never names. They are nine tenths of the time that either program spends on a small backend.
+// WithoutUnusedIntrinsics drops the generic intrinsics, and the headers of target intrinsics, that the
+// input never names. They are nine tenths of the time that either program spends on a small backend.
 // A backend that builds such names by pasting may not pass without them.
-func (in Input) Lean() (Input, error) {
+func (in Input) WithoutUnusedIntrinsics() (Input, error) {
 	b, err := check.Load(in.Root, in.Options())
 	if err != nil {
 		return in, err
@@ -56,7 +56,8 @@ func (in Input) Lean() (Input, error) {
 	var text strings.Builder
 	var copied uint32
 	walk(index.Tree().Stmts, func(node tdparse.Node) {
-		if at := node.Where(); unused(node) {
+		if unused(node) {
+			at := node.Where()
 			// A statement must remain for a `let ... in`, and each line keeps its number.
 			text.WriteString(index.File.Text[copied:at.Start] + `assert 1, "";` + strings.Repeat("\n", strings.Count(at.Text(), "\n")))
 			copied = at.End

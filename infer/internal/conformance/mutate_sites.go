@@ -71,7 +71,7 @@ func (f *siteFinder) replace(kind Kind, span source.Span, choices ...string) {
 }
 
 // earlier draws a record of a family that is defined before limit, so that its name is known
-// wherever limit's is. Records near limit are the likelier, since such slips are the usual ones.
+// wherever limit's is. Records near limit are the likelier, since such mistakes are the usual ones.
 func (f *siteFinder) earlier(random *rand.Rand, family string, limit *records.Record) string {
 	all := f.named[family]
 	end, _ := slices.BinarySearchFunc(all, limit.ID(), func(r *records.Record, id int) int { return r.ID() - id })
@@ -222,7 +222,7 @@ func (f *siteFinder) inspectClassRef(ref *tdparse.ClassRef) {
 	}
 	for _, arg := range ref.Args {
 		if number, ok := arg.(*tdparse.Int); ok && (strings.HasPrefix(class, "SDT") || class == "ComplexPattern") {
-			f.nudge(ChangeProfile, number)
+			f.changeNumber(ChangeProfile, number)
 		}
 		switch f.family(f.def(arg)) {
 		case "PatFrags":
@@ -263,7 +263,7 @@ func (f *siteFinder) inspectLayout(value tdparse.Expr) {
 		case *tdparse.Dag:
 			for _, arg := range n.Args {
 				if number, ok := arg.Value.(*tdparse.Int); ok {
-					f.nudge(SubRegisters, number)
+					f.changeNumber(SubRegisters, number)
 				}
 			}
 		}
@@ -284,7 +284,7 @@ func (f *siteFinder) inspectChoices(value tdparse.Expr) {
 	}
 }
 
-func (f *siteFinder) nudge(kind Kind, number *tdparse.Int) {
+func (f *siteFinder) changeNumber(kind Kind, number *tdparse.Int) {
 	f.replace(kind, number.Span, strconv.FormatInt(number.Value+1, 10), strconv.FormatInt(max(number.Value-1, 0), 10))
 }
 

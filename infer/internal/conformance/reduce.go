@@ -12,10 +12,10 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// Sift turns a generated root into inputs on which a verdict means something. The first lacks every
-// line that tdinfer rejects, so that one run of llvm-tblgen tests dozens of passes. Each of the
+// IsolateFaults turns a generated root into inputs on which a verdict means something. The first lacks
+// every line that tdinfer rejects, so that one run of llvm-tblgen tests dozens of passes. Each of the
 // others has one rejected line back.
-func Sift(ctx context.Context, in Input, text string) ([]Input, error) {
+func IsolateFaults(ctx context.Context, in Input, text string) ([]Input, error) {
 	all := strings.SplitAfter(text, "\n")
 	kept := slices.Clone(all)
 	var rejected []int
@@ -23,7 +23,7 @@ func Sift(ctx context.Context, in Input, text string) ([]Input, error) {
 	opts.Cache = new(tdparse.Cache)
 	for {
 		opts.Files.SetOverlay(in.Root, strings.Join(kept, ""))
-		b, err := verdict(ctx, in.Root, opts)
+		b, err := checkWithoutExplaining(ctx, in.Root, opts)
 		if err != nil {
 			return nil, err
 		}
@@ -45,8 +45,7 @@ func Sift(ctx context.Context, in Input, text string) ([]Input, error) {
 	return inputs, nil
 }
 
-// verdict is a check that spends no time on explaining faults.
-func verdict(ctx context.Context, root string, opts check.Options) (*check.Backend, error) {
+func checkWithoutExplaining(ctx context.Context, root string, opts check.Options) (*check.Backend, error) {
 	b, err := check.Expand(root, opts)
 	if err == nil && b.Records.Err() == nil {
 		b.Types, err = infer.Check(ctx, b.Records)
