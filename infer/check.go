@@ -51,7 +51,7 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	last = cmp.Or(last, r.overspent())
+	last = cmp.Or(last, r.firstOverLimit())
 	if last != nil {
 		return refuse(last), nil
 	}
@@ -158,9 +158,9 @@ func (s *solver) outcome(j job) outcome {
 	switch {
 	case !s.ok():
 		o.failure = s.snapshot().failure(s.fault)
-	case len(s.survivors) > 0:
-		o.survives, o.firstEffects = true, s.survivors[0].effects
-		for _, each := range s.survivors {
+	case len(s.accepted) > 0:
+		o.accepted, o.firstEffects = true, s.accepted[0].effects
+		for _, each := range s.accepted {
 			o.effects |= 1 << each.effects
 		}
 		o.instructions = s.instructionsOf(s.result.trees[0])

@@ -8,7 +8,7 @@
 //   - inline: each use of a fragment becomes a copy of the fragment's body, which was typed before;
 //   - settle: sweeps apply every node's rules and tie equal names, until nothing changes;
 //   - solve: source and result exchange the types of their roots, and settle again;
-//   - admit: the typed trees must be fit for a matcher, and must survive a second inference.
+//   - validate: the typed trees must be fit for a matcher, and must survive a second inference.
 //
 // Narrowing ends because a rule only removes types, apart from seeding an unknown domain once and
 // trading integers for iPTR; a budget of steps bounds the rest. The outcome is no order-free fixed

@@ -9,9 +9,9 @@ import (
 
 // An outcome is all that is kept of a solved record.
 type outcome struct {
-	hasPattern, survives bool
-	// firstEffects are those of the first surviving alternative. Bit e of effects is set if some
-	// surviving alternative has exactly the effects e.
+	hasPattern, accepted bool
+	// firstEffects are those of the first accepted alternative. Bit e of effects is set if some
+	// accepted alternative has exactly the effects e.
 	firstEffects target.Properties
 	effects      uint8
 	unsetFlags   target.Properties // of the record itself, if it is an instruction
@@ -26,7 +26,7 @@ type flagged struct {
 	Flags, UnsetFlags target.Properties
 }
 
-// allEffects returns the distinct effects of the surviving alternatives.
+// allEffects returns the distinct effects of the accepted alternatives.
 func (o *outcome) allEffects(yield func(target.Properties) bool) {
 	for e := range target.Effects + 1 {
 		if o.effects&(1<<e) != 0 && !yield(e) {
@@ -52,7 +52,7 @@ func checkFlags(t *target.Target, jobs []job, outcomes []outcome) []*Failure {
 	c := flagCheck{t: t, jobs: jobs, outcomes: outcomes, decider: make([]int32, len(t.Records.Records())), doubtful: map[*records.Record]bool{}}
 	c.chooseDeciders()
 	for i := range outcomes {
-		if o := &outcomes[i]; o.survives && len(o.instructions) > 0 && !c.conflicts(i) {
+		if o := &outcomes[i]; o.accepted && len(o.instructions) > 0 && !c.conflicts(i) {
 			c.verify(jobs[i].record, o)
 		}
 	}
@@ -67,14 +67,14 @@ func (c *flagCheck) chooseDeciders() {
 	partial := len(c.t.Records.Diagnostics()) > 0
 	for i, j := range c.jobs {
 		o := &c.outcomes[i]
-		if partial && j.instruction && !o.survives { // a lost Pat may have been the one to decide
+		if partial && j.instruction && !o.accepted { // a lost Pat may have been the one to decide
 			c.doubtful[j.record] = true
 		}
 		if o.failure != nil && !o.failure.Kind.IsDrop() {
 			c.doubtful[j.record] = true
 			reach(j.record.List("ResultInstrs"), func(r *records.Record) { c.doubtful[r] = true })
 		}
-		if !o.survives || len(o.instructions) != 1 || o.instructions[0].UnsetFlags == 0 {
+		if !o.accepted || len(o.instructions) != 1 || o.instructions[0].UnsetFlags == 0 {
 			continue
 		}
 		best := &c.decider[o.instructions[0].Record.ID()]

@@ -191,7 +191,7 @@ func (s *solver) typeFragment(f *fragment) {
 	s.source.trees = s.inlineAll(s.source.trees, f.trees, false)
 	s.strict = false
 	s.collect(&s.source, tieWithin)
-	s.settle(&s.source)
+	s.propagate(&s.source)
 	f.trees, f.results = s.arena.operands.take(len(s.source.trees)), 0
 	for i, tree := range s.source.trees {
 		f.trees[i], f.results = tree, max(f.results, len(tree.types))

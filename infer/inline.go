@@ -126,7 +126,7 @@ func (s *solver) inlineUse(use *node, inPlace bool) {
 		s.inheritCalls(root, use.calls)
 		root.name = use.name
 		for i := range min(len(root.types), len(use.types)) {
-			if !quiet(root.types[i], use.types[i]) {
+			if !narrowsNothing(root.types[i], use.types[i]) {
 				s.narrow(variable{root, i}, use.types[i], cause{reason: FragmentRoot, at: use, record: f.record, from: variable{use, i}})
 			}
 		}

@@ -42,7 +42,7 @@ func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Patter
 	return func(yield func(*Pattern) bool) {
 		var jobs []job
 		for i, j := range r.jobs {
-			if r.outcomes[i].survives && keep(j.record) {
+			if r.outcomes[i].accepted && keep(j.record) {
 				jobs = append(jobs, j)
 			}
 		}
@@ -67,7 +67,7 @@ func (r *Result) PatternsOf(record *records.Record) []*Pattern {
 	return r.Solve(record, Query{}).Patterns
 }
 
-// patterns exports the survivors of the record that was solved last.
+// patterns exports the accepted sources of the record that was solved last.
 func (s *solver) patterns() []*Pattern {
 	if !s.ok() {
 		return nil
@@ -76,7 +76,7 @@ func (s *solver) patterns() []*Pattern {
 		s.exporter = &exporter{s: s, plain: map[types.Domain]plainType{}}
 	}
 	var list []*Pattern
-	for _, each := range s.survivors {
+	for _, each := range s.accepted {
 		for mode := range each.modes.All() {
 			s.exporter.mode = mode
 			list = append(list, &Pattern{

@@ -40,7 +40,7 @@ type Solution struct {
 	// Failure is nil if the record passes. With a trace or casts, a record that is blocked by a broken
 	// fragment has the failure of that fragment.
 	Failure *Failure
-	// Drops lists the alternatives that are lost, even if others survive.
+	// Drops lists the alternatives that are lost, even if others are accepted.
 	Drops []*Failure
 	// Sources and Result are the inlined trees with their domains in all modes, if the record got that
 	// far. A fragment has only Sources, and an operand with defaults only the Result that was read last.

@@ -30,7 +30,7 @@ func (s *solver) visit(n *node) {
 	case Instruction:
 		s.visitInstruction(n)
 	case Complex:
-		if !s.blind && n.sym.Operator != types.Unknown {
+		if !s.reinferring && n.sym.Operator != types.Unknown {
 			s.narrow(n.first(), n.sym.Operator, cause{reason: Declared, at: n, record: n.sym.Record})
 		}
 		s.visitOperands(n)
@@ -74,14 +74,14 @@ func (s *solver) visitLeaf(n *node) {
 	if n.name != "" {
 		declared, hidden = sym.Named, hidden|target.IsRegisterClass|target.IsValueType
 	}
-	if s.blind && sym.Traits.Any(hidden) {
+	if s.reinferring && sym.Traits.Any(hidden) {
 		declared = types.Unknown
 	}
 	if !sym.Leaf {
 		s.rejectLeaf(n)
 	} else if len(sym.Hollow) > 0 {
 		s.blockOn(sym.Record).causes = sym.Hollow
-	} else if !quiet(n.types[0], declared) {
+	} else if !narrowsNothing(n.types[0], declared) {
 		s.narrow(n.first(), declared, cause{reason: Declared, at: n, record: sym.Record})
 	}
 }
@@ -126,7 +126,7 @@ func (s *solver) visitOperation(n *node) {
 		}
 		switch c.Rule {
 		case target.HasType:
-			if !quiet(a.domain(), c.Domain) {
+			if !narrowsNothing(a.domain(), c.Domain) {
 				s.narrow(a, c.Domain, cause{reason: Constraint, at: n, record: c.Record})
 			}
 		case target.SameAs:
@@ -178,7 +178,7 @@ func (s *solver) relate(n *node, c *target.Constraint, a, b variable) {
 	oldA, oldB := a.domain(), b.domain()
 	s.requireSameModes(n, oldA, oldB)
 	newA, newB, clash := s.algebra.Relate(c.Relation, oldA, oldB)
-	if s.blind && (oldA == s.t.IPTR || oldB == s.t.IPTR) {
+	if s.reinferring && (oldA == s.t.IPTR || oldB == s.t.IPTR) {
 		s.relatedPointer = true
 	}
 	if clash != types.NoClash {
@@ -207,14 +207,14 @@ func (s *solver) relateToType(n *node, c *target.Constraint, fixed types.Domain,
 	default:
 		s.assign(v, after, fixed, why)
 		if left != fixed && s.prunesForever(c, left, after) {
-			s.restless = restless{n, c}
+			s.nonTerminating = nonTerminating{n, c}
 		}
 	}
 }
 
-// A restless is a constraint that rules out its own fixed type. llvm-tblgen takes that for progress
-// and makes the type anew in each sweep, so it never finishes unless a later sweep calms it.
-type restless struct {
+// A nonTerminating is a constraint that rules out its own fixed type. llvm-tblgen takes that for progress
+// and makes the type anew in each sweep, so it never finishes unless a later sweep leaves it alone.
+type nonTerminating struct {
 	node       *node
 	constraint *target.Constraint
 }
@@ -233,7 +233,7 @@ func (s *solver) prunesForever(c *target.Constraint, fixed, other types.Domain) 
 func (s *solver) visitIntrinsic(n *node) {
 	signature := n.sym.Signature
 	for i, result := range signature.Results {
-		if !quiet(n.types[i], result.Domain) {
+		if !narrowsNothing(n.types[i], result.Domain) {
 			s.narrow(variable{n, i}, result.Domain, cause{reason: IntrinsicType, at: n, record: result.Record})
 		}
 	}
@@ -242,7 +242,7 @@ func (s *solver) visitIntrinsic(n *node) {
 	}
 	for i, operand := range n.operands {
 		s.visit(operand)
-		if parameter := signature.Parameters[i]; s.hasValue(operand, n) && !quiet(operand.types[0], parameter.Domain) {
+		if parameter := signature.Parameters[i]; s.hasValue(operand, n) && !narrowsNothing(operand.types[0], parameter.Domain) {
 			s.narrow(operand.first(), parameter.Domain, cause{reason: IntrinsicType, at: n, record: parameter.Record})
 		}
 	}

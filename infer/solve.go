@@ -6,7 +6,7 @@ import (
 )
 
 // solve types the pattern of an instruction or a Pat, and reports whether the record has one.
-// The outcome is in the solver's fault, drops and survivors.
+// The outcome is in the solver's fault, drops and accepted sources.
 func (s *solver) solve(j job) bool {
 	s.begin(j.record)
 	if !j.instruction {
@@ -54,10 +54,10 @@ func (s *solver) solvePair(source, result *node) {
 		return
 	}
 	s.collect(&s.source, tieAsSource)
-	s.settle(&s.source)
+	s.propagate(&s.source)
 	s.collect(&s.result, tieToSource)
-	s.settle(&s.result)
-	s.exchangeUntilSettled()
+	s.propagate(&s.result)
+	s.exchangeUntilStable()
 	if !s.ok() {
 		return
 	}
@@ -68,19 +68,19 @@ func (s *solver) solvePair(source, result *node) {
 		for i := range s.result.named {
 			s.result.named[i].origin = nil
 		}
-		s.settle(&s.result)
+		s.propagate(&s.result)
 	}
 	s.requireFields("Predicates", "AddedComplexity", "GISelShouldIgnore")
-	s.admit()
+	s.validate()
 }
 
-// exchangeUntilSettled passes types between the roots, the only way from the result to the source.
+// exchangeUntilStable passes types between the roots, the only way from the result to the source.
 // A side that has not changed is not swept again.
-func (s *solver) exchangeUntilSettled() {
+func (s *solver) exchangeUntilStable() {
 	for s.ok() {
 		sourceChanged, resultChanged := s.exchange()
 		if sourceChanged {
-			s.settle(&s.source)
+			s.propagate(&s.source)
 		} else if !resultChanged {
 			if s.reportOpen(s.source.trees) {
 				return
@@ -90,7 +90,7 @@ func (s *solver) exchangeUntilSettled() {
 				return
 			}
 		}
-		s.settle(&s.result)
+		s.propagate(&s.result)
 	}
 }
 
@@ -124,7 +124,7 @@ func (s *solver) solveDefaults(operand *records.Record) {
 		}
 		s.result.trees = append(s.result.trees[:0], value)
 		s.result.named, s.result.bitconverts = nil, false
-		s.settle(&s.result)
+		s.propagate(&s.result)
 		if s.ok() {
 			s.reportOpen(s.result.trees)
 		}

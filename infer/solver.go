@@ -26,19 +26,19 @@ type solver struct {
 	stages  []stage
 	casts   []Cast // to apply as if they were written
 
-	record  *records.Record
-	fault   *fault
-	drops   []*fault
-	strict  bool // a dead domain is a fault
-	blind   bool // leaves that stand for registers say nothing, as in the second inference
-	changed bool
-	// rearranges says that the source being admitted has a lopsided node.
+	record      *records.Record
+	fault       *fault
+	drops       []*fault
+	strict      bool // a dead domain is a fault
+	reinferring bool // leaves that stand for registers say nothing, as in the second inference
+	changed     bool
+	// rearranges says that the source being validated has a node with mixed types.
 	rearranges bool
 	// relatedPointer says that a relation saw iPTR in the second inference. To a relation iPTR is no
 	// wildcard, so it leaves no room for the integer that may take its place.
 	relatedPointer bool
-	// restless is from the last sweep.
-	restless restless
+	// nonTerminating is from the last sweep.
+	nonTerminating nonTerminating
 	// badDefault is an operand whose default the result relies on, though it cannot be emitted.
 	badDefault *target.Operand
 
@@ -52,7 +52,7 @@ type solver struct {
 	names           nameTable
 	source, result  side
 	scratch         side
-	survivors       []survivor
+	accepted        []acceptedSource
 	uses            []nameUse
 	matched         []bool
 }
@@ -63,9 +63,9 @@ func (s *solver) begin(r *records.Record) {
 	if s.tracing {
 		s.stages = append(s.stages, stage{len(s.steps), r})
 	}
-	s.strict, s.blind = s.t.Release.DeadIsError, false
+	s.strict, s.reinferring = s.t.Release.DeadIsError, false
 	s.size, s.depth, s.visits = 0, 0, 0
-	s.stack, s.bounds, s.survivors = s.stack[:0], s.bounds[:0], s.survivors[:0]
+	s.stack, s.bounds, s.accepted = s.stack[:0], s.bounds[:0], s.accepted[:0]
 	s.source.trees, s.result.trees = s.source.trees[:0], s.result.trees[:0]
 }
 
@@ -133,9 +133,9 @@ type step struct {
 	cause
 }
 
-// quiet reports whether narrowing one domain by another is sure to do nothing. The hot rules ask
+// narrowsNothing reports whether narrowing one domain by another is sure to do nothing. The hot rules ask
 // this first, so that they seldom build a cause.
-func quiet(d, by types.Domain) bool { return (d == by || by == types.Unknown) && !d.Dead() }
+func narrowsNothing(d, by types.Domain) bool { return (d == by || by == types.Unknown) && !d.Dead() }
 
 // narrow makes a variable agree with a domain.
 func (s *solver) narrow(v variable, by types.Domain, why cause) {

@@ -7,10 +7,10 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 )
 
-// lopsided reports whether a variant of n could put a value where one of another type stood.
+// hasMixedTypes reports whether a variant of n could put a value where one of another type stood.
 // llvm-tblgen moves the operands of commutative and associative nodes with their types, so such a
 // variant can fail the second inference although the pattern as written passes.
-func lopsided(n *node) bool {
+func hasMixedTypes(n *node) bool {
 	if n.isLeaf() || n.sym.Properties&(target.Commutative|target.Associative) == 0 || len(n.operands) < 2 {
 		return false
 	}
@@ -18,12 +18,12 @@ func lopsided(n *node) bool {
 	return !slices.Equal(a.types, b.types) || n.sym.Properties&target.Associative != 0 && !slices.Equal(a.types, n.types)
 }
 
-// inferVariants repeats the second inference for the variants of each lopsided node below n.
+// inferVariants repeats the second inference for the variants of each node below n that has mixed types.
 func (s *solver) inferVariants(source, n *node, modes types.Modes) {
 	if n.kind == Complex || !s.ok() {
 		return
 	}
-	if written := n.operands; lopsided(n) {
+	if written := n.operands; hasMixedTypes(n) {
 		for _, n.operands = range s.rearrangements(n) {
 			var sum summary
 			s.summarize(n, &sum)

@@ -234,12 +234,12 @@ func (p *plan) idlesInAll(c *cast) bool {
 }
 
 // trial solves one record with the casts so far and one more, which may be nil.
-func (p *plan) trial(r *records.Record, extra *cast) infer.Trial {
+func (p *plan) trial(r *records.Record, extra *cast) infer.CastEffect {
 	casts, fragments := p.castsOn([]*records.Record{r}, extra)
-	for trial := range p.result.Try(casts, fragments, []*records.Record{r}) {
+	for trial := range p.result.TryCasts(casts, fragments, []*records.Record{r}) {
 		return trial
 	}
-	return infer.Trial{}
+	return infer.CastEffect{}
 }
 
 // castsOn returns the casts that bear on some patterns, and the fragments that those touch.
@@ -265,7 +265,7 @@ func (p *plan) isSafe(c *cast, proven *records.Record) bool {
 		return true
 	}
 	casts, fragments := p.castsOn(c.sharers.patterns, c)
-	for trial := range p.result.Try(casts, fragments, c.sharers.patterns) {
+	for trial := range p.result.TryCasts(casts, fragments, c.sharers.patterns) {
 		switch before, after := p.failed[trial.Record], trial.Failure; {
 		case trial.BreaksIntrinsic:
 			return false

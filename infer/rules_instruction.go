@@ -94,7 +94,7 @@ func (s *solver) fill(v variable, operand *target.Operand, inst *node) {
 	case operand.Domain == types.Unknown || !s.hasValue(v.node, inst):
 	case len(s.t.Symbol(operand.Record).Hollow) > 0:
 		s.blockOn(operand.Record).causes = s.t.Symbol(operand.Record).Hollow
-	case !quiet(v.domain(), operand.Domain):
+	case !narrowsNothing(v.domain(), operand.Domain):
 		s.narrow(v, operand.Domain, cause{reason: InstructionOperand, at: inst, record: operand.Record})
 	}
 }
@@ -115,7 +115,7 @@ func (s *solver) checkRegSequence(n *node) {
 	}
 }
 
-// force settles the first ambiguous result of an instruction on its first type, and reports whether
+// force gives the first ambiguous result of an instruction its first type, and reports whether
 // there was one. This is LLVM's ForceArbitraryInstResultType.
 func (s *solver) force(result *node) bool {
 	n := result.find(func(n *node) bool { return n.kind == Instruction && n.isOpen() })

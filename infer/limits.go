@@ -32,9 +32,9 @@ func (r *Result) mayGoOn(ctx context.Context, s *solver, i int) bool {
 	return total <= MaxWork && ctx.Err() == nil
 }
 
-// overspent returns the first record by which the work passes MaxWork, or nil. The workers may have
+// firstOverLimit returns the first record by which the work passes MaxWork, or nil. The workers may have
 // stopped anywhere, so it solves what they left: the answer is then the same on every run.
-func (r *Result) overspent() *records.Record {
+func (r *Result) firstOverLimit() *records.Record {
 	s := r.solver()
 	defer r.solvers.Put(s)
 	total := 0

@@ -72,7 +72,7 @@ func (s *solver) isolate(n *node) *node {
 		return n
 	}
 	s.collect(&s.scratch, tieWithin)
-	s.settle(&s.scratch)
+	s.propagate(&s.scratch)
 	return s.scratch.trees[0]
 }
 

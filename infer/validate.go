@@ -8,15 +8,15 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// A survivor is a source alternative that becomes a pattern in some modes.
-type survivor struct {
+// An acceptedSource is a source alternative that becomes a pattern in some modes.
+type acceptedSource struct {
 	alternative int
 	modes       types.Modes
 	effects     target.Properties
 }
 
-// admit decides which typed alternatives become patterns, and checks those that do.
-func (s *solver) admit() {
+// validate decides which typed alternatives become patterns, and checks those that do.
+func (s *solver) validate() {
 	if !s.ok() {
 		return
 	}
@@ -47,7 +47,7 @@ func (s *solver) admit() {
 		s.checkNames(source, result)
 		s.requireModes(both.listed, source, result)
 		if modes := both.listed & both.live; modes != 0 || both.listed == 0 {
-			s.survivors = append(s.survivors, survivor{i, max(modes, 1), both.effects})
+			s.accepted = append(s.accepted, acceptedSource{i, max(modes, 1), both.effects})
 			s.checkMatchable(source, max(modes, 1))
 		} else {
 			s.drop(NoMode, source, i)
@@ -57,7 +57,7 @@ func (s *solver) admit() {
 			}
 		}
 	}
-	if len(s.survivors) > 0 {
+	if len(s.accepted) > 0 {
 		s.checkEmittable(result)
 		s.checkPredicates()
 		if o := s.badDefault; o != nil {

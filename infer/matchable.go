@@ -59,7 +59,7 @@ func (s *solver) checkMatchedNode(n *node, repeats bool) {
 	if repeats {
 		return
 	}
-	s.rearranges = s.rearranges || lopsided(n)
+	s.rearranges = s.rearranges || hasMixedTypes(n)
 	const matchable = target.IsValueType | target.IsRegisterClass | target.IsClassByMode | target.IsRegisterOperand |
 		target.IsPointerClass | target.IsSubRegIndex | target.IsRegister | target.IsCondCode
 	switch {
@@ -93,22 +93,22 @@ func (s *solver) checkMatchedNode(n *node, repeats bool) {
 // That starts from nothing, without casts, names or register classes, and so can fail on a pattern
 // whose types are not legal.
 //
-// A matcher then overwrites one node after another with its final type, and settles after each.
-// If the first settling leaves room for every final type, those are a solution that no later
+// A matcher then overwrites one node after another with its final type, and propagates after each.
+// If the first propagation leaves room for every final type, those are a solution that no later
 // narrowing can lose, and that quadratic part is skipped.
 func (s *solver) inferAgain(source *node, modes types.Modes) {
 	size, steps := s.size, len(s.steps)
-	s.blind, s.relatedPointer = true, false
-	if blank := s.settleBlank(source); s.relatedPointer || !s.leavesRoom(blank) {
+	s.reinferring, s.relatedPointer = true, false
+	if blank := s.inferBlank(source); s.relatedPointer || !s.leavesRoom(blank) {
 		if !s.t.Release.SplitsModes {
 			modes = 1 // one pass serves them all
 		}
 		for mode := range modes.All() {
 			s.size = size
-			s.overwriteAll(s.settleBlank(source), mode)
+			s.overwriteAll(s.inferBlank(source), mode)
 		}
 	}
-	s.blind, s.size = false, size
+	s.reinferring, s.size = false, size
 	if s.ok() {
 		s.steps = s.steps[:steps]
 	} else {
@@ -116,10 +116,10 @@ func (s *solver) inferAgain(source *node, modes types.Modes) {
 	}
 }
 
-func (s *solver) settleBlank(source *node) *node {
+func (s *solver) inferBlank(source *node) *node {
 	blank := s.blankCopy(source)
 	s.scratch = side{trees: append(s.scratch.trees[:0], blank), named: s.scratch.named[:0]}
-	s.settle(&s.scratch)
+	s.propagate(&s.scratch)
 	return blank
 }
 
@@ -159,14 +159,14 @@ func (s *solver) overwriteAll(blank *node, mode types.Mode) {
 			}
 			if s.ok() && !s.algebra.Equal(n.types[i], d) {
 				s.assign(variable{n, i}, d, d, cause{reason: Copied, at: n, from: variable{n.from, i}})
-				s.settle(&s.scratch)
+				s.propagate(&s.scratch)
 			}
 		}
 	})
 }
 
 func (s *solver) checkLiteralSize(n *node) {
-	for _, each := range s.survivors {
+	for _, each := range s.accepted {
 		for mode := range each.modes.All() {
 			if vt := s.t.Types.Entries(n.types[0]).In(mode).Min(); !s.t.HasFixedSize(vt) {
 				s.fail(Malformed, n, "%s cannot emit a literal of the type %s, which has no fixed size", s.t.Release, s.t.Types.Info(vt).Name)

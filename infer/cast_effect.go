@@ -9,8 +9,8 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// A Trial is what imagined casts do to one record.
-type Trial struct {
+// A CastEffect is what imagined casts do to one record.
+type CastEffect struct {
 	Record *records.Record
 	// Failure is the record's fault or the loss of its whole pattern under the casts, or nil.
 	Failure *Failure
@@ -26,34 +26,34 @@ type Trial struct {
 	IdlesBitconvert bool
 }
 
-// Try solves instructions and Pats with and without some casts. It is much cheaper than a [Result.Solve]
+// TryCasts solves instructions and Pats with and without some casts. It is much cheaper than a [Result.Solve]
 // for each. The fragments must be all whose text the casts touch, directly or through other fragments;
 // one that the casts break is yielded first.
-func (r *Result) Try(casts []Cast, fragments, patterns []*records.Record) iter.Seq[Trial] {
-	return func(yield func(Trial) bool) {
+func (r *Result) TryCasts(casts []Cast, fragments, patterns []*records.Record) iter.Seq[CastEffect] {
+	return func(yield func(CastEffect) bool) {
 		s := r.solver()
 		defer func() {
 			s.casts = nil
 			r.solvers.Put(s)
 		}()
 		altered, broken := r.libraryWith(s, casts, fragments)
-		if broken != nil && !yield(Trial{Record: broken.Record, Failure: broken, Changed: true}) {
+		if broken != nil && !yield(CastEffect{Record: broken.Record, Failure: broken, Changed: true}) {
 			return
 		}
 		var before, after outline
 		for _, record := range patterns {
-			trial := Trial{Record: record}
+			effect := CastEffect{Record: record}
 			s.library, s.casts = r.library, nil
 			s.solveAlone(record, &before)
 			s.library, s.casts = altered, casts
 			if f := s.solveAlone(record, &after); f != nil {
-				trial.Failure = s.snapshot().failure(f)
+				effect.Failure = s.snapshot().failure(f)
 			}
-			trial.Changed = !slices.EqualFunc(before.domains, after.domains, s.algebra.Equal) || before.survivors != after.survivors
-			trial.LosesMode = before.live&^after.live != 0
-			trial.VectorConstant = after.vectorConstants > before.vectorConstants
-			trial.BreaksIntrinsic, trial.IdlesBitconvert = after.misfits > before.misfits, after.bitconverts < before.bitconverts
-			if !yield(trial) {
+			effect.Changed = !slices.EqualFunc(before.domains, after.domains, s.algebra.Equal) || before.accepted != after.accepted
+			effect.LosesMode = before.live&^after.live != 0
+			effect.VectorConstant = after.vectorConstants > before.vectorConstants
+			effect.BreaksIntrinsic, effect.IdlesBitconvert = after.misfits > before.misfits, after.bitconverts < before.bitconverts
+			if !yield(effect) {
 				return
 			}
 		}
@@ -81,11 +81,11 @@ func (r *Result) libraryWith(s *solver, casts []Cast, fragments []*records.Recor
 	return s.library, broken
 }
 
-// An outline is as much of a solved record as a trial compares.
+// An outline is as much of a solved record as TryCasts compares.
 type outline struct {
-	domains                    []types.Domain
-	live                       types.Modes
-	survivors, vectorConstants int
+	domains                   []types.Domain
+	live                      types.Modes
+	accepted, vectorConstants int
 	// Of the sources: the intrinsics that break their declarations, and the bitconverts that may change a type.
 	misfits, bitconverts int
 }
@@ -98,7 +98,7 @@ func (s *solver) solveAlone(record *records.Record, o *outline) *fault {
 	} else {
 		s.solve(job{record, s.t.Traits(record).Any(target.IsInstruction)})
 	}
-	*o = outline{domains: o.domains[:0], live: types.AllModes, survivors: len(s.survivors)}
+	*o = outline{domains: o.domains[:0], live: types.AllModes, accepted: len(s.accepted)}
 	if s.ok() || s.fault.kind == Ambiguous {
 		for _, tree := range slices.Concat(s.source.trees, s.result.trees) {
 			tree.walk(func(n *node) { o.add(s.t.Types, n) })
@@ -109,7 +109,7 @@ func (s *solver) solveAlone(record *records.Record, o *outline) *fault {
 			tree.walk(func(n *node) { s.countInSource(o, n) })
 		}
 	}
-	if s.ok() && len(s.survivors) == 0 && len(s.drops) > 0 {
+	if s.ok() && len(s.accepted) == 0 && len(s.drops) > 0 {
 		return s.drops[0]
 	}
 	return s.fault

@@ -4,7 +4,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 )
 
-// A side is trees that are settled together: the alternatives of a source, or a result.
+// A side is trees that are typed together: the alternatives of a source, or a result.
 type side struct {
 	trees       []*node
 	named       []namedNode
@@ -90,10 +90,10 @@ func (s *solver) collectName(sd *side, n *node, how tying) {
 	sd.named = append(sd.named, named)
 }
 
-// settle sweeps a side until nothing changes. The names come last in a sweep, so that seeds act first.
-func (s *solver) settle(sd *side) {
+// propagate sweeps a side until nothing changes. The names come last in a sweep, so that seeds act first.
+func (s *solver) propagate(sd *side) {
 	for s.changed = true; s.changed && s.ok(); {
-		s.changed, s.restless = false, restless{}
+		s.changed, s.nonTerminating = false, nonTerminating{}
 		for i, tree := range sd.trees {
 			s.visit(tree)
 			if sd.bitconverts && s.ok() {
@@ -104,16 +104,16 @@ func (s *solver) settle(sd *side) {
 			s.tieNames(sd)
 		}
 	}
-	if n := s.restless.node; n != nil {
+	if n := s.nonTerminating.node; n != nil {
 		s.fail(Malformed, n, "in some mode no type here fits the type that a constraint of %s names, and llvm-tblgen never finishes on that", n.label()).
-			declaredBy(s.restless.constraint.Record)
+			declaredBy(s.nonTerminating.constraint.Record)
 	}
 }
 
 func (s *solver) tieNames(sd *side) {
 	for _, named := range sd.named {
 		n, origin := named.node, named.origin
-		if origin == nil || quiet(n.types[0], origin.types[0]) {
+		if origin == nil || narrowsNothing(n.types[0], origin.types[0]) {
 			continue
 		}
 		// A class at the root may reinterpret its register, as a pattern for a free bitconvert does.
