@@ -6,6 +6,7 @@
 package tdparse
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -62,6 +63,23 @@ func (u *Unit) Included(inc *Include) *Unit {
 		return nil
 	}
 	return u.includes[inc.Index].unit
+}
+
+// Units yields u and each unit that it includes among its statements, at any depth, in the order of inclusion.
+func (u *Unit) Units() iter.Seq[*Unit] {
+	return func(yield func(*Unit) bool) { u.yieldUnits(yield) }
+}
+
+func (u *Unit) yieldUnits(yield func(*Unit) bool) bool {
+	if !yield(u) {
+		return false
+	}
+	for _, inc := range u.Tree().includes {
+		if inner := u.Included(inc); inner != nil && !inner.yieldUnits(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // Files returns each file that was read, once, in the order of first inclusion.
