@@ -179,7 +179,7 @@ func (s *solver) instructionsOf(result *node) []flagged {
 			found = append(found, flagged{n.sym.Record, n.sym.Instruction.Flags, n.sym.Instruction.UnsetFlags})
 		}
 	})
-	return append(s.kept.take(len(found))[:0], found...)
+	return append(s.kept.Take(len(found))[:0], found...)
 }
 
 // Target returns the backend, or nil if the records define none that can be typed.

@@ -192,7 +192,7 @@ func (s *solver) typeFragment(f *fragment) {
 	s.strict = false
 	s.collect(&s.source, tieWithin)
 	s.propagate(&s.source)
-	f.trees, f.results = s.arena.operands.take(len(s.source.trees)), 0
+	f.trees, f.results = s.arena.operands.Take(len(s.source.trees)), 0
 	for i, tree := range s.source.trees {
 		f.trees[i], f.results = tree, max(f.results, len(tree.types))
 	}

@@ -110,7 +110,7 @@ func (s *solver) inlineUse(use *node, inPlace bool) {
 	}
 	in := instance{fragment: f, use: use, arguments: use.operands, alone: inPlace && len(f.trees) == 1}
 	if f.copiesOperands {
-		in.arguments = s.arena.operands.take(len(use.operands))
+		in.arguments = s.arena.operands.Take(len(use.operands))
 		for i, argument := range use.operands {
 			in.arguments[i] = s.clone(argument)
 		}

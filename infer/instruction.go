@@ -5,7 +5,7 @@ import "github.com/tdinfer/tdinfer/infer/target"
 // solveInstruction types an instruction's own pattern. Its source is the value of the first tree,
 // and its result is the instruction applied to the inputs in the order of its operands.
 func (s *solver) solveInstruction(sym *target.Symbol) {
-	trees := s.readTrees(s.arena.operands.take(len(sym.Instruction.Pattern))[:0], sym.Instruction.Pattern, "Pattern", inInstruction)
+	trees := s.readTrees(s.arena.operands.Take(len(sym.Instruction.Pattern))[:0], sym.Instruction.Pattern, "Pattern", inInstruction)
 	for _, tree := range trees {
 		if len(tree.types) > 0 {
 			s.fail(Malformed, tree, "%s has a result, so an instruction's pattern must assign it with set", tree.label())

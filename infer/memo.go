@@ -94,7 +94,7 @@ func (m *Memo) keep(key records.Fingerprint, o outcome) {
 
 func (s *solver) revive(p pass) outcome {
 	o := p.outcome
-	o.instructions = append(s.kept.take(len(p.names))[:0], p.instructions...)
+	o.instructions = append(s.kept.Take(len(p.names))[:0], p.instructions...)
 	for i, name := range p.names {
 		o.instructions[i].Record = s.t.Records.Def(name)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/slab"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -192,8 +193,8 @@ type exporter struct {
 	mode  types.Mode
 	plain map[types.Domain]plainType
 
-	nodes    slab[Node]
-	operands slab[*Node]
+	nodes    slab.Slab[Node]
+	operands slab.Slab[*Node]
 }
 
 // plainType is the Domains and Types of all nodes with one result of one type.
@@ -211,8 +212,8 @@ func (e *exporter) export(n *node) *Node {
 		out = &Node{Domains: slices.Clone(n.types), Operands: make([]*Node, len(n.operands))}
 		e.seen[n] = out
 	} else {
-		out = &e.nodes.take(1)[0]
-		out.Operands = e.operands.take(len(n.operands))
+		out = e.nodes.New()
+		out.Operands = e.operands.Take(len(n.operands))
 		e.project(n, out)
 	}
 	out.Kind, out.Record, out.Value, out.Name, out.t, out.site = n.kind, n.record(), n.value, n.name, e.s.t, n.site

@@ -25,13 +25,13 @@ func (s *solver) solvePat() bool {
 	if dag, ok := matched.(*records.Dag); ok && s.t.Disabled(dag) {
 		return false
 	}
-	source := s.readTrees(s.arena.operands.take(1)[:0], []records.Value{matched}, "PatternToMatch", inSource)
+	source := s.readTrees(s.arena.operands.Take(1)[:0], []records.Value{matched}, "PatternToMatch", inSource)
 	emitted := s.record.List("ResultInstrs")
 	if len(emitted) == 0 {
 		s.requireFields("ResultInstrs")
 		return !s.ok()
 	}
-	result := s.readTrees(s.arena.operands.take(len(emitted))[:0], emitted, "ResultInstrs", inResult)
+	result := s.readTrees(s.arena.operands.Take(len(emitted))[:0], emitted, "ResultInstrs", inResult)
 	if len(result) > 1 {
 		s.fail(Malformed, result[1], "a pattern can have only one result tree")
 	}

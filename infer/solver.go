@@ -6,6 +6,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/slab"
 )
 
 // A solver types one record at a time. Each goroutine has its own.
@@ -16,8 +17,8 @@ type solver struct {
 	algebra  *types.Algebra
 	library  library
 	arena    arena
-	exporter *exporter     // for patterns
-	kept     slab[flagged] // for outcomes; never reset
+	exporter *exporter          // for patterns
+	kept     slab.Slab[flagged] // for outcomes; never reset
 
 	fingerprints *records.FingerprintReader // for a Memo
 

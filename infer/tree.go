@@ -4,6 +4,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/slab"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -144,38 +145,28 @@ func (at site) span() source.Span {
 	return at.argSpan()
 }
 
-// A slab hands out slices from a chunk that can be used again.
-type slab[T any] struct {
-	chunk []T
-	used  int
-}
-
-// take returns n elements, which hold whatever they held before a reset.
-func (s *slab[T]) take(n int) []T {
-	if s.used+n > len(s.chunk) {
-		s.chunk, s.used = make([]T, max(n, min(2*len(s.chunk), 2048), 4)), 0
-	}
-	s.used += n
-	return s.chunk[s.used-n : s.used : s.used]
-}
-
 // An arena holds the trees of one record, so that solving allocates nothing.
 type arena struct {
-	nodes    slab[node]
-	operands slab[*node]
-	domains  slab[types.Domain]
-	calls    slab[call]
+	nodes    slab.Slab[node]
+	operands slab.Slab[*node]
+	domains  slab.Slab[types.Domain]
+	calls    slab.Slab[call]
 }
 
-func (a *arena) reset() { a.nodes.used, a.operands.used, a.domains.used, a.calls.used = 0, 0, 0, 0 }
+func (a *arena) reset() {
+	a.nodes.Reset()
+	a.operands.Reset()
+	a.domains.Reset()
+	a.calls.Reset()
+}
 
 // newNode returns a node with unknown results. The caller must fill in every operand.
 func (s *solver) newNode(kind NodeKind, sym *target.Symbol, results, operands int, at site) *node {
 	s.grow(results + operands)
-	n := &s.arena.nodes.take(1)[0]
+	n := s.arena.nodes.New()
 	*n = node{}
 	n.kind, n.sym, n.site = kind, sym, at
-	n.types, n.operands = s.arena.domains.take(results), s.arena.operands.take(operands)
+	n.types, n.operands = s.arena.domains.Take(results), s.arena.operands.Take(operands)
 	for i := range n.types {
 		n.types[i] = types.Unknown
 	}
@@ -185,10 +176,10 @@ func (s *solver) newNode(kind NodeKind, sym *target.Symbol, results, operands in
 // copyNode returns a copy of n alone. The caller must fill in every operand.
 func (s *solver) copyNode(n *node) *node {
 	s.grow(len(n.types) + len(n.operands))
-	c := &s.arena.nodes.take(1)[0]
+	c := s.arena.nodes.New()
 	*c = *n
 	c.placed, c.shared, c.from, c.use = false, false, n, nil
-	c.types, c.operands = s.arena.domains.take(len(n.types)), s.arena.operands.take(len(n.operands))
+	c.types, c.operands = s.arena.domains.Take(len(n.types)), s.arena.operands.Take(len(n.operands))
 	for i, d := range n.types {
 		c.types[i] = d
 		if s.tracing && d != types.Unknown {
@@ -217,7 +208,7 @@ func (s *solver) addCall(n *node, f *fragment) {
 			return
 		}
 	}
-	c := &s.arena.calls.take(1)[0]
+	c := s.arena.calls.New()
 	c.fragment, c.inner = f, n.calls
 	n.calls = c
 }

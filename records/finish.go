@@ -135,7 +135,7 @@ func (x *evaluator) store(b *builder, record *Record) {
 		}
 	}
 	x.spend(8 + count + len(b.states)/8)
-	record.layout, record.base, record.own = b.layout, b.base, x.valueSlab.take(count)
+	record.layout, record.base, record.own = b.layout, b.base, x.valueSlab.Take(count)
 	next := 0
 	for slot, state := range b.states {
 		if state&changed != 0 || slot >= maskedSlots {

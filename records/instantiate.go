@@ -75,7 +75,7 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 		return known.record
 	}
 
-	made := &instance{form: f, args: x.valueSlab.take(len(args)), origin: origin{node: f.node}}
+	made := &instance{form: f, args: x.valueSlab.Take(len(args)), origin: origin{node: f.node}}
 	made.record = x.newRecord(&made.origin)
 	copy(made.args, args)
 	made.record.number = x.takeNumber()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/slab"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -70,9 +71,9 @@ type registry struct {
 	undo         []func()
 	fingerprints *Fingerprints // nil until asked for
 
-	symbolSlab slab[symbol]
-	recordSlab slab[Record]
-	valueSlab  slab[Value]
+	symbolSlab slab.Slab[symbol]
+	recordSlab slab.Slab[Record]
+	valueSlab  slab.Slab[Value]
 }
 
 func newRegistry(resumable bool) *registry {
@@ -91,29 +92,6 @@ func newRegistry(resumable bool) *registry {
 		seen:         map[string]bool{},
 		resumable:    resumable,
 	}
-}
-
-// A slab hands out parts of larger allocations, for what lives as long as the records.
-type slab[T any] struct{ free []T }
-
-func (s *slab[T]) take(n int) []T {
-	const size = 1024
-	if n > len(s.free) {
-		if n > size/8 {
-			return make([]T, n)
-		}
-		s.free = make([]T, size)
-	}
-	part := s.free[:n:n]
-	s.free = s.free[n:]
-	return part
-}
-
-func (s *slab[T]) one(alone bool) *T {
-	if alone {
-		return new(T)
-	}
-	return &s.take(1)[0]
 }
 
 // overwrite sets a place, in a way that rollBack can undo.
@@ -147,7 +125,7 @@ func (g *registry) symbol(text string) *symbol {
 func (g *registry) intern(text string) *symbol {
 	s := g.symbol(text)
 	if s == nil {
-		s = &g.symbolSlab.take(1)[0]
+		s = g.symbolSlab.New()
 		s.text, s.hash = text, hashText(text)
 		g.symbols.add(s.hash, s)
 	}
@@ -191,7 +169,7 @@ func (g *registry) takeNumber() int32 {
 }
 
 func (g *registry) newRecord(from *origin) *Record {
-	record := &g.recordSlab.take(1)[0]
+	record := g.recordSlab.New()
 	record.origin, record.id, record.number = from, -1, -1
 	return record
 }
@@ -269,7 +247,7 @@ func (g *registry) rollBack(to mark) {
 
 // startSlabs keeps later objects out of the slabs of earlier ones, which would keep them alive after a rollBack.
 func (g *registry) startSlabs() {
-	g.symbolSlab.free, g.recordSlab.free, g.valueSlab.free = nil, nil, nil
+	g.symbolSlab, g.recordSlab, g.valueSlab = slab.Slab[symbol]{}, slab.Slab[Record]{}, slab.Slab[Value]{}
 }
 
 // push is append for long lists, which append would grow by only a quarter at a time.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/slab"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -133,21 +134,21 @@ func isUnset(v Value) bool {
 
 func (x *evaluator) newList(elem *valueType, items []Value) *List {
 	x.checkLength(len(items))
-	list := x.passing.lists.one(x.resumable)
+	list := newPassing(x, &x.passing.lists)
 	list.Items, list.elem, list.traits = items, elem, x.combine(traits{}, items)
 	return list
 }
 
 func (x *evaluator) newDag(syntax *tdparse.Dag, operator Value, args []Value) *Dag {
 	x.checkLength(len(args))
-	dag := x.passing.dags.one(x.resumable)
+	dag := newPassing(x, &x.passing.dags)
 	dag.Operator, dag.Args, dag.syntax, dag.traits = operator, args, syntax, x.combine(traitsOf(operator), args)
 	return dag
 }
 
 func (x *evaluator) newString(text string, code bool) *String {
 	x.spend(2 + len(text)/16)
-	s := x.passing.strings.one(x.resumable)
+	s := newPassing(x, &x.passing.strings)
 	s.Text, s.Code = text, code
 	return s
 }
@@ -156,14 +157,21 @@ func (x *evaluator) newValues(n int) []Value {
 	if x.resumable {
 		return make([]Value, n)
 	}
-	return x.passing.values.take(n)
+	return x.passing.values.Take(n)
+}
+
+func newPassing[T any](x *evaluator, from *slab.Slab[T]) *T {
+	if x.resumable {
+		return new(T)
+	}
+	return from.New()
 }
 
 // passingSlabs hold values of which many are soon garbage. One run ends before that matters,
 // but an Expander would keep it, so there each value is allocated alone.
 type passingSlabs struct {
-	lists   slab[List]
-	dags    slab[Dag]
-	strings slab[String]
-	values  slab[Value]
+	lists   slab.Slab[List]
+	dags    slab.Slab[Dag]
+	strings slab.Slab[String]
+	values  slab.Slab[Value]
 }

@@ -5,7 +5,7 @@ import "github.com/tdinfer/tdinfer/tdparse/diag"
 func (p *parser) def() Stmt {
 	first := p.span()
 	p.next()
-	def := p.defs.new()
+	def := p.defs.New()
 	def.Name = p.objectName()
 	def.Parents = p.parentList()
 	body, sound := p.recordBody()
@@ -19,7 +19,7 @@ func (p *parser) def() Stmt {
 func (p *parser) defm() Stmt {
 	first := p.span()
 	p.next()
-	defm := p.defms.new()
+	defm := p.defms.New()
 	defm.Name = p.objectName()
 	if p.tok != tColon {
 		p.expected("':' and a multiclass")
@@ -143,7 +143,7 @@ func (p *parser) item() {
 	case p.tok == tIdent && p.peek(1) == tEqual:
 		p.fail(diag.New(diag.Syntax, first, "%s needs 'let' before it to set a field, or a type to declare one", describe(p.tok, first)))
 	case p.tok == tIdent || p.tok.startsField():
-		field := p.fields.new()
+		field := p.fields.New()
 		field.Keyword = p.accept(tField)
 		decl := p.typedName()
 		p.finish()
@@ -158,7 +158,7 @@ func (p *parser) item() {
 
 // letItem reads `Name = Value`, where a range of bits may follow the name in the given brackets.
 func (p *parser) letItem(open, end token, what string) *LetItem {
-	item := p.letItems.new()
+	item := p.letItems.New()
 	first := p.span()
 	item.Name = p.ident("the name of a field")
 	if p.tok == tIdent { // `append` and `prepend` are not keywords: alone, each names a field
@@ -179,7 +179,7 @@ func (p *parser) letItem(open, end token, what string) *LetItem {
 }
 
 func (p *parser) typ() *Type {
-	t := p.types.new()
+	t := p.types.New()
 	first, keyword := p.span(), p.tok
 	switch keyword {
 	case tBit:

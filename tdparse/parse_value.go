@@ -26,7 +26,7 @@ func (p *parser) valueIn(m mode) Expr {
 			v = p.paste(first, v)
 		case p.tok == tDot:
 			p.next()
-			sel := p.selects.new()
+			sel := p.selects.New()
 			sel.Value, sel.Field = v, p.ident("the name of a field")
 			sel.Span, v = p.since(first), sel
 		case p.tok == tLBracket:
@@ -49,13 +49,13 @@ func (p *parser) operand() Expr {
 		if p.tok == tLess {
 			return p.classRef(Ident{first})
 		}
-		id := p.idents.new()
+		id := p.idents.New()
 		id.Span = first
 		return id
 	case tInt:
 		return p.integer()
 	case tTrue, tFalse:
-		n := p.ints.new()
+		n := p.ints.New()
 		n.Span = first
 		if p.tok == tTrue {
 			n.Value = 1
@@ -71,7 +71,7 @@ func (p *parser) operand() Expr {
 	case tString:
 		return p.stringLiteral()
 	case tCode:
-		s := p.strings.new()
+		s := p.strings.New()
 		*s = String{Span: first, Value: p.text[p.start+len("[{") : p.end-len("}]")], Code: true}
 		p.next()
 		return s
@@ -79,7 +79,7 @@ func (p *parser) operand() Expr {
 		p.next()
 		return &Unset{first}
 	case tLBracket:
-		list := p.listNodes.new()
+		list := p.listNodes.New()
 		list.Elems = p.elements(tRBracket, "',' or ']'")
 		if p.tok == tLess {
 			list.Elem = p.typeArgument()
@@ -102,7 +102,7 @@ func (p *parser) operand() Expr {
 }
 
 func (p *parser) integer() *Int {
-	n := p.ints.new()
+	n := p.ints.New()
 	n.Span = p.span()
 	var err error
 	var unsigned uint64
@@ -128,7 +128,7 @@ func (p *parser) checkNumber(err error) {
 }
 
 func (p *parser) stringLiteral() *String {
-	s := p.strings.new()
+	s := p.strings.New()
 	s.Span, s.Value = p.span(), unquote(p.spelling())
 	p.next()
 	if p.tok == tString {
@@ -156,7 +156,7 @@ func (p *parser) elements(end token, what string) []Expr {
 
 // classRef reads the arguments, if any, that follow the name of a class.
 func (p *parser) classRef(name Ident) *ClassRef {
-	ref := p.classRefs.new()
+	ref := p.classRefs.New()
 	ref.Span, ref.Name = name.Span, name
 	if p.tok != tLess {
 		return ref
@@ -200,7 +200,7 @@ func (p *parser) namedArg(name Expr) *NamedArg {
 }
 
 func (p *parser) dag() *Dag {
-	dag, open, mark := p.dags.new(), p.span(), p.dagArgs.mark()
+	dag, open, mark := p.dags.New(), p.span(), p.dagArgs.mark()
 	p.descend()
 	p.next()
 	if !p.atDagOperator() {
@@ -249,7 +249,7 @@ func (p *parser) dagArg() DagArg {
 }
 
 func (p *parser) bang() *Bang {
-	bang, first := p.bangs.new(), p.span()
+	bang, first := p.bangs.New(), p.span()
 	bang.Name = p.spelling()[len("!"):]
 	p.next()
 	if p.tok == tLess {
@@ -301,7 +301,7 @@ func (p *parser) switchArms() []Expr {
 }
 
 func (p *parser) paste(first source.Span, left Expr) *Paste {
-	paste := p.pastes.new()
+	paste := p.pastes.New()
 	p.next()
 	paste.Left, paste.Doubled = left, p.accept(tPaste)
 	if p.tok != tColon && p.tok != tSemicolon && p.tok != tLBrace {
