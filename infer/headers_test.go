@@ -2,7 +2,6 @@ package infer_test
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -59,6 +58,7 @@ func TestRulesOf23(t *testing.T) {
 
 // The backends lose the first operand of SUBREG_TO_REG, as they did in LLVM 23.
 func TestBackendsOf22KeepTheirTypesAs23(t *testing.T) {
+	tdtest.FullOnly(t)
 	tree := tdtest.Tree(t, "llvm22")
 	written := regexp.MustCompile(`\(SUBREG_TO_REG\s*\(\w+ \d\),`)
 	printed := regexp.MustCompile(`(\(SUBREG_TO_REG\S*( \S+ })+) \d:{[^}]*},`)
@@ -67,11 +67,7 @@ func TestBackendsOf22KeepTheirTypesAs23(t *testing.T) {
 		if b.Err() != nil || b.Types.Target().Release.String() != release {
 			t.Fatalf("want a pass as %s, got %v", release, b.Err())
 		}
-		var lines []string
-		for p := range b.Types.Patterns() {
-			lines = append(lines, fmt.Sprintf("%s -> %s", p.Source, p.Result))
-		}
-		return normalized(strings.Split(anonymous.ReplaceAllString(strings.Join(lines, "\n"), "anonymous"), "\n"))
+		return normalized(strings.SplitAfter(outcomeOf(b), "\n"))
 	}
 	for _, name := range []string{"BPF", "LoongArch", "WebAssembly"} {
 		t.Run(name, func(t *testing.T) {
@@ -80,7 +76,7 @@ func TestBackendsOf22KeepTheirTypesAs23(t *testing.T) {
 				files.SetOverlay(path, written.ReplaceAllString(string(must(os.ReadFile(path))), "(SUBREG_TO_REG"))
 			}
 			root := filepath.Join(dir, name+".td")
-			want := normalized(strings.Split(printed.ReplaceAllString(typed(t, root, nil, "LLVM 22"), "$1"), "\n"))
+			want := normalized(strings.SplitAfter(printed.ReplaceAllString(typed(t, root, nil, "LLVM 22"), "$1"), "\n"))
 			if got := typed(t, root, files, "LLVM 23"); got != want {
 				t.Errorf("as LLVM 23:\n%.2000s\nas LLVM 22:\n%.2000s", got, want)
 			}

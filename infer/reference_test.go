@@ -1,9 +1,9 @@
 package infer_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,27 +12,61 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/sebdah/goldie/v2"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/internal/conformance"
+	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
-// TestRules holds each small case to its expectation, and to llvm-tblgen's verdict and types.
+// preludeRelease is the release that the built-in prelude follows.
+const preludeRelease = 22
+
+func ruleCases() []txtar.File {
+	var cases []txtar.File
+	for _, path := range must(filepath.Glob("testdata/*.txtar")) {
+		cases = append(cases, must(txtar.ParseFile(path)).Files...)
+	}
+	return cases
+}
+
+// TestRules holds each small case to its expectation and to testdata/rules.golden. It needs no LLVM.
 func TestRules(t *testing.T) {
+	t.Setenv(check.ConfigVariable, "none")
+	opts := check.Options{IncludeDirs: []string{"testdata"}, Defines: []string{"MODE_PREDICATES"}, Cache: new(tdparse.Cache)}
+	var outcomes txtar.Archive
+	for _, file := range ruleCases() {
+		b := must(check.File(t.Context(), writeRoot(t, string(file.Data)), opts))
+		t.Run(file.Name, func(t *testing.T) { checkExpectation(t, b, string(file.Data), preludeRelease) })
+		outcomes.Files = append(outcomes.Files, txtar.File{Name: file.Name, Data: []byte(portable(outcomeOf(b)))})
+	}
+	goldie.New(t).Assert(t, "rules", txtar.Format(&outcomes))
+}
+
+// TestRulesAgainstReference holds the cases, on LLVM's headers, to their expectations and to
+// llvm-tblgen's verdict and types. It also holds testdata/rules.golden to llvm-tblgen.
+func TestRulesAgainstReference(t *testing.T) {
+	golden := must(txtar.ParseFile("testdata/rules.golden")).Files
 	for _, release := range []int{14, 15, 16, 19, 21, 22} {
 		t.Run(strconv.Itoa(release), func(t *testing.T) {
-			tblgen := tdtest.Program(t, "llvm-tblgen", release)
-			opts := caseOptions(t, release)
-			for _, path := range must(filepath.Glob("testdata/*.txtar")) {
-				for _, file := range must(txtar.ParseFile(path)).Files {
-					t.Run(file.Name, func(t *testing.T) {
-						t.Parallel()
-						root := writeRoot(t, string(file.Data))
-						b := must(check.File(t.Context(), root, opts))
-						checkExpectation(t, b, string(file.Data), release)
-						compareWithReference(t, b, tblgen, opts)
-					})
-				}
+			if release != preludeRelease {
+				tdtest.FullOnly(t)
+			}
+			tblgen, opts := tdtest.Program(t, "llvm-tblgen", release), caseOptions(t, release)
+			for i, file := range ruleCases() {
+				t.Run(file.Name, func(t *testing.T) {
+					t.Parallel()
+					b := must(check.File(t.Context(), writeRoot(t, string(file.Data)), opts))
+					checkExpectation(t, b, string(file.Data), release)
+					theirs, stderr := referenceOutcome(t, tblgen, b.Root, opts)
+					if ours := outcomeOf(b); ours != theirs {
+						t.Errorf("llvm-tblgen:\n%s%.600s\ntdinfer:\n%s%v", theirs, stderr, ours, b.Err())
+					}
+					if release == preludeRelease && string(golden[i].Data) != portable(theirs) {
+						t.Errorf("llvm-tblgen:\n%s\nrules.golden:\n%s", portable(theirs), golden[i].Data)
+					}
+				})
 			}
 		})
 	}
@@ -55,7 +89,7 @@ func caseOptions(t *testing.T, release int) check.Options {
 			t.Fatal(err)
 		}
 	}
-	opts := check.Options{IncludeDirs: []string{"testdata", blanks, headers}}
+	opts := check.Options{IncludeDirs: []string{must(filepath.Abs("testdata")), blanks, headers}, Cache: new(tdparse.Cache)}
 	if release >= 22 {
 		opts.Defines = []string{"MODE_PREDICATES"}
 	} else if release >= 17 {
@@ -84,40 +118,44 @@ func checkExpectation(t *testing.T, b *check.Backend, text string, release int) 
 }
 
 var (
-	patternComment = regexp.MustCompile(`// Src: (.*) - Complexity = -?\d+\s+// Dst: (.*)`)
-	anonymous      = regexp.MustCompile(`anonymous_\d+`)
+	patternComment  = regexp.MustCompile(`// Src: (.*) - Complexity = -?\d+\s+// Dst: (.*)`)
+	intrinsicNumber = regexp.MustCompile(`(\(intrinsic_\w+(?::\{[^}]*\})* )\d+:`)
+	anonymous       = regexp.MustCompile(`anonymous_\d+`)
 )
 
-func compareWithReference(t *testing.T, b *check.Backend, tblgen string, opts check.Options) {
-	cmd := exec.Command(tblgen, "-gen-dag-isel", b.Root)
-	for _, dir := range opts.IncludeDirs {
-		cmd.Args = append(cmd.Args, "-I", dir)
+const rejected = "rejected\n"
+
+// outcomeOf returns a backend's typed patterns, or rejected.
+func outcomeOf(b *check.Backend) string {
+	if b.Err() != nil {
+		return rejected
 	}
-	for _, name := range opts.Defines {
-		cmd.Args = append(cmd.Args, "-D"+name)
-	}
-	var complaints strings.Builder
-	cmd.Stderr, cmd.Env = &complaints, append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
-	out, err := cmd.Output()
-	if (err == nil) != (b.Err() == nil) {
-		t.Fatalf("llvm-tblgen: %v %.600s\ntdinfer: %v", err, complaints.String(), b.Err())
-	}
-	if err != nil {
-		return
-	}
-	var theirs, ours []string
-	for _, match := range patternComment.FindAllStringSubmatch(string(out), -1) {
-		theirs = append(theirs, match[1]+" -> "+match[2])
-	}
+	var lines []string
 	for p := range b.Types.Patterns() {
-		ours = append(ours, fmt.Sprintf("%s -> %s", p.Source, p.Result))
+		lines = append(lines, fmt.Sprintf("%s -> %s\n", p.Source, p.Result))
 	}
-	if theirs, ours := normalized(theirs), normalized(ours); theirs != ours {
-		t.Errorf("llvm-tblgen:\n%s\ntdinfer:\n%s", theirs, ours)
-	}
+	return normalized(lines)
 }
+
+// referenceOutcome is outcomeOf for llvm-tblgen.
+func referenceOutcome(t *testing.T, tblgen, root string, opts check.Options) (outcome, stderr string) {
+	out, err := conformance.Tblgen(tblgen).Select(t.Context(), conformance.Input{Root: root, IncludeDirs: opts.IncludeDirs, Defines: opts.Defines})
+	if rejection, ok := errors.AsType[*conformance.Rejection](err); ok {
+		return rejected, rejection.Output
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, match := range patternComment.FindAllStringSubmatch(out, -1) {
+		lines = append(lines, match[1]+" -> "+match[2]+"\n")
+	}
+	return normalized(lines), ""
+}
+
+// portable hides the numbers of intrinsics, which depend on how many the headers define.
+func portable(outcome string) string { return intrinsicNumber.ReplaceAllString(outcome, "${1}ID:") }
 
 func normalized(lines []string) string {
 	slices.Sort(lines)
-	return anonymous.ReplaceAllString(strings.Join(slices.Compact(lines), "\n"), "anonymous")
+	return anonymous.ReplaceAllString(strings.Join(slices.Compact(lines), ""), "anonymous")
 }

@@ -22,6 +22,9 @@ func loadBackend(t testing.TB, tree, root string) *tdparse.Program {
 func TestEveryBackendParses(t *testing.T) {
 	for _, name := range []string{"llvm22", "llvm21", "llvm19", "llvm16", "llvm3.8"} {
 		t.Run(name, func(t *testing.T) {
+			if name != "llvm22" {
+				tdtest.FullOnly(t)
+			}
 			dir := tdtest.Tree(t, name)
 			backends := []string{"BPF/BPF.td"}
 			if name != "llvm3.8" {

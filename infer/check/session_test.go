@@ -185,8 +185,9 @@ func agreesWithColdChecks(t *testing.T, root string, edits int) {
 }
 
 func TestSessionAgreesWithColdChecks(t *testing.T) {
-	t.Run("example", func(t *testing.T) { agreesWithColdChecks(t, "../../examples/bpf/BPF.td", 500) })
+	t.Run("example", func(t *testing.T) { agreesWithColdChecks(t, "../../examples/bpf/BPF.td", tdtest.Count(60, 500)) })
 	t.Run("upstream", func(t *testing.T) {
+		tdtest.FullOnly(t)
 		agreesWithColdChecks(t, filepath.Join(tdtest.Tree(t, "llvm21"), "lib", "Target", "BPF", "BPF.td"), 30)
 	})
 }

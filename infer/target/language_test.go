@@ -98,6 +98,9 @@ func TestLanguageOfEachTblgen(t *testing.T) {
 	for major := 14; major <= 22; major++ {
 		t.Run(fmt.Sprint(major), func(t *testing.T) {
 			t.Parallel()
+			if major != 22 {
+				tdtest.FullOnly(t)
+			}
 			tblgen := tdtest.Program(t, "llvm-tblgen", major)
 			for _, c := range languageCases(t) {
 				command := exec.Command(tblgen)

@@ -1,4 +1,5 @@
 // Package tdtest finds LLVM's programs and source trees for tests, and skips a test that lacks them.
+// With -short it finds none, so that the tests run as on a machine that has Go alone.
 package tdtest
 
 import (
@@ -12,9 +13,36 @@ import (
 	"testing"
 )
 
+// Full reports whether TDINFER_FULL asks for the long run: every release, every tree and more seeds.
+func Full() bool { return os.Getenv("TDINFER_FULL") != "" }
+
+// FullOnly skips a test outside the long run.
+func FullOnly(t testing.TB) {
+	t.Helper()
+	if !Full() {
+		t.Skip("needs TDINFER_FULL=1")
+	}
+}
+
+// Count returns how many random inputs to try.
+func Count(quick, full int) int {
+	if Full() {
+		return full
+	}
+	return quick
+}
+
+func skipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("needs LLVM, which -short leaves out")
+	}
+}
+
 // Program returns the path of one of LLVM's programs, such as llvm-tblgen, for a release.
 func Program(t testing.TB, name string, release int) string {
 	t.Helper()
+	skipIfShort(t)
 	name += "-" + strconv.Itoa(release)
 	path, err := exec.LookPath(name)
 	if err != nil {
@@ -48,6 +76,7 @@ func missing(t testing.TB, release int, what string) {
 // Tree returns the `llvm` folder of a source tree, such as "llvm21", below TDINFER_TREES.
 func Tree(t testing.TB, name string) string {
 	t.Helper()
+	skipIfShort(t)
 	trees := os.Getenv("TDINFER_TREES")
 	if trees == "" {
 		home, _ := os.UserHomeDir() // without a home the tree is not found, and the test says so

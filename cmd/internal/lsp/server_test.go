@@ -20,6 +20,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/parallel"
 	"github.com/tdinfer/tdinfer/tdparse/source"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 const badPattern = "def : Pat<(fadd GPR:$a, GPR:$b), (ADD_rr GPR:$a, GPR:$b)>;\n"
@@ -259,7 +260,7 @@ func TestPublishedDiagnosticsEqualAColdChecks(t *testing.T) {
 		}
 		return last
 	})
-	for seed := range 100 {
+	for seed := range tdtest.Count(15, 100) {
 		_, err := e.Diagnostics(e.ctx, e.path(burst.Example(seed)))
 		must(t, err)
 		files := new(source.Store)
@@ -278,7 +279,7 @@ func TestPublishedDiagnosticsEqualAColdChecks(t *testing.T) {
 	}
 }
 
-func TestMemoryIsLevelAfter500Edits(t *testing.T) {
+func TestMemoryIsLevelAfterManyEdits(t *testing.T) {
 	e := start(t, utf8Capabilities)
 	padding := strings.Repeat("// so that keeping one version of each edit would show\n", 500)
 	texts := map[string]string{instructionFile: e.text(instructionFile) + padding, registerFile: e.text(registerFile) + padding}
@@ -299,10 +300,11 @@ func TestMemoryIsLevelAfter500Edits(t *testing.T) {
 		return stats.HeapAlloc
 	}
 	// A check keeps one solver or two, of a third of this each, as the scheduler has it.
-	// Keeping the text of every edit would take 14 MB.
+	// Keeping the text of every edit would take 2.5 MB, or 14 MB in the long run.
 	const slack = 1 << 20
-	early, late := liveAfter(0, 60), liveAfter(60, 570)
-	t.Logf("%d KiB alive after 60 edits, %d KiB after 570", early>>10, late>>10)
+	warm, last := tdtest.Count(30, 60), tdtest.Count(120, 570)
+	early, late := liveAfter(0, warm), liveAfter(warm, last)
+	t.Logf("%d KiB alive after %d edits, %d KiB after %d", early>>10, warm, late>>10, last)
 	if late > early+slack {
 		t.Error("memory grows")
 	}
