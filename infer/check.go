@@ -68,7 +68,7 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	if len(set.Diagnostics()) > 0 {
 		r.withhold(ctx, len(setup) > 0)
 	}
-	r.setup = merge(r.setup)
+	r.setup = diag.Merge(r.setup)
 	return r, ctx.Err()
 }
 
@@ -201,4 +201,4 @@ func (r *Result) PatternCount() int {
 func (r *Result) Failures() []*Failure { return r.failures }
 
 // TargetDiagnostics returns the faults that belong to no Failure: those of the backend's declarations.
-func (r *Result) TargetDiagnostics() []*diag.Diagnostic { return merge(r.setup) }
+func (r *Result) TargetDiagnostics() []*diag.Diagnostic { return diag.Merge(r.setup) }

@@ -132,34 +132,11 @@ func (p *Program) Garbled() bool {
 
 // Diagnostics waits for all files to be parsed and returns their faults, sorted by place.
 func (p *Program) Diagnostics() []*diag.Diagnostic {
-	type fault struct {
-		span    source.Span
-		message string
-	}
-	var all []*diag.Diagnostic
-	seen := map[fault]bool{}
-	add := func(list []*diag.Diagnostic) {
-		for _, d := range list {
-			if key := (fault{d.Span, d.Message}); !seen[key] {
-				seen[key] = true
-				own := *d // trees outlive the program, and callers may annotate
-				all = append(all, &own)
-			}
-		}
-	}
-	var visit func(*Unit)
-	visit = func(u *Unit) {
-		add(u.Tree().diags)
-		for _, inc := range u.Tree().includes {
-			if inner := u.Included(inc); inner != nil {
-				visit(inner)
-			}
-		}
-	}
-	add(p.diags)
+	all := slices.Clone(p.diags)
 	if !p.exhausted {
-		visit(p.Root)
+		for u := range p.Root.Units() {
+			all = append(all, u.Tree().diags...)
+		}
 	}
-	diag.Sort(all)
-	return all
+	return diag.Merge(all) // copies, since trees outlive the program and callers may annotate
 }

@@ -79,24 +79,13 @@ type findings struct {
 	patterns    int
 }
 
-// A fault is what makes the diagnostics of two backends the same. Each backend reads its files anew.
-type fault struct {
-	path       string
-	start, end uint32
-	message    string
-}
-
-func faultOf(d *diag.Diagnostic) fault {
-	return fault{d.Span.Path(), d.Span.Start, d.Span.End, d.Message}
-}
-
 func (f *findings) add(b *check.Backend) {
-	earlier := map[fault]*diag.Diagnostic{}
+	earlier := map[diag.Key]*diag.Diagnostic{}
 	for _, d := range f.diagnostics {
-		earlier[faultOf(d)] = d
+		earlier[d.Key()] = d
 	}
 	for _, d := range b.Diagnostics() {
-		if same := earlier[faultOf(d)]; same == nil {
+		if same := earlier[d.Key()]; same == nil {
 			f.diagnostics = append(f.diagnostics, new(*d)) // a copy, as its records may grow
 			f.placed = append(f.placed, render.Placed{Diagnostic: d, At: b.PlaceOf(d)})
 		} else if !slices.Equal(same.Records, d.Records) {

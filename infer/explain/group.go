@@ -121,21 +121,17 @@ func (b *backend) leader(f *infer.Failure) *infer.Failure {
 
 // targetDiagnostics returns the faults of declarations, each with the patterns that it blocks.
 func (b *backend) targetDiagnostics() []*diag.Diagnostic {
-	type key struct {
-		span    source.Span
-		message string
-	}
-	blocked := map[key][]*infer.Failure{}
+	blocked := map[diag.Key][]*infer.Failure{}
 	for _, f := range b.result.Failures() {
 		if leader := b.leader(f); leader.Kind == infer.Blocked {
 			for _, d := range b.t.Symbol(leader.Declaration).Faults {
-				blocked[key{d.Span, d.Message}] = append(blocked[key{d.Span, d.Message}], f)
+				blocked[d.Key()] = append(blocked[d.Key()], f)
 			}
 		}
 	}
 	list := b.result.TargetDiagnostics()
 	for i, d := range list {
-		users := slices.DeleteFunc(blocked[key{d.Span, d.Message}], func(f *infer.Failure) bool { return b.inHeader(f.Record.Head()) })
+		users := slices.DeleteFunc(blocked[d.Key()], func(f *infer.Failure) bool { return b.inHeader(f.Record.Head()) })
 		if len(users) == 0 {
 			continue
 		}
