@@ -27,7 +27,7 @@ func (in Input) WithoutUnusedIntrinsics() (Input, error) {
 	}
 	named, headers := map[string]bool{}, map[string]string{}
 	var index *tdparse.Unit
-	eachUnit(b.Program.Root, func(unit *tdparse.Unit) {
+	for unit := range b.Program.Root.Units() {
 		switch path := filepath.ToSlash(unit.File.Path); {
 		case strings.HasSuffix(path, "/llvm/IR/Intrinsics.td"):
 			index = cmp.Or(index, unit)
@@ -38,7 +38,7 @@ func (in Input) WithoutUnusedIntrinsics() (Input, error) {
 				named[name[0]], named[name[1]] = true, true
 			}
 		}
-	})
+	}
 	if index == nil {
 		return in, nil
 	}
@@ -55,13 +55,14 @@ func (in Input) WithoutUnusedIntrinsics() (Input, error) {
 	}
 	var text strings.Builder
 	var copied uint32
-	walk(index.Tree().Stmts, func(node tdparse.Node) {
+	index.Tree().Inspect(func(node tdparse.Node) bool {
 		if unused(node) {
 			at := node.Where()
 			// A statement must remain for a `let ... in`, and each line keeps its number.
 			text.WriteString(index.File.Text[copied:at.Start] + `assert 1, "";` + strings.Repeat("\n", strings.Count(at.Text(), "\n")))
 			copied = at.End
 		}
+		return true
 	})
 	return in.With(index.File.Path, text.String()+index.File.Text[copied:]), nil
 }

@@ -82,18 +82,19 @@ type Mutator struct {
 func NewMutator(b *check.Backend) *Mutator {
 	f := newSiteFinder(b.Records)
 	var headers []*tdparse.Unit
-	eachUnit(b.Program.Root, func(unit *tdparse.Unit) {
+	for unit := range b.Program.Root.Units() {
 		if strings.HasPrefix(unit.File.Path, filepath.Dir(b.Root)+string(filepath.Separator)) {
-			walk(unit.Tree().Stmts, f.inspect)
+			unit.Tree().Inspect(f.inspect)
 		} else {
 			headers = append(headers, unit)
 		}
-	})
+	}
 	for _, unit := range headers {
-		walk(unit.Tree().Stmts, func(node tdparse.Node) {
+		unit.Tree().Inspect(func(node tdparse.Node) bool {
 			if def, ok := node.(*tdparse.Def); ok && def.Name != nil && f.usedIntrinsics[def.Name.Where().Text()] {
-				walk([]*tdparse.Def{def}, f.inspect)
+				tdparse.Inspect(def, f.inspect)
 			}
+			return true
 		})
 	}
 	return &Mutator{sites: f.sites}

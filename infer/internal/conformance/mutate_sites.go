@@ -19,6 +19,7 @@ type siteFinder struct {
 	named          map[string][]*records.Record // the named instances of each family
 	types          []string                     // common types, and the backend's own
 	usedIntrinsics map[string]bool
+	defName        tdparse.Expr // of the def being inspected, which is no place for an edit
 }
 
 // families are the classes within which one record is put for another. The first that fits counts.
@@ -106,7 +107,10 @@ func remove[N tdparse.Node](f *siteFinder, kind Kind, items []N) {
 	}
 }
 
-func (f *siteFinder) inspect(node tdparse.Node) {
+func (f *siteFinder) inspect(node tdparse.Node) bool {
+	if node == f.defName {
+		return false
+	}
 	switch n := node.(type) {
 	case *tdparse.Ident:
 		f.inspectName(n)
@@ -119,8 +123,10 @@ func (f *siteFinder) inspect(node tdparse.Node) {
 	case *tdparse.LetItem:
 		f.inspectLet(n)
 	case *tdparse.Def:
+		f.defName = n.Name
 		f.inspectDef(n)
 	}
+	return true
 }
 
 func (f *siteFinder) inspectName(name *tdparse.Ident) {
@@ -249,7 +255,7 @@ func (f *siteFinder) makes(class string, bases ...string) bool {
 
 // inspectLayout offers to change the registers, indices and strides that make up other registers.
 func (f *siteFinder) inspectLayout(value tdparse.Expr) {
-	walk([]tdparse.Expr{value}, func(node tdparse.Node) {
+	tdparse.Inspect(value, func(node tdparse.Node) bool {
 		switch n := node.(type) {
 		case *tdparse.Ident:
 			if family := f.family(f.def(n)); family == "Register" || family == "SubRegIndex" {
@@ -267,6 +273,7 @@ func (f *siteFinder) inspectLayout(value tdparse.Expr) {
 				}
 			}
 		}
+		return true
 	})
 }
 
@@ -332,11 +339,13 @@ func (f *siteFinder) inspectDef(def *tdparse.Def) {
 		f.add(AddClass, end, func(random *rand.Rand) string {
 			return fmt.Sprintf(" def AddedClass : RegisterClass<%q, [%s], 128, (add %s)>;", r.Text("Namespace"), pick(random, f.types...), r.Name())
 		})
-		walk(def.Parents, func(node tdparse.Node) {
+		tdparse.Inspect(def, func(node tdparse.Node) bool {
 			if list, ok := node.(*tdparse.List); ok && len(list.Elems) > 0 && f.family(f.def(list.Elems[0])) == "ValueType" {
 				last := list.Elems[len(list.Elems)-1].Where()
 				f.add(AddTypeToClass, last, func(random *rand.Rand) string { return last.Text() + ", " + pick(random, f.types...) })
 			}
+			_, isItem := node.(tdparse.Item)
+			return !isItem
 		})
 	}
 }
