@@ -72,7 +72,9 @@ func (c *flagCheck) chooseDeciders() {
 		}
 		if o.failure != nil && !o.failure.Kind.IsDrop() {
 			c.doubtful[j.record] = true
-			reach(j.record.List("ResultInstrs"), func(r *records.Record) { c.doubtful[r] = true })
+			for r := range records.Within[*records.Record](j.record.Get("ResultInstrs")) {
+				c.doubtful[r] = true
+			}
 		}
 		if !o.accepted || len(o.instructions) != 1 || o.instructions[0].UnsetFlags == 0 {
 			continue

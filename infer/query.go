@@ -210,17 +210,19 @@ func (s *solver) solveAny(record *records.Record, out *Solution, e *exporter) {
 func (r *Result) Mentions(record *records.Record) []*records.Record {
 	var found []*records.Record
 	seen := map[*records.Record]bool{}
-	note := func(mentioned *records.Record) {
-		if !seen[mentioned] {
-			seen[mentioned] = true
-			found = append(found, mentioned)
+	note := func(trees ...records.Value) {
+		for mentioned := range records.Within[*records.Record](trees...) {
+			if !seen[mentioned] {
+				seen[mentioned] = true
+				found = append(found, mentioned)
+			}
 		}
 	}
-	reach([]records.Value{record.Get("PatternToMatch"), record.Get("ResultInstrs"), record.Get("Pattern"), record.Get("DefaultOps")}, note)
+	note(record.Get("PatternToMatch"), record.Get("ResultInstrs"), record.Get("Pattern"), record.Get("DefaultOps"))
 	for i, next := 0, record; ; i++ {
 		if r.t != nil && r.t.Traits(next).Any(target.IsFragment) {
 			bodies, _ := target.Alternatives(next)
-			reach(bodies, note)
+			note(bodies...)
 		}
 		if i == len(found) {
 			return found
@@ -239,36 +241,4 @@ func (r *Result) fragmentsUsedBy(record *records.Record) []int {
 	}
 	slices.Sort(indices)
 	return slices.Compact(indices)
-}
-
-// reach calls visit for the records in some dags and lists. Once it has seen very many dags, it
-// enters each dag only once, since shared dags can stand for a tree of any size.
-func reach(values []records.Value, visit func(*records.Record)) {
-	entered, seen := 0, map[*records.Dag]bool{}
-	var walk func(records.Value)
-	walk = func(value records.Value) {
-		switch value := value.(type) {
-		case *records.Record:
-			visit(value)
-		case *records.List:
-			for _, item := range value.Items {
-				walk(item)
-			}
-		case *records.Dag:
-			entered++
-			if entered > MaxDepth {
-				if seen[value] {
-					return
-				}
-				seen[value] = true
-			}
-			walk(value.Operator)
-			for _, arg := range value.Args {
-				walk(arg)
-			}
-		}
-	}
-	for _, value := range values {
-		walk(value)
-	}
 }

@@ -147,13 +147,15 @@ func (a *analyst) noteUnbound(f *finding, failure *infer.Failure) {
 // notePatternLines points at the further lines of a pattern in which a name may be missing.
 func (a *analyst) notePatternLines(f *finding, trees []records.Value) {
 	budget := maxNotes * maxNotes
-	walkDags(trees, func(dag *records.Dag) bool {
+	for dag := range records.Within[*records.Dag](trees...) {
 		if !a.inHeader(dag.Span()) {
 			f.aside(rankOthers, operatorOf(dag.Span()), "the pattern goes on here")
 		}
 		budget--
-		return budget > 0
-	})
+		if budget == 0 {
+			break
+		}
+	}
 }
 
 // suggest advises the name that was probably meant: a similar one, or the only one that is spare.
@@ -178,13 +180,12 @@ func argumentNames(dag *records.Dag) []string {
 // namesIn returns a place of each name in some written trees.
 func namesIn(trees []records.Value) map[string]source.Span {
 	names := map[string]source.Span{}
-	walkDags(trees, func(dag *records.Dag) bool {
+	for dag := range records.Within[*records.Dag](trees...) {
 		names[dag.Name()] = dag.OperatorSpan()
 		for i := range dag.Args {
 			names[dag.ArgName(i)] = dag.ArgSpan(i)
 		}
-		return true
-	})
+	}
 	delete(names, "")
 	return names
 }

@@ -30,13 +30,12 @@ func (b *backend) typeParameters(owner *records.Record, at source.Span) []bindin
 	for _, arg := range arguments {
 		add(arg.text, arg.value)
 	}
-	walkDags(b.treesOf(owner), func(dag *records.Dag) bool {
+	for dag := range records.Within[*records.Dag](b.treesOf(owner)...) {
 		// A bang operator binds names of its own, which mean nothing outside it.
 		if span := dag.OperatorSpan(); scope.Contains(span) && leadingName(span.Text()) == span.Text() && !strings.Contains(scope.Text(), "!fo") {
 			add(span.Text(), dag.Operator)
 		}
-		return true
-	})
+	}
 	for _, arg := range arguments {
 		if b.is(arg.value, target.IsValueType) {
 			continue

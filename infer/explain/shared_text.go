@@ -3,7 +3,6 @@ package explain
 import (
 	"slices"
 
-	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -38,15 +37,13 @@ func (b *backend) indexUsers() *userIndex {
 	index := &userIndex{b.failingDags(), map[*records.Record][]*records.Record{}}
 	var r *records.Record
 	use := func(fragment *records.Record) { index.users[fragment] = appendOnce(index.users[fragment], r) }
-	visit := func(dag *records.Dag) bool {
-		if owners, wanted := index.owners[dag.Span()]; wanted {
-			index.owners[dag.Span()] = appendOnce(owners, r)
-		}
-		b.eachFragment(dag, use)
-		return true
-	}
 	for _, r = range b.t.Records.Records() {
-		walkDags(b.treesOf(r), visit)
+		for dag := range records.Within[*records.Dag](b.treesOf(r)...) {
+			if owners, wanted := index.owners[dag.Span()]; wanted {
+				index.owners[dag.Span()] = appendOnce(owners, r)
+			}
+			b.eachFragment(dag, use)
+		}
 	}
 	return index
 }
@@ -61,11 +58,10 @@ func (b *backend) failingDags() map[source.Span][]*records.Record {
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		walkDags(b.treesOf(queue[0]), func(dag *records.Dag) bool {
+		for dag := range records.Within[*records.Dag](b.treesOf(queue[0])...) {
 			dags[dag.Span()] = nil
 			b.eachFragment(dag, enqueue)
-			return true
-		})
+		}
 	}
 	return dags
 }
@@ -87,25 +83,6 @@ func appendOnce(list []*records.Record, r *records.Record) []*records.Record {
 		return list
 	}
 	return append(list, r)
-}
-
-// walkDags visits the dags among some values and within them, until visit returns false. It stops
-// after more than typing would accept, since shared dags can stand for a tree of any size.
-func walkDags(values []records.Value, visit func(*records.Dag) bool) {
-	budget := infer.MaxTreeNodes
-	walkWithin(values, visit, &budget)
-}
-
-func walkWithin(values []records.Value, visit func(*records.Dag) bool, budget *int) {
-	for _, value := range values {
-		if dag, ok := value.(*records.Dag); ok && *budget > 0 {
-			*budget--
-			if !visit(dag) {
-				*budget = 0
-			}
-			walkWithin(dag.Args, visit, budget)
-		}
-	}
 }
 
 // sharers are the records whose types an edit of one dag may change.

@@ -126,16 +126,10 @@ func (w reader) spells(value records.Value) bool {
 
 // names reports whether a value holds one of some records.
 func names(value records.Value, among map[*records.Record]bool) bool {
-	switch value := value.(type) {
-	case *records.Record:
-		return among[value]
-	case *records.Dag:
-		for _, arg := range value.Args {
-			if names(arg, among) {
-				return true
-			}
+	for r := range records.Within[*records.Record](value) {
+		if among[r] {
+			return true
 		}
-		return names(value.Operator, among)
 	}
 	return false
 }

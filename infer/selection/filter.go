@@ -69,12 +69,13 @@ func (x *Index) filterSubject(q Query) (*subject, error) {
 
 // mayEmit reports whether a Pat's result names the instruction, or a fragment that could hold it.
 func (x *Index) mayEmit(pat, instruction *records.Record) bool {
-	found := false
-	visitRecords(pat.Get("ResultInstrs"), func(r *records.Record) {
-		found = found || r == instruction || x.t.Traits(r).Any(target.IsOutFragment) ||
-			x.t.Traits(r).Any(target.IsFragment) && slices.Contains(x.backend.Types.Mentions(r), instruction)
-	})
-	return found
+	for r := range records.Within[*records.Record](pat.Get("ResultInstrs")) {
+		if r == instruction || x.t.Traits(r).Any(target.IsOutFragment) ||
+			x.t.Traits(r).Any(target.IsFragment) && slices.Contains(x.backend.Types.Mentions(r), instruction) {
+			return true
+		}
+	}
+	return false
 }
 
 func unknown(kind, name string, similar []string) error {

@@ -51,42 +51,16 @@ func New(backend *check.Backend) *Index {
 
 	for class, field := range map[string]string{"Instruction": "Pattern", "Pattern": "PatternToMatch"} {
 		for _, r := range x.t.Instances(class) {
-			visitRecords(r.Get(field), func(leaf *records.Record) {
+			for leaf := range records.Within[*records.Record](r.Get(field)) {
 				for _, operation := range x.namedBy(leaf) {
 					if list := x.users[operation]; len(list) == 0 || list[len(list)-1] != r {
 						x.users[operation] = append(list, r)
 					}
 				}
-			})
+			}
 		}
 	}
 	return x
-}
-
-// visitRecords calls visit for the records in a dag or list. It gives up on a tree too large to type.
-func visitRecords(value records.Value, visit func(*records.Record)) {
-	budget := infer.MaxTreeNodes
-	walkRecords(value, &budget, visit)
-}
-
-func walkRecords(value records.Value, budget *int, visit func(*records.Record)) {
-	*budget--
-	if *budget < 0 {
-		return
-	}
-	switch value := value.(type) {
-	case *records.Record:
-		visit(value)
-	case *records.List:
-		for _, item := range value.Items {
-			walkRecords(item, budget, visit)
-		}
-	case *records.Dag:
-		walkRecords(value.Operator, budget, visit)
-		for _, arg := range value.Args {
-			walkRecords(arg, budget, visit)
-		}
-	}
 }
 
 // namedBy returns the operations that a record stands for or, as a fragment, holds.
@@ -98,8 +72,8 @@ func (x *Index) namedBy(r *records.Record) []string {
 	found := x.operationsOf(r)
 	if x.t.Traits(r).Any(target.IsFragment) {
 		bodies, _ := target.Alternatives(r)
-		for _, body := range bodies {
-			visitRecords(body, func(inner *records.Record) { found = append(found, x.namedBy(inner)...) })
+		for inner := range records.Within[*records.Record](bodies...) {
+			found = append(found, x.namedBy(inner)...)
 		}
 	}
 	slices.Sort(found)

@@ -170,32 +170,16 @@ const MaxTreeNodes = 1 << 18
 const MaxDepth = 1000
 
 // Disabled reports whether a dag mentions null_frag, which discards its pattern.
-// It gives up on a tree too large to type, which is reported when the tree is read.
-func (t *Target) Disabled(dag *records.Dag) bool {
-	budget := MaxTreeNodes
-	return t.mentionsNull(dag, &budget)
-}
-
-func (t *Target) mentionsNull(dag *records.Dag, budget *int) bool {
-	operator, ok := dag.Operator.(*records.Record)
-	*budget -= 1 + len(dag.Args)
-	if !ok || *budget < 0 {
-		return false
-	}
-	if operator == t.nullFragment {
-		return true
-	}
-	for _, arg := range dag.Args {
-		switch arg := arg.(type) {
+func (t *Target) Disabled(dag *records.Dag) (found bool) {
+	records.Inspect(dag, func(v records.Value) bool {
+		switch v := v.(type) {
 		case *records.Record:
-			if arg == t.nullFragment {
-				return true
-			}
+			found = found || v == t.nullFragment
 		case *records.Dag:
-			if t.mentionsNull(arg, budget) {
-				return true
-			}
+			_, wellFormed := v.Operator.(*records.Record)
+			return wellFormed
 		}
-	}
-	return false
+		return false
+	})
+	return found
 }
