@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdinfer/tdinfer/testdata/tdtest"
+	"github.com/tdinfer/tdinfer/infer/check"
 )
 
 type input struct {
@@ -16,8 +16,12 @@ type input struct {
 }
 
 func treeInputs(tree string, names []string) ([]input, error) {
+	roots, err := check.Backends(filepath.Join(tree, "lib", "Target"), check.Options{})
+	if err != nil {
+		return nil, err
+	}
 	var all []input
-	for _, root := range tdtest.Roots(tree) {
+	for _, root := range roots {
 		all = append(all, input{name: strings.TrimSuffix(filepath.Base(root), ".td"), root: root})
 	}
 	if len(all) == 0 {
