@@ -32,7 +32,7 @@ func (c *selectCommand) Run(s *session) error {
 		if _, err := s.root(c.File); err != nil {
 			return err
 		}
-		return errors.Join(c.write(s, requestForIR(found.Complaint), nil), errFaults)
+		return errors.Join(c.write(s, requestForIR(found.Message), nil), errFaults)
 	}
 	index, backend, verdict := c.index(s)
 	if index == nil {
@@ -46,7 +46,7 @@ func (c *selectCommand) Run(s *session) error {
 		verdict = errFaults
 	}
 	var remark string
-	if found.Backend != "" && !index.IsCalled(found.Backend) {
+	if found.Backend != "" && !index.HasName(found.Backend) {
 		remark = fmt.Sprintf("the log comes from the %s backend, but these answers are for %s", found.Backend, backend.Types.Target().Name)
 	}
 	if err := c.write(s, remark, answers); err != nil {
@@ -72,15 +72,15 @@ func (c *selectCommand) index(s *session) (*selection.Index, *check.Backend, err
 	return index, backend, nil
 }
 
-func (c *selectCommand) questions() (query.Findings, error) {
+func (c *selectCommand) questions() (query.Input, error) {
 	if len(c.Query)+len(c.From) == 0 {
-		return query.Findings{}, errors.New("select needs a node or intrinsic to ask about, or --from with a log or a .ll file")
+		return query.Input{}, errors.New("select needs a node or intrinsic to ask about, or --from with a log or a .ll file")
 	}
 	var texts []string
 	for _, path := range c.From {
 		text, err := readInput(path)
 		if err != nil {
-			return query.Findings{}, err
+			return query.Input{}, err
 		}
 		texts = append(texts, text)
 	}
@@ -128,12 +128,12 @@ func readInput(path string) (string, error) {
 	return text, nil
 }
 
-func requestForIR(complaint string) string {
+func requestForIR(message string) string {
 	const request = "pass the .ll file with --from; clang -S -emit-llvm and rustc --emit=llvm-ir write one"
-	if complaint == "" {
+	if message == "" {
 		return `the input names no operation: it has no "Cannot select" message, and no IR that computes anything; ` + request
 	}
-	return fmt.Sprintf("the log names no operation, since %q gives neither node nor type; %s", complaint, request)
+	return fmt.Sprintf("the log names no operation, since %q gives neither node nor type; %s", message, request)
 }
 
 func (c *selectCommand) write(s *session, remark string, answers []*selection.Answer) error {

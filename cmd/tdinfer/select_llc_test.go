@@ -184,7 +184,7 @@ func isScalable(t string) bool {
 	return strings.Contains(t, "vscale") || strings.Contains(t, "svcount")
 }
 
-// compile returns llc's first complaint, or "" if the call compiles. The range of a constant is
+// compile returns llc's first message, or "" if the call compiles. The range of a constant is
 // tested in C++, so a few values are tried.
 func (c call) compile(t *testing.T, llc, triple string, answer *selection.Answer) string {
 	arguments := []string{"-mtriple=" + triple, "-o", os.DevNull}
@@ -201,7 +201,7 @@ func (c call) compile(t *testing.T, llc, triple string, answer *selection.Answer
 	if slices.ContainsFunc(answer.Notes, func(note string) bool { return strings.Contains(note, "isStreaming()") }) {
 		arguments = append(arguments, "-force-streaming")
 	}
-	var complaint string
+	var message string
 	for _, constant := range []int{0, 1, 90, 8} {
 		command := exec.CommandContext(t.Context(), llc, arguments...)
 		command.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
@@ -210,12 +210,12 @@ func (c call) compile(t *testing.T, llc, triple string, answer *selection.Answer
 		if err == nil {
 			return ""
 		}
-		if line, _, _ := strings.Cut(string(out), "\n"); complaint == "" {
-			complaint = fmt.Sprintf("%v: %s", err, line)
+		if line, _, _ := strings.Cut(string(out), "\n"); message == "" {
+			message = fmt.Sprintf("%v: %s", err, line)
 		}
 		if len(c.constants) == 0 {
 			break
 		}
 	}
-	return complaint
+	return message
 }

@@ -64,16 +64,16 @@ func (x *Index) Ask(q Query) *Answer {
 		x.explainUnknown(a, q)
 		return a
 	}
-	problem, asked := x.settleTypes(s)
-	v := x.survey(s)
+	problem, asked := x.completeTypes(s)
+	v := x.findCandidates(s)
 	if problem == "" && len(v.roots()) == 0 && s.intrinsic != nil {
 		if node := x.asNode(s, asked); node != nil {
 			a.note("%s reaches instruction selection as %s", s.label, node.label)
-			s, v = node, x.survey(node)
+			s, v = node, x.findCandidates(node)
 		}
 	}
 	if problem != "" {
-		v = &survey{otherTypes: v.roots(), inner: v.inner}
+		v = &candidates{otherTypes: v.roots(), inner: v.inner}
 	}
 	a.Patterns, a.Others, a.Inner = v.matching, slices.Concat(v.otherOperands, v.otherTypes), v.inner
 	for _, use := range v.roots() {
@@ -83,10 +83,10 @@ func (x *Index) Ask(q Query) *Answer {
 
 	illegal := x.illegalTypes(asked, v)
 	switch {
-	case s.intrinsic != nil && len(v.roots()) == 0 && x.isForeign(s.intrinsic):
-		x.explainForeign(a, s)
+	case s.intrinsic != nil && len(v.roots()) == 0 && x.isOfOtherTarget(s.intrinsic):
+		x.explainOtherTarget(a, s)
 	case problem != "":
-		x.explainMisfit(a, s, problem)
+		x.explainBadSignature(a, s, problem)
 	case len(v.matching) > 0:
 		x.explainSelectable(a, s, asked)
 	case len(illegal) > 0:
@@ -97,9 +97,9 @@ func (x *Index) Ask(q Query) *Answer {
 	return a
 }
 
-// settleTypes completes the types of an intrinsic from its declaration, or says what does not fit it.
+// completeTypes completes the types of an intrinsic from its declaration, or says what does not fit it.
 // It also returns the types that were asked for and that a register must hold.
-func (x *Index) settleTypes(s *subject) (problem string, asked []irtype.Type) {
+func (x *Index) completeTypes(s *resolvedQuery) (problem string, asked []irtype.Type) {
 	if s.intrinsic == nil || s.Origin == Logged {
 		asked = slices.Concat(s.Results, s.Types)
 		for _, operand := range s.Operands {
@@ -112,9 +112,9 @@ func (x *Index) settleTypes(s *subject) (problem string, asked []irtype.Type) {
 		}
 	}
 	d := x.t.Declaration(s.intrinsic)
-	suffix, unread := irtype.ParseSuffix(s.suffix)
-	if unread != "" {
-		return fmt.Sprintf("%q in the overload suffix is no type", unread), nil
+	suffix, unparsed := irtype.ParseSuffix(s.suffix)
+	if unparsed != "" {
+		return fmt.Sprintf("%q in the overload suffix is no type", unparsed), nil
 	}
 	if len(suffix) == 0 && len(s.Types) == len(d.Suffix) {
 		if _, problem := bind(d, &s.Query, s.Types); problem == "" {
@@ -140,7 +140,7 @@ func (x *Index) settleTypes(s *subject) (problem string, asked []irtype.Type) {
 }
 
 // asNode returns the node that a target-independent intrinsic becomes, or nil.
-func (x *Index) asNode(s *subject, overloads []irtype.Type) *subject {
+func (x *Index) asNode(s *resolvedQuery, overloads []irtype.Type) *resolvedQuery {
 	opcode := x.nodeOf(s.intrinsic)
 	if opcode == "" {
 		return nil
@@ -150,15 +150,15 @@ func (x *Index) asNode(s *subject, overloads []irtype.Type) *subject {
 	if len(s.Results) > 0 && slices.Contains(numeric, s.Results[0]) {
 		q.Results = s.Results[:1]
 	}
-	return &subject{Query: q, label: opcode, operations: []string{opcode}}
+	return &resolvedQuery{Query: q, label: opcode, operations: []string{opcode}}
 }
 
 // illegalTypes returns those of the types that no register class holds. A type that a pattern for the
 // operation has anyway, as that of a constant, is not the obstacle.
-func (x *Index) illegalTypes(asked []irtype.Type, v *survey) []irtype.Type {
+func (x *Index) illegalTypes(asked []irtype.Type, v *candidates) []irtype.Type {
 	roots := v.roots()
 	return slices.DeleteFunc(prose.Distinct(asked), func(t irtype.Type) bool {
-		return !t.IsNumeric() || x.isLegal(t) || slices.ContainsFunc(roots, func(use Use) bool { return slices.Contains(use.form.operands, t) })
+		return !t.IsNumeric() || x.isLegal(t) || slices.ContainsFunc(roots, func(use Use) bool { return slices.Contains(use.typed.operands, t) })
 	})
 }
 

@@ -14,8 +14,8 @@ func derivesFrom(r *records.Record, class string) bool {
 	return slices.ContainsFunc(r.Classes(), func(c *records.Class) bool { return c.Name() == class })
 }
 
-// given lays the types of a query out by slot, or says why they are too many or too few.
-func given(d *target.Declaration, q *Query) ([]irtype.Type, string) {
+// typesBySlot lays the types of a query out by slot, or says why they are too many or too few.
+func typesBySlot(d *target.Declaration, q *Query) ([]irtype.Type, string) {
 	all := make([]irtype.Type, len(d.Slots))
 	results, operands := q.Results, len(d.Slots)-d.Results
 	if d.Results == 1 && len(results) > 1 && d.Slots[0].Declared == "Any" {
@@ -35,7 +35,7 @@ func given(d *target.Declaration, q *Query) ([]irtype.Type, string) {
 // bind returns the type of each slot as far as the query and the suffix decide it, or else says
 // what does not fit.
 func bind(d *target.Declaration, q *Query, suffix []irtype.Type) ([]irtype.Type, string) {
-	all, problem := given(d, q)
+	all, problem := typesBySlot(d, q)
 	switch {
 	case problem != "":
 		return nil, problem

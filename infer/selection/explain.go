@@ -26,14 +26,14 @@ func (x *Index) explainUnknown(a *Answer, q Query) {
 	}
 }
 
-func (x *Index) explainForeign(a *Answer, s *subject) {
+func (x *Index) explainOtherTarget(a *Answer, s *resolvedQuery) {
 	prefix := s.intrinsic.Text("TargetPrefix")
-	o, known := owners[prefix]
-	a.conclude(OtherTarget, "%s is an intrinsic of %s, and no pattern of %s matches it", s.label, cmp.Or(o.known, prefix), x.t.Name)
+	arch, known := architectures[prefix]
+	a.conclude(OtherTarget, "%s is an intrinsic of %s, and no pattern of %s matches it", s.label, cmp.Or(arch.name, prefix), x.t.Name)
 	a.note("it is declared at %s", s.intrinsic.Span().Brief())
-	a.Help = "compile for " + cmp.Or(o.known, prefix)
+	a.Help = "compile for " + cmp.Or(arch.name, prefix)
 	if known {
-		a.Help += " (-mtriple=" + o.arch + "-...)"
+		a.Help += " (-mtriple=" + arch.triple + "-...)"
 	}
 	a.Similar = x.counterparts(s.intrinsic)
 	if len(a.Similar) > 0 {
@@ -43,7 +43,7 @@ func (x *Index) explainForeign(a *Answer, s *subject) {
 	}
 }
 
-func (x *Index) explainMisfit(a *Answer, s *subject, problem string) {
+func (x *Index) explainBadSignature(a *Answer, s *resolvedQuery, problem string) {
 	d := x.t.Declaration(s.intrinsic)
 	a.conclude(BadSignature, "this does not fit the declaration of %s: %s", s.label, problem)
 	a.note("%s declares it as %s", s.intrinsic.Span().Brief(), declared(d))
@@ -65,13 +65,13 @@ func (x *Index) explainMisfit(a *Answer, s *subject, problem string) {
 	a.Help = "name it " + name
 }
 
-func (x *Index) explainSelectable(a *Answer, s *subject, asked []irtype.Type) {
+func (x *Index) explainSelectable(a *Answer, s *resolvedQuery, asked []irtype.Type) {
 	best := a.Patterns[0]
 	verb := "match"
 	if len(a.Patterns) == 1 {
 		verb = "matches"
 	}
-	a.conclude(Selectable, "%s of %s %s %s%s", prose.Count(len(a.Patterns), "pattern"), x.t.Name, verb, s.describe(), under(a.Patterns))
+	a.conclude(Selectable, "%s of %s %s %s%s", prose.Count(len(a.Patterns), "pattern"), x.t.Name, verb, s.describe(), predicateClause(a.Patterns))
 	if len(best.Conditions) > 0 && s.fragment == nil {
 		a.note("none matches every node of these types: the most general applies only if %s", list(best.Conditions, "and"))
 	}
@@ -104,25 +104,25 @@ func (x *Index) explainSelectable(a *Answer, s *subject, asked []irtype.Type) {
 
 // adviseFeatures finds what to enable for the most general pattern. One whose predicates need no
 // feature may still rely on those of its instructions or its types.
-func (x *Index) adviseFeatures(a *Answer, s *subject, asked []irtype.Type) {
+func (x *Index) adviseFeatures(a *Answer, s *resolvedQuery, asked []irtype.Type) {
 	best := a.Patterns[0]
 	for _, predicate := range best.Predicates() {
-		if !predicate.Anonymous() && x.features().needOfCode(conditionText(predicate), true).unread > 0 {
+		if !predicate.Anonymous() && x.features().ofCode(conditionText(predicate), true).unparsed > 0 {
 			a.note("%s holds if %s", predicate.Name(), conditionText(predicate))
 		}
 	}
-	sum := best.need
+	sum := best.requirement
 	for _, instruction := range prose.Distinct(best.Instructions()) {
 		predicates := instruction.Defs("Predicates")
-		if own := x.features().needOfPredicates(predicates); len(best.Features) == 0 && len(own.names()) > 0 {
+		if own := x.features().ofPredicates(predicates); len(best.Features) == 0 && len(own.names()) > 0 {
 			a.note("the instruction %s needs %s", instruction.Name(), list(predicateLabels(predicates), "and"))
 			sum = sum.and(own)
 		}
 	}
 	a.Features = sum.names()
 	// Where types are also registered in loops, the pattern's own features may be what makes them legal.
-	typeNotes, typeNeed := x.conditionalTypes(asked)
-	more := sum.and(typeNeed).names()
+	typeNotes, forTypes := x.conditionalTypes(asked)
+	more := sum.and(forTypes).names()
 	adds := !slices.Equal(more, a.Features) && (len(best.Features) == 0 || x.sources().RegistersByName())
 	if adds {
 		a.Features = more
@@ -134,11 +134,11 @@ func (x *Index) adviseFeatures(a *Answer, s *subject, asked []irtype.Type) {
 
 func mattr(features []string) string { return "-mattr=+" + strings.Join(features, ",+") }
 
-// under says under which predicates the most general of some patterns apply.
-func under(uses []Use) string {
+// predicateClause says under which predicates the most general of some patterns apply.
+func predicateClause(uses []Use) string {
 	var sets []string
 	for _, use := range uses {
-		if use.narrow == uses[0].narrow {
+		if use.specificity == uses[0].specificity {
 			names := use.Requirements()
 			if len(use.Modes) > 0 {
 				names = append(names, "hardware mode "+strings.Join(use.Modes, "/"))
@@ -159,7 +159,7 @@ func under(uses []Use) string {
 }
 
 // describe returns the operation with what was asked of it.
-func (s *subject) describe() string {
+func (s *resolvedQuery) describe() string {
 	text := s.label
 	known := func(t irtype.Type) bool { return t != irtype.Unknown }
 	switch operands := s.operandTypes(); {
@@ -185,7 +185,7 @@ func (s *subject) describe() string {
 	return text
 }
 
-func (x *Index) explainIllegal(a *Answer, s *subject, illegal []irtype.Type) {
+func (x *Index) explainIllegal(a *Answer, s *resolvedQuery, illegal []irtype.Type) {
 	var parts []string
 	for _, t := range illegal {
 		part := fmt.Sprintf("no register class of %s holds %s", x.t.Name, t)
@@ -208,7 +208,7 @@ func (x *Index) explainIllegal(a *Answer, s *subject, illegal []irtype.Type) {
 	x.noteLowering(a, s)
 }
 
-func (s *subject) isTargetSpecific() bool {
+func (s *resolvedQuery) isTargetSpecific() bool {
 	if s.intrinsic != nil {
 		return s.intrinsic.Text("TargetPrefix") != ""
 	}
@@ -216,7 +216,7 @@ func (s *subject) isTargetSpecific() bool {
 }
 
 // notePromotion says whether patterns would match once narrow integers had been widened.
-func (x *Index) notePromotion(a *Answer, s *subject, illegal []irtype.Type) {
+func (x *Index) notePromotion(a *Answer, s *resolvedQuery, illegal []irtype.Type) {
 	const widestPromoted = 32
 	narrow := func(t irtype.Type) bool { return t.IsInteger() && t.Bits() <= widestPromoted }
 	if slices.ContainsFunc(illegal, func(t irtype.Type) bool { return !narrow(t) }) {
@@ -234,8 +234,8 @@ func (x *Index) notePromotion(a *Answer, s *subject, illegal []irtype.Type) {
 		}
 		promoted := *s
 		promoted.Results, promoted.Types, promoted.Operands = promote(s.Results), promote(s.Types), OperandsOf(promote(s.operandTypes()))
-		if uses := x.survey(&promoted).matching; len(uses) > 0 {
-			a.note("once %s is promoted to %s, patterns match%s", irtype.Join(illegal), wide, under(uses))
+		if uses := x.findCandidates(&promoted).matching; len(uses) > 0 {
+			a.note("once %s is promoted to %s, patterns match%s", irtype.Join(illegal), wide, predicateClause(uses))
 			return
 		}
 	}
@@ -264,7 +264,7 @@ func (x *Index) nearLegal(t irtype.Type) []string {
 }
 
 // explainMissing words the verdicts for an operation of legal types that no pattern matches.
-func (x *Index) explainMissing(a *Answer, s *subject, v *survey, asked []irtype.Type) {
+func (x *Index) explainMissing(a *Answer, s *resolvedQuery, v *candidates, asked []irtype.Type) {
 	switch {
 	case len(v.otherOperands) > 0:
 		a.conclude(NoPattern, "no pattern of %s matches %s with these operands", x.t.Name, s.describe())
@@ -272,9 +272,9 @@ func (x *Index) explainMissing(a *Answer, s *subject, v *survey, asked []irtype.
 			a.note("the nearest applies only if %s", list(nearest.Conditions, "and"))
 		}
 	case len(v.otherTypes) > 0:
-		a.conclude(NoPatternForType, "no pattern of %s %s; patterns exist only for other types", x.t.Name, s.lacking())
+		a.conclude(NoPatternForType, "no pattern of %s %s; patterns exist only for other types", x.t.Name, s.describeMissing())
 	default:
-		a.conclude(NoPattern, "no pattern of %s %s", x.t.Name, s.lacking())
+		a.conclude(NoPattern, "no pattern of %s %s", x.t.Name, s.describeMissing())
 	}
 	if len(v.inner) > 0 {
 		a.note("it stands inside a larger tree in %s, which cannot select it alone", prose.Count(len(v.inner), "pattern"))
@@ -282,12 +282,12 @@ func (x *Index) explainMissing(a *Answer, s *subject, v *survey, asked []irtype.
 	x.noteBrokenPatterns(a, s)
 	x.noteOtherAtomics(a, s)
 	x.noteLowering(a, s)
-	a.Help = s.remedy()
+	a.Help = s.missingPatternHelp()
 	if s.intrinsic == nil || !s.isTargetSpecific() {
 		return
 	}
-	notes, typeNeed := x.conditionalTypes(asked)
-	features := typeNeed.names()
+	notes, forTypes := x.conditionalTypes(asked)
+	features := forTypes.names()
 	if named := x.featureInName(s); named != "" && len(a.Others) == 0 {
 		features = prose.Distinct(append(features, named))
 	}
@@ -298,8 +298,8 @@ func (x *Index) explainMissing(a *Answer, s *subject, v *survey, asked []irtype.
 	}
 }
 
-// lacking says what no pattern does.
-func (s *subject) lacking() string {
+// describeMissing says what no pattern does.
+func (s *resolvedQuery) describeMissing() string {
 	values := slices.Concat(s.Results, s.operandTypes(), s.Types)
 	if len(values) == 0 || values[0] == irtype.Unknown || s.Access.Memory == irtype.Unknown || !s.Access.Conversion.changes() || s.Access.Indexed {
 		return "matches " + s.describe()
@@ -311,7 +311,7 @@ func (s *subject) lacking() string {
 }
 
 // noteOtherAtomics lists what could stand in for a read-modify-write that has no pattern at all.
-func (x *Index) noteOtherAtomics(a *Answer, s *subject) {
+func (x *Index) noteOtherAtomics(a *Answer, s *resolvedQuery) {
 	const family = "ISD::ATOMIC_LOAD_"
 	if !strings.HasPrefix(s.operations[0], family) || len(a.Others) > 0 {
 		return
@@ -328,12 +328,17 @@ func (x *Index) noteOtherAtomics(a *Answer, s *subject) {
 	}
 }
 
-func (x *Index) noteBrokenPatterns(a *Answer, s *subject) {
-	names := x.candidates(s.operations)
+func (x *Index) noteBrokenPatterns(a *Answer, s *resolvedQuery) {
+	names := x.usersOf(s.operations)
 	for _, failure := range x.backend.Types.Failures() {
 		if names(failure.Record) {
 			a.note("the pattern at %s names it, but fails or is dropped; run tdinfer check", failure.Record.Span().Brief())
 			return
 		}
 	}
+}
+
+// list joins items as a sentence does, and counts those that would make it too long.
+func list(items []string, conjunction string) string {
+	return prose.Series(items, len(items), 7, conjunction)
 }

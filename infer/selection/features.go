@@ -8,7 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// A featureTable finds a SubtargetFeature by the folded name of the method that tests it.
+// A featureTable finds a SubtargetFeature by the normalized name of the method that tests it.
 type featureTable map[string]*records.Record
 
 func (x *Index) readFeatures() featureTable {
@@ -26,7 +26,7 @@ func (x *Index) readFeatures() featureTable {
 	}
 	for _, spell := range spellings {
 		for _, feature := range x.t.Instances("SubtargetFeature") {
-			if key := fold(spell(feature)); key != "" && table[key] == nil {
+			if key := normalize(spell(feature)); key != "" && table[key] == nil {
 				table[key] = feature
 			}
 		}
@@ -34,21 +34,21 @@ func (x *Index) readFeatures() featureTable {
 	return table
 }
 
-// A need is one way to make a condition hold: features to turn on.
-type need struct {
+// A requirement is one way to make a condition hold: features to turn on.
+type requirement struct {
 	features []*records.Record
-	// unread counts the parts of the condition that test something other than a feature.
-	unread int
+	// unparsed counts the parts of the condition that test something other than a feature.
+	unparsed int
 }
 
-func (n need) and(other need) need {
-	return need{slices.Concat(n.features, other.features), n.unread + other.unread}
+func (n requirement) and(other requirement) requirement {
+	return requirement{slices.Concat(n.features, other.features), n.unparsed + other.unparsed}
 }
 
-// cost ranks needs: those that are understood first, then those that turn on the least.
-func (n need) cost() int {
-	const unreadCost = 1000
-	return n.unread*unreadCost + len(implied(n.features))
+// cost ranks requirements: those that are understood first, then those that turn on the least.
+func (n requirement) cost() int {
+	const unparsedCost = 1000
+	return n.unparsed*unparsedCost + len(implied(n.features))
 }
 
 // implied returns the features with all that they imply.
@@ -67,7 +67,7 @@ func implied(features []*records.Record) map[*records.Record]bool {
 var wordSize = regexp.MustCompile(`^\d+bit(-mode)?$`)
 
 // names returns the features as -mattr takes them, without those that another implies.
-func (n need) names() []string {
+func (n requirement) names() []string {
 	var names []string
 	var consequences []*records.Record
 	for _, feature := range n.features {
@@ -82,47 +82,47 @@ func (n need) names() []string {
 	return names
 }
 
-func combine(parts []need, all bool) need {
+func combine(parts []requirement, all bool) requirement {
 	if len(parts) == 0 {
-		return need{}
+		return requirement{}
 	}
 	if !all {
-		return slices.MinFunc(parts, func(a, b need) int { return a.cost() - b.cost() })
+		return slices.MinFunc(parts, func(a, b requirement) int { return a.cost() - b.cost() })
 	}
-	var sum need
+	var sum requirement
 	for _, part := range parts {
 		sum = sum.and(part)
 	}
 	return sum
 }
 
-// needOfPredicates reads each predicate's C++, and its assembler condition where that says more.
-func (t featureTable) needOfPredicates(predicates []*records.Record) need {
-	var sum need
+// ofPredicates reads each predicate's C++, and its assembler condition where that says more.
+func (t featureTable) ofPredicates(predicates []*records.Record) requirement {
+	var sum requirement
 	for _, p := range predicates {
-		own := t.needOfCode(p.Text("CondString"), true)
-		if dag := p.Dag("AssemblerCondDag"); own.unread > 0 && dag != nil && len(dag.Args) > 0 {
-			own = needOfDag(dag, true)
+		own := t.ofCode(p.Text("CondString"), true)
+		if dag := p.Dag("AssemblerCondDag"); own.unparsed > 0 && dag != nil && len(dag.Args) > 0 {
+			own = requirementOfDag(dag, true)
 		}
 		sum = sum.and(own)
 	}
 	return sum
 }
 
-func needOfDag(value records.Value, holds bool) need {
+func requirementOfDag(value records.Value, holds bool) requirement {
 	dag, isDag := value.(*records.Dag)
 	if !isDag {
 		if feature, isRecord := value.(*records.Record); isRecord && holds {
-			return need{features: []*records.Record{feature}}
+			return requirement{features: []*records.Record{feature}}
 		}
-		return need{}
+		return requirement{}
 	}
 	operator := records.Format(dag.Operator)
-	var parts []need
+	var parts []requirement
 	for _, arg := range dag.Args {
 		// AArch64 and others add a feature "all" as an alternative, for the disassembler only.
 		if r, isRecord := arg.(*records.Record); !isRecord || r.Text("Name") != "all" {
-			parts = append(parts, needOfDag(arg, holds != (operator == "not")))
+			parts = append(parts, requirementOfDag(arg, holds != (operator == "not")))
 		}
 	}
 	return combine(parts, (operator == "any_of") != holds)
@@ -130,30 +130,30 @@ func needOfDag(value records.Value, holds bool) need {
 
 var methodCall = regexp.MustCompile(`^[\w:<>().-]*?(\w+)\(\)$`)
 
-// needOfCode reads a C++ condition made of calls, !, && and ||.
-func (t featureTable) needOfCode(code string, holds bool) need {
+// ofCode reads a C++ condition made of calls, !, && and ||.
+func (t featureTable) ofCode(code string, holds bool) requirement {
 	const longestCondition = 2000
 	code = strings.TrimSpace(code)
 	if len(code) > longestCondition {
-		return need{unread: 1}
+		return requirement{unparsed: 1}
 	}
 	for _, operator := range []string{"||", "&&"} {
 		if terms := splitOutside(code, operator); len(terms) > 1 {
-			parts := make([]need, len(terms))
+			parts := make([]requirement, len(terms))
 			for i, term := range terms {
-				parts[i] = t.needOfCode(term, holds)
+				parts[i] = t.ofCode(term, holds)
 			}
 			return combine(parts, (operator == "&&") == holds)
 		}
 	}
 	if negated, found := strings.CutPrefix(code, "!"); found {
-		return t.needOfCode(negated, !holds)
+		return t.ofCode(negated, !holds)
 	}
 	if strings.HasPrefix(code, "(") && strings.HasSuffix(code, ")") {
-		return t.needOfCode(code[1:len(code)-1], holds)
+		return t.ofCode(code[1:len(code)-1], holds)
 	}
 	if !holds || code == "" || code == "true" {
-		return need{}
+		return requirement{}
 	}
 	if m := methodCall.FindStringSubmatch(code); m != nil {
 		// isNeonAvailable() asks for the feature that hasNeon() does, and isAorBAvailable() is met by A.
@@ -163,12 +163,12 @@ func (t featureTable) needOfCode(code string, holds bool) need {
 			first = bare
 		}
 		for _, method := range []string{m[1], "has" + bare, "has" + first} {
-			if feature := t[fold(method)]; feature != nil {
-				return need{features: []*records.Record{feature}}
+			if feature := t[normalize(method)]; feature != nil {
+				return requirement{features: []*records.Record{feature}}
 			}
 		}
 	}
-	return need{unread: 1}
+	return requirement{unparsed: 1}
 }
 
 // splitOutside splits code at an operator, except within parentheses.

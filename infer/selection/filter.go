@@ -22,17 +22,17 @@ func (x *Index) Patterns(filter Filter) (iter.Seq[*infer.Pattern], error) {
 	var keepRecord []func(*records.Record) bool
 	var keepPattern []func(*infer.Pattern) bool
 	if q := filter.Operation; q != nil {
-		s, err := x.filterSubject(*q)
+		s, err := x.resolveFilter(*q)
 		if err != nil {
 			return nil, err
 		}
-		keepRecord = append(keepRecord, x.candidates(s.operations))
+		keepRecord = append(keepRecord, x.usersOf(s.operations))
 		keepPattern = append(keepPattern, func(p *infer.Pattern) bool { return x.firstUse(s, p) != nil })
 	}
 	if name := filter.Instruction; name != "" {
 		instruction := x.t.Records.Def(name)
 		if !x.t.Traits(instruction).Any(target.IsInstruction) {
-			return nil, unknown("instruction", name, diag.Similar(name, slices.Values(recordNames(x.t.Instances("Instruction")))))
+			return nil, unknownName("instruction", name, diag.Similar(name, slices.Values(recordNames(x.t.Instances("Instruction")))))
 		}
 		keepRecord = append(keepRecord, func(r *records.Record) bool { return r == instruction || x.mayEmit(r, instruction) })
 		keepPattern = append(keepPattern, func(p *infer.Pattern) bool { return slices.Contains(p.Instructions(), instruction) })
@@ -50,12 +50,12 @@ func passes[T any](item T, tests []func(T) bool) bool {
 	return !slices.ContainsFunc(tests, func(test func(T) bool) bool { return !test(item) })
 }
 
-func (x *Index) filterSubject(q Query) (*subject, error) {
+func (x *Index) resolveFilter(q Query) (*resolvedQuery, error) {
 	s := x.resolve(q)
 	if s == nil {
-		return nil, unknown("node or intrinsic", q.Name, x.Similar(q.Name))
+		return nil, unknownName("node or intrinsic", q.Name, x.Similar(q.Name))
 	}
-	problem, asked := x.settleTypes(s)
+	problem, asked := x.completeTypes(s)
 	if problem != "" {
 		return nil, fmt.Errorf("%s does not fit the declaration of %s: %s", q.Text, s.label, problem)
 	}
@@ -78,7 +78,7 @@ func (x *Index) mayEmit(pat, instruction *records.Record) bool {
 	return false
 }
 
-func unknown(kind, name string, similar []string) error {
+func unknownName(kind, name string, similar []string) error {
 	if len(similar) == 0 {
 		return fmt.Errorf("no %s is named %s", kind, name)
 	}

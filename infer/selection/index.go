@@ -110,8 +110,8 @@ func (x *Index) is(n *infer.Node, operations []string) bool {
 	return slices.ContainsFunc(x.namedBy(n.Record), func(own string) bool { return slices.Contains(operations, own) })
 }
 
-// candidates returns a test for the records that name one of the operations.
-func (x *Index) candidates(operations []string) func(*records.Record) bool {
+// usersOf returns a test for the records that name one of the operations.
+func (x *Index) usersOf(operations []string) func(*records.Record) bool {
 	chosen := make([]bool, len(x.named))
 	for _, operation := range operations {
 		for _, r := range x.users[operation] {
@@ -126,7 +126,7 @@ func (x *Index) patternsNaming(operations []string) []*infer.Pattern {
 	key := strings.Join(operations, " ")
 	list, known := x.solved[key]
 	if !known {
-		list = slices.Collect(x.backend.Types.PatternsWhere(x.candidates(operations)))
+		list = slices.Collect(x.backend.Types.PatternsWhere(x.usersOf(operations)))
 		x.solved[key] = list
 	}
 	return list

@@ -23,21 +23,21 @@ func fits(asked, have irtype.Type) bool {
 	return askedLength == haveLength && (a.IsPointer() || h.IsPointer()) && holdsPointer(a) && holdsPointer(h)
 }
 
-// A form is the types of one node of a pattern.
-type form struct {
+// A typedNode is one node of a pattern with its types.
+type typedNode struct {
 	node              *infer.Node
 	results, operands []irtype.Type
-	// principal holds the results, and the operands that are neither addresses nor constants.
-	principal []irtype.Type
-	demand    demand
+	// values holds the results, and the operands that are neither addresses nor constants.
+	values []irtype.Type
+	demand demand
 }
 
-func (x *Index) formOf(n *infer.Node) form {
-	f := form{node: n, demand: readAccess(n.Predicates)}
+func (x *Index) typeNode(n *infer.Node) typedNode {
+	f := typedNode{node: n, demand: readAccess(n.Predicates)}
 	for _, name := range n.Types {
 		f.results = append(f.results, irtype.Type(name))
 	}
-	f.principal = slices.Clone(f.results)
+	f.values = slices.Clone(f.results)
 	if n.Kind == infer.Complex {
 		return f // its operands are what C++ makes of the node
 	}
@@ -51,21 +51,21 @@ func (x *Index) formOf(n *infer.Node) form {
 		}
 		f.operands = append(f.operands, t)
 		if t != irtype.Pointer && t != "Other" && !x.isConstant(operand) && !x.isAddress(n, i) {
-			f.principal = append(f.principal, t)
+			f.values = append(f.values, t)
 		}
 	}
 	return f
 }
 
 // value returns the type that the node is about: what it gives or, failing that, takes.
-func (f form) value() irtype.Type {
-	if len(f.principal) == 0 {
+func (f typedNode) value() irtype.Type {
+	if len(f.values) == 0 {
 		return irtype.Unknown
 	}
-	return f.principal[0]
+	return f.values[0]
 }
 
-func (f form) String() string {
+func (f typedNode) String() string {
 	return signature(f.results, f.operands) + f.demand.shown(f.value()).String()
 }
 
@@ -112,14 +112,14 @@ func (x *Index) conditionOf(n *infer.Node) string {
 	return ""
 }
 
-// holds reports whether a node is the subject's operation, whatever its types.
-func (x *Index) holds(s *subject, n *infer.Node) bool {
+// isOperation reports whether a node is the query's operation, whatever its types.
+func (x *Index) isOperation(s *resolvedQuery, n *infer.Node) bool {
 	return x.is(n, s.operations) && (s.fragment == nil || slices.Contains(n.Predicates, s.fragment) ||
 		slices.ContainsFunc(n.Uses, func(use infer.Use) bool { return use.Fragment == s.fragment }))
 }
 
 // typesFit reports whether a node has the types and the memory access that were asked for.
-func (x *Index) typesFit(s *subject, f form) bool {
+func (x *Index) typesFit(s *resolvedQuery, f typedNode) bool {
 	condition := x.conditionOf(f.node)
 	isStore := x.is(f.node, []string{"ISD::STORE"})
 	switch {
@@ -129,24 +129,24 @@ func (x *Index) typesFit(s *subject, f form) bool {
 		isStore && s.isTyped() && s.fragment == nil && s.Access.Indexed != (len(f.results) > 0):
 		return false
 	}
-	left := slices.Clone(f.principal)
+	left := slices.Clone(f.values)
 	for _, t := range s.Types {
 		at := slices.IndexFunc(left, func(have irtype.Type) bool { return fits(t, have) })
 		if at >= 0 {
 			left = slices.Delete(left, at, at+1)
-		} else if len(s.Types) == 1 || !slices.ContainsFunc(f.operands, func(have irtype.Type) bool { return isAside(f, have) && fits(t, have) }) {
+		} else if len(s.Types) == 1 || !slices.ContainsFunc(f.operands, func(have irtype.Type) bool { return hasAddressOrConstant(f, have) && fits(t, have) }) {
 			return false
 		}
 	}
 	return f.demand.admits(s.Access, f.value())
 }
 
-// isAside reports whether some operand of the type is an address or a constant.
-func isAside(f form, t irtype.Type) bool {
+// hasAddressOrConstant reports whether some operand of the type is an address or a constant.
+func hasAddressOrConstant(f typedNode, t irtype.Type) bool {
 	number := func(list []irtype.Type) int {
 		return len(slices.DeleteFunc(slices.Clone(list), func(each irtype.Type) bool { return each != t }))
 	}
-	return t != "Other" && number(f.results)+number(f.operands) > number(f.principal)
+	return t != "Other" && number(f.results)+number(f.operands) > number(f.values)
 }
 
 func allFit(asked, have []irtype.Type) bool {
@@ -159,7 +159,7 @@ func allFit(asked, have []irtype.Type) bool {
 }
 
 // operandsFit reports whether the nodes that a log shows as operands can be those of a pattern.
-func (x *Index) operandsFit(s *subject, n *infer.Node) bool {
+func (x *Index) operandsFit(s *resolvedQuery, n *infer.Node) bool {
 	if n.Kind == infer.Complex {
 		return true
 	}

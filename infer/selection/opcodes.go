@@ -7,9 +7,9 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// fold drops what differs between an opcode and the name that a log prints for it:
+// normalize drops what differs between an opcode and the name that a log prints for it:
 // ATOMIC_LOAD_NAND is AtomicLoadNand, and LIFETIME_END is lifetime.end.
-func fold(name string) string {
+func normalize(name string) string {
 	return strings.ToLower(strings.Map(func(r rune) rune {
 		if r == '_' || r == '.' || r == '-' {
 			return -1
@@ -18,7 +18,7 @@ func fold(name string) string {
 	}, name))
 }
 
-// printedNames holds the names in logs that do not fold to their opcodes.
+// printedNames holds the names in logs that do not normalize to their opcodes.
 var printedNames = map[string]string{
 	"masked_load": "MLOAD", "masked_store": "MSTORE", "masked_gather": "MGATHER", "masked_scatter": "MSCATTER",
 	"histogram": "EXPERIMENTAL_VECTOR_HISTOGRAM", "find_last_active": "VECTOR_FIND_LAST_ACTIVE",
@@ -27,7 +27,7 @@ var printedNames = map[string]string{
 	"OpaqueConstant": "Constant", "OpaqueTargetConstant": "TargetConstant",
 }
 
-// renamedNodes gives, for a folded name, what other releases call the node.
+// renamedNodes gives, for a normalized name, what other releases call the node.
 var renamedNodes = map[string]string{
 	"fp32tofp16": "fp_to_fp16", "fp16tofp32": "fp16_to_fp", "fminnan": "fminimum", "fmaxnan": "fmaximum",
 	"addcarry": "uaddo_carry", "subcarry": "usubo_carry", "fltrounds": "get_rounding", "membarrier": "atomic_fence",
@@ -65,7 +65,7 @@ var laterOpcodes = [...]string{
 
 const genericScope = "ISD::"
 
-// readOpcodes returns each opcode under its exact and its folded spellings. Earlier spellings win.
+// readOpcodes returns each opcode under its exact and its normalized spellings. Earlier spellings win.
 func (x *Index) readOpcodes() map[string]string {
 	var all []string
 	for _, node := range x.t.Instances("SDNode") {
@@ -85,13 +85,13 @@ func (x *Index) readOpcodes() map[string]string {
 		add(opcode, opcode)
 	}
 	for _, opcode := range all {
-		add(fold(opcode), opcode)
+		add(normalize(opcode), opcode)
 		if name, generic := strings.CutPrefix(opcode, genericScope); generic {
-			add(fold(name), opcode)
+			add(normalize(name), opcode)
 		}
 	}
 	for printed, name := range printedNames {
-		add(fold(printed), genericScope+name)
+		add(normalize(printed), genericScope+name)
 	}
 	return table
 }
@@ -101,13 +101,13 @@ func (x *Index) opcode(name string) string {
 	if exact := x.opcodes()[name]; exact != "" {
 		return exact
 	}
-	return x.opcodes()[fold(name)]
+	return x.opcodes()[normalize(name)]
 }
 
 // unscopedOpcode returns the target opcode that is called by a name but for its namespace, or "".
 func (x *Index) unscopedOpcode(name string) string {
 	for _, node := range x.t.Instances("SDNode") {
-		if _, own, _ := strings.Cut(node.Text("Opcode"), "::"); own != "" && fold(own) == fold(name) {
+		if _, own, _ := strings.Cut(node.Text("Opcode"), "::"); own != "" && normalize(own) == normalize(name) {
 			return node.Text("Opcode")
 		}
 	}

@@ -30,8 +30,8 @@ func TestParseSuffix(t *testing.T) {
 		".triscv.vector.tuple_nxv8i8_2t.p0": "riscv_nxv8i8x2, p0|", ".taarch64.svcountt": "aarch64svcount|",
 		".i32.x": "i32|x", ".i32x": "|i32x", ".i32.": "i32|.",
 	} {
-		if list, unread := ParseSuffix(suffix); Join(list)+"|"+unread != want {
-			t.Errorf("%s: got %s|%s, want %s", suffix, Join(list), unread, want)
+		if list, unparsed := ParseSuffix(suffix); Join(list)+"|"+unparsed != want {
+			t.Errorf("%s: got %s|%s, want %s", suffix, Join(list), unparsed, want)
 		}
 	}
 }

@@ -15,7 +15,7 @@ var (
 
 // ParseSuffix reads the overload suffix of an intrinsic's name, such as ".v4i32.p0". If some part
 // is no type, it returns the types before it, and the rest without its dot.
-func ParseSuffix(suffix string) (list []Type, unread string) {
+func ParseSuffix(suffix string) (list []Type, unparsed string) {
 	for suffix != "" {
 		part := strings.TrimPrefix(suffix, ".")
 		t, rest, ok := demangle(part, 0)

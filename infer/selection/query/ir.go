@@ -21,7 +21,7 @@ var (
 func (r *reader) readIR(lines []string) []selection.Query {
 	var calls, special, ordinary []selection.Query
 	declared := map[string]bool{}
-	for line := range r.newLines(lines, func(line string) bool { return mayBeIntrinsic(line) || mayBeAtomic(line) }) {
+	for line := range r.distinctLines(lines, func(line string) bool { return mayBeIntrinsic(line) || mayBeAtomic(line) }) {
 		if q, isDeclaration, ok := readIntrinsic(line); isDeclaration {
 			special, declared[q.Name] = append(special, q), true
 		} else if ok {
@@ -38,7 +38,7 @@ func (r *reader) readIR(lines []string) []selection.Query {
 	if len(special) > 0 {
 		return distinct(special)
 	}
-	for line := range r.newLines(lines, mayBeArithmetic) {
+	for line := range r.distinctLines(lines, mayBeArithmetic) {
 		if q, ok := readArithmetic(line); ok {
 			ordinary = append(ordinary, q)
 		}
@@ -46,9 +46,9 @@ func (r *reader) readIR(lines []string) []selection.Query {
 	return distinct(ordinary)
 }
 
-// newLines yields the code of the lines that are wanted, but for those that differ from an earlier
+// distinctLines yields the code of the lines that are wanted, but for those that differ from an earlier
 // one only in the names of values. That leaves little of even a large module to parse.
-func (r *reader) newLines(lines []string, wanted func(string) bool) iter.Seq[string] {
+func (r *reader) distinctLines(lines []string, wanted func(string) bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		seen := map[string]bool{}
 		var shape []byte
@@ -62,7 +62,7 @@ func (r *reader) newLines(lines []string, wanted func(string) bool) iter.Seq[str
 				continue
 			}
 			seen[string(shape)] = true
-			if !r.admits(line) || !yield(line) {
+			if !r.mayParse(line) || !yield(line) {
 				return
 			}
 		}
@@ -171,8 +171,8 @@ func splitList(text string) (items []string, closed bool) {
 }
 
 func isSuffix(text string) bool {
-	_, unread := irtype.ParseSuffix(text)
-	return unread == "" && (text == "" || text[0] == '.')
+	_, unparsed := irtype.ParseSuffix(text)
+	return unparsed == "" && (text == "" || text[0] == '.')
 }
 
 // readAtomic reads an atomic instruction. Its query has only the type in memory, since that in the

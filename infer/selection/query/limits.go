@@ -21,8 +21,8 @@ type reader struct {
 	err    error // the first limit that was passed
 }
 
-// admits reports whether a line may still be parsed, and counts it.
-func (r *reader) admits(line string) bool {
+// mayParse reports whether a line may still be parsed, and counts it.
+func (r *reader) mayParse(line string) bool {
 	switch r.parsed += len(line); {
 	case len(line) > MaxParsedLine:
 		r.refuse("the line that starts %.40q is longer than the limit of %d KiB", strings.TrimSpace(line), MaxParsedLine>>10)

@@ -16,8 +16,8 @@ var (
 	cannotSelect  = regexp.MustCompile(`Cannot (?:yet )?select:?`)
 	intrinsicName = regexp.MustCompile(`^\s*(?:target )?intrinsic %?(\w(?:[\w.]*\w)?)`)
 	// Builds with assertions print the node that the type legalizer gives up on.
-	legalizerNode = regexp.MustCompile(`(?:Result|Operand) (?:Op )?#\d+: `)
-	complaint     = regexp.MustCompile(`Do not know how to [a-z' -]+`)
+	legalizerNode  = regexp.MustCompile(`(?:Result|Operand) (?:Op )?#\d+: `)
+	legalizerError = regexp.MustCompile(`Do not know how to [a-z' -]+`)
 
 	nodeLine    = regexp.MustCompile(`(?:^|[\s:>|` + "`" + `])(?:(` + nodeID + `): )?(\w+(?:, ?\w+)*) = (<<[^>]*>>|\w+(?:(?:::|\.)\w+)*)(.*)`)
 	constant    = regexp.MustCompile(`<(-?\d+)>`)
@@ -30,10 +30,10 @@ var (
 func (r *reader) readLog(lines []string) (failures []selection.Query, unexplained string) {
 	var starts []int
 	for i, line := range lines {
-		if mayBeFailure(line) && r.admits(line) && (cannotSelect.MatchString(line) || legalizerNode.MatchString(line)) {
+		if mayBeFailure(line) && r.mayParse(line) && (cannotSelect.MatchString(line) || legalizerNode.MatchString(line)) {
 			starts = append(starts, i)
-		} else if unexplained == "" && strings.Contains(line, "Do not know how") && !isData(line) && r.admits(line) {
-			unexplained = strings.TrimSpace(complaint.FindString(line))
+		} else if unexplained == "" && strings.Contains(line, "Do not know how") && !isData(line) && r.mayParse(line) {
+			unexplained = strings.TrimSpace(legalizerError.FindString(line))
 		}
 	}
 	for n, start := range starts {
@@ -72,7 +72,7 @@ func (r *reader) readFailure(line string, below []string) (selection.Query, bool
 		marker = legalizerNode
 	}
 	line = line[marker.FindStringIndex(line)[1]:]
-	if _, whole := r.parseNode(line); !whole && !intrinsicName.MatchString(line) && len(below) > 0 && r.admits(below[0]) { // a mailer broke the line
+	if _, whole := r.parseNode(line); !whole && !intrinsicName.MatchString(line) && len(below) > 0 && r.mayParse(below[0]) { // a mailer broke the line
 		line, below = line+" "+strings.TrimSpace(below[0]), below[1:]
 	}
 	if m := intrinsicName.FindStringSubmatch(line); m != nil {
@@ -106,7 +106,7 @@ type node struct {
 
 func (r *reader) parseNode(line string) (node, bool) {
 	isIR := isData(line) || strings.HasPrefix(strings.TrimSpace(line), "%")
-	if isIR || !strings.Contains(line, " = ") || !r.admits(line) {
+	if isIR || !strings.Contains(line, " = ") || !r.mayParse(line) {
 		return node{}, false
 	}
 	m := nodeLine.FindStringSubmatch(line)
@@ -115,16 +115,16 @@ func (r *reader) parseNode(line string) (node, bool) {
 	}
 	n := node{id: m[1], types: strings.Split(strings.ReplaceAll(m[2], " ", ""), ","), name: m[3], rest: m[4]}
 	_, typed := irtype.Named(n.types[0])
-	return n, n.id != "" || typed || isOrdering(n.types[0])
+	return n, n.id != "" || typed || isChainOrGlue(n.types[0])
 }
 
-// isOrdering reports whether a type is that of a chain or of glue, which only order nodes.
-func isOrdering(name string) bool { return name == "ch" || name == "glue" || name == "flag" }
+// isChainOrGlue reports whether a type is that of a chain or of glue, which only order nodes.
+func isChainOrGlue(name string) bool { return name == "ch" || name == "glue" || name == "flag" }
 
 func (n node) query(defined map[string]node) selection.Query {
 	q := selection.Query{Name: n.name, Origin: selection.Logged, Results: []irtype.Type{}, Access: readAccess(n.rest)}
 	for _, name := range n.types {
-		if !isOrdering(name) {
+		if !isChainOrGlue(name) {
 			q.Results = append(q.Results, irtype.Type(name))
 		}
 	}
@@ -210,7 +210,7 @@ func operand(name, valueType, details string) selection.Operand {
 		o.Type = irtype.Type(named)
 	case conditionCode.MatchString(name):
 		o.Type, o.Node = irtype.Type(strings.ToUpper(name)), ""
-	case isOrdering(valueType):
+	case isChainOrGlue(valueType):
 		o.Type = irtype.Unknown
 	}
 	return o

@@ -33,11 +33,11 @@ func Text(r io.Reader) (string, error) {
 	return string(data), err
 }
 
-// Findings is what a text asks about.
-type Findings struct {
+// An Input is what a log or IR asks about.
+type Input struct {
 	Queries []selection.Query
-	// Complaint is an error message of LLVM that names no operation.
-	Complaint string
+	// Message is an error message of LLVM that names no operation.
+	Message string
 	// Backend is the name of the backend that failed, if a stack dump gives it.
 	Backend string
 }
@@ -47,9 +47,9 @@ var (
 	selectionPass = regexp.MustCompile(`Running pass '([\w-]+) (?:DAG->DAG )?(?:Pattern )?Instruction Selection'`)
 )
 
-// plain undoes what a terminal, a web page or a mailer adds to text: colours, other kinds of space, and
+// clean undoes what a terminal, a web page or a mailer adds to text: colours, other kinds of space, and
 // characters that cannot be seen.
-func plain(text string) string {
+func clean(text string) string {
 	if strings.Contains(text, "\x1b") {
 		text = colourCode.ReplaceAllString(text, "")
 	}
@@ -68,22 +68,22 @@ func plain(text string) string {
 
 // Read finds the operations in a log, in IR, or in a text that has both. The failures of a log come
 // first: the IR then only supplies the types that the log leaves out. It fails only past a limit.
-func Read(text string) (Findings, error) {
-	text = plain(text)
+func Read(text string) (Input, error) {
+	text = clean(text)
 	var lines []string
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if len(lines) == MaxLines {
-			return Findings{}, fmt.Errorf("it has more than the limit of %d lines", MaxLines)
+			return Input{}, fmt.Errorf("it has more than the limit of %d lines", MaxLines)
 		}
 		lines = append(lines, line)
 	}
 	var r reader
-	var found Findings
+	var found Input
 	if m := selectionPass.FindStringSubmatch(text); m != nil {
 		found.Backend = m[1]
 	}
 	var failures []selection.Query
-	failures, found.Complaint = r.readLog(lines)
+	failures, found.Message = r.readLog(lines)
 	operations := r.readIR(lines)
 	for _, failure := range distinct(failures) {
 		if r.hasRoomFor(len(found.Queries)) {
@@ -93,16 +93,16 @@ func Read(text string) (Findings, error) {
 	if len(failures) == 0 {
 		found.Queries = operations
 		for i := range operations {
-			if found.Complaint != "" {
-				operations[i].Failure = stageOf(found.Complaint)
+			if found.Message != "" {
+				operations[i].Failure = stageOf(found.Message)
 			}
 		}
 	}
-	if len(found.Queries) == 0 && found.Complaint == "" {
+	if len(found.Queries) == 0 && found.Message == "" {
 		found.Queries = r.readBareNode(lines)
 	}
 	if !r.hasRoomFor(len(found.Queries)) {
-		return Findings{}, r.err
+		return Input{}, r.err
 	}
 	return found, nil
 }

@@ -24,11 +24,11 @@ type Use struct {
 	// Features holds the subtarget features that the predicates were found to need, as -mattr names them.
 	Features []string
 
-	form form
-	// narrow ranks patterns by how few nodes of their types they match.
-	narrow narrowness
-	need   need
-	cost   int
+	typed typedNode
+	// specificity ranks patterns by how few nodes of their types they match.
+	specificity specificity
+	requirement requirement
+	cost        int
 }
 
 // Requirements names the pattern's predicates for people: one without a name by its condition.
@@ -48,46 +48,46 @@ func conditionText(predicate *records.Record) string {
 	return strings.Join(strings.Fields(predicate.Text("CondString")), " ")
 }
 
-type narrowness uint8
+type specificity uint8
 
 const (
-	anyOperands narrowness = iota
+	anyOperands specificity = iota
 	testedOperands
 	fixedOperands // a number, another operation, or a ComplexPattern at the root
 )
 
-// A survey is the patterns that hold an operation, by how near they come to selecting it.
-type survey struct {
+// candidates are the patterns that hold an operation, by how near they come to selecting it.
+type candidates struct {
 	matching []Use
 	// otherOperands have the right types at the root, and otherTypes do not.
 	otherOperands, otherTypes []Use
 	inner                     []Use
 }
 
-func (v *survey) roots() []Use { return slices.Concat(v.matching, v.otherOperands, v.otherTypes) }
+func (v *candidates) roots() []Use { return slices.Concat(v.matching, v.otherOperands, v.otherTypes) }
 
-func (x *Index) survey(s *subject) *survey {
+func (x *Index) findCandidates(s *resolvedQuery) *candidates {
 	var roots, inner []Use
 	patterns := x.patternsNaming(s.operations)
 	x.steps += len(patterns) * (1 + len(fmt.Sprint(s.Query))/queryBytesPerStep)
 	for _, p := range patterns {
-		if x.holds(s, p.Source) {
-			roots = append(roots, Use{Pattern: p, form: x.formOf(p.Source)})
+		if x.isOperation(s, p.Source) {
+			roots = append(roots, Use{Pattern: p, typed: x.typeNode(p.Source)})
 		} else if n := x.firstUse(s, p); n != nil {
-			inner = append(inner, Use{Pattern: p, form: x.formOf(n)})
+			inner = append(inner, Use{Pattern: p, typed: x.typeNode(n)})
 		}
 	}
 	modal := map[*records.Record]bool{}
 	for _, p := range patterns {
 		modal[p.Record] = modal[p.Record] || p.Mode != ""
 	}
-	v := &survey{inner: x.merge(inner, modal)}
+	v := &candidates{inner: x.merge(inner, modal)}
 	roots = x.merge(roots, modal)
-	lone := x.loneType(s, roots)
+	result := x.requiredResult(s, roots)
 	for _, use := range roots {
-		x.describe(&use)
+		x.rank(&use)
 		switch {
-		case !x.typesFit(s, use.form) || !fits(lone, use.form.value()):
+		case !x.typesFit(s, use.typed) || !fits(result, use.typed.value()):
 			v.otherTypes = append(v.otherTypes, use)
 		case !x.operandsFit(s, use.Source):
 			v.otherOperands = append(v.otherOperands, use)
@@ -96,27 +96,27 @@ func (x *Index) survey(s *subject) *survey {
 		}
 	}
 	for _, uses := range [][]Use{v.matching, v.otherOperands, v.otherTypes} {
-		slices.SortStableFunc(uses, func(a, b Use) int { return cmp.Or(cmp.Compare(a.narrow, b.narrow), a.cost-b.cost) })
+		slices.SortStableFunc(uses, func(a, b Use) int { return cmp.Or(cmp.Compare(a.specificity, b.specificity), a.cost-b.cost) })
 	}
 	return v
 }
 
-// firstUse returns the first node of a pattern's source that is the subject, with its types.
-func (x *Index) firstUse(s *subject, p *infer.Pattern) *infer.Node {
+// firstUse returns the first node of a pattern's source that is the operation, with its types.
+func (x *Index) firstUse(s *resolvedQuery, p *infer.Pattern) *infer.Node {
 	for n := range p.Source.All() {
-		isOperation := n.Kind == infer.Operation || n.Kind == infer.Intrinsic
-		if (isOperation || n == p.Source) && x.holds(s, n) && (!s.isTyped() || x.typesFit(s, x.formOf(n))) {
+		isOperator := n.Kind == infer.Operation || n.Kind == infer.Intrinsic
+		if (isOperator || n == p.Source) && x.isOperation(s, n) && (!s.isTyped() || x.typesFit(s, x.typeNode(n))) {
 			return n
 		}
 	}
 	return nil
 }
 
-// loneType returns the type that the result must have. A shift "of i32" is one that gives i32, not
+// requiredResult returns the type that the result must have. A shift "of i32" is one that gives i32, not
 // one by an i32 amount: that holds for each operation whose result is as its first operand.
-func (x *Index) loneType(s *subject, roots []Use) irtype.Type {
+func (x *Index) requiredResult(s *resolvedQuery, roots []Use) irtype.Type {
 	converts := func(use Use) bool {
-		return len(use.form.results) > 0 && len(use.form.operands) > 0 && use.form.results[0] != use.form.operands[0]
+		return len(use.typed.results) > 0 && len(use.typed.operands) > 0 && use.typed.results[0] != use.typed.operands[0]
 	}
 	if len(s.Types) != 1 || s.intrinsic != nil || slices.ContainsFunc(roots, converts) {
 		return irtype.Unknown
@@ -133,9 +133,9 @@ func (x *Index) merge(uses []Use, modal map[*records.Record]bool) []Use {
 	var merged []Use
 	at := map[key]int{}
 	for _, use := range uses {
-		use.Signature = use.form.String()
+		use.Signature = use.typed.String()
 		k := key{use.Record, use.Signature}
-		if use.form.node == use.Source {
+		if use.typed.node == use.Source {
 			k.signature += strings.Join(x.conditions(use), ",")
 		}
 		i, seen := at[k]
@@ -154,25 +154,26 @@ func (x *Index) merge(uses []Use, modal map[*records.Record]bool) []Use {
 	return merged
 }
 
-func (x *Index) describe(use *Use) {
-	own := x.features().needOfPredicates(use.Predicates())
-	use.need = own
+// rank finds how specific a use is, and what it costs in features.
+func (x *Index) rank(use *Use) {
+	own := x.features().ofPredicates(use.Predicates())
+	use.requirement = own
 	use.Features, use.cost, use.Conditions = own.names(), own.cost(), x.conditions(*use)
 	nested := func(n *infer.Node) bool {
 		return n.Kind == infer.Literal || x.restricts(n) && !x.isConstant(n) && n.Kind != infer.Leaf
 	}
 	switch root := use.Source; {
 	case root.Kind != infer.Operation && root.Kind != infer.Intrinsic, slices.ContainsFunc(root.Operands, nested):
-		use.narrow = fixedOperands
+		use.specificity = fixedOperands
 	case len(use.Conditions) > 0:
-		use.narrow = testedOperands
+		use.specificity = testedOperands
 	}
 }
 
 // conditions says what a root asks of a node besides its types.
 func (x *Index) conditions(use Use) []string {
 	var all []string
-	f := use.form
+	f := use.typed
 	if x.t.Traits(f.node.Record).Any(target.IsComplex) {
 		return []string{f.node.Record.Text("SelectFunc") + " accepts it"}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
-// A subject is a query whose name has been found in the backend.
-type subject struct {
+// A resolvedQuery is a query whose name has been found in the backend.
+type resolvedQuery struct {
 	Query
 	label      string // the name for messages
 	operations []string
@@ -29,11 +29,11 @@ type subject struct {
 const longestName = 4096
 
 // resolve returns nil if the backend knows no such name.
-func (x *Index) resolve(q Query) *subject {
+func (x *Index) resolve(q Query) *resolvedQuery {
 	if len(q.Name) > longestName {
 		return nil
 	}
-	s := &subject{Query: q}
+	s := &resolvedQuery{Query: q}
 	def := x.t.Records.Def(q.Name)
 	s.intrinsic, s.suffix = x.findIntrinsic(q.Name)
 	if s.intrinsic != nil {
@@ -70,18 +70,18 @@ func (x *Index) resolve(q Query) *subject {
 	return s
 }
 
-func (x *Index) resolveTyped(q Query) *subject {
+func (x *Index) resolveTyped(q Query) *resolvedQuery {
 	name, suffix, dotted := strings.Cut(q.Name, ".")
-	list, unread := irtype.ParseSuffix(suffix)
-	if !dotted || unread != "" {
+	list, unparsed := irtype.ParseSuffix(suffix)
+	if !dotted || unparsed != "" {
 		return nil
 	}
 	q.Name, q.Types = name, slices.Concat(list, q.Types)
 	return x.resolve(q)
 }
 
-// readFragment makes the subject what a fragment matches, and reports whether that is an operation.
-func (x *Index) readFragment(s *subject, fragment *records.Record) bool {
+// readFragment makes the query ask for what a fragment matches, and reports whether that is an operation.
+func (x *Index) readFragment(s *resolvedQuery, fragment *records.Record) bool {
 	roots := x.backend.Types.Solve(fragment, infer.Query{}).Sources
 	for _, root := range roots {
 		if root.Record != nil {
@@ -134,7 +134,7 @@ func (x *Index) findIntrinsic(name string) (*records.Record, string) {
 	}
 	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '.') {
 		if r := x.intrinsics()[name[:end]]; r != nil {
-			if _, unread := irtype.ParseSuffix(name[end:]); unread == "" || typeLike.MatchString(name[end:]) {
+			if _, unparsed := irtype.ParseSuffix(name[end:]); unparsed == "" || typeLike.MatchString(name[end:]) {
 				return r, name[end:]
 			}
 		}
@@ -144,7 +144,7 @@ func (x *Index) findIntrinsic(name string) (*records.Record, string) {
 
 // Similar returns the names of operations that an unknown name may have been meant as.
 func (x *Index) Similar(name string) []string {
-	if renamed := renamedNodes[fold(strings.TrimPrefix(name, genericScope))]; x.opcode(renamed) != "" {
+	if renamed := renamedNodes[normalize(strings.TrimPrefix(name, genericScope))]; x.opcode(renamed) != "" {
 		return []string{renamed}
 	}
 	var known []string

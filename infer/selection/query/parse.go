@@ -22,7 +22,7 @@ var (
 // Parse reads a query as a person writes it: a name, with types before it, after it or in parentheses.
 // A declaration or a line of a log will do too.
 func Parse(text string) (selection.Query, error) {
-	text = strings.TrimSpace(strings.ReplaceAll(plain(text), "MVT::", ""))
+	text = strings.TrimSpace(strings.ReplaceAll(clean(text), "MVT::", ""))
 	if dumped.MatchString(text) || intrinsicUse.MatchString(text) || strings.HasPrefix(text, "%") && strings.Contains(text, "=") {
 		found, err := Read(text)
 		if err != nil {
@@ -119,7 +119,7 @@ func (p *parser) step(text string) (string, error) {
 		return text[1:], nil // as in add<i32>
 	case m == nil:
 		return "", fmt.Errorf("%q is neither a name nor a type", text)
-	case isOrdering(m[1]):
+	case isChainOrGlue(m[1]):
 		p.add(irtype.Void)
 	case p.next == nil:
 		p.q.Name, p.next = m[1], &p.loose

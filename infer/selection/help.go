@@ -14,8 +14,8 @@ var selectedByLLVM = []string{
 	"ISD::TargetConstant", "ISD::BasicBlock",
 }
 
-// remedy says how a backend can deal with an operation that it has no pattern for.
-func (s *subject) remedy() string {
+// missingPatternHelp says how a backend can deal with an operation that it has no pattern for.
+func (s *resolvedQuery) missingPatternHelp() string {
 	value := "VT"
 	values := slices.Concat(s.Results, s.operandTypes(), s.Types)
 	if actsOnOperand(s.operations[0]) {

@@ -98,7 +98,7 @@ func TestRead(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		fmt.Fprintf(&out, "%s: backend %q, complaint %q\n", input.Name(), found.Backend, found.Complaint)
+		fmt.Fprintf(&out, "%s: backend %q, complaint %q\n", input.Name(), found.Backend, found.Message)
 		for _, q := range found.Queries {
 			a := q.Access
 			fmt.Fprintf(&out, "  %s\n    %s; stage %d", q.Text, show(q), q.Failure)
