@@ -7,10 +7,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/infer/ide"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -19,8 +17,6 @@ const (
 	shownGroups       = 24
 	shownRecords      = 12
 	shownDeclarations = 4
-	shownLines        = 6
-	shownBytes        = 400
 )
 
 // Hover tells the types of an operand and why it has them, or else shows a name's declaration.
@@ -53,22 +49,12 @@ func (v view) describeSite(out *page, site *ide.Site) {
 			out.line(fmt.Sprintf("and %d more types", len(site.Groups)-i))
 			break
 		}
-		kinds, reasons := v.why(group)
+		kinds, reasons := group.Why(v.backend.PartialTypes)
 		out.line(out.strong(kinds) + " in " + listRecords(out, group.Records))
 		for _, reason := range reasons {
 			out.line("- " + out.text(reason.Message) + v.cite(out, reason.Span))
 		}
 	}
-}
-
-// why gives the reasons of one record of a group.
-func (v view) why(group *ide.Group) (kinds string, reasons []diag.Note) {
-	if group.Example != nil {
-		if answer := explain.Why(v.backend.PartialTypes, group.Example, group.Anchor.File, group.Anchor.Start); answer != nil {
-			return answer.Types, answer.Reasons
-		}
-	}
-	return group.Types, nil
 }
 
 // listRecords names records. An anonymous one goes by the defm that made it, or else by its line.
@@ -103,23 +89,12 @@ func (v view) cite(out *page, span source.Span) string {
 
 // describeName shows the head of each declaration of the name at a place, and returns the name.
 func (v view) describeName(out *page, at source.Span) source.Span {
-	name, declared := v.index().Definition(at)
+	name, declared := v.names().Definition(at)
 	for _, span := range declared[:min(len(declared), shownDeclarations)] {
 		if span != name && span.Start < span.End {
-			out.block(head(span))
+			out.block(ide.Excerpt(span))
 			out.line(strings.TrimSpace(v.cite(out, span)) + "\n")
 		}
 	}
 	return name
-}
-
-// head returns the lines from a declared name to the end of its statement, or to the start of its body.
-func head(name source.Span) string {
-	first := name.Position().Line
-	span := name.File.Line(first)
-	for line := first + 1; line < first+shownLines && !strings.ContainsAny(span.Text(), "{;"); line++ {
-		span = span.To(name.File.Line(line))
-	}
-	span.End = min(span.End, span.Start+shownBytes)
-	return strings.TrimSpace(span.Text())
 }

@@ -6,11 +6,12 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/tdinfer/tdinfer/cmd/internal/xref"
+	"github.com/tdinfer/tdinfer/infer/ide"
+	"github.com/tdinfer/tdinfer/tdparse/resolve"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-func (v view) index() *xref.Index { return xref.New(v.backend.Program, v.backend.Records) }
+func (v view) names() *ide.Names { return ide.NewNames(v.backend.Program, v.backend.Records) }
 
 func (v view) place(file *source.File, at protocol.Position) source.Span {
 	return v.span(file, protocol.Range{Start: at, End: at})
@@ -18,7 +19,7 @@ func (v view) place(file *source.File, at protocol.Position) source.Span {
 
 func (s *server) Definition(ctx context.Context, params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
 	found, err := answer(ctx, s, params.TextDocument.URI, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
-		_, declared := v.index().Definition(v.place(file, params.Position))
+		_, declared := v.names().Definition(v.place(file, params.Position))
 		*found = v.locations(declared)
 		return len(*found) > 0, nil
 	})
@@ -28,7 +29,7 @@ func (s *server) Definition(ctx context.Context, params *protocol.DefinitionPara
 // References gathers the uses in all the roots of the document.
 func (s *server) References(ctx context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
 	return answer(ctx, s, params.TextDocument.URI, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
-		uses := v.index().References(v.place(file, params.Position), params.Context.IncludeDeclaration)
+		uses := v.names().References(v.place(file, params.Position), params.Context.IncludeDeclaration)
 		*found = union(*found, v.locations(uses), func(l protocol.Location) protocol.Location { return l })
 		return false, nil
 	})
@@ -37,7 +38,7 @@ func (s *server) References(ctx context.Context, params *protocol.ReferenceParam
 func (s *server) DocumentSymbol(ctx context.Context, params *protocol.DocumentSymbolParams) (protocol.DocumentSymbolResult, error) {
 	var spelt uri.URI
 	tree, err := answer(ctx, s, params.TextDocument.URI, func(_ context.Context, v view, file *source.File, tree *[]protocol.DocumentSymbol) (bool, error) {
-		*tree, spelt = v.symbols(v.index().Outline(file)), v.uriOf(file)
+		*tree, spelt = v.symbols(v.names().Outline(file)), v.uriOf(file)
 		return true, nil
 	})
 	if s.can.symbolTree {
@@ -58,7 +59,7 @@ func (s *server) DocumentSymbol(ctx context.Context, params *protocol.DocumentSy
 	return flat, err
 }
 
-func (v view) symbols(outline []xref.Symbol) []protocol.DocumentSymbol {
+func (v view) symbols(outline []resolve.Symbol) []protocol.DocumentSymbol {
 	list := make([]protocol.DocumentSymbol, len(outline))
 	for i, symbol := range outline {
 		list[i] = protocol.DocumentSymbol{
@@ -69,13 +70,13 @@ func (v view) symbols(outline []xref.Symbol) []protocol.DocumentSymbol {
 	return list
 }
 
-func symbolKind(kind xref.Kind) protocol.SymbolKind {
+func symbolKind(kind resolve.Kind) protocol.SymbolKind {
 	switch kind {
-	case xref.Class, xref.Multiclass, xref.Deftype:
+	case resolve.Class, resolve.Multiclass, resolve.Deftype:
 		return protocol.SymbolKindClass
-	case xref.Def, xref.Defm:
+	case resolve.Def, resolve.Defm:
 		return protocol.SymbolKindConstant
-	case xref.Field:
+	case resolve.Field:
 		return protocol.SymbolKindField
 	}
 	return protocol.SymbolKindVariable

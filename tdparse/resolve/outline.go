@@ -1,4 +1,4 @@
-package xref
+package resolve
 
 import (
 	"strings"
@@ -43,7 +43,12 @@ func (x *Index) Outline(file *source.File) []Symbol {
 func outline(stmts []tdparse.Stmt, file *source.File) []Symbol {
 	var symbols []Symbol
 	for _, stmt := range stmts {
-		inner := outline(children(stmt), file)
+		var inner []Symbol
+		switch stmt.(type) {
+		case *tdparse.Class, *tdparse.Def: // only their fields are listed
+		default:
+			inner = outline(children(stmt), file)
+		}
 		if symbol := declaredBy(stmt); symbol.Name.File == file && stmt.Where().Contains(symbol.Name) {
 			symbol.Whole, symbol.Children = stmt.Where(), append(symbol.Children, inner...)
 			symbols = append(symbols, symbol)
