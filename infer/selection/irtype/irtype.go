@@ -111,8 +111,10 @@ func (t Type) Values() []Type {
 	case t == Void:
 		return []Type{}
 	case t[0] == '{':
-		members, _, _ := parseMembers(string(t[1:]), 0)
-		return members
+		if syntax := parseMembers(string(t)); syntax != nil {
+			return syntax.list()
+		}
+		return nil
 	}
 	return []Type{t}
 }

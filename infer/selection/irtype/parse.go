@@ -1,92 +1,166 @@
 package irtype
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
+	"sync"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
 )
+
+// Syntax is the grammar of a type, written as in IR or as a value type. Other grammars may hold it,
+// if they are built by [NewParser].
+type Syntax struct {
+	Name     string    `parser:"( @TypeName"`
+	Vector   *sequence `parser:"| '<' @@ '>'"`
+	Array    *sequence `parser:"| '[' @@ ']'"`
+	Struct   *members  `parser:"| '<' @@ '>' | @@"`
+	Target   *target   `parser:"| 'target' '(' @@ ')'"`
+	Opaque   bool      `parser:"| @Local )"`
+	Pointers []pointer `parser:"@@*"`
+	EndPos   lexer.Position
+}
+
+type sequence struct {
+	Scalable bool   `parser:"@('vscale' 'x')?"`
+	Count    string `parser:"@Number 'x'?"`
+	Element  Syntax `parser:"@@"`
+}
+
+type members struct {
+	Types []Syntax `parser:"'{' @@* '}'"`
+}
+
+type target struct {
+	Name    string   `parser:"@Word"`
+	Types   []Syntax `parser:"@@*"`
+	Numbers []string `parser:"@Number*"`
+}
+
+// A pointer is a star, as written while pointers had types, or the address space of a ptr.
+type pointer struct {
+	Space string `parser:"( 'addrspace' '(' @Number ')'"`
+	Star  bool   `parser:"  @'*'? | @'*' )"`
+}
+
+// NewParser returns a function that reads a G from the start of a text, or gives nil. The grammar is built
+// when it is first used. Blanks, commas, colons, quotes, = and @ only separate tokens.
+func NewParser[G any]() func(text string) *G {
+	parser := sync.OnceValue(func() *participle.Parser[G] {
+		tokens := lexer.MustSimple([]lexer.SimpleRule{
+			{Name: "Binding", Pattern: `:\$\w+`},
+			{Name: "Separator", Pattern: "[\\s,:=@'\"`]"},
+			{Name: "Word", Pattern: `[A-Za-z_]\w*(?:(?:::|\.)[\w$]+)*`},
+			{Name: "Number", Pattern: `\d+x?`},
+			{Name: "Local", Pattern: `%(?:(?:[\w.$]|-\w)+|"[^"]*")`},
+			{Name: "TypeName", Pattern: `\?`}, // and the words that name types
+			{Name: "Mark", Pattern: `->|(?s:.)`},
+		})
+		markTypes := func(word lexer.Token) (lexer.Token, error) {
+			if _, isType := Named(word.Value); isType {
+				word.Type = tokens.Symbols()["TypeName"]
+			}
+			return word, nil
+		}
+		return participle.MustBuild[G](participle.Lexer(tokens), participle.Map(markTypes, "Word"),
+			participle.Elide("Separator"), participle.UseLookahead(participle.MaxLookahead))
+	})
+	return func(text string) *G {
+		tree, err := parser().ParseString("", withinDepth(text), participle.AllowTrailing(true))
+		if err != nil {
+			return nil
+		}
+		return tree
+	}
+}
 
 // maxDepth is how deep types may nest.
 const maxDepth = 32
 
-var (
-	wordStart    = regexp.MustCompile(`^(?:\w+|\?)`)
-	namedStruct  = regexp.MustCompile(`^%(?:[\w.$-]+|"[^"]*")`)
-	sequence     = regexp.MustCompile(`^[<\[]\s*(vscale\s+x\s+)?(\d+)\s*x\s*`)
-	addressSpace = regexp.MustCompile(`^\s*addrspace\((\d+)\)`)
-	targetType   = regexp.MustCompile(`^target\("([\w.]+)"(?:,\s*<vscale x (\d+) x i8>,\s*(\d+))?[^()]*\)`)
-	tupleName    = regexp.MustCompile(`^riscv_nxv\d+i8x\d$`)
-)
-
-// Parse reads the type at the start of text, written as in IR or as a value type. A named struct,
-// _ and ? are types too, but Unknown.
-func Parse(text string) (t Type, rest string, ok bool) { return parse(text, 0) }
-
-func parse(text string, depth int) (Type, string, bool) {
-	if depth > maxDepth {
-		return Unknown, text, false
+// withinDepth cuts text where its brackets nest too deep, so that a type there is never closed.
+func withinDepth(text string) string {
+	depth := 0
+	for i, c := range text {
+		if strings.ContainsRune("<[{(", c) {
+			depth++
+		} else if strings.ContainsRune(">]})", c) {
+			depth = max(0, depth-1)
+		}
+		if depth > maxDepth {
+			return text[:i]
+		}
 	}
-	t, rest, ok := parseBase(strings.TrimLeft(text, " \t"), depth)
-	for ok {
-		space, after := "0", rest
-		if m := addressSpace.FindStringSubmatch(rest); m != nil {
-			space, after = m[1], rest[len(m[0]):]
+	return text
+}
+
+var parseType, parseMembers = NewParser[Syntax](), NewParser[members]()
+
+// Parse reads the type at the start of text. A named struct, _ and ? are types too, but Unknown.
+func Parse(text string) (t Type, rest string, ok bool) {
+	if syntax := parseType(text); syntax != nil {
+		if t, ok := syntax.Type(); ok {
+			return t, text[syntax.EndPos.Offset:], true
 		}
-		starred, typedPointer := strings.CutPrefix(after, "*")
-		if !typedPointer && (after == rest || t != "p0") {
-			return t, rest, true
-		}
-		t, rest = Type("p"+space), starred
 	}
 	return Unknown, text, false
 }
 
-func parseBase(text string, depth int) (Type, string, bool) {
-	if m := sequence.FindStringSubmatch(text); m != nil {
-		element, rest, ok := parse(text[len(m[0]):], depth+1)
-		if text[0] == '[' {
-			return closed(Type("["+m[2]+" x "+Join([]Type{element})+"]"), rest, "]", ok)
+// Type returns the type that was written, unless there can be none such, as with a vector of structs.
+func (s *Syntax) Type() (t Type, ok bool) {
+	switch {
+	case s.Vector != nil:
+		element, ok := s.Vector.Element.Type()
+		count := number(strings.TrimSuffix(s.Vector.Count, "x"), "")
+		if !ok || count <= 0 || !isElement(element) {
+			return Unknown, false
 		}
-		count := number(m[2], "")
-		return closed(vector(m[1] != "", count, element), rest, ">", ok && count > 0 && isElement(element))
-	}
-	if inner, packed := strings.CutPrefix(text, "<{"); packed {
-		members, rest, ok := parseMembers(inner, depth+1)
-		return closed(Struct(members), rest, ">", ok)
-	}
-	if inner, found := strings.CutPrefix(text, "{"); found {
-		members, rest, ok := parseMembers(inner, depth+1)
-		return Struct(members), rest, ok
-	}
-	if m := targetType.FindStringSubmatch(text); m != nil {
-		return extensionType(m[1], m[2], m[3]), text[len(m[0]):], true
-	}
-	if name := namedStruct.FindString(text); name != "" {
-		return Unknown, text[len(name):], true
-	}
-	word := wordStart.FindString(text)
-	t, ok := Named(word)
-	return t, text[len(word):], ok
-}
-
-func closed(t Type, rest, bracket string, ok bool) (Type, string, bool) {
-	rest, found := strings.CutPrefix(strings.TrimLeft(rest, " \t"), bracket)
-	return t, rest, ok && found
-}
-
-// parseMembers reads a struct from after its opening brace.
-func parseMembers(text string, depth int) ([]Type, string, bool) {
-	members := []Type{}
-	for {
-		text = strings.TrimLeft(text, " \t,")
-		if rest, done := strings.CutPrefix(text, "}"); done {
-			return members, rest, true
-		}
-		member, rest, ok := parse(text, depth)
+		t = vector(s.Vector.Scalable, count, element)
+	case s.Array != nil:
+		element, ok := s.Array.Element.Type()
 		if !ok {
-			return nil, text, false
+			return Unknown, false
 		}
-		members, text = append(members, member), rest
+		t = array(strings.TrimSuffix(s.Array.Count, "x"), element)
+	case s.Struct != nil:
+		list := s.Struct.list()
+		if list == nil {
+			return Unknown, false
+		}
+		t = Struct(list)
+	case s.Target != nil:
+		var count string
+		if len(s.Target.Types) == 1 && s.Target.Types[0].Vector != nil {
+			count = s.Target.Types[0].Vector.Count
+		}
+		t = extensionType(s.Target.Name, count, cmp.Or(s.Target.Numbers...))
+	default:
+		t, _ = Named(s.Name)
 	}
+	for _, p := range s.Pointers {
+		if p.Star || t == "p0" {
+			t = Type("p" + cmp.Or(p.Space, "0"))
+		}
+	}
+	return t, true
+}
+
+// list returns nil if some member is no type.
+func (m *members) list() []Type {
+	list := []Type{}
+	for _, member := range m.Types {
+		t, ok := member.Type()
+		if !ok {
+			return nil
+		}
+		list = append(list, t)
+	}
+	return list
+}
+
+func array(count string, element Type) Type {
+	return Type("[" + count + " x " + Join([]Type{element}) + "]")
 }
 
 // extensionType returns the value type of an IR type target("name", ...), if it has one.
@@ -108,6 +182,8 @@ var spellings = map[string]Type{
 	"ptr": "p0", "void": Void, "isVoid": Void, "_": Unknown, "?": Unknown,
 	"x86_mmx": "x86mmx", "x86_amx": "x86amx", "metadata": "Metadata", "untyped": "Untyped", "OtherVT": "Other",
 }
+
+var tupleName = regexp.MustCompile(`^riscv_nxv\d+i8x\d$`)
 
 // Named returns the type that one word stands for.
 func Named(word string) (Type, bool) {

@@ -46,7 +46,7 @@ func demangle(text string, depth int) (Type, string, bool) {
 	}
 	if m := mangledArray.FindStringSubmatch(text); m != nil {
 		element, rest, ok := demangle(text[len(m[0]):], depth+1)
-		return Type("[" + m[1] + " x " + Join([]Type{element}) + "]"), rest, ok
+		return array(m[1], element), rest, ok
 	}
 	if m := mangledTarget.FindStringSubmatch(text); m != nil {
 		return extensionType(m[1]+m[4], m[2], m[3]), text[len(m[0]):], true
