@@ -133,18 +133,23 @@ func (f *FingerprintReader) Of(r *Record) Fingerprint {
 func (f *FingerprintReader) shape(s shape) Fingerprint {
 	sum, known := f.shapes[s]
 	if !known {
-		sum = f.text("").fold(uint64(len(s.ancestry.classes)))
-		for _, class := range s.ancestry.classes {
-			sum = sum.With(f.text(class.name))
-		}
-		for _, field := range s.layout.fields {
-			sum = sum.With(f.text(field.name.text))
-		}
 		f.self = false
-		sum = f.values(sum, s.base.values)
+		sum = f.values(f.names(s.ancestry, s.layout), s.base.values)
 		if !f.self {
 			f.shapes[s] = sum
 		}
+	}
+	return sum
+}
+
+// names returns the fingerprint of the names of some classes and fields.
+func (f *Fingerprints) names(a *ancestry, l *layout) Fingerprint {
+	sum := f.text("").fold(uint64(len(a.classes)))
+	for _, class := range a.classes {
+		sum = sum.With(f.text(class.name))
+	}
+	for _, field := range l.fields {
+		sum = sum.With(f.text(field.name.text))
 	}
 	return sum
 }

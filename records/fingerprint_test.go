@@ -4,8 +4,6 @@ import (
 	"testing"
 
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse"
-	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 func TestFingerprintsFollowContent(t *testing.T) {
@@ -30,17 +28,9 @@ func TestFingerprintsFollowContent(t *testing.T) {
 		{"def Y : A; def X { Box b = Box<Y>; }", "def Y : A { let n = 1; } def X { Box b = Box<Y>; }", false},
 		{"class C<int u>; def X { list<C> l = [C<1>, C<1>]; }", "class C<int u>; def X { list<C> l = [C<1>, C<2>]; }", false},
 	} {
-		expander, files := records.NewExpander(), new(source.Store)
+		expand := editor(t)
 		fingerprint := func(text string) records.Fingerprint {
-			files.SetOverlay("test.td", classes+text)
-			program, err := tdparse.Load("test.td", tdparse.Config{Files: files})
-			if err != nil {
-				t.Fatal(err)
-			}
-			set, err := expander.Expand(t.Context(), program)
-			if err != nil || set.Err() != nil {
-				t.Fatal(text, err, set.Err())
-			}
+			set := expand(classes + text)
 			return set.Fingerprints().Reader().Of(set.Def("X"))
 		}
 		if before, after := fingerprint(c.before), fingerprint(c.after); (before == after) != c.same || before == records.NoFingerprint {

@@ -222,6 +222,9 @@ func (c *Class) Name() string { return c.name }
 // Span returns the class's statement.
 func (c *Class) Span() source.Span { return c.origin.node.Where() }
 
+// Is reports whether the class inherits from another.
+func (c *Class) Is(other *Class) bool { return c.ancestry.has(other) }
+
 // HasField reports whether the class, which may be nil, declares or inherits a field.
 func (c *Class) HasField(name string) bool {
 	return c != nil && c.template.layout.slotNamed(name) >= 0

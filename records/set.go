@@ -1,6 +1,8 @@
 package records
 
 import (
+	"sync"
+
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -12,7 +14,8 @@ type Set struct {
 	diagnostics []*diag.Diagnostic
 	root        *source.File
 	unknown     []Unknown
-	garbled     bool // the text is in doubt, or a limit stopped the run
+	garbled     bool      // the text is in doubt, or a limit stopped the run
+	lookups     *sync.Map // the keys are lookups; nil unless this is a view from Recording
 }
 
 // A Construct is the first use of a part of the language that some releases lack.
@@ -38,6 +41,9 @@ const (
 	IndexPastList       = "an unused index past the end of a list"
 	WideShift           = "shift count outside 0 to 63"
 )
+
+// NamedArgumentOf is the name of the construct that gives a named argument to one class or multiclass.
+func NamedArgumentOf(class string) string { return NamedArgument + " of " + class }
 
 // Diagnostics returns the errors in the syntax and in the records, sorted by place.
 func (s *Set) Diagnostics() []*diag.Diagnostic { return s.diagnostics }
@@ -68,19 +74,43 @@ func (s *Set) Start() source.Span { return source.Span{File: s.root} }
 func (s *Set) Dumps() []diag.Note { return s.registry.dumps }
 
 // Records returns every record, in the order of definition.
-func (s *Set) Records() []*Record { return s.registry.records }
+func (s *Set) Records() []*Record {
+	s.note(allRecordsLookup, "")
+	return s.registry.records
+}
 
 // Def returns the record of that name, or nil.
-func (s *Set) Def(name string) *Record { return s.registry.def(name) }
+func (s *Set) Def(name string) *Record {
+	s.note(defLookup, name)
+	return s.registry.def(name)
+}
 
 // Class returns the class of that name, or nil.
-func (s *Set) Class(name string) *Class { return s.registry.symbol(name).meanings().class }
+func (s *Set) Class(name string) *Class {
+	s.note(classLookup, name)
+	return s.registry.symbol(name).meanings().class
+}
 
 // Classes returns every class, in the order of declaration.
-func (s *Set) Classes() []*Class { return s.registry.classes }
+func (s *Set) Classes() []*Class {
+	s.note(allClassesLookup, "")
+	return s.registry.classes
+}
 
 // Instances returns the records that inherit from class, in the order of definition.
-func (s *Set) Instances(class *Class) []*Record { return s.registry.instancesOf(class) }
+func (s *Set) Instances(class *Class) []*Record {
+	if class == nil {
+		return nil
+	}
+	s.note(instancesLookup, class.name)
+	return s.registry.instancesOf(class)
+}
+
+// HasVariable reports whether a defset, or a defvar outside all scopes, has that name.
+func (s *Set) HasVariable(name string) bool {
+	s.note(variableLookup, name)
+	return s.registry.symbol(name).meanings().value != nil
+}
 
 // Constructs returns the first use of each construct.
 func (s *Set) Constructs() []Construct { return s.registry.constructs }
