@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/locate"
 )
 
 type input struct {
@@ -16,7 +17,7 @@ type input struct {
 }
 
 func treeInputs(tree string, names []string) ([]input, error) {
-	roots, err := check.Backends(filepath.Join(tree, "lib", "Target"), check.Options{})
+	roots, err := locate.Backends(filepath.Join(tree, "lib", "Target"), check.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -79,7 +79,7 @@ func patternNamed(b *check.Backend, name string) ([]*records.Record, error) {
 // patternsAt returns the patterns whose def or defm is on a line, or else those of the class there.
 func patternsAt(b *check.Backend, path string, line int) ([]*records.Record, error) {
 	files := b.Program.Files()
-	i := slices.IndexFunc(files, func(file *source.File) bool { return check.SameFile(file.Path, path) })
+	i := slices.IndexFunc(files, func(file *source.File) bool { return source.SameFile(file.Path, path) })
 	covers := func(span source.Span) bool {
 		return i >= 0 && span.File == files[i] && span.Position().Line <= line && line <= span.EndPosition().Line
 	}

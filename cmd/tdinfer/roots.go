@@ -5,7 +5,8 @@ import (
 	"os"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
-	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/locate"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // roots returns the roots through which the files and folders are checked, each once. A file without a root
@@ -23,7 +24,7 @@ func (s *session) roots(files ...string) ([]string, error) {
 			roots = []string{file}
 		}
 		for _, root := range roots {
-			if real := check.RealPath(root); !seen[real] {
+			if real := source.RealPath(root); !seen[real] {
 				seen[real], all = true, append(all, root)
 			}
 		}
@@ -55,9 +56,9 @@ func (s *session) rootsOf(file string) ([]string, error) {
 		return s.backendsIn(file)
 	}
 	if s.Root == "" {
-		return check.Roots(file, s.options())
+		return locate.Roots(file, s.options())
 	}
-	included, err := check.Includes(s.Root, file, s.options())
+	included, err := locate.Includes(s.Root, file, s.options())
 	if err == nil && !included {
 		err = fmt.Errorf("the root %s does not include %s", s.Root, file)
 	}
@@ -73,9 +74,9 @@ func (s *session) backendsIn(folder string) ([]string, error) {
 	if s.Root != "" {
 		return nil, fmt.Errorf("--root goes with files, but %s is a folder", folder)
 	}
-	roots, err := check.Backends(folder, s.options())
+	roots, err := locate.Backends(folder, s.options())
 	if err == nil && len(roots) == 0 {
-		err = fmt.Errorf("found no backend in %s: no .td file there defines a target; name a file or another folder", check.RealPath(folder))
+		err = fmt.Errorf("found no backend in %s: no .td file there defines a target; name a file or another folder", source.RealPath(folder))
 	}
 	return roots, err
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
@@ -133,3 +134,17 @@ func (b *Backend) Typed() bool { return b.Types != nil && b.Types.Target() != ni
 
 // Err returns all errors as one, or nil if the backend passed. errors.As reaches each *diag.Diagnostic.
 func (b *Backend) Err() error { return diag.Join(b.Diagnostics()) }
+
+// PlaceOf returns where another program is to show a diagnostic: at its own span if that can be opened,
+// else at the first note that can, else at the start of the root.
+func (b *Backend) PlaceOf(d *diag.Diagnostic) source.Span {
+	if prelude.CanOpen(d.Span) {
+		return d.Span
+	}
+	for _, note := range d.Notes {
+		if prelude.CanOpen(note.Span) {
+			return note.Span
+		}
+	}
+	return source.Span{File: b.Program.Root.File}
+}

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/check/internal/rootflags"
+	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -32,31 +35,41 @@ type Setup struct {
 	Headers     string   // the folder from which LLVM's headers were read, or "" if none were
 	Defines     []string // the macros of the root's comment and of the options
 
-	installed string             // the last of IncludeDirs, if it came from llvm-config
-	badFlags  []*diag.Diagnostic // of the root's comment
-	wrongDir  *diag.Diagnostic   // of an -I in that comment, where no folder has the headers
-	gap       *diag.Diagnostic   // why the prelude cannot serve, where no headers are installed
+	installed    string             // the last of IncludeDirs, if it came from llvm-config
+	badFlags     []*diag.Diagnostic // of the root's comment
+	wrongDir     *diag.Diagnostic   // of an -I in that comment, where no folder has the headers
+	needsHeaders *diag.Diagnostic   // why the prelude cannot serve, where no headers are installed
 }
 
 // Load is like [File], but stops at the syntax. So it cannot tell whether the prelude will serve.
 func Load(root string, opts Options) (*Backend, error) { return load(root, opts, "") }
 
-// load reads root, with a last resort for LLVM's headers: an installed folder or, for "", the prelude.
-func load(root string, opts Options, installed string) (*Backend, error) {
-	files := cmp.Or(opts.Files, new(source.Store))
-	var flags rootFlags
-	if file, err := files.Read(root); err == nil { // tdparse tells what is wrong with it otherwise
-		flags = readFlags(file)
-		flags.defines = slices.DeleteFunc(flags.defines, func(macro string) bool { return macro == opts.Undefine })
-	}
-	dirs, err := searchPath(files, root, slices.Concat(flags.includeDirs, opts.IncludeDirs))
+// Preprocess is like [Load], but parses no file until its tree is asked for.
+func Preprocess(root string, opts Options) (*tdparse.Program, error) {
+	opts.lazy = true
+	b, err := Load(root, opts)
 	if err != nil {
 		return nil, err
 	}
-	b := &Backend{Setup: Setup{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.defines, opts.Defines), badFlags: flags.faults}}
-	if !hasHeaders(files, dirs) {
+	return b.Program, nil
+}
+
+// load reads root, with a last resort for LLVM's headers: an installed folder or, for "", the prelude.
+func load(root string, opts Options, installed string) (*Backend, error) {
+	files := cmp.Or(opts.Files, new(source.Store))
+	var flags rootflags.Flags
+	if file, err := files.Read(root); err == nil { // tdparse tells what is wrong with it otherwise
+		flags = rootflags.Read(file)
+		flags.Defines = slices.DeleteFunc(flags.Defines, func(macro string) bool { return macro == opts.Undefine })
+	}
+	dirs, err := searchpath.For(files, root, slices.Concat(flags.IncludeDirs, opts.IncludeDirs))
+	if err != nil {
+		return nil, err
+	}
+	b := &Backend{Setup: Setup{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.Defines, opts.Defines), badFlags: flags.Faults}}
+	if !searchpath.HasHeaders(files, dirs) {
 		b.IncludeDirs, b.installed = append(dirs, cmp.Or(installed, target.PreludeDir)), installed
-		if err := mountPrelude(files); err != nil {
+		if err := prelude.Mount(files); err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +77,7 @@ func load(root string, opts Options, installed string) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.Prelude = slices.ContainsFunc(b.Program.Files(), InPrelude)
+	b.Prelude = slices.ContainsFunc(b.Program.Files(), prelude.Has)
 	if !b.Prelude {
 		b.Headers = headersRead(b.Program)
 	}
@@ -78,9 +91,9 @@ func load(root string, opts Options, installed string) (*Backend, error) {
 			return nil, err
 		}
 	}
-	for i, dir := range flags.includeDirs {
+	for i, dir := range flags.IncludeDirs {
 		if err := b.misnamed(files, dir); err != nil && b.wrongDir == nil {
-			b.wrongDir = diag.New(diag.Syntax, flags.places[i], "%v", err)
+			b.wrongDir = diag.New(diag.Syntax, flags.Places[i], "%v", err)
 		}
 	}
 	return b, nil
@@ -88,7 +101,7 @@ func load(root string, opts Options, installed string) (*Backend, error) {
 
 // lacksHeaders reports whether the backend includes some of LLVM's headers, and its own folders have none.
 func (b *Backend) lacksHeaders() bool {
-	return b.Prelude || slices.Contains(b.IncludeDirs, target.PreludeDir) && slices.ContainsFunc(b.Program.Diagnostics(), lacksHeader)
+	return b.Prelude || slices.Contains(b.IncludeDirs, target.PreludeDir) && slices.ContainsFunc(b.Program.Diagnostics(), prelude.IsMissingHeader)
 }
 
 // misnamed returns an error for a folder of -I that does not exist, or is next to one with LLVM's headers.
@@ -100,7 +113,7 @@ func (b *Backend) misnamed(files *source.Store, dir string) error {
 		return fmt.Errorf("-I names %q, which is no folder, and no other folder has LLVM's headers", dir)
 	}
 	for _, step := range []string{"include", "llvm/include", "..", "../.."} {
-		if near := filepath.Join(dir, step); files.Exists(filepath.Join(near, mainHeader)) {
+		if near := filepath.Join(dir, step); files.Exists(filepath.Join(near, searchpath.MainHeader)) {
 			return fmt.Errorf("-I names %q, but LLVM's headers are in %q", dir, near)
 		}
 	}
@@ -110,7 +123,7 @@ func (b *Backend) misnamed(files *source.Store, dir string) error {
 // headersRead returns the folder from which a program read LLVM's main header, or "".
 func headersRead(program *tdparse.Program) string {
 	for _, file := range program.Files() {
-		if dir, ok := strings.CutSuffix(file.Path, filepath.FromSlash(mainHeader)); ok {
+		if dir, ok := strings.CutSuffix(file.Path, filepath.FromSlash(searchpath.MainHeader)); ok {
 			return filepath.Clean(dir)
 		}
 	}
@@ -129,8 +142,8 @@ func (b *Backend) Release() (release target.Release, known bool) {
 // backend needs, the other errors in its records and patterns mean nothing.
 func (s *Setup) complete(list []*diag.Diagnostic) []*diag.Diagnostic {
 	list = slices.Concat(s.badFlags, list)
-	if gap := cmp.Or(s.wrongDir, s.gap); gap != nil {
-		list = append(slices.DeleteFunc(list, func(d *diag.Diagnostic) bool { return d.Code != diag.Syntax || lacksHeader(d) }), gap)
+	if cause := cmp.Or(s.wrongDir, s.needsHeaders); cause != nil {
+		list = append(slices.DeleteFunc(list, func(d *diag.Diagnostic) bool { return d.Code != diag.Syntax || prelude.IsMissingHeader(d) }), cause)
 	}
 	diag.Sort(list)
 	return list

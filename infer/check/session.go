@@ -71,8 +71,3 @@ func (b *Backend) readsLike(other *Backend) bool {
 		b.Program.SameText(other.Program) &&
 		slices.EqualFunc(b.Program.Diagnostics(), other.Program.Diagnostics(), sameFault)
 }
-
-// SearchedFolders returns those of IncludeDirs that are on the disk.
-func (b *Backend) SearchedFolders() []string {
-	return slices.DeleteFunc(slices.Clone(b.IncludeDirs), func(dir string) bool { return dir == target.PreludeDir })
-}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/internal/conformance"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -76,7 +76,7 @@ func withFirstFixes(t *testing.T, in conformance.Input, list []*diag.Diagnostic)
 func show(list []*diag.Diagnostic) string {
 	var b strings.Builder
 	place := func(span source.Span) string {
-		if check.InPrelude(span.File) {
+		if prelude.Has(span.File) {
 			return "prelude"
 		}
 		return filepath.Base(span.Location())

@@ -64,19 +64,19 @@ func withRefusals(list []*diag.Diagnostic, reason func(diag.Fix) string) (copies
 	return copies
 }
 
-// A repairer repairs one reading, in rounds: a fix can bring out the next fault.
+// A repairer repairs one configuration, in rounds: a fix can bring out the next fault.
 type repairer struct {
 	*prover
 	Outcome
-	reading  *reading
-	changes  changes           // of the finished rounds
-	refused  map[fixKey]string // the reasons
-	attempts int
+	configuration *configuration
+	changes       changes           // of the finished rounds
+	refused       map[fixKey]string // the reasons
+	attempts      int
 }
 
-// repair proves the fixes of the prover's own reading on all others, and those of another on itself alone.
-func (p *prover) repair(of *reading, before *check.Backend) (*repairer, error) {
-	r := &repairer{prover: p, Outcome: Outcome{Backend: before}, refused: map[fixKey]string{}, reading: of}
+// repair proves the fixes of the prover's own configuration on all others, and those of another on itself alone.
+func (p *prover) repair(of *configuration, before *check.Backend) (*repairer, error) {
+	r := &repairer{prover: p, Outcome: Outcome{Backend: before}, refused: map[fixKey]string{}, configuration: of}
 	for progress := true; progress; {
 		repairs, err := explain.Repairs(p.ctx, r.Backend.Types, p.typeName)
 		if err != nil {
@@ -121,9 +121,9 @@ func (r *repairer) round(fixes []diag.Fix) (bool, error) {
 	if len(fixes) == 0 {
 		return false, nil
 	}
-	start := r.digest(r.Backend)
+	start := r.summarize(r.Backend)
 	var kept []diag.Fix
-	err := r.sift(fixes, func(part []diag.Fix) (string, error) {
+	err := r.bisect(fixes, func(part []diag.Fix) (string, error) {
 		after, objection, err := r.try(start, part, r.changes.with(slices.Concat(kept, part)))
 		if objection == "" && err == nil {
 			r.Backend, kept = after, append(kept, part...)
@@ -134,9 +134,9 @@ func (r *repairer) round(fixes []diag.Fix) (bool, error) {
 	return len(kept) > 0, err
 }
 
-// sift tries all fixes together, and then the halves of any part that meets an objection.
+// bisect tries all fixes together, and then the halves of any part that meets an objection.
 // It refuses those that meet one alone.
-func (r *repairer) sift(fixes []diag.Fix, try func([]diag.Fix) (objection string, err error)) error {
+func (r *repairer) bisect(fixes []diag.Fix, try func([]diag.Fix) (objection string, err error)) error {
 	objection, err := try(fixes)
 	switch {
 	case objection == "" || err != nil:
@@ -145,15 +145,15 @@ func (r *repairer) sift(fixes []diag.Fix, try func([]diag.Fix) (objection string
 		r.refused[keyOf(fixes[0])] = objection
 		return nil
 	}
-	if err := r.sift(fixes[:len(fixes)/2], try); err != nil {
+	if err := r.bisect(fixes[:len(fixes)/2], try); err != nil {
 		return err
 	}
-	return r.sift(fixes[len(fixes)/2:], try)
+	return r.bisect(fixes[len(fixes)/2:], try)
 }
 
 // try returns the backend with all changes, of which some fixes are new, or an objection to those.
-func (r *repairer) try(start *digest, fixes []diag.Fix, all changes) (after *check.Backend, objection string, err error) {
-	if r.reading == r.own {
+func (r *repairer) try(start *summary, fixes []diag.Fix, all changes) (after *check.Backend, objection string, err error) {
+	if r.configuration == r.own {
 		objection, err = r.obstacle(fixes)
 		if objection != "" || err != nil {
 			return nil, objection, err
@@ -163,13 +163,13 @@ func (r *repairer) try(start *digest, fixes []diag.Fix, all changes) (after *che
 	if r.attempts > maxAttempts {
 		return nil, fmt.Sprintf("one run makes at most %d attempts", maxAttempts), nil
 	}
-	after, err = r.check(r.reading, all)
+	after, err = r.check(r.configuration, all)
 	if err != nil {
 		return nil, "", err
 	}
-	objection = start.objectionTo(r.digest(after))
-	if objection == "" && r.reading == r.own {
-		objection, err = r.harm(all)
+	objection = start.objectionTo(r.summarize(after))
+	if objection == "" && r.configuration == r.own {
+		objection, err = r.regressionElsewhere(all)
 	}
 	return after, objection, err
 }

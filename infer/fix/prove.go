@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/locate"
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -23,30 +25,30 @@ type prover struct {
 	opts     check.Options
 	typeName string
 	seed     maphash.Seed
-	own      *reading
+	own      *configuration
 	headers  string // the real path of LLVM's headers, or ""
 
 	realPaths  map[string]string
-	neighbours map[string][]string  // by folder
-	families   map[string]*family   // by the real path of the root
-	audiences  map[string]*audience // by the real path of an edited file
+	neighbours map[string][]string // by folder
+	roots      map[string]*root    // by the real path of the root
+	readers    map[string]*readers // by the real path of an edited file
 }
 
-// An audience is the whole readings of a file other than the prover's own, or why they are not all known.
-type audience struct {
-	readings []*reading
-	obstacle string
+// readers are the whole configurations that read a file, other than the prover's own, or why they are not all known.
+type readers struct {
+	configurations []*configuration
+	obstacle       string
 }
 
 func newProver(ctx context.Context, b *check.Backend, opts check.Options, typeName string) *prover {
 	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
 	p := &prover{
 		ctx: ctx, opts: opts, typeName: typeName, seed: maphash.MakeSeed(),
-		own:       &reading{root: b.Root, defines: slices.Compact(slices.Sorted(slices.Values(opts.Defines)))},
-		realPaths: map[string]string{}, neighbours: map[string][]string{}, families: map[string]*family{}, audiences: map[string]*audience{},
+		own:       &configuration{root: b.Root, defines: slices.Compact(slices.Sorted(slices.Values(opts.Defines)))},
+		realPaths: map[string]string{}, neighbours: map[string][]string{}, roots: map[string]*root{}, readers: map[string]*readers{},
 	}
 	if folder := explain.HeaderFolder(b.Types.Target()); folder != "" {
-		p.headers = check.RealPath(folder)
+		p.headers = source.RealPath(folder)
 	}
 	p.describe(p.own, b.Program)
 	return p
@@ -54,16 +56,16 @@ func newProver(ctx context.Context, b *check.Backend, opts check.Options, typeNa
 
 func (p *prover) realPath(path string) string {
 	if p.realPaths[path] == "" {
-		p.realPaths[path] = check.RealPath(path)
+		p.realPaths[path] = source.RealPath(path)
 	}
 	return p.realPaths[path]
 }
 
 func (p *prover) isHeader(file *source.File) bool {
-	return check.InPrelude(file) || p.headers != "" && strings.HasPrefix(p.realPath(file.Path), p.headers+string(filepath.Separator))
+	return prelude.Has(file) || p.headers != "" && strings.HasPrefix(p.realPath(file.Path), p.headers+string(filepath.Separator))
 }
 
-// obstacle objects to fixes of a file that may not be edited, or not all of whose readings can be checked.
+// obstacle objects to fixes of a file that may not be edited, or not all of whose configurations can be checked.
 func (p *prover) obstacle(fixes []diag.Fix) (string, error) {
 	for _, fix := range fixes {
 		for _, e := range fix.Edits {
@@ -74,7 +76,7 @@ func (p *prover) obstacle(fixes []diag.Fix) (string, error) {
 			if len(p.own.files[p.realPath(file.Path)]) > 1 {
 				return file.Path + " is included under two names", nil
 			}
-			a, err := p.audienceOf(file.Path)
+			a, err := p.readersOf(file.Path)
 			if err != nil {
 				return "", err
 			}
@@ -86,16 +88,16 @@ func (p *prover) obstacle(fixes []diag.Fix) (string, error) {
 	return "", nil
 }
 
-// harm objects to changes that alter a record of another reading. One with a fault may become what that
-// reading's own repairs would make it.
-func (p *prover) harm(all changes) (string, error) {
-	done := map[*reading]bool{}
+// regressionElsewhere objects to changes that alter a record of another configuration. One with a fault may become what that
+// configuration's own repairs would make it.
+func (p *prover) regressionElsewhere(all changes) (string, error) {
+	done := map[*configuration]bool{}
 	for _, path := range slices.Sorted(maps.Keys(all)) {
-		a, err := p.audienceOf(path)
+		a, err := p.readersOf(path)
 		if err != nil {
 			return "", err
 		}
-		for _, r := range a.readings {
+		for _, r := range a.configurations {
 			if done[r] {
 				continue
 			}
@@ -104,7 +106,7 @@ func (p *prover) harm(all changes) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			harm := r.original.harmedBy(p.digest(after), func(record string, now state) bool {
+			regression := r.original.regression(p.summarize(after), func(record string, now state) bool {
 				if r.repaired[p.typeName] == nil && err == nil {
 					r.repaired[p.typeName], err = p.repairAlone(r)
 				}
@@ -113,77 +115,77 @@ func (p *prover) harm(all changes) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			if harm != "" {
-				return harm + " in " + r.name, nil
+			if regression != "" {
+				return regression + " in " + r.name, nil
 			}
 		}
 	}
 	return "", nil
 }
 
-func (p *prover) audienceOf(path string) (*audience, error) {
+func (p *prover) readersOf(path string) (*readers, error) {
 	real := p.realPath(path)
-	if a := p.audiences[real]; a != nil {
+	if a := p.readers[real]; a != nil {
 		return a, nil
 	}
-	families, err := p.familiesOf(path)
+	roots, err := p.rootsReading(path)
 	if err != nil {
 		return nil, err
 	}
-	a := new(audience)
-	for _, f := range families {
-		if err := p.admit(a, f, families, path); err != nil {
+	a := new(readers)
+	for _, f := range roots {
+		if err := p.addReaders(a, f, roots, path); err != nil {
 			return nil, err
 		}
 	}
 	if err := p.reachBothSides(a, path); err != nil {
 		return nil, err
 	}
-	p.audiences[real] = a
+	p.readers[real] = a
 	return a, nil
 }
 
-// familiesOf returns the roots, near the file or near the prover's own root, that read it under some macros.
-func (p *prover) familiesOf(path string) ([]*family, error) {
-	roots := []string{p.own.root}
+// rootsReading returns the roots, near the file or near the prover's own root, that read it under some macros.
+func (p *prover) rootsReading(path string) ([]*root, error) {
+	paths := []string{p.own.root}
 	for _, near := range []string{path, p.own.root} {
 		folder := filepath.Dir(p.realPath(near))
 		if _, known := p.neighbours[folder]; !known {
-			found, err := check.Neighbours(near, p.opts)
+			found, err := locate.Neighbours(near, p.opts)
 			if err != nil {
 				return nil, err
 			}
 			p.neighbours[folder] = found
 		}
-		roots = append(roots, p.neighbours[folder]...)
+		paths = append(paths, p.neighbours[folder]...)
 	}
-	var families []*family
-	for _, root := range roots {
-		f, err := p.familyOf(root)
+	var roots []*root
+	for _, each := range paths {
+		f, err := p.rootAt(each)
 		if err != nil {
 			return nil, err
 		}
-		if p.reads(f, path) && !slices.Contains(families, f) {
-			families = append(families, f)
+		if p.reads(f, path) && !slices.Contains(roots, f) {
+			roots = append(roots, f)
 		}
 	}
-	return families, p.ctx.Err()
+	return roots, p.ctx.Err()
 }
 
-func (p *prover) reads(f *family, path string) bool {
-	return slices.ContainsFunc(f.readings, func(r *reading) bool { return r.files[p.realPath(path)] != nil })
+func (p *prover) reads(f *root, path string) bool {
+	return slices.ContainsFunc(f.configurations, func(r *configuration) bool { return r.files[p.realPath(path)] != nil })
 }
 
-// admit adds the whole readings of a root to a file's audience. Some may be broken, as macros can exclude
+// addReaders adds the whole configurations of a root to the readers of a file. Some may be broken, as macros can exclude
 // each other, but a root needs one, unless it is only a part of another.
-func (p *prover) admit(a *audience, f *family, all []*family, path string) error {
+func (p *prover) addReaders(a *readers, f *root, all []*root, path string) error {
 	if f.tooMany {
-		a.obstacle = fmt.Sprintf("the macros of %s allow more than %d readings", f.root, maxReadings)
+		a.obstacle = fmt.Sprintf("the macros of %s allow more than %d configurations", f.path, maxConfigurations)
 		return nil
 	}
 	proven := false
-	for i, r := range f.readings {
-		if i == 0 && f.root == p.own.root {
+	for i, r := range f.configurations {
+		if i == 0 && f.path == p.own.root {
 			proven = true
 		} else if r.files[p.realPath(path)] != nil {
 			original, err := p.originalOf(r)
@@ -191,35 +193,35 @@ func (p *prover) admit(a *audience, f *family, all []*family, path string) error
 				return err
 			}
 			if original != nil {
-				proven, a.readings = true, append(a.readings, r)
+				proven, a.configurations = true, append(a.configurations, r)
 			}
 		}
 	}
-	if !proven && !slices.ContainsFunc(all, func(other *family) bool { return other != f && p.reads(other, f.root) }) {
-		a.obstacle = fmt.Sprintf("%s includes %s too, and has errors that keep its patterns from being compared", f.root, filepath.Base(path))
+	if !proven && !slices.ContainsFunc(all, func(other *root) bool { return other != f && p.reads(other, f.path) }) {
+		a.obstacle = fmt.Sprintf("%s includes %s too, and has errors that keep its patterns from being compared", f.path, filepath.Base(path))
 	}
 	return nil
 }
 
-// reachBothSides makes sure that each #ifdef of a file is true in one whole reading, and false in another.
-func (p *prover) reachBothSides(a *audience, path string) error {
+// reachBothSides makes sure that each #ifdef of a file is true in one whole configuration, and false in another.
+func (p *prover) reachBothSides(a *readers, path string) error {
 	type side struct {
 		line    int
 		defined bool
 	}
-	testsOf := func(r *reading) []tdparse.Directive {
+	testsOf := func(r *configuration) []tdparse.Directive {
 		return slices.DeleteFunc(p.tests(r), func(d tdparse.Directive) bool { return p.realPath(d.Keyword.Path()) != p.realPath(path) })
 	}
 	seen := map[side]bool{}
-	var queue []*reading
-	visit := func(r *reading) {
+	var queue []*configuration
+	visit := func(r *configuration) {
 		for _, d := range testsOf(r) {
 			seen[side{d.Keyword.Position().Line, d.Defined}] = true
 		}
 		queue = append(queue, r)
 	}
 	visit(p.own)
-	for _, r := range a.readings {
+	for _, r := range a.configurations {
 		visit(r)
 	}
 	for i := 0; i < len(queue) && a.obstacle == ""; i++ {
@@ -234,7 +236,7 @@ func (p *prover) reachBothSides(a *audience, path string) error {
 					return err
 				}
 				if r.original != nil {
-					a.readings = append(a.readings, r)
+					a.configurations = append(a.configurations, r)
 					visit(r)
 				}
 			}

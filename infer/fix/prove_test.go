@@ -31,7 +31,7 @@ def BEQ : Instruction { let OutOperandList = (outs); let InOperandList = (ins GP
 	either = "#ifdef SMALL\n" + narrow + "#else\n" + wide + "#endif\n"
 )
 
-func TestProofCoversEveryReading(t *testing.T) {
+func TestProofCoversEveryConfiguration(t *testing.T) {
 	manyMacros := ""
 	for i := range 9 {
 		manyMacros += fmt.Sprintf("#ifdef M%d\n#endif\n", i)
@@ -69,7 +69,7 @@ func TestProofCoversEveryReading(t *testing.T) {
 		"a harmless #ifdef":               {files: files{"a/Toy.td": start + long + "#define V\n#ifdef V\n" + lanes + "#endif\n" + shared}},
 		"a broken side":                   {files: files{"a/Shared.td": shared + "#ifdef X\ndef X : Missing;\n#endif\n"}, refusal: "other side of #ifdef X at Shared.td:4"},
 		"an include guard":                {files: files{"a/Shared.td": "#ifndef G\n#define G\n" + shared + "#endif\n"}},
-		"too many macros":                 {files: files{"a/Shared.td": shared + manyMacros}, refusal: "more than 256 readings"},
+		"too many macros":                 {files: files{"a/Shared.td": shared + manyMacros}, refusal: "more than 256 configurations"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			top := t.TempDir()

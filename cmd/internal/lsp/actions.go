@@ -95,7 +95,7 @@ func (v view) actions(ctx context.Context, lines source.Span) (actions []*protoc
 				continue
 			}
 			if v.offers[v.backend] == nil {
-				v.offers[v.backend] = fix.NewOffers(v.backend, v.opts)
+				v.offers[v.backend] = fix.NewQuickFixes(v.backend, v.opts)
 			}
 			objection, err := v.offers[v.backend].Objection(ctx, offer)
 			if err != nil {

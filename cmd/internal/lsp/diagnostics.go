@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -31,7 +32,7 @@ func (v view) keyOf(file *source.File) uri.URI {
 // uriOf spells a file as the client does.
 func (v view) uriOf(file *source.File) uri.URI { return v.spelling.of(v.keyOf(file)) }
 
-func canOpen(span source.Span) bool { return span.IsValid() && !check.InPrelude(span.File) }
+func canOpen(span source.Span) bool { return span.IsValid() && !prelude.Has(span.File) }
 
 func (v view) location(span source.Span) protocol.Location {
 	return protocol.Location{URI: v.uriOf(span.File), Range: v.rangeOf(span)}

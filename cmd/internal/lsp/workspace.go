@@ -9,6 +9,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/cmd/internal/watch"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/locate"
 	"github.com/tdinfer/tdinfer/infer/fix"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -34,7 +35,7 @@ type workspace struct {
 	homes     map[string]*home    // by the real path of a document
 	projects  map[string]*project // by the real path of the root
 
-	offers map[*check.Backend]*fix.Offers // in the snapshot seen
+	offers map[*check.Backend]*fix.QuickFixes // in the snapshot seen
 }
 
 // A home is the roots of a document, as last found.
@@ -84,7 +85,7 @@ func (w *workspace) adopt(snap *snapshot) {
 	if moved || !slices.Equal(w.spelling.given, snap.spelt) {
 		w.spelling = newSpelling(snap.spelt, w.realPath)
 	}
-	w.seen, w.texts, w.offers = snap, map[string]*document{}, map[*check.Backend]*fix.Offers{}
+	w.seen, w.texts, w.offers = snap, map[string]*document{}, map[*check.Backend]*fix.QuickFixes{}
 	for _, doc := range slices.Backward(snap.inOrder()) {
 		w.texts[w.realPath(doc.path)] = doc
 	}
@@ -112,7 +113,7 @@ func (w *workspace) realPath(path string) string {
 		if w.watcher != nil {
 			w.watcher.Add(path)
 		}
-		w.realPaths[path] = check.RealPath(path)
+		w.realPaths[path] = source.RealPath(path)
 	}
 	return w.realPaths[path]
 }
@@ -168,11 +169,11 @@ func (w *workspace) findRoots(doc *document) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if included, err := check.Includes(root, doc.path, w.opts); included || err != nil {
+		if included, err := locate.Includes(root, doc.path, w.opts); included || err != nil {
 			return []string{root}, err
 		}
 	}
-	roots, err := check.Roots(doc.path, w.opts)
+	roots, err := locate.Roots(doc.path, w.opts)
 	if len(roots) <= maxRoots {
 		return roots, err
 	}

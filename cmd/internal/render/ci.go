@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -26,7 +26,7 @@ func (p Placed) headline() string {
 
 // inPrelude words a place in the prelude, and is empty for any other.
 func inPrelude(span source.Span) string {
-	if !check.InPrelude(span.File) {
+	if !prelude.Has(span.File) {
 		return ""
 	}
 	return fmt.Sprintf(" (at %s of the built-in prelude)", span.Brief())

@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -56,7 +56,7 @@ func githubMessage(d Placed) string {
 	lines := []string{d.headline()}
 	for _, note := range d.Notes {
 		line := "note: " + note.Message + inPrelude(note.Span)
-		if check.CanOpen(note.Span) {
+		if prelude.CanOpen(note.Span) {
 			line = note.Span.Location() + ": " + line
 		}
 		lines = append(lines, line)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
 )
 
@@ -15,10 +15,10 @@ import (
 // Both programs refuse links, absolute paths and "..", so that is the working directory only if the
 // files are really below it, and otherwise the nearest folder above it that holds them.
 func Patch(changes []atomicfile.Change) (patch, folder string, err error) {
-	top, folder := check.RealPath("."), "."
+	top, folder := source.RealPath("."), "."
 	names := make([]string, len(changes))
 	for i := 0; i < len(changes); i++ {
-		names[i], err = filepath.Rel(top, check.RealPath(changes[i].Path))
+		names[i], err = filepath.Rel(top, source.RealPath(changes[i].Path))
 		if err != nil {
 			return "", "", err
 		}

@@ -16,7 +16,7 @@ import (
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
-	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -126,7 +126,7 @@ func (c checkout) sarifResult(d Placed) *sarif.Result {
 	lines, notes := []string{sarifText(d.headline())}, d.Notes[:min(len(d.Notes), sarifLocations-1)]
 	for _, note := range notes {
 		line := "note: " + sarifText(note.Message+inPrelude(note.Span))
-		if check.CanOpen(note.Span) { // GitHub shows only the related locations that the message links to
+		if prelude.CanOpen(note.Span) { // GitHub shows only the related locations that the message links to
 			id := len(result.RelatedLocations) + 1
 			result.AddRelatedLocation(c.sarifLocation(note.Span).WithID(id).WithMessage(sarifMessage(note.Message)))
 			line = fmt.Sprintf("[%s](%d): %s", sarifText(note.Span.Brief()), id, line)
@@ -137,7 +137,7 @@ func (c checkout) sarifResult(d Placed) *sarif.Result {
 		lines = append(lines, fmt.Sprintf("%d of %d notes shown", len(notes), len(d.Notes)))
 	}
 	for _, fix := range d.Fixes {
-		if !slices.ContainsFunc(fix.Edits, func(e diag.Edit) bool { return !check.CanOpen(e.Span) }) {
+		if !slices.ContainsFunc(fix.Edits, func(e diag.Edit) bool { return !prelude.CanOpen(e.Span) }) {
 			result.Fixes = append(result.Fixes, c.sarifFix(fix))
 		}
 	}

@@ -9,8 +9,10 @@ import (
 
 	"github.com/tdinfer/tdinfer/cmd/internal/expect"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/locate"
 	"github.com/tdinfer/tdinfer/infer/snapshot"
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A Suite runs cases with some options in common.
@@ -47,7 +49,7 @@ func (s *Suite) Find(paths []string) (cases, passedOver []string, err error) {
 				passedOver = append(passedOver, file)
 			}
 			for _, root := range roots {
-				if real := check.RealPath(root); !seen[real] {
+				if real := source.RealPath(root); !seen[real] {
 					seen[real], cases = true, append(cases, root)
 				}
 			}
@@ -64,12 +66,12 @@ func tableGenFiles(path string) ([]string, error) {
 	}
 	// A link to a folder above this one leads back here.
 	entered := map[string]bool{}
-	for dir := check.RealPath(path); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+	for dir := source.RealPath(path); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
 		entered[filepath.Dir(dir)] = true
 	}
 	var files []string
 	for queue := []string{path}; len(queue) > 0; queue = queue[1:] {
-		real := check.RealPath(queue[0])
+		real := source.RealPath(queue[0])
 		if entered[real] {
 			continue
 		}
@@ -114,7 +116,7 @@ func (s *Suite) isEmptied(path string, others []string) bool {
 		return false
 	}
 	roots, _ := s.Roots(path) // the case fails if they cannot be found
-	return !slices.ContainsFunc(roots, func(root string) bool { return check.RealPath(root) != check.RealPath(path) })
+	return !slices.ContainsFunc(roots, func(root string) bool { return source.RealPath(root) != source.RealPath(path) })
 }
 
 func (s *Suite) casesOf(path string) ([]string, error) {
@@ -133,7 +135,7 @@ func (s *Suite) casesOf(path string) ([]string, error) {
 	if expectations.Empty() && !stored && !s.adopted {
 		return nil, nil
 	}
-	if stored || check.GivesFlags(file) {
+	if stored || locate.GivesFlags(file) {
 		return []string{path}, nil
 	}
 	roots, err := s.Roots(path)

@@ -1,4 +1,5 @@
-package check
+// Package rootflags reads the flags that a root gives in `// tdinfer:` comments.
+package rootflags
 
 import (
 	"cmp"
@@ -11,12 +12,12 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// rootFlags are what a root asks for in comments such as `// tdinfer: -DVECTOR -I "../my headers"`.
-type rootFlags struct {
-	defines     []string
-	includeDirs []string      // relative ones start at the root's folder
-	places      []source.Span // of each of includeDirs
-	faults      []*diag.Diagnostic
+// Flags are what a root asks for in comments such as `// tdinfer: -DVECTOR -I "../my headers"`.
+type Flags struct {
+	Defines     []string
+	IncludeDirs []string      // relative ones start at the root's folder
+	Places      []source.Span // of each of IncludeDirs
+	Faults      []*diag.Diagnostic
 }
 
 const flagsMarker = "tdinfer:"
@@ -26,13 +27,8 @@ var (
 	oneFlag      = regexp.MustCompile(`^(?:-D\s*([A-Za-z_]\w*)|-I\s*(?:"([^"]+)"|([^\s"]+)))(?:\s+|$)`)
 )
 
-// GivesFlags reports whether a file has a `// tdinfer:` comment that says something. It counts where the file is the root.
-func GivesFlags(file *source.File) bool {
-	flags := readFlags(file)
-	return len(flags.defines)+len(flags.includeDirs)+len(flags.faults) > 0
-}
-
-func readFlags(file *source.File) (flags rootFlags) {
+// Read returns the flags of a file. They count where it is the root.
+func Read(file *source.File) (flags Flags) {
 	if !strings.Contains(file.Text, flagsMarker) {
 		return flags
 	}
@@ -45,22 +41,22 @@ func readFlags(file *source.File) (flags rootFlags) {
 	return flags
 }
 
-func (f *rootFlags) read(rest source.Span) {
+func (f *Flags) read(rest source.Span) {
 	for rest.Start < rest.End {
 		parts := oneFlag.FindStringSubmatch(rest.Text())
 		if parts == nil {
-			f.faults = append(f.faults, diag.New(diag.Syntax, rest,
+			f.Faults = append(f.Faults, diag.New(diag.Syntax, rest,
 				"a tdinfer: comment can give only -DNAME and -I DIR, not %s", strings.TrimSpace(rest.Text())))
 			return
 		}
 		if dir := cmp.Or(parts[2], parts[3]); dir == "" {
-			f.defines = append(f.defines, parts[1])
+			f.Defines = append(f.Defines, parts[1])
 		} else {
 			if !filepath.IsAbs(dir) {
 				dir = source.Join(filepath.Dir(rest.File.Path), dir)
 			}
 			place := source.Span{File: rest.File, Start: rest.Start, End: rest.Start + uint32(len(strings.TrimSpace(parts[0])))}
-			f.includeDirs, f.places = append(f.includeDirs, dir), append(f.places, place)
+			f.IncludeDirs, f.Places = append(f.IncludeDirs, dir), append(f.Places, place)
 		}
 		rest.Start += uint32(len(parts[0]))
 	}

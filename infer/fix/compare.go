@@ -10,8 +10,8 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// A digest is as much of a checked backend as a proof compares. It is nil for one that is not whole.
-type digest struct {
+// A summary is as much of a checked backend as a proof compares. It is nil for one that is not whole.
+type summary struct {
 	records      map[string]state // by name
 	places       map[string]source.Span
 	targetFaults int
@@ -19,14 +19,14 @@ type digest struct {
 
 // A state is what became of one record.
 type state struct {
-	fate             fate
+	verdict          verdict
 	patterns, faults uint64 // sums of the hashes of their trees, with the types
 }
 
-type fate int
+type verdict int
 
 const (
-	passes fate = iota
+	passes verdict = iota
 	isDropped
 	fails
 )
@@ -35,11 +35,11 @@ const (
 // patterns and register classes that are missing may be just those that a fix is wrong for.
 func isWhole(b *check.Backend) bool { return b.Typed() && b.Records.Err() == nil }
 
-func (p *prover) digest(b *check.Backend) *digest {
+func (p *prover) summarize(b *check.Backend) *summary {
 	if !isWhole(b) {
 		return nil
 	}
-	d := &digest{map[string]state{}, map[string]source.Span{}, len(b.Types.TargetDiagnostics())}
+	d := &summary{map[string]state{}, map[string]source.Span{}, len(b.Types.TargetDiagnostics())}
 	set := func(r *records.Record, s state) {
 		d.records[r.Name()] = s
 		if r.Anonymous() {
@@ -56,9 +56,9 @@ func (p *prover) digest(b *check.Backend) *digest {
 	for _, f := range b.Types.Failures() {
 		s := d.records[f.Record.Name()]
 		if f.Kind.IsDrop() {
-			s.fate = max(s.fate, isDropped)
+			s.verdict = max(s.verdict, isDropped)
 		} else {
-			s.fate = fails
+			s.verdict = fails
 		}
 		text = append(text[:0], byte(f.Kind))
 		for _, tree := range slices.Concat(f.Sources, []*infer.Node{f.Result}) {
@@ -72,19 +72,19 @@ func (p *prover) digest(b *check.Backend) *digest {
 	return d
 }
 
-// harmedBy words the worst that an edit did to a record, or returns "". A record with a fault may be left
+// regression words the worst that an edit did to a record, or returns "". A record with a fault may be left
 // in another state only if that is excused.
-func (d *digest) harmedBy(after *digest, excused func(record string, now state) bool) string {
+func (d *summary) regression(after *summary, excused func(record string, now state) bool) string {
 	if after == nil || after.targetFaults > d.targetFaults {
 		return "it would break the records"
 	}
 	first, verb := "", ""
-	for _, side := range []*digest{d, after} {
+	for _, side := range []*summary{d, after} {
 		for name := range side.records {
 			was, now := d.records[name], after.records[name]
 			switch {
 			case was == now || first != "" && name >= first:
-			case now.fate > was.fate:
+			case now.verdict > was.verdict:
 				first, verb = name, "break"
 			case was.patterns != 0 && now.patterns != was.patterns:
 				first, verb = name, "retype"
@@ -103,12 +103,12 @@ func (d *digest) harmedBy(after *digest, excused func(record string, now state) 
 }
 
 // objectionTo returns "" if some record fares better, none worse, and every typed pattern stays the same.
-func (d *digest) objectionTo(after *digest) string {
-	if harm := d.harmedBy(after, func(string, state) bool { return true }); harm != "" {
-		return harm
+func (d *summary) objectionTo(after *summary) string {
+	if regression := d.regression(after, func(string, state) bool { return true }); regression != "" {
+		return regression
 	}
 	for name, was := range d.records {
-		if after.records[name].fate < was.fate {
+		if after.records[name].verdict < was.verdict {
 			return ""
 		}
 	}

@@ -24,3 +24,18 @@ func Join(dir, name string) string {
 	}
 	return filepath.Join(real, rest)
 }
+
+// SameFile reports whether two paths lead to one file, which need not exist yet.
+func SameFile(a, b string) bool { return a == b || RealPath(a) == RealPath(b) }
+
+// RealPath returns the absolute path of a file without symbolic links, as far as it exists.
+func RealPath(path string) string {
+	path, _ = filepath.Abs(path) // fails only without a working directory, and then so does reading
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(RealPath(dir), filepath.Base(path))
+	}
+	return path
+}

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -35,8 +37,8 @@ func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*B
 	if b.wrongDir != nil || !b.lacksHeaders() {
 		return b, nil
 	}
-	b.gap = preludeGap(b)
-	if b.gap == nil && len(b.recordErrors()) == 0 {
+	b.needsHeaders = prelude.Audit(b.Program, b.Records)
+	if b.needsHeaders == nil && len(b.recordErrors()) == 0 {
 		return b, nil
 	}
 	best := b
@@ -48,7 +50,7 @@ func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*B
 		if err := expand(other); err != nil {
 			return nil, err
 		}
-		if best.gap != nil || other.readsFurther(best) {
+		if best.needsHeaders != nil || other.readsFurther(best) {
 			best = other
 		}
 		if len(best.recordErrors()) == 0 {
@@ -60,7 +62,7 @@ func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*B
 
 // recordErrors returns the places of the errors that other headers might remove, in the order of reading.
 func (b *Backend) recordErrors() (places [][]int) {
-	list := slices.DeleteFunc(slices.Clone(b.Records.Diagnostics()), func(d *diag.Diagnostic) bool { return d.Code != diag.Record && !lacksHeader(d) })
+	list := slices.DeleteFunc(slices.Clone(b.Records.Diagnostics()), func(d *diag.Diagnostic) bool { return d.Code != diag.Record && !prelude.IsMissingHeader(d) })
 	if b.Records.Err() == nil {
 		list = target.CheckLanguage(b.Records)
 	}
@@ -107,7 +109,7 @@ func headersOf(files *source.Store, program string) string {
 	command.WaitDelay = time.Second
 	out, err := command.Output()
 	dir := strings.TrimSpace(string(out))
-	if err != nil || dir == "" || !files.Exists(filepath.Join(dir, mainHeader)) {
+	if err != nil || dir == "" || !files.Exists(filepath.Join(dir, searchpath.MainHeader)) {
 		return ""
 	}
 	return dir

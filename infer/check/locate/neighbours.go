@@ -1,11 +1,12 @@
-package check
+package locate
 
 import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -14,16 +15,16 @@ import (
 // stop at the likeliest, and it keeps a root that only wraps another. It looks in the folders above the
 // file, in those below and beside its own, in the compilation databases, and among the backends of the
 // LLVM tree around it.
-func Neighbours(file string, opts Options) ([]string, error) {
+func Neighbours(file string, opts check.Options) ([]string, error) {
 	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
-	real := RealPath(file)
-	candidates, err := databaseRoots(opts.Files, real)
+	real := source.RealPath(file)
+	candidates, err := searchpath.DatabaseRoots(opts.Files, real)
 	if err != nil {
 		return nil, err
 	}
-	above := slices.Collect(ancestors(filepath.Dir(real)))
+	above := searchpath.Ancestors(filepath.Dir(real))
 	near := slices.Concat(above[:min(rootLevels, len(above))], opts.Files.List(above[0], ""), opts.Files.List(filepath.Dir(above[0]), ""))
-	if dirs := treeDirs(opts.Files, above[0]); len(dirs) > 0 {
+	if dirs := searchpath.TreeDirs(opts.Files, above[0]); len(dirs) > 0 {
 		near = append(near, opts.Files.List(dirs[len(dirs)-1], "")...)
 	}
 	for _, dir := range near {
@@ -33,25 +34,14 @@ func Neighbours(file string, opts Options) ([]string, error) {
 
 	var roots []string
 	for _, path := range slices.Compact(candidates) {
-		path = shorten(path)
+		path = searchpath.Shorten(path)
 		text, err := opts.Files.Read(path)
-		if err != nil || !strings.Contains(text.Text, "include") {
+		if err != nil || !anyInclude(text) {
 			continue // what cannot be read is no root
 		}
-		program, err := Preprocess(path, opts)
-		if err == nil && slices.ContainsFunc(program.Files(), declaresTarget) && slices.ContainsFunc(program.Files(), derivesFromTarget) {
+		if c, err := closureOf(path, opts); err == nil && c.isBackend() {
 			roots = append(roots, path)
 		}
 	}
 	return roots, nil
-}
-
-// Preprocess is like [Load], but parses no file until its tree is asked for.
-func Preprocess(root string, opts Options) (*tdparse.Program, error) {
-	opts.lazy = true
-	b, err := Load(root, opts)
-	if err != nil {
-		return nil, err
-	}
-	return b.Program, nil
 }

@@ -1,4 +1,4 @@
-package check
+package locate
 
 import (
 	"cmp"
@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -17,7 +20,7 @@ import (
 // Hidden folders are passed over, and of an LLVM tree all but lib/Target. So is a file that only wraps
 // a backend of the folder, unless it sets macros or flags, and a wrapper that is a test case. A file that
 // is nearly a backend, with headers and no target or the reverse, counts unless another includes it.
-func Backends(dir string, opts Options) ([]string, error) {
+func Backends(dir string, opts check.Options) ([]string, error) {
 	opts.Files = cmp.Or(opts.Files, new(source.Store))
 	search := folderSearch{opts: opts, seen: map[string]bool{}, included: map[string]bool{}}
 	if err := search.walk(dir); err != nil {
@@ -50,7 +53,7 @@ func Backends(dir string, opts Options) ([]string, error) {
 
 // A folderSearch keeps only the paths of what it finds, so that it never holds more than one folder's text.
 type folderSearch struct {
-	opts     Options
+	opts     check.Options
 	seen     map[string]bool // folders and files, by real path
 	included map[string]bool // by some file of found
 	found    []candidate
@@ -66,13 +69,13 @@ type candidate struct {
 
 func (s *folderSearch) walk(dir string) error {
 	files := s.opts.Files
-	real := RealPath(dir)
+	real := source.RealPath(dir)
 	if s.seen[real] {
 		return nil
 	}
 	s.seen[real] = true
 	targets := filepath.Join(dir, "lib", "Target")
-	if files.Exists(filepath.Join(dir, "include", mainHeader)) && len(files.List(targets, "")) > 0 {
+	if files.Exists(filepath.Join(dir, "include", searchpath.MainHeader)) && len(files.List(targets, "")) > 0 {
 		return s.walk(targets)
 	}
 	paths := files.List(dir, "")
@@ -105,17 +108,17 @@ func (s *folderSearch) walk(dir string) error {
 	return nil
 }
 
-func (s *folderSearch) consider(path string, opts Options) error {
+func (s *folderSearch) consider(path string, opts check.Options) error {
 	file, err := opts.Files.Read(path)
 	if err != nil {
 		return err
 	}
-	real := RealPath(path)
+	real := source.RealPath(path)
 	if s.seen[real] || !anyInclude(file) && !derivesFromTarget(file) {
 		return nil
 	}
 	s.seen[real] = true
-	c, err := survey(path, opts)
+	c, err := closureOf(path, opts)
 	if err != nil || !c.definesTarget() && !namesMainHeader(file) {
 		return err
 	}
@@ -124,8 +127,8 @@ func (s *folderSearch) consider(path string, opts Options) error {
 	}
 	found := candidate{path: path, real: real, whole: c.isBackend(), variant: derivesFromTarget(file) || GivesFlags(file) || setsMacro.MatchString(file.Text)}
 	for _, inner := range c.files[1:] {
-		if !InPrelude(inner) && (anyInclude(inner) || derivesFromTarget(inner)) {
-			real := RealPath(inner.Path)
+		if !prelude.Has(inner) && (anyInclude(inner) || derivesFromTarget(inner)) {
+			real := source.RealPath(inner.Path)
 			found.includes, s.included[real] = append(found.includes, real), true
 		}
 	}
@@ -138,4 +141,6 @@ var (
 	expectation = regexp.MustCompile(`expected-(?:error|warning|no-diagnostics)`)
 )
 
-func namesMainHeader(f *source.File) bool { return strings.Contains(f.Text, `"`+mainHeader+`"`) }
+func namesMainHeader(f *source.File) bool {
+	return strings.Contains(f.Text, `"`+searchpath.MainHeader+`"`)
+}

@@ -1,7 +1,7 @@
-package check
+// Package searchpath finds the include directories that a build would give a root.
+package searchpath
 
 import (
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,12 +10,12 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// mainHeader is the file by which a directory of LLVM's headers is known.
-const mainHeader = "llvm/Target/Target.td"
+// MainHeader is the file by which a directory of LLVM's headers is known.
+const MainHeader = "llvm/Target/Target.td"
 
-// searchPath returns the include directories for root, in order: the given ones, its own, those of
+// For returns the include directories for root, in order: the given ones, its own, those of
 // a compilation database, and those of the LLVM tree around it.
-func searchPath(files *source.Store, root string, given []string) ([]string, error) {
+func For(files *source.Store, root string, given []string) ([]string, error) {
 	absRoot, err := filepath.Abs(root)
 	if err != nil {
 		return nil, err
@@ -24,11 +24,11 @@ func searchPath(files *source.Store, root string, given []string) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	found = append(found, treeDirs(files, filepath.Dir(absRoot))...)
+	found = append(found, TreeDirs(files, filepath.Dir(absRoot))...)
 
 	if !filepath.IsAbs(root) {
 		for i, dir := range found {
-			found[i] = shorten(dir)
+			found[i] = Shorten(dir)
 		}
 	}
 	var dirs []string
@@ -52,15 +52,15 @@ func leadsElsewhere(files *source.Store, dir string) bool {
 	return err == nil && !os.SameFile(written, cleaned)
 }
 
-// treeDirs returns the directories that LLVM's build would give a file in dir: its backend's folder,
+// TreeDirs returns the directories that LLVM's build would give a file in dir: its backend's folder,
 // the headers and lib/Target.
-func treeDirs(files *source.Store, dir string) []string {
+func TreeDirs(files *source.Store, dir string) []string {
 	var backend, headers, targets []string
-	for above := range ancestors(dir) {
+	for _, above := range Ancestors(dir) {
 		if parent := filepath.Dir(above); targets == nil && isLibTarget(parent) {
 			backend, targets = []string{above}, []string{parent}
 		}
-		if _, err := files.Stat(filepath.Join(above, "include", mainHeader)); err == nil {
+		if _, err := files.Stat(filepath.Join(above, "include", MainHeader)); err == nil {
 			headers = []string{filepath.Join(above, "include")}
 			targets = append(targets, filepath.Join(above, "lib", "Target"))
 			break
@@ -73,18 +73,17 @@ func isLibTarget(dir string) bool {
 	return filepath.Base(dir) == "Target" && filepath.Base(filepath.Dir(dir)) == "lib"
 }
 
-// ancestors yields an absolute directory and then each one above it.
-func ancestors(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for each := dir; yield(each) && filepath.Dir(each) != each; {
-			each = filepath.Dir(each)
-		}
+// Ancestors returns an absolute directory and then each one above it.
+func Ancestors(dir string) []string {
+	if parent := filepath.Dir(dir); parent != dir {
+		return append([]string{dir}, Ancestors(parent)...)
 	}
+	return []string{dir}
 }
 
-// shorten makes dir relative if it is within the working directory. It never adds `..`, which leads
+// Shorten makes dir relative if it is within the working directory. It never adds `..`, which leads
 // elsewhere when the working directory was reached by a symbolic link.
-func shorten(dir string) string {
+func Shorten(dir string) string {
 	if wd, err := os.Getwd(); err == nil {
 		if rel, err := filepath.Rel(wd, dir); err == nil && filepath.IsLocal(rel) {
 			return rel
@@ -93,8 +92,9 @@ func shorten(dir string) string {
 	return dir
 }
 
-func hasHeaders(files *source.Store, dirs []string) bool {
-	return files.Exists(mainHeader) || slices.ContainsFunc(dirs, func(dir string) bool {
-		return files.Exists(filepath.Join(dir, mainHeader))
+// HasHeaders reports whether an include of MainHeader would succeed.
+func HasHeaders(files *source.Store, dirs []string) bool {
+	return files.Exists(MainHeader) || slices.ContainsFunc(dirs, func(dir string) bool {
+		return files.Exists(filepath.Join(dir, MainHeader))
 	})
 }

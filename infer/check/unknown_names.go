@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -199,7 +200,7 @@ type absentFiles []*absentFile
 // Roots are left out, because no backend includes one.
 func (b *Backend) absentFiles(files *source.Store) absentFiles {
 	read := map[string]bool{}
-	folders := b.SearchedFolders()
+	folders := slices.Clone(b.IncludeDirs)
 	for _, file := range b.Program.Files() {
 		read[b.includeName(file.Path)] = true
 		folders = append(folders, filepath.Dir(file.Path))
@@ -228,7 +229,7 @@ func (b *Backend) outlineAbsent(name string, file *source.File) absentFiles {
 		switch {
 		case h.Name == nil || h.InMulticlass || h.Kind == tdparse.LoopHeading:
 		case h.Kind == tdparse.IncludeHeading:
-			if h.Name[0] == mainHeader || filepath.Base(h.Name[0]) == filepath.Base(b.Root) {
+			if h.Name[0] == searchpath.MainHeader || filepath.Base(h.Name[0]) == filepath.Base(b.Root) {
 				return nil
 			}
 		case h.Kind == tdparse.DefmHeading || len(h.Name) > 1:

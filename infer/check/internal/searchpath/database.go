@@ -1,10 +1,9 @@
-package check
+package searchpath
 
 import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,7 +30,7 @@ func databaseDirs(files *source.Store, root string) ([]string, error) {
 	if err != nil {
 		return nil, nil // no database lists it, and reading it will tell why
 	}
-	for dir := range databaseFolders(root) {
+	for _, dir := range databaseFolders(root) {
 		entries, err := readDatabase(files, filepath.Join(dir, databaseName), filepath.Base(root))
 		if err != nil {
 			return nil, err
@@ -45,18 +44,18 @@ func databaseDirs(files *source.Store, root string) ([]string, error) {
 	return nil, nil
 }
 
-// databaseRoots returns the roots, in the databases above file, that lie above it or search a folder above it.
-func databaseRoots(files *source.Store, file string) ([]string, error) {
+// DatabaseRoots returns the roots, in the databases above file, that lie above it or search a folder above it.
+func DatabaseRoots(files *source.Store, file string) ([]string, error) {
 	var roots []string
-	above := slices.Collect(ancestors(filepath.Dir(RealPath(file))))
+	above := Ancestors(filepath.Dir(source.RealPath(file)))
 	isAbove := map[string]bool{}
 	reaches := func(dir string) bool {
 		if _, known := isAbove[dir]; !known {
-			isAbove[dir] = slices.Contains(above, RealPath(dir))
+			isAbove[dir] = slices.Contains(above, source.RealPath(dir))
 		}
 		return isAbove[dir]
 	}
-	for dir := range databaseFolders(file) {
+	for _, dir := range databaseFolders(file) {
 		entries, err := readDatabase(files, filepath.Join(dir, databaseName), "")
 		if err != nil {
 			return nil, err
@@ -71,15 +70,12 @@ func databaseRoots(files *source.Store, file string) ([]string, error) {
 	return roots, nil
 }
 
-// databaseFolders yields the folders whose database counts for a file, the nearest first.
-func databaseFolders(file string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for above := range ancestors(filepath.Dir(file)) {
-			if !yield(above) || !yield(filepath.Join(above, "build")) {
-				return
-			}
-		}
+// databaseFolders returns the folders whose database counts for a file, the nearest first.
+func databaseFolders(file string) (folders []string) {
+	for _, above := range Ancestors(filepath.Dir(file)) {
+		folders = append(folders, above, filepath.Join(above, "build"))
 	}
+	return folders
 }
 
 // readDatabase returns the entries for files with the given base name, or all for "". There are none

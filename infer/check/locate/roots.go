@@ -1,4 +1,6 @@
-package check
+// Package locate finds root files: those through which a file is checked, those in a folder, and all that
+// may read a file.
+package locate
 
 import (
 	"cmp"
@@ -6,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/check/internal/rootflags"
+	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -19,13 +24,13 @@ const rootLevels = 4
 // it, define a target and bring the headers or, if none does, the outermost files that include it. They are looked for in
 // the compilation databases and the folders above the file, and then among the backends of the LLVM
 // tree around it. The list is empty if nothing includes the file and it defines no target.
-func Roots(file string, opts Options) ([]string, error) {
+func Roots(file string, opts check.Options) ([]string, error) {
 	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
 	own, err := opts.Files.Read(file)
 	if err != nil || namesMainHeader(own) && derivesFromTarget(own) {
 		return []string{file}, nil // checking an unreadable file tells what is wrong with it
 	}
-	self, err := survey(file, opts)
+	self, err := closureOf(file, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +38,7 @@ func Roots(file string, opts Options) ([]string, error) {
 		return []string{file}, nil
 	}
 
-	search := rootSearch{file: file, opts: opts, tried: map[string]bool{RealPath(file): true}}
+	search := rootSearch{file: file, opts: opts, tried: map[string]bool{source.RealPath(file): true}}
 	if err := search.run(); err != nil {
 		return nil, err
 	}
@@ -49,24 +54,15 @@ func Roots(file string, opts Options) ([]string, error) {
 }
 
 // Includes reports whether file is root, or is included by it directly or through others.
-func Includes(root, file string, opts Options) (bool, error) {
-	c, err := survey(root, opts)
+func Includes(root, file string, opts check.Options) (bool, error) {
+	c, err := closureOf(root, opts)
 	return err == nil && c.has(file), err
 }
 
-// SameFile reports whether two paths lead to one file, which need not exist yet.
-func SameFile(a, b string) bool { return a == b || RealPath(a) == RealPath(b) }
-
-// RealPath returns the absolute path of a file without symbolic links, as far as it exists.
-func RealPath(path string) string {
-	path, _ = filepath.Abs(path) // fails only without a working directory, and then so does reading
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if dir := filepath.Dir(path); dir != path {
-		return filepath.Join(RealPath(dir), filepath.Base(path))
-	}
-	return path
+// GivesFlags reports whether a file has a `// tdinfer:` comment that says something.
+func GivesFlags(file *source.File) bool {
+	flags := rootflags.Read(file)
+	return len(flags.Defines)+len(flags.IncludeDirs)+len(flags.Faults) > 0
 }
 
 // A closure is a file with all that it includes.
@@ -75,19 +71,18 @@ type closure struct {
 	files []*source.File
 }
 
-// survey runs only the preprocessor, whose work a later check takes from the cache.
-func survey(root string, opts Options) (closure, error) {
-	opts.lazy = true
-	b, err := Load(root, opts)
+// closureOf runs only the preprocessor, whose work a later check takes from the cache.
+func closureOf(root string, opts check.Options) (closure, error) {
+	program, err := check.Preprocess(root, opts)
 	if err != nil {
 		return closure{}, err
 	}
-	return closure{root, b.Program.Files()}, nil
+	return closure{root, program.Files()}, nil
 }
 
 func (c closure) has(path string) bool {
 	return slices.ContainsFunc(c.files, func(f *source.File) bool {
-		return filepath.Base(f.Path) == filepath.Base(path) && SameFile(f.Path, path)
+		return filepath.Base(f.Path) == filepath.Base(path) && source.SameFile(f.Path, path)
 	})
 }
 
@@ -133,7 +128,7 @@ func inLineComment(text string) bool {
 // A rootSearch collects the files that include one file.
 type rootSearch struct {
 	file             string
-	opts             Options
+	opts             check.Options
 	tried            map[string]bool
 	backends, others []closure // whole backends, and the rest
 }
@@ -143,16 +138,16 @@ func (s *rootSearch) run() error {
 	if err != nil {
 		return err
 	}
-	above := slices.Collect(ancestors(filepath.Dir(abs)))
+	above := searchpath.Ancestors(filepath.Dir(abs))
 	for level := 0; level < min(rootLevels, len(above)) && len(s.backends) == 0; level++ {
 		s.try(s.opts.Files.List(above[level], ".td"), anyInclude)
 	}
-	listed, err := databaseRoots(s.opts.Files, abs)
+	listed, err := searchpath.DatabaseRoots(s.opts.Files, abs)
 	if err != nil {
 		return err
 	}
 	s.try(listed, anyInclude)
-	if dirs := treeDirs(s.opts.Files, above[0]); len(s.backends) == 0 && len(dirs) > 0 {
+	if dirs := searchpath.TreeDirs(s.opts.Files, above[0]); len(s.backends) == 0 && len(dirs) > 0 {
 		for _, folder := range s.opts.Files.List(dirs[len(dirs)-1], "") {
 			s.try(s.opts.Files.List(folder, ".td"), derivesFromTarget)
 		}
@@ -162,17 +157,17 @@ func (s *rootSearch) run() error {
 
 func anyInclude(f *source.File) bool { return strings.Contains(f.Text, "include") }
 
-// try surveys each candidate that looks promising. One that cannot be read is no root.
+// try preprocesses each candidate that looks promising. One that cannot be read is no root.
 func (s *rootSearch) try(candidates []string, promising func(*source.File) bool) {
 	for _, path := range candidates {
 		if !filepath.IsAbs(s.file) {
 			path = relativeLike(s.file, path)
 		}
-		if text, err := s.opts.Files.Read(path); err != nil || !promising(text) || s.tried[RealPath(path)] {
+		if text, err := s.opts.Files.Read(path); err != nil || !promising(text) || s.tried[source.RealPath(path)] {
 			continue
 		}
-		s.tried[RealPath(path)] = true
-		switch c, err := survey(path, s.opts); {
+		s.tried[source.RealPath(path)] = true
+		switch c, err := closureOf(path, s.opts); {
 		case err != nil || !c.has(s.file):
 		case c.isBackend():
 			s.backends = append(s.backends, c)
@@ -186,11 +181,11 @@ func (s *rootSearch) try(candidates []string, promising func(*source.File) bool)
 func relativeLike(file, path string) string {
 	dir, _ := filepath.Abs(filepath.Dir(file))
 	if rel, err := filepath.Rel(dir, path); err == nil {
-		if near := filepath.Join(filepath.Dir(file), rel); SameFile(near, path) {
+		if near := filepath.Join(filepath.Dir(file), rel); source.SameFile(near, path) {
 			return near
 		}
 	}
-	return shorten(path)
+	return searchpath.Shorten(path)
 }
 
 // rank drops each candidate that another makes needless, and puts first those named most like file.

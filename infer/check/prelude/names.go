@@ -1,4 +1,4 @@
-package check
+package prelude
 
 import (
 	_ "embed" // for the patterns

@@ -12,11 +12,11 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
 )
 
-// maxReadings bounds the choices of macros for one root. Eight independent ones reach it.
-const maxReadings = 256
+// maxConfigurations bounds the choices of macros for one root. Eight independent ones reach it.
+const maxConfigurations = 256
 
-// A reading is a root under one choice of macros.
-type reading struct {
+// A configuration is a root under one choice of macros.
+type configuration struct {
 	root    string
 	defines []string // sorted
 	// undefined is a macro whose #defines are ignored, to reach the side of an #ifdef that no root reads.
@@ -27,32 +27,32 @@ type reading struct {
 	directives []tdparse.Directive
 
 	checked  bool
-	original *digest
-	repaired map[string]*digest // after its own repairs, by the type that decides a choice
+	original *summary
+	repaired map[string]*summary // after its own repairs, by the type that decides a choice
 }
 
-// A family is the readings of one root, the first under the macros that were given.
-type family struct {
-	root     string
-	readings []*reading
-	tooMany  bool
+// A root is a root file with its configurations, the first under the macros that were given.
+type root struct {
+	path           string
+	configurations []*configuration
+	tooMany        bool
 }
 
-// familyOf turns each macro that a root tests on and off, and so too those that this brings to light.
-func (p *prover) familyOf(root string) (*family, error) {
-	if f := p.families[p.realPath(root)]; f != nil {
+// rootAt turns each macro that a root tests on and off, and so too those that this brings to light.
+func (p *prover) rootAt(path string) (*root, error) {
+	if f := p.roots[p.realPath(path)]; f != nil {
 		return f, nil
 	}
-	f := &family{root: root}
-	p.families[p.realPath(root)] = f
+	f := &root{path: path}
+	p.roots[p.realPath(path)] = f
 	queue := [][]string{p.own.defines}
 	seen := map[string]bool{strings.Join(queue[0], " "): true}
-	for i := 0; i < len(queue) && i < maxReadings; i++ {
-		r := &reading{root: root, defines: queue[i]}
+	for i := 0; i < len(queue) && i < maxConfigurations; i++ {
+		r := &configuration{root: path, defines: queue[i]}
 		if err := p.preprocess(r); err != nil {
 			return nil, err
 		}
-		f.readings = append(f.readings, r)
+		f.configurations = append(f.configurations, r)
 		for _, test := range p.tests(r) {
 			next := slices.DeleteFunc(slices.Clone(r.defines), func(macro string) bool { return macro == test.Macro })
 			if !test.Defined {
@@ -63,12 +63,12 @@ func (p *prover) familyOf(root string) (*family, error) {
 			}
 		}
 	}
-	f.tooMany = len(queue) > maxReadings
+	f.tooMany = len(queue) > maxConfigurations
 	return f, nil
 }
 
-// tests returns a reading's #ifdefs and #ifndefs, but for include guards and those of LLVM's headers.
-func (p *prover) tests(r *reading) []tdparse.Directive {
+// tests returns a configuration's #ifdefs and #ifndefs, but for include guards and those of LLVM's headers.
+func (p *prover) tests(r *configuration) []tdparse.Directive {
 	guards := map[source.Span]bool{}
 	for i := 1; i < len(r.directives); i++ {
 		before, d := r.directives[i-1], r.directives[i]
@@ -81,15 +81,15 @@ func (p *prover) tests(r *reading) []tdparse.Directive {
 	})
 }
 
-// without returns a reading like r in which nothing defines a macro.
-func (p *prover) without(r *reading, macro string) (*reading, error) {
-	other := &reading{root: r.root, undefined: macro, directives: r.directives}
+// without returns a configuration like r in which nothing defines a macro.
+func (p *prover) without(r *configuration, macro string) (*configuration, error) {
+	other := &configuration{root: r.root, undefined: macro, directives: r.directives}
 	other.defines = slices.DeleteFunc(slices.Clone(r.defines), func(each string) bool { return each == macro })
 	return other, p.preprocess(other)
 }
 
-// preprocess finds the files and directives of a reading, and names it.
-func (p *prover) preprocess(r *reading) error {
+// preprocess finds the files and directives of a configuration, and names it.
+func (p *prover) preprocess(r *configuration) error {
 	defer p.overlay(r, nil)()
 	program, err := check.Preprocess(r.root, p.optionsOf(r))
 	if err != nil {
@@ -99,7 +99,7 @@ func (p *prover) preprocess(r *reading) error {
 	return nil
 }
 
-func (p *prover) describe(r *reading, program *tdparse.Program) {
+func (p *prover) describe(r *configuration, program *tdparse.Program) {
 	r.files = map[string][]*source.File{}
 	for _, file := range program.Files() {
 		r.files[p.realPath(file.Path)] = append(r.files[p.realPath(file.Path)], file)
@@ -121,24 +121,24 @@ func (p *prover) describe(r *reading, program *tdparse.Program) {
 	}
 }
 
-func (r *reading) ignores(d tdparse.Directive) bool {
+func (r *configuration) ignores(d tdparse.Directive) bool {
 	return d.Macro == r.undefined && d.Keyword.Text() == "#define"
 }
 
-func (p *prover) optionsOf(r *reading) check.Options {
+func (p *prover) optionsOf(r *configuration) check.Options {
 	opts := p.opts
 	opts.Defines, opts.Undefine = r.defines, r.undefined
 	return opts
 }
 
-// check checks a reading as it would be after some changes.
-func (p *prover) check(r *reading, all changes) (*check.Backend, error) {
+// check checks a configuration as it would be after some changes.
+func (p *prover) check(r *configuration, all changes) (*check.Backend, error) {
 	defer p.overlay(r, all)()
 	return check.File(p.ctx, r.root, p.optionsOf(r))
 }
 
-// overlay shows a reading the changes, under whichever names it knows the files by.
-func (p *prover) overlay(r *reading, all changes) (restore func()) {
+// overlay shows a configuration the changes, under whichever names it knows the files by.
+func (p *prover) overlay(r *configuration, all changes) (restore func()) {
 	shown := changes{}
 	for _, change := range all {
 		for _, file := range r.files[p.realPath(change.Path)] {
@@ -171,20 +171,20 @@ func (p *prover) overlay(r *reading, all changes) (restore func()) {
 	}
 }
 
-// originalOf returns the digest of a reading before any change.
-func (p *prover) originalOf(r *reading) (*digest, error) {
+// originalOf returns the summary of a configuration before any change.
+func (p *prover) originalOf(r *configuration) (*summary, error) {
 	if !r.checked {
 		b, err := p.check(r, nil)
 		if err != nil {
 			return nil, err
 		}
-		r.checked, r.original, r.repaired = true, p.digest(b), map[string]*digest{}
+		r.checked, r.original, r.repaired = true, p.summarize(b), map[string]*summary{}
 	}
 	return r.original, nil
 }
 
-// repairAlone returns the digest of a whole reading after the repairs that it would choose for itself.
-func (p *prover) repairAlone(r *reading) (*digest, error) {
+// repairAlone returns the summary of a whole configuration after the repairs that it would choose for itself.
+func (p *prover) repairAlone(r *configuration) (*summary, error) {
 	b, err := p.check(r, nil)
 	if err != nil || !isWhole(b) {
 		return r.original, err
@@ -193,5 +193,5 @@ func (p *prover) repairAlone(r *reading) (*digest, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.digest(outcome.Backend), nil
+	return p.summarize(outcome.Backend), nil
 }

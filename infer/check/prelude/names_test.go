@@ -1,41 +1,40 @@
-package check
+package prelude
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // headersAlone expands Target.td from a folder, or from the prelude.
-func headersAlone(t *testing.T, dirs ...string) (*records.Set, string) {
+func headersAlone(t *testing.T, dirs ...string) (*records.Set, written) {
 	t.Helper()
 	files := new(source.Store)
-	files.SetOverlay("root.td", `include "`+mainHeader+`"`)
-	b, err := Load("root.td", Options{Files: files, IncludeDirs: dirs})
+	files.SetOverlay("root.td", `include "llvm/Target/Target.td"`)
+	if err := Mount(files); err != nil {
+		t.Fatal(err)
+	}
+	program, err := tdparse.Load("root.td", tdparse.Config{Files: files, IncludeDirs: append(dirs, target.PreludeDir)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	set, err := records.NewExpander().Expand(t.Context(), b.Program)
+	set, err := records.NewExpander().Expand(t.Context(), program)
 	if err != nil || set.Err() != nil {
 		t.Fatal(err, set.Err())
 	}
-	var text strings.Builder
-	for _, file := range b.Program.Files() {
-		text.WriteString(file.Text)
-	}
-	return set, text.String()
+	return set, namesIn(program)
 }
 
 // TestNamesOfLLVM holds llvm22.txt to all that LLVM 22's headers define beyond the prelude.
 func TestNamesOfLLVM(t *testing.T) {
 	ours, _ := headersAlone(t)
-	theirs, text := headersAlone(t, tdtest.Headers(t, 22))
+	theirs, names := headersAlone(t, tdtest.Headers(t, 22))
 	llvm := namesOfLLVM()
 	for _, r := range theirs.Records() {
 		if !r.Numbered() && ours.Def(r.Name()) == nil && !llvm.records.MatchString(r.Name()) {
@@ -45,28 +44,30 @@ func TestNamesOfLLVM(t *testing.T) {
 			t.Errorf("records: lacks %s", target.IntrinsicName(r))
 		}
 	}
-	for _, match := range declaresVariable.FindAllStringSubmatch(text, -1) {
-		if name := match[1]; theirs.HasVariable(name) && !ours.HasVariable(name) && !llvm.records.MatchString(name) {
+	for _, span := range names.variables {
+		if name := span.Text(); theirs.HasVariable(name) && !ours.HasVariable(name) && !llvm.records.MatchString(name) {
 			t.Errorf("records: lacks %s", name)
 		}
 	}
-	for _, match := range regexp.MustCompile(`(?m)^\s*(?:multiclass|class|deftype)\s+(\w+)`).FindAllStringSubmatch(text, -1) {
-		if name := match[1]; ours.Class(name) == nil && !llvm.classes.MatchString(name) {
+	for _, span := range names.classes {
+		if name := span.Text(); ours.Class(name) == nil && !llvm.classes.MatchString(name) {
 			t.Errorf("classes: lacks %s", name)
 		}
 	}
 
-	words := slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`(\w+)\s*[=;]`).FindAllString(text, -1))))
+	words := map[string]bool{}
+	for _, span := range names.values {
+		words[span.Text()] = true
+	}
 	for _, class := range ours.Classes() {
 		twin := theirs.Class(class.Name())
 		if twin == nil {
-			if !onlyInPrelude.MatchString(class.Name()) {
+			if !isOwnName(class.Name()) {
 				t.Errorf("the prelude's own class %s must have a name that starts with Prelude", class.Name())
 			}
 			continue
 		}
-		for _, word := range words {
-			field := strings.TrimRight(word, " \t\n=;")
+		for field := range words {
 			listed := func(c *records.Class) bool {
 				return (c == class || class.Is(c)) && slices.Contains(llvm.fields, c.Name()+"."+field)
 			}
