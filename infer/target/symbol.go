@@ -32,6 +32,7 @@ type Symbol struct {
 	Profile     *Profile     // of an SDNode
 	Signature   *Signature   // of an intrinsic
 	Instruction *Instruction // of an instruction
+	Predicate   *Predicate   // of a fragment
 	Operand     *Operand     // of a record that may stand in an operand list
 
 	// Faults lists what is wrong with the declaration. A symbol with faults must not be typed.
@@ -51,7 +52,7 @@ func (t *Target) Symbol(r *records.Record) *Symbol {
 func (t *Target) declare(r *records.Record) *Symbol {
 	s := &Symbol{Record: r, Traits: t.Traits(r), Role: t.roles[r], Width: 1, Results: 1}
 	if s.Traits.Any(IsFragment) {
-		s.Index = t.fragmentIndex[r]
+		s.Index, s.Predicate = t.fragmentIndex[r], t.readPredicate(r)
 	}
 	var found faults
 	switch {

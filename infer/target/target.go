@@ -49,6 +49,7 @@ type Target struct {
 	typeRecords   []*records.Record
 	classes       map[*records.Record]*RegisterClass
 	fragmentIndex map[*records.Record]int
+	memoryFields  []memoryField
 	registers     *registerBank
 	intrinsicIDs  func() map[*records.Record]int
 }
@@ -77,6 +78,7 @@ func read(set *records.Set, allLegal bool) (*Target, []*diag.Diagnostic) {
 	}
 	t.readRegisters(&found)
 	t.listFragments()
+	t.memoryFields = memoryFields(t.Release)
 	t.intrinsicIDs = sync.OnceValue(t.numberIntrinsics)
 	return t, found
 }
