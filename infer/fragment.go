@@ -17,13 +17,9 @@ type fragment struct {
 	broken  bool
 	// uncountable says that llvm-tblgen cannot count the results before it has read the fragment.
 	uncountable bool
-	// predicate says whether a use tests more than the shape. copiesOperands says whether that test
-	// reads the operands, in which case alternatives do not share them with other uses.
-	predicate, copiesOperands bool
+	predicate   *target.Predicate
 	// unusable says why no matcher can call the predicate, which matters only if one would.
 	unusable string
-	// twoGlobalISelCodes marks a fragment that fails wherever it is used.
-	twoGlobalISelCodes bool
 }
 
 // A library holds fragments by the index of their symbols. Once built, it is only read.
@@ -50,7 +46,8 @@ func (s *solver) buildLibrary(indices []int, failed func()) (last *records.Recor
 	}
 	fragments := make([]fragment, len(indices))
 	for i, index := range indices {
-		fragments[i] = (fragment{record: s.t.Fragments[index], results: uncounted})
+		r := s.t.Fragments[index]
+		fragments[i] = fragment{record: r, predicate: s.t.Symbol(r).Predicate, results: uncounted}
 		if first {
 			s.library.all[index] = &fragments[i]
 		} else {
@@ -144,7 +141,7 @@ func (s *solver) readFragment(f *fragment) {
 			tree.transform = s.t.Symbol(xform)
 		}
 	}
-	readPredicate(f, s.t.Release)
+	f.unusable = f.predicate.Problem
 }
 
 // readFormals checks that the Operands name exactly the formals that the alternatives use.

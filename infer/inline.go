@@ -104,12 +104,12 @@ func (s *solver) inlineUse(use *node, inPlace bool) {
 		s.fail(OperandCount, use, "the fragment %s takes %s, not %d", use.label(), prose.Count(len(f.formals), "operand"), len(use.operands)).
 			declaredBy(f.record)
 		return
-	case f.twoGlobalISelCodes:
+	case f.predicate.TwoGISelCodes:
 		s.fail(Malformed, nil, "%s cannot have both GISelPredicateCode and GISelLeafPredicateCode", use.label()).span = f.record.Head()
 		return
 	}
 	in := instance{fragment: f, use: use, arguments: use.operands, alone: inPlace && len(f.trees) == 1}
-	if f.copiesOperands {
+	if f.predicate.UsesOperands { // its alternatives must not share the operands with other uses
 		in.arguments = s.arena.operands.Take(len(use.operands))
 		for i, argument := range use.operands {
 			in.arguments[i] = s.clone(argument)
@@ -120,7 +120,7 @@ func (s *solver) inlineUse(use *node, inPlace bool) {
 		if !s.ok() {
 			return
 		}
-		if f.predicate {
+		if f.predicate.Tests() {
 			s.addCall(root, f)
 		}
 		s.inheritCalls(root, use.calls)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
@@ -301,10 +302,10 @@ func (x *Index) explainMissing(a *Answer, s *resolvedQuery, v *candidates, asked
 // describeMissing says what no pattern does.
 func (s *resolvedQuery) describeMissing() string {
 	values := slices.Concat(s.Results, s.operandTypes(), s.Types)
-	if len(values) == 0 || values[0] == irtype.Unknown || s.Access.Memory == irtype.Unknown || !s.Access.Conversion.changes() || s.Access.Indexed {
+	if len(values) == 0 || values[0] == irtype.Unknown || s.Access.Memory == irtype.Unknown || !s.Access.Conversion.Changes() || s.Access.Indexed {
 		return "matches " + s.describe()
 	}
-	if s.Access.Conversion == Truncate {
+	if s.Access.Conversion == target.Truncate {
 		return fmt.Sprintf("stores %s from %s (%s,%s)", s.Access.Memory, values[0], s.label, s.Access)
 	}
 	return fmt.Sprintf("loads %s from %s (%s,%s)", values[0], s.Access.Memory, s.label, s.Access)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target"
 )
 
 var selectedByLLVM = []string{
@@ -20,7 +21,7 @@ func (s *resolvedQuery) missingPatternHelp() string {
 	values := slices.Concat(s.Results, s.operandTypes(), s.Types)
 	if actsOnOperand(s.operations[0]) {
 		values = slices.Concat(s.operandTypes(), s.Types)
-	} else if len(values) == 0 && !s.Access.Conversion.changes() {
+	} else if len(values) == 0 && !s.Access.Conversion.Changes() {
 		values = []irtype.Type{s.Access.Memory}
 	}
 	if len(values) > 0 && values[0].IsNumeric() {
@@ -38,9 +39,9 @@ func (s *resolvedQuery) missingPatternHelp() string {
 		return start + "lower it in LowerOperation; a call must have types that the backend handles"
 	case s.isTargetSpecific():
 		return start + "keep the C++ that builds this node from doing so for these types and features"
-	case s.Access.Conversion == Truncate && opcode == "ISD::STORE":
+	case s.Access.Conversion == target.Truncate && opcode == "ISD::STORE":
 		return fmt.Sprintf("%scall setTruncStoreAction(%s, %s, Expand)", start, value, memory)
-	case s.Access.Conversion.changes() && opcode == "ISD::LOAD":
+	case s.Access.Conversion.Changes() && opcode == "ISD::LOAD":
 		return fmt.Sprintf("%scall setLoadExtAction(ISD::%s, %s, %s, Expand)", start, loadKind(s.Access.Conversion), value, memory)
 	case strings.HasPrefix(opcode, "ISD::ATOMIC_LOAD_") || opcode == "ISD::ATOMIC_SWAP":
 		return fmt.Sprintf("%shave it expanded: by shouldExpandAtomicRMWInIR, or setOperationAction(%s, %s, Expand)", start, opcode, value)
@@ -68,8 +69,8 @@ func actsOnOperand(opcode string) bool {
 	}, name)
 }
 
-func loadKind(conversion Conversion) string {
-	for kind, each := range loadKinds {
+func loadKind(conversion target.Conversion) string {
+	for kind, each := range target.LoadKinds {
 		if each == conversion {
 			return kind
 		}

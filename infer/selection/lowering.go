@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
@@ -21,9 +22,9 @@ func (x *Index) mentions(s *resolvedQuery) []cxx.Mention {
 			}
 		}
 	}
-	if s.Access.Conversion == Truncate {
+	if s.Access.Conversion == target.Truncate {
 		keep("setTruncStoreAction", "MVT::"+string(s.Access.Memory))
-	} else if s.Access.Conversion.changes() {
+	} else if s.Access.Conversion.Changes() {
 		keep("setLoadExtAction", "MVT::"+string(s.Access.Memory))
 	}
 	for _, operation := range s.operations {

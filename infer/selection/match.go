@@ -33,7 +33,7 @@ type typedNode struct {
 }
 
 func (x *Index) typeNode(n *infer.Node) typedNode {
-	f := typedNode{node: n, demand: readAccess(n.Predicates)}
+	f := typedNode{node: n, demand: readAccess(x.t, n.Predicates)}
 	for _, name := range n.Types {
 		f.results = append(f.results, irtype.Type(name))
 	}

@@ -6,7 +6,10 @@
 // if its root is that operation; what C++ does before or instead of the patterns is only cited.
 package selection
 
-import "github.com/tdinfer/tdinfer/infer/selection/irtype"
+import (
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target"
+)
 
 // A Query asks about one operation. Whatever it leaves out matches anything.
 type Query struct {
@@ -58,7 +61,7 @@ type Operand struct {
 
 // An Access is what is known of how a node reads or writes memory.
 type Access struct {
-	Conversion Conversion
+	Conversion target.Conversion
 	Memory     irtype.Type // for a query, the whole type in memory
 	Bits       int         // its size, if only that is known
 	Indexed    bool        // the address is incremented or decremented
@@ -66,20 +69,6 @@ type Access struct {
 	// AddressSpace is a number in decimal.
 	AddressSpace string
 }
-
-// A Conversion says how a value in a register differs from that in memory, in the words of a log.
-type Conversion string
-
-// The conversions. The zero value is an unknown one.
-const (
-	Unchanged  Conversion = "unchanged"
-	AnyExtend  Conversion = "anyext from"
-	SignExtend Conversion = "sext from"
-	ZeroExtend Conversion = "zext from"
-	Truncate   Conversion = "trunc to"
-)
-
-func (c Conversion) changes() bool { return c != "" && c != Unchanged }
 
 func (q *Query) operandTypes() []irtype.Type {
 	list := make([]irtype.Type, len(q.Operands))

@@ -65,7 +65,7 @@ func (x *Index) resolve(q Query) *resolvedQuery {
 	}
 	s.label, s.operations = opcode, []string{opcode}
 	if (opcode == "ISD::LOAD" || opcode == "ISD::STORE") && s.isTyped() && s.Access.Conversion == "" {
-		s.Access.Conversion = Unchanged
+		s.Access.Conversion = target.Unchanged
 	}
 	return s
 }
@@ -87,7 +87,7 @@ func (x *Index) readFragment(s *resolvedQuery, fragment *records.Record) bool {
 		if root.Record != nil {
 			s.operations = append(s.operations, x.namedBy(root.Record)...)
 		}
-		demand := readAccess(append(slices.Clone(root.Predicates), fragment))
+		demand := readAccess(x.t, append(slices.Clone(root.Predicates), fragment))
 		plain := len(demand.tests) == 0 && !demand.perElement && !slices.ContainsFunc(root.Operands, x.restricts)
 		if !plain || len(roots) > 1 && demand.Access != (Access{}) {
 			s.fragment = fragment

@@ -174,12 +174,15 @@ func (m *MemoryTest) read(r *records.Record, stated []memoryField) {
 	if vt := cmp.Or(r.Def("MemoryVT"), r.Def("ScalarMemoryVT")); vt != nil {
 		m.Type, m.PerElement = irtype.Type(vt.Name()), r.Def("MemoryVT") == nil
 	}
+	m.Unindexed = r.Bool("IsUnindexed")
+	if m.Kinds == 0 {
+		return // llvm-tblgen then ignores the other fields
+	}
 	for _, value := range r.List("AddressSpaces") {
 		if space, ok := value.(records.Int); ok {
 			m.AddressSpaces = append(m.AddressSpaces, int64(space))
 		}
 	}
-	m.Unindexed = r.Bool("IsUnindexed")
 	m.MinAlignment, _ = r.Int("MinAlignment")
 }
 

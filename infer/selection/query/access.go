@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target"
 )
 
 var (
@@ -26,7 +27,7 @@ var (
 func readAccess(details string) selection.Access {
 	a := selection.Access{Indexed: indexing.MatchString(details)}
 	if m := conversion.FindStringSubmatch(details); m != nil {
-		a.Conversion, a.Memory = selection.Conversion(m[1]), irtype.Type(m[2])
+		a.Conversion, a.Memory = target.Conversion(m[1]), irtype.Type(m[2])
 	}
 	if m := ordering.FindStringSubmatch(details); m != nil {
 		a.Ordering = m[1]

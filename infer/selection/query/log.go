@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target"
 )
 
 const nodeID = `t\d+|0x[[:xdigit:]]+`
@@ -136,7 +137,7 @@ func (n node) query(defined map[string]node) selection.Query {
 		q.Operands = q.Operands[1:] // the intrinsic's ID
 	}
 	if isPlainAccess(n.name) && q.Access.Conversion == "" && strings.Contains(n.rest, ">") {
-		q.Access.Conversion = selection.Unchanged
+		q.Access.Conversion = target.Unchanged
 	}
 	if (n.name == "load" || n.name == "store") && !q.Access.Indexed && len(q.Operands) > 0 && q.Operands[len(q.Operands)-1].Node == "undef" {
 		q.Operands = q.Operands[:len(q.Operands)-1] // the offset that only indexed accesses use

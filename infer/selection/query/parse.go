@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target"
 )
 
 var (
@@ -80,11 +81,11 @@ func (p *parser) takeAccess(text string) string {
 	p.q.Access.Memory = memory
 	switch {
 	case strings.HasPrefix(phrase, "trunc"):
-		p.q.Access.Conversion = selection.Truncate
+		p.q.Access.Conversion = target.Truncate
 	case phrase == "ext from":
-		p.q.Access.Conversion = selection.AnyExtend
+		p.q.Access.Conversion = target.AnyExtend
 	case phrase != "on":
-		p.q.Access.Conversion = selection.Conversion(phrase)
+		p.q.Access.Conversion = target.Conversion(phrase)
 	}
 	return text[:at[0]] + rest
 }
@@ -170,7 +171,7 @@ func (p *parser) finish() {
 	}
 	// `store f32 to f16` and `load i32 from i8` name the type in memory.
 	if name := strings.ToLower(p.q.Name); strings.HasSuffix(name, "store") && len(p.after) == 1 && p.after[0].IsNumeric() && len(operands) == 1 {
-		results, p.q.Access = nil, selection.Access{Conversion: selection.Truncate, Memory: p.after[0]}
+		results, p.q.Access = nil, selection.Access{Conversion: target.Truncate, Memory: p.after[0]}
 	} else if strings.HasSuffix(name, "load") && strings.Contains(p.q.Text, " from ") && len(operands) == 1 && p.q.Access.Memory == irtype.Unknown {
 		p.q.Access, operands = selection.Access{Conversion: extensionOf(name), Memory: operands[0]}, nil
 	}
@@ -181,9 +182,9 @@ func (p *parser) finish() {
 }
 
 // extensionOf returns the extension for a load from a narrower type. A fragment brings its own.
-func extensionOf(name string) selection.Conversion {
+func extensionOf(name string) target.Conversion {
 	if strings.TrimPrefix(name, "isd::") == "load" {
-		return selection.AnyExtend
+		return target.AnyExtend
 	}
 	return ""
 }
