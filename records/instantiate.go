@@ -74,6 +74,9 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 	}); known != nil {
 		return known.record
 	}
+	if x.rereading {
+		return nil
+	}
 
 	made := &instance{form: f, args: x.valueSlab.Take(len(args)), origin: origin{node: f.node}}
 	made.record = x.newRecord(&made.origin)

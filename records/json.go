@@ -94,8 +94,8 @@ func (e *jsonEncoder) appendRecord(out []byte, named namedRecord) []byte {
 		}
 	}
 	out = appendLocation(append(out, `],"!locs":[`...), r.Head())
-	for expansion := r.expansion; expansion != nil; expansion = expansion.outer {
-		out = appendLocation(out, expansion.Span)
+	for _, call := range r.expansion.defms {
+		out = appendLocation(out, call.node.Span)
 	}
 	out = append(appendQuoted(append(out, `],"!name":`...), named.name), `,"!superclasses":[`...)
 	for _, class := range r.Classes() {

@@ -1,8 +1,6 @@
 package records
 
 import (
-	"slices"
-
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -13,20 +11,65 @@ type origin struct {
 	lets []*assignment // around it, outermost first
 }
 
+// parts returns the parents and the body of the statement.
+func (o *origin) parts() ([]*tdparse.ClassRef, []tdparse.Item) {
+	switch node := o.node.(type) {
+	case *tdparse.Def:
+		return node.Parents, node.Body
+	case *tdparse.Class:
+		return node.Parents, node.Body
+	}
+	return []*tdparse.ClassRef{o.node.(*tdparse.ClassRef)}, nil
+}
+
+// An expansion is one round of a loop, or one use of a multiclass. It is all that is kept for origins.
+type expansion struct {
+	outer *expansion
+	step  step  // *loopStep or *defmStep
+	index int   // of the item, or of the multiclass among the defm's
+	value Value // the item, or NAME
+}
+
+// call returns the use of a multiclass, or nil in a loop.
+func (e *expansion) call() *multiclassCall {
+	if defm, ok := e.step.(*defmStep); ok {
+		return &defm.calls[e.index]
+	}
+	return nil
+}
+
+// of returns the innermost expansion, from e outwards, of a foreach or a multiclass. It may be nil.
+func (e *expansion) of(statement tdparse.Node) *expansion {
+	for ; e != nil; e = e.outer {
+		if loop, ok := e.step.(*loopStep); ok && loop.node == statement || !ok && e.call().multiclass.span == statement.Where() {
+			break
+		}
+	}
+	return e
+}
+
+// defms yields the written defms from e outwards, with their uses of a multiclass.
+func (e *expansion) defms(yield func(*defmStep, *multiclassCall) bool) {
+	for ; e != nil; e = e.outer {
+		if defm, ok := e.step.(*defmStep); ok && !defm.inherited && !yield(defm, e.call()) {
+			return
+		}
+	}
+}
+
+// inAnonymousDefm reports whether the innermost defm has no name.
+func (e *expansion) inAnonymousDefm() bool {
+	for defm := range e.defms {
+		return defm.anonymous
+	}
+	return false
+}
+
 // An Expansion is one use of a multiclass by a defm.
 type Expansion struct {
 	Span       source.Span // the multiclass and its arguments, in the defm
+	Keyword    source.Span // the word defm
 	Multiclass string
-	Args       []Argument
-
-	outer *Expansion
-	defm  *defmStep
-}
-
-// An Argument is the value that a template parameter had.
-type Argument struct {
-	Name  string
-	Value Value
 }
 
 // Span returns the def statement, or the first use of a C<...> record.
@@ -38,7 +81,7 @@ func (r *Record) Head() source.Span {
 	if !ok {
 		return r.origin.node.(*tdparse.ClassRef).Name.Span
 	}
-	keyword := source.Span{File: def.File, Start: def.Start, End: def.Start + uint32(len("def"))}
+	keyword := keywordOf(def, "def")
 	if def.Name == nil {
 		return keyword
 	}
@@ -47,80 +90,21 @@ func (r *Record) Head() source.Span {
 
 // Parents returns the classes that the record was written with, and their arguments as written.
 func (r *Record) Parents() []*tdparse.ClassRef {
-	if def, ok := r.origin.node.(*tdparse.Def); ok {
-		return def.Parents
-	}
-	return []*tdparse.ClassRef{r.origin.node.(*tdparse.ClassRef)}
+	parents, _ := r.origin.parts()
+	return parents
 }
-
-// Syntax returns the class's statement.
-func (c *Class) Syntax() *tdparse.Class { return c.origin.node.(*tdparse.Class) }
 
 // Expansions returns the defms that made the record, innermost first.
 func (r *Record) Expansions() []*Expansion {
 	var chain []*Expansion
-	for e := r.expansion; e != nil; e = e.outer {
-		chain = append(chain, e)
+	for defm, call := range r.expansion.defms {
+		chain = append(chain, &Expansion{call.node.Span, keywordOf(defm.node, "defm"), call.multiclass.name})
 	}
 	return chain
 }
 
-// FieldSpan returns the `let` or declaration that last set a field, or no place.
-func (r *Record) FieldSpan(field string) source.Span {
-	parents := r.ancestry.typ.classes
-	for _, e := range slices.Backward(r.Expansions()) {
-		if span := lastLet(e.defm.lets, field); span.IsValid() {
-			return span
-		}
-		for _, call := range slices.Backward(e.defm.classes) {
-			if call.class.HasField(field) {
-				return call.class.fieldSpan(field)
-			}
-		}
-	}
-	return r.origin.fieldSpan(field, parents)
-}
-
-func (c *Class) fieldSpan(field string) source.Span {
-	return c.origin.fieldSpan(field, c.ancestry.typ.classes)
-}
-
-func (o *origin) fieldSpan(field string, parents []*Class) source.Span {
-	var body []tdparse.Item
-	switch node := o.node.(type) {
-	case *tdparse.Def:
-		body = node.Body
-	case *tdparse.Class:
-		body = node.Body
-	}
-	for _, item := range slices.Backward(body) {
-		switch item := item.(type) {
-		case *tdparse.Field:
-			if item.Name.Text() == field {
-				return item.Span
-			}
-		case *tdparse.LetItem:
-			if item.Name.Text() == field {
-				return item.Span
-			}
-		}
-	}
-	if span := lastLet(o.lets, field); span.IsValid() {
-		return span
-	}
-	for _, parent := range slices.Backward(parents) {
-		if parent.HasField(field) {
-			return parent.fieldSpan(field)
-		}
-	}
-	return source.Span{}
-}
-
-func lastLet(lets []*assignment, field string) source.Span {
-	for _, let := range slices.Backward(lets) {
-		if let.name.text == field {
-			return let.node.Where()
-		}
-	}
-	return source.Span{}
+func keywordOf(statement tdparse.Node, keyword string) source.Span {
+	span := statement.Where()
+	span.End = span.Start + uint32(len(keyword))
+	return span
 }

@@ -30,7 +30,7 @@ let d = 400 in defm X : M<7>;`)
 		}
 	}
 	chain := record.Expansions()
-	if len(chain) != 1 || chain[0].Span.Text() != "M<7>" || chain[0].Args[0] != (records.Argument{Name: "n", Value: records.Int(7)}) {
+	if len(chain) != 1 || chain[0].Span.Text() != "M<7>" || chain[0].Keyword.Text() != "defm" {
 		t.Errorf("got the expansions %+v", chain)
 	}
 }

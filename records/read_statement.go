@@ -167,7 +167,7 @@ func (r *reader) readDefvar(node *tdparse.Defvar) {
 	share(v)
 	switch {
 	case r.scopeStart < 0:
-		r.registry.define(name, func(g *global) { g.value = v })
+		r.registry.define(name, func(g *global) { g.value, g.defvar = v, node })
 	case r.record != nil && r.fieldNamed(name) == nil:
 		r.addLocal(name, v, recordDefvar)
 	default:

@@ -26,7 +26,7 @@ type Record struct {
 	own      []Value // the changed slots, in order
 
 	origin    *origin
-	expansion *Expansion
+	expansion *expansion
 }
 
 // ID returns the record's index in Set.Records.

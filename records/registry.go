@@ -26,6 +26,7 @@ type global struct {
 	class      *Class
 	multiclass *multiclass
 	value      Value // of a defvar or defset
+	defvar     *tdparse.Defvar
 	alias      *valueType
 }
 
@@ -68,6 +69,7 @@ type registry struct {
 	work         int
 
 	resumable    bool
+	rereading    bool // see rereader
 	undo         []func()
 	fingerprints *Fingerprints // nil until asked for
 

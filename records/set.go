@@ -13,6 +13,8 @@ type Set struct {
 	registry    *registry
 	diagnostics []*diag.Diagnostic
 	root        *source.File
+	visits      []visit
+	rereader    rereader
 	unknown     []Unknown
 	garbled     bool      // the text is in doubt, or a limit stopped the run
 	lookups     *sync.Map // the keys are lookups; nil unless this is a view from Recording

@@ -85,7 +85,7 @@ type defset struct {
 // A runner runs steps, which builds and registers defs.
 type runner struct {
 	*evaluator
-	expansion  *Expansion
+	expansion  *expansion
 	overrides  []override // outermost first
 	defsets    []*defset
 	defmDepth  int
@@ -185,8 +185,10 @@ func (x *runner) runLoop(s *loopStep) {
 }
 
 func (x *runner) runForEach(s *loopStep, items []Value) {
-	for _, item := range items {
+	outer := x.expansion // which run restores
+	for i, item := range items {
 		x.spend(2)
+		x.expansion = &expansion{outer, s, i, item}
 		frame := x.openFrame()
 		x.bind(s.variable, item)
 		x.runAll(s.body)
@@ -244,7 +246,7 @@ func (x *runner) runDefm(s *defmStep, name Value) {
 		x.overrides = append(x.overrides, o)
 	}
 	outer := x.expansion
-	for _, call := range s.calls {
+	for i, call := range s.calls {
 		var room [24]Value
 		args := room[:0]
 		x.argument = true
@@ -255,22 +257,11 @@ func (x *runner) runDefm(s *defmStep, name Value) {
 		frame := x.openFrame()
 		x.bind(call.multiclass.ownName, name)
 		x.bindParams(call.multiclass.params, call.params, args)
-		if !s.inherited {
-			x.expansion = x.newExpansion(s, &call, outer)
-		}
+		x.spend(6)
+		x.expansion = &expansion{outer, s, i, name}
 		x.runAll(call.body)
 		x.closeFrame(frame)
 	}
-}
-
-func (x *runner) newExpansion(s *defmStep, call *multiclassCall, outer *Expansion) *Expansion {
-	x.spend(6 + 2*len(call.multiclass.params))
-	e := &Expansion{Span: call.node.Span, Multiclass: call.multiclass.name, outer: outer, defm: s}
-	e.Args = make([]Argument, len(call.multiclass.params))
-	for i, p := range call.multiclass.params {
-		e.Args[i] = Argument{Name: p.symbol.text, Value: p.bound}
-	}
-	return e
 }
 
 func (x *runner) runDef(s *defStep, record *Record) {
@@ -325,7 +316,7 @@ func (x *runner) define(b *builder, record *Record) {
 	if !record.Anonymous() {
 		name = x.intern(record.name)
 		if name.def != nil {
-			if e := record.expansion; e != nil && e.defm.anonymous && name.def.origin == record.origin {
+			if record.expansion.inAnonymousDefm() && name.def.origin == record.origin {
 				return // a loop repeats an anonymous defm, and llvm-tblgen keeps the first copy
 			}
 			// A def that repeats itself has a wrong variable in its name, so other names are missing.

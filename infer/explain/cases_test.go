@@ -128,3 +128,13 @@ func TestCausesAgainstReference(t *testing.T) {
 		})
 	}
 }
+
+// TestGivenHere has backends in which the same name also stands where it does no harm.
+func TestGivenHere(t *testing.T) {
+	for file, want := range map[string]string{"equal-arguments.td": "14:4", "comment-gets-note.td": "7:16"} {
+		got := show(must(conformance.Input{Root: filepath.Join("testdata", file)}.Check(t.Context())).Diagnostics())
+		if strings.Count(got, "is given here") != 1 || !strings.Contains(got, file+":"+want+": FPR is given here") {
+			t.Errorf("want the one note on FPR at %s, got:\n%s", want, got)
+		}
+	}
+}

@@ -8,7 +8,9 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -41,7 +43,7 @@ func (b *backend) appendSpots(spots []spot, at infer.Site, owner *records.Record
 		}
 	}
 	// A cast cannot have a name, so a dag that is named elsewhere must be cast there.
-	if dag, ok := at.Value().(*records.Dag); ok && (at.Arg < 0 || at.Dag.ArgName(at.Arg) == "") && !isTakenApart(dag.Span()) {
+	if dag, ok := at.Value().(*records.Dag); ok && (at.Arg < 0 || at.Dag.ArgName(at.Arg) == "") && !b.isTakenApart(owner, dag) {
 		s := spot{span: dag.Span(), dag: dag, owner: owner}
 		operator, _ := dag.Operator.(*records.Record)
 		if b.is(operator, target.IsNode|target.IsFragment) && s.span.Text() == "("+operator.Name()+")" {
@@ -61,22 +63,9 @@ func (b *backend) appendSpots(spots []spot, at infer.Site, owner *records.Record
 
 // isTakenApart reports whether a dag is written as an operand of a bang operator that reads its operator
 // or its arguments, and so would not see through a cast.
-func isTakenApart(dag source.Span) bool {
-	text, depth := dag.File.Text[max(0, int(dag.Start)-lookBack):dag.Start], 0
-	for i := len(text) - 1; i >= 0 && text[i] != ';'; i-- {
-		switch text[i] {
-		case ')', ']', '>':
-			depth++
-		case '(', '[', '<':
-			depth--
-			if depth < 0 {
-				before := strings.TrimRight(text[:i], " ")
-				return slices.ContainsFunc([]string{"!con", "!setdagop", "!setop", "!setdagarg", "!setdagname", "!getdagarg"},
-					func(operator string) bool { return strings.HasSuffix(before, operator) })
-			}
-		}
-	}
-	return false
+func (b *backend) isTakenApart(owner *records.Record, dag *records.Dag) bool {
+	bang, ok := b.t.Records.OriginAt(owner, dag.Span()).Within().(*tdparse.Bang)
+	return ok && slices.Contains([]string{"con", "setdagop", "setop", "setdagarg", "setdagname", "getdagarg"}, bang.Name)
 }
 
 // A cast is one imagined cast, with the text that would make it real.
@@ -105,13 +94,12 @@ func (a *analyst) castAt(at spot, v variable, vt *records.Record, parameter stri
 	if parameter != "" {
 		names[v.result], c.TypesIn = parameter, map[*records.Record][]*records.Record{}
 		for _, owner := range c.sharers.owners {
-			bindings := a.typeParameters(owner, at.span)
-			i := slices.IndexFunc(bindings, func(x binding) bool { return x.text == parameter })
-			if i < 0 {
+			own := a.typeNamed(a.t.Records.OriginAt(owner, at.dag.Span()), parameter)
+			if own == nil {
 				return c, false
 			}
 			c.TypesIn[owner] = slices.Clone(c.Types)
-			c.TypesIn[owner][v.result] = bindings[i].value
+			c.TypesIn[owner][v.result] = own
 		}
 	}
 	c.text = names[0]
@@ -169,4 +157,41 @@ func (c *cast) String() string {
 		}
 	}
 	return "(" + c.text + " " + inner + ")"
+}
+
+// namesFor returns the names other than its own that stand for a value type at a spot: variables, whatever
+// the record's casts are written with, and the fields of variables.
+func (b *backend) namesFor(vt *records.Record, at spot) []string {
+	scope := b.t.Records.OriginAt(at.owner, at.dag.Span())
+	names := scope.Variables()
+	for dag := range records.Within[*records.Dag](b.treesOf(at.owner)...) {
+		if dag.Operator == vt {
+			names = append(names, dag.OperatorSpan().Text())
+		}
+	}
+	for _, name := range scope.Variables() {
+		if holder, ok := scope.Lookup(name).Value().(*records.Record); ok {
+			for field, value := range holder.Fields() {
+				if value == vt {
+					names = append(names, name+"."+field)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(prose.Distinct(names), func(name string) bool { return b.typeNamed(scope, name) != vt })
+}
+
+// typeNamed returns the value type that a variable, or a chain of its fields, stands for in a scope, or nil.
+func (b *backend) typeNamed(scope records.Origin, name string) *records.Record {
+	path := strings.Split(name, ".")
+	r, _ := scope.Lookup(path[0]).Value().(*records.Record)
+	for _, field := range path[1:] {
+		if r != nil {
+			r = r.Def(field)
+		}
+	}
+	if !b.is(r, target.IsValueType) {
+		return nil
+	}
+	return r
 }

@@ -37,7 +37,7 @@ func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
 		if profile := a.t.Symbol(n.Record).Profile.Record; !a.inHeader(profile.Head()) {
 			f.aside(rankTrail, profile.Head(), "the profile of "+n.Label()+" gives it "+counted(len(n.Domains), "result"))
 		}
-		if place := a.passedAt(n.Record, a.t.Symbol(n.Record).Profile.Record.Name()); !a.inHeader(place) {
+		if place := a.givenAt(a.t.Records.Origin(n.Record, "TypeProfile")); !a.inHeader(place) {
 			f.aside(rankOthers, place, n.Label()+" is given its profile here")
 		}
 		a.noteProperties(f, rankOthers, n)

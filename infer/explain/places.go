@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"iter"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -81,122 +83,52 @@ func Statement(r *records.Record) source.Span {
 	if len(expansions) == 0 {
 		return r.Head()
 	}
-	span := expansions[len(expansions)-1].Span
-	if keyword := lastWordBefore(span, "defm"); keyword.IsValid() {
-		return keyword
-	}
-	return span
+	return expansions[len(expansions)-1].Keyword
 }
 
-// lookBack is how far before a statement the text is searched for something that it depends on.
-const lookBack = 8 << 10
-
-func lastWordBefore(span source.Span, word string) source.Span {
-	text := span.File.Text
-	floor := max(0, int(span.Start)-lookBack)
-	for end := int(span.Start); ; {
-		i := strings.LastIndex(text[floor:end], word)
-		if i < 0 {
-			return source.Span{}
-		}
-		end = floor + i
-		if isWhole(text, end, end+len(word)) {
-			return source.Span{File: span.File, Start: uint32(end), End: uint32(end + len(word))}
-		}
-	}
-}
-
-func isWhole(text string, start, end int) bool {
-	return (start == 0 || !isWordByte(text[start-1])) && (end == len(text) || !isWordByte(text[end]))
-}
-
-// findValue returns where a word stands alone in a span as an argument, a list item or a field's value.
-func findValue(span source.Span, word string) source.Span {
-	text := span.Text()
-	for from := 0; word != ""; {
-		i := strings.Index(text[from:], word)
-		if i < 0 {
-			break
-		}
-		start := from + i
-		from = start + len(word)
-		before, after := codeBefore(text[:start]), strings.TrimLeft(text[from:], " \t\r\n")
-		if before != "" && after != "" && strings.IndexByte("<,[=", before[len(before)-1]) >= 0 && strings.IndexByte(",>];/", after[0]) >= 0 {
-			return source.Span{File: span.File, Start: span.Start + uint32(start), End: span.Start + uint32(from)}
-		}
-	}
-	return source.Span{}
-}
-
-// codeBefore returns text without the space and the line comments at its end.
-func codeBefore(text string) string {
-	for {
-		text = strings.TrimRight(text, " \t\r\n")
-		start := strings.LastIndexByte(text, '\n') + 1
-		comment := strings.Index(text[start:], "//")
-		if comment < 0 {
-			return text
-		}
-		text = text[:start+comment]
-	}
-}
-
-// passedAt returns where the text that builds a record gives a word as a value. Records keep no such
-// places, so this searches the def, its defms and its classes, from the nearest.
-func (b *backend) passedAt(owner *records.Record, word string) source.Span {
-	if span := findValue(owner.Span(), word); span.IsValid() {
-		return span
-	}
-	for _, e := range owner.Expansions() {
-		if span := findValue(e.Span, word); span.IsValid() {
-			return span
-		}
-	}
-	for _, class := range slices.Backward(owner.Classes()) {
-		if b.inHeader(class.Span()) {
+// givenAt returns the last text outside LLVM's headers that passes a value on, or no place.
+func (b *backend) givenAt(o records.Origin) source.Span {
+	for _, step := range slices.Backward(o.Chain()) {
+		if b.inHeader(step.Span()) {
 			continue
 		}
-		if span := findValue(class.Span(), word); span.IsValid() {
-			return span
+		// A field of one of LLVM's records is changed by naming another record.
+		if _, isField := step.Syntax().(*tdparse.Select); isField {
+			return b.givenAt(step.Operands()[0])
 		}
+		return step.Span()
 	}
 	return source.Span{}
 }
 
-// noteArgument points at where a value comes from, if the text at its use is a parameter.
+// fieldPlace returns where the backend gives a field its value, or else where the record is defined.
+func (b *backend) fieldPlace(r *records.Record, field string) source.Span {
+	return cmp.Or(b.givenAt(b.t.Records.Origin(r, field)), r.Head())
+}
+
+// usedAt returns the origin of the value that is written at a use, or of its operator if that is a dag.
+func (b *backend) usedAt(owner *records.Record, use source.Span) records.Origin {
+	o := b.t.Records.OriginAt(owner, use)
+	if _, isDag := o.Syntax().(*tdparse.Dag); isDag {
+		return o.Operands()[0]
+	}
+	return o
+}
+
+// noteArgument points at where a value comes from, if that is not its use.
 func (b *backend) noteArgument(f *finding, owner *records.Record, use source.Span, value string) {
-	written := leadingName(strings.TrimLeft(use.Text(), "( \t\r\n"))
-	if written == value || owner == nil || strings.HasPrefix(use.Text(), "$") {
+	if owner == nil || operatorOf(use).Text() == value {
 		return
 	}
-	span := b.passedAt(owner, value)
-	if !span.IsValid() && written != "" {
-		span = b.boundAt(owner, use, written, value)
+	o := b.usedAt(owner, use)
+	// An operator such as !subst leaves the text of the value that it has replaced.
+	if v := o.Value(); v == nil || records.Format(v) != value {
+		return
 	}
-	if span.IsValid() && !b.inHeader(span) {
+	if span := b.givenAt(o); !use.Contains(span) {
 		f.aside(rankArgument, span, value+" is given here")
 		f.suspect(span, "", 2)
 	}
-}
-
-// boundAt finds a value that reaches a use through a field of an argument, a loop or a defvar.
-func (b *backend) boundAt(owner *records.Record, use source.Span, written, value string) source.Span {
-	name, field, _ := strings.Cut(written, ".")
-	for _, e := range owner.Expansions() {
-		for _, arg := range e.Args {
-			if holder, ok := arg.Value.(*records.Record); ok && holder.Def(field) != nil && holder.Def(field).Name() == value {
-				if span := b.passedAt(holder, value); span.IsValid() {
-					return span
-				}
-				return b.passedAt(owner, holder.Name())
-			}
-		}
-	}
-	loop, variable := lastWordBefore(use, "foreach "+name), lastWordBefore(use, "defvar "+name)
-	if loop.Start > variable.Start {
-		return loop
-	}
-	return variable
 }
 
 // noteTrail points at each line that has a part in bringing a node into a record.
@@ -248,10 +180,8 @@ func (b *backend) typePlace(r *records.Record, wanted types.Set) source.Span {
 		}
 	}
 	for _, field := range []string{"Type", "Ty", "RegClass"} {
-		if value := r.Def(field); value != nil {
-			if span := b.passedAt(r, value.Name()); span.IsValid() {
-				return span
-			}
+		if r.Def(field) != nil {
+			return b.fieldPlace(r, field)
 		}
 	}
 	return r.Head()

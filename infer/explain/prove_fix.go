@@ -196,10 +196,12 @@ func (p *plan) waysToWrite(vt *records.Record, at spot) []string {
 		return []string{""}
 	}
 	var parameters []string
-	for _, each := range p.typeParameters(at.owner, at.span) {
-		differs := func(owner *records.Record) bool { return !slices.Contains(p.typeParameters(owner, at.span), each) }
-		if each.value == vt && len(parameters) < maxFixes && slices.ContainsFunc(owners, differs) {
-			parameters = append(parameters, each.text)
+	for _, name := range p.namesFor(vt, at) {
+		differs := func(owner *records.Record) bool {
+			return p.typeNamed(p.t.Records.OriginAt(owner, at.dag.Span()), name) != vt
+		}
+		if len(parameters) < maxFixes && slices.ContainsFunc(owners, differs) {
+			parameters = append(parameters, name)
 		}
 	}
 	p.passedOver = p.passedOver || len(parameters) > 0

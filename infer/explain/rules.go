@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -130,10 +131,7 @@ func (b *backend) rulePlace(st *infer.Step) source.Span {
 			return span
 		}
 		owner := ownerOf(st.Node, 0, st.Within)
-		if span := b.passedAt(owner, st.Record.Name()); span.IsValid() {
-			return span
-		}
-		return owner.Head()
+		return cmp.Or(b.givenAt(b.usedAt(owner, st.Span())), owner.Head())
 	case infer.Constraint:
 		if span := st.Span(); span != st.At.Span() {
 			return span
