@@ -10,7 +10,13 @@ import (
 	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
+
+func TestMain(m *testing.M) {
+	tdtest.UsePreludeOnly()
+	m.Run()
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {

@@ -3,7 +3,6 @@ package infer_test
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -33,7 +32,6 @@ func ruleCases() []txtar.File {
 
 // TestRules holds each small case to its expectation and to testdata/rules.golden. It needs no LLVM.
 func TestRules(t *testing.T) {
-	t.Setenv(check.ConfigVariable, "none")
 	opts := check.Options{IncludeDirs: []string{"testdata"}, Defines: []string{"MODE_PREDICATES"}, Cache: new(tdparse.Cache)}
 	var outcomes txtar.Archive
 	for _, file := range ruleCases() {
@@ -72,7 +70,7 @@ func TestRulesAgainstReference(t *testing.T) {
 	}
 }
 
-// caseOptions hides the intrinsics of real targets behind empty files: they are most of a run's time.
+// caseOptions reads a case with the headers of a release.
 func caseOptions(t *testing.T, release int) check.Options {
 	var headers string
 	if release == 21 { // which Debian does not package
@@ -80,16 +78,7 @@ func caseOptions(t *testing.T, release int) check.Options {
 	} else {
 		headers = tdtest.Headers(t, release)
 	}
-	blanks := t.TempDir()
-	if err := os.MkdirAll(filepath.Join(blanks, "llvm", "IR"), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	for _, path := range must(filepath.Glob(filepath.Join(headers, "llvm", "IR", "Intrinsics?*.td"))) {
-		if err := os.WriteFile(filepath.Join(blanks, "llvm", "IR", filepath.Base(path)), nil, 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	opts := check.Options{IncludeDirs: []string{must(filepath.Abs("testdata")), blanks, headers}, Cache: new(tdparse.Cache)}
+	opts := check.Options{IncludeDirs: []string{must(filepath.Abs("testdata")), tdtest.WithoutTargetIntrinsics(t, headers), headers}, Cache: new(tdparse.Cache)}
 	if release >= 22 {
 		opts.Defines = []string{"MODE_PREDICATES"}
 	} else if release >= 17 {

@@ -14,7 +14,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	os.Setenv(check.ConfigVariable, "none")
+	tdtest.UsePreludeOnly()
 	m.Run()
 }
 
@@ -94,8 +94,12 @@ func TestPreludeKnowsItsGaps(t *testing.T) {
 
 func TestGapsOnLLVM(t *testing.T) {
 	headers, tblgen := tdtest.Headers(t, 22), tdtest.Program(t, "llvm-tblgen", 22)
+	smaller := tdtest.WithoutTargetIntrinsics(t, headers)
 	for _, gap := range gaps {
-		reference := exec.Command(tblgen, "-gen-dag-isel", "-I", headers)
+		reference := exec.Command(tblgen, "-gen-dag-isel", "-I", smaller, "-I", headers)
+		if strings.Contains(gap.text, "riscv") {
+			reference = exec.Command(tblgen, "-gen-dag-isel", "-I", headers)
+		}
 		reference.Stdin = strings.NewReader(toy + gap.text + "\n")
 		if err := reference.Run(); (err == nil) != gap.valid {
 			t.Errorf("%s\nllvm-tblgen gives %v", gap.text, err)

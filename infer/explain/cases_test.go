@@ -35,6 +35,7 @@ func (f fault) castRepairs() bool {
 
 func TestCases(t *testing.T) {
 	headers, tblgen := tdtest.Headers(t, 22), conformance.Tblgen(tdtest.Program(t, "llvm-tblgen", 22))
+	dirs := []string{tdtest.WithoutTargetIntrinsics(t, headers), headers}
 	for _, path := range must(filepath.Glob("../../testdata/cases/*/case.json")) {
 		dir := must(filepath.Abs(filepath.Dir(path)))
 		t.Run(filepath.Base(dir), func(t *testing.T) {
@@ -43,7 +44,7 @@ func TestCases(t *testing.T) {
 			if err := json.Unmarshal(must(os.ReadFile(path)), &c); err != nil {
 				t.Fatal(err)
 			}
-			in := conformance.Input{Root: filepath.Join(dir, "bad.td"), IncludeDirs: []string{headers}}
+			in := conformance.Input{Root: filepath.Join(dir, "bad.td"), IncludeDirs: dirs}
 			b := must(in.Check(t.Context()))
 			faults := c.Faults
 			if faults == nil {
@@ -85,7 +86,7 @@ func requireClean(t *testing.T, in conformance.Input, tblgen conformance.Tblgen)
 	if left := must(in.Check(t.Context())).Diagnostics(); len(left) > 0 {
 		t.Errorf("the first fixes leave:\n%s", show(left))
 	}
-	if _, err := tblgen.Select(t.Context(), must(in.WithoutUnusedIntrinsics())); err != nil {
+	if _, err := tblgen.Select(t.Context(), in); err != nil {
 		t.Errorf("llvm-tblgen rejects the first fixes: %v", err)
 	}
 }
@@ -115,10 +116,11 @@ func TestCauses(t *testing.T) {
 // TestCausesAgainstReference holds the verdicts on those backends, and their first fixes, to llvm-tblgen.
 func TestCausesAgainstReference(t *testing.T) {
 	headers, tblgen := tdtest.Headers(t, 22), conformance.Tblgen(tdtest.Program(t, "llvm-tblgen", 22))
+	smaller := tdtest.WithoutTargetIntrinsics(t, headers)
 	for _, file := range must(txtar.ParseFile("testdata/causes.txtar")).Files {
 		t.Run(file.Name, func(t *testing.T) {
 			t.Parallel()
-			in := must(toy(t, string(file.Data), headers).WithoutUnusedIntrinsics())
+			in := toy(t, string(file.Data), smaller, headers)
 			if c := must(tblgen.CompareTypes(t.Context(), in)); !c.Agrees() {
 				t.Error(c)
 			}

@@ -12,7 +12,13 @@ import (
 	"github.com/tdinfer/tdinfer/infer/internal/conformance"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
+
+func TestMain(m *testing.M) {
+	tdtest.UsePreludeOnly()
+	m.Run()
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
-var seeds = flag.Int("seeds", 5, "the number of random backends to explain")
+var seeds = flag.Int("seeds", tdtest.Count(2, 5), "the number of random backends to explain")
 
 // TestNonsense explains and derives the patterns of random backends, most of which are faulty.
 // Every record that fails must be in a diagnostic, and every first fix must mend its records.

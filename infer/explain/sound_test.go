@@ -15,6 +15,7 @@ def VOP : Op<(outs VR:$d), (ins VR:$a)>;
 
 func TestCastKeepsDependentTypes(t *testing.T) {
 	headers := tdtest.Headers(t, 22)
+	smaller := tdtest.WithoutTargetIntrinsics(t, headers)
 	for declared, want := range map[string]string{
 		"[llvm_anyvector_ty], [LLVMMatchType<0>]":             "v4i32",
 		"[LLVMMatchType<0>], [llvm_anyvector_ty]":             "v4i32",
@@ -26,8 +27,8 @@ func TestCastKeepsDependentTypes(t *testing.T) {
 		"[LLVMVectorOfBitcastsToInt<0>], [llvm_anyvector_ty]": "v4i32",
 	} {
 		in := toy(t, vectors+`let TargetPrefix = "toy" in def int_toy_op : Intrinsic<`+declared+`, [IntrNoMem]>;
-def : Pat<(int_toy_op v4i32:$v), (VOP $v)>;`, headers)
-		got := must(must(in.WithoutUnusedIntrinsics()).Check(t.Context())).Diagnostics()
+def : Pat<(int_toy_op v4i32:$v), (VOP $v)>;`, smaller, headers)
+		got := must(in.Check(t.Context())).Diagnostics()
 		if len(got) != 1 {
 			t.Fatalf("%s:\n%s", declared, show(got))
 		}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 // Full reports whether TDINFER_FULL asks for the long run: every release, every tree and more seeds.
@@ -61,6 +62,26 @@ func Headers(t testing.TB, release int) string {
 	}
 	return dir
 }
+
+// WithoutTargetIntrinsics returns a folder that, searched before headers, hides the intrinsics of
+// real targets behind empty files. They are nine tenths of the time spent on a small backend.
+func WithoutTargetIntrinsics(t testing.TB, headers string) string {
+	t.Helper()
+	paths, _ := fs.Glob(os.DirFS(headers), "llvm/IR/Intrinsics?*.td") // the pattern is well formed
+	empty := fstest.MapFS{}
+	for _, path := range paths {
+		empty[path] = new(fstest.MapFile)
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, empty); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// UsePreludeOnly keeps checks from falling back on installed headers, so that they give the same
+// result on every machine. It is for TestMain.
+func UsePreludeOnly() { os.Setenv("TDINFER_LLVM_CONFIG", "none") }
 
 // ciRelease is the release that CI installs, so that a test of it never skips there.
 const ciRelease = 22

@@ -15,7 +15,13 @@ import (
 
 	"github.com/tdinfer/tdinfer/cmd/internal/lspclient"
 	"github.com/tdinfer/tdinfer/tdparse/source"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
+
+func TestMain(m *testing.M) {
+	tdtest.UsePreludeOnly()
+	m.Run()
+}
 
 // An editor is a client of a server that works on a copy of the example backend.
 type editor struct {

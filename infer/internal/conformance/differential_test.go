@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 // TestGenerated compares all that tdinfer passes in each random backend, and a few of its faults.
@@ -18,7 +19,7 @@ func TestGenerated(t *testing.T) {
 	blank = must(blank.With(blank.Root, `include "llvm/Target/Target.td"`).WithoutUnusedIntrinsics())
 	release := target.ReleaseOf(must(blank.Check(t.Context())).Records)
 	var outcomes tally
-	eachSeed(8, func(seed uint64) {
+	eachSeed(tdtest.Count(2, 8), func(seed uint64) {
 		inputs := must(IsolateFaults(t.Context(), blank, Generate(seed, release.Major)))
 		faulty := inputs[1:]
 		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(faulty), func(i, j int) { faulty[i], faulty[j] = faulty[j], faulty[i] })
@@ -44,10 +45,11 @@ func TestGenerated(t *testing.T) {
 
 func TestCases(t *testing.T) {
 	tblgen, paths := reference(t), must(filepath.Glob("../../../testdata/cases/*/*.td"))
+	dirs := []string{tdtest.WithoutTargetIntrinsics(t, headers(t)), headers(t)}
 	var outcomes tally
 	for _, path := range paths {
-		in := Input{Root: must(filepath.Abs(path)), IncludeDirs: []string{headers(t)}}
-		if c := must(tblgen.CompareTypes(t.Context(), must(in.WithoutUnusedIntrinsics()))); !outcomes.add(c) {
+		in := Input{Root: must(filepath.Abs(path)), IncludeDirs: dirs}
+		if c := must(tblgen.CompareTypes(t.Context(), in)); !outcomes.add(c) {
 			t.Errorf("%s: %v", path, c)
 		}
 	}
@@ -60,7 +62,7 @@ func TestCases(t *testing.T) {
 func TestExampleMutants(t *testing.T) {
 	root := must(filepath.Abs("../../../examples/bpf/BPF.td"))
 	var outcomes tally
-	compareMutants(t, Input{Root: root, IncludeDirs: []string{filepath.Dir(root), headers(t)}}, 40, &outcomes)
+	compareMutants(t, Input{Root: root, IncludeDirs: []string{filepath.Dir(root), headers(t)}}, tdtest.Count(10, 40), &outcomes)
 	outcomes.log(t, "patterns")
 }
 

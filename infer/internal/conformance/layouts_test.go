@@ -3,6 +3,8 @@ package conformance
 import (
 	"path/filepath"
 	"testing"
+
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
 func TestLayouts(t *testing.T) {
@@ -10,7 +12,7 @@ func TestLayouts(t *testing.T) {
 	blank := Input{Root: filepath.Join(t.TempDir(), "Toy.td"), IncludeDirs: []string{headers(t)}, Timeout: *timeoutFlag}
 	blank = must(blank.With(blank.Root, `include "llvm/Target/Target.td"`).WithoutUnusedIntrinsics())
 	var outcomes tally
-	eachSeed(40, func(seed uint64) {
+	eachSeed(tdtest.Count(12, 40), func(seed uint64) {
 		in := blank.With(blank.Root, GenerateLayout(seed))
 		c := must(tblgen.CompareTypes(t.Context(), in))
 		if outcomes.add(c) {
