@@ -33,9 +33,15 @@ func (f fault) castRepairs() bool {
 	return (f.Kind == "ambiguous" || f.Kind == "dropped") && (f.CastRepairs == nil || *f.CastRepairs)
 }
 
-func TestCases(t *testing.T) {
+func TestCases(t *testing.T) { checkCases(t, "") }
+
+func TestCasesAgainstReference(t *testing.T) {
 	headers, tblgen := tdtest.Headers(t, 22), conformance.Tblgen(tdtest.Program(t, "llvm-tblgen", 22))
-	dirs := []string{tdtest.WithoutTargetIntrinsics(t, headers), headers}
+	checkCases(t, tblgen, tdtest.WithoutTargetIntrinsics(t, headers), headers)
+}
+
+// checkCases reads the cases with the headers in dirs, or else on the built-in prelude.
+func checkCases(t *testing.T, tblgen conformance.Tblgen, dirs ...string) {
 	for _, path := range must(filepath.Glob("../../testdata/cases/*/case.json")) {
 		dir := must(filepath.Abs(filepath.Dir(path)))
 		t.Run(filepath.Base(dir), func(t *testing.T) {
@@ -81,10 +87,14 @@ func explains(d *diag.Diagnostic, f fault, path string) bool {
 		(len(causes) == 0 || slices.ContainsFunc(causes, func(line int) bool { return slices.Contains(lines, line) }))
 }
 
+// requireClean demands that tdinfer pass an input in silence, and tblgen too unless it is "".
 func requireClean(t *testing.T, in conformance.Input, tblgen conformance.Tblgen) {
 	t.Helper()
 	if left := must(in.Check(t.Context())).Diagnostics(); len(left) > 0 {
 		t.Errorf("the first fixes leave:\n%s", show(left))
+	}
+	if tblgen == "" {
+		return
 	}
 	if _, err := tblgen.Select(t.Context(), in); err != nil {
 		t.Errorf("llvm-tblgen rejects the first fixes: %v", err)
