@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
@@ -127,6 +128,36 @@ func TestHeadersThatLostARecordAreRejected(t *testing.T) {
 		got := must(check.File(t.Context(), writeRoot(t, ""), opts)).Diagnostics()
 		if len(got) != 1 || !strings.Contains(got[0].Message, "the headers do not define "+name+",") {
 			t.Errorf("without %s: %v", name, got)
+		}
+	}
+}
+
+// TestRulesOf21 runs the cases of TestRules on a prelude that has the signs of LLVM 21, so that the
+// rules which 22 dropped are tested without LLVM.
+func TestRulesOf21(t *testing.T) {
+	set, _ := checkToy(t, "")
+	names := ","
+	for _, r := range set.Instances(set.Class("ValueType")) {
+		names += r.Text("LLVMName") + ","
+	}
+	const prelude, dir = "check/prelude", target.PreludeDir + "21" // as a prelude, it may lack LLVM's fixed instructions
+	endings := map[string]string{
+		"ValueType":   `int Value = !find("` + names + `", "," # LLVMName # ","); }`,
+		"Instruction": `string DisableEncoding = ""; } def implicit;`,
+	}
+	opts := check.Options{IncludeDirs: []string{"testdata", dir}, Defines: []string{"MODE_PREDICATES"}, Files: new(source.Store)}
+	for _, path := range append(must(filepath.Glob(prelude+"/tdinfer/*.td")), prelude+"/llvm/Target/Target.td") {
+		text := string(must(os.ReadFile(path)))
+		for class, ending := range endings {
+			text = regexp.MustCompile(`(?ms)^(class `+class+`\b.*?)^}`).ReplaceAllString(text, "${1}"+ending)
+		}
+		opts.Files.SetOverlay(filepath.Join(dir, must(filepath.Rel(prelude, path))), text)
+	}
+	for _, file := range ruleCases() {
+		if text := string(file.Data); releaseBound.MatchString(text) {
+			t.Run(file.Name, func(t *testing.T) {
+				checkExpectation(t, must(check.File(t.Context(), writeRoot(t, text), opts)), text, 21)
+			})
 		}
 	}
 }
