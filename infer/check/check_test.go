@@ -58,17 +58,18 @@ func TestExampleAgreesWithReference(t *testing.T) {
 	headers, tblgen := tdtest.Headers(t, 22), tdtest.Program(t, "llvm-tblgen", 22)
 	dir := filepath.Join("..", "..", "examples", "bpf")
 	root := filepath.Join(dir, "BPF.td")
-	passing, err := exec.Command(tblgen, "-gen-dag-isel", "-I", headers, "-I", dir, root).Output()
+	smaller := tdtest.WithoutTargetIntrinsics(t, headers)
+	passing, err := exec.Command(tblgen, "-gen-dag-isel", "-I", smaller, "-I", headers, "-I", dir, root).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	failing, err := exec.Command(tblgen, "-gen-dag-isel", "-I", headers, "-I", dir, "-DVECTOR", root).CombinedOutput()
+	failing, err := exec.Command(tblgen, "-gen-dag-isel", "-I", smaller, "-I", headers, "-I", dir, "-DVECTOR", root).CombinedOutput()
 	if err == nil {
 		t.Fatal("llvm-tblgen accepts the example with -DVECTOR")
 	}
 
 	predicates := regexp.MustCompile(`<<[PX]:[^>]*>>`)
-	for name, dirs := range map[string][]string{"prelude": nil, "headers": {headers}} {
+	for name, dirs := range map[string][]string{"prelude": nil, "headers": {smaller, headers}} {
 		t.Run(name, func(t *testing.T) {
 			backend := checkFile(t, root, check.Options{IncludeDirs: dirs})
 			if list := backend.Diagnostics(); len(list) > 0 {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tdinfer/tdinfer/infer"
@@ -23,7 +24,9 @@ func TestNonsense(t *testing.T) {
 	fixes := 0
 	for seed := range uint64(*seeds) {
 		root := filepath.Join(t.TempDir(), "random.td")
-		if err := os.WriteFile(root, []byte(conformance.Generate(seed, 22)), 0o644); err != nil {
+		lines := strings.SplitAfter(conformance.Generate(seed, 22), "\n")
+		lines = lines[:len(lines)/tdtest.Count(4, 1)] // the patterns come last, and each costs an explanation
+		if err := os.WriteFile(root, []byte(strings.Join(lines, "")), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		fixes += checkNonsense(t, must(conformance.Input{Root: root, IncludeDirs: []string{headers}}.WithoutUnusedIntrinsics()))
