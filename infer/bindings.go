@@ -6,9 +6,13 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 )
 
-// A scan is the named inputs and destinations of a source, as found before it is inlined.
-type scan struct {
+// A binder finds the named inputs and destinations of a source, before it is inlined.
+type binder struct {
+	*workspace
+	solver          *solver
+	inliner         *inliner
 	inputs, outputs bindings
+	scratch         side
 }
 
 // bindings maps names to their first nodes.
@@ -51,113 +55,107 @@ func (b *bindings) leftOver() *node {
 	return nil
 }
 
-func (s *solver) scanTrees(trees []*node) {
-	s.scan.inputs.reset()
-	s.scan.outputs.reset()
+func (b *binder) bindTrees(trees []*node) {
+	b.inputs.reset()
+	b.outputs.reset()
 	for _, tree := range trees {
-		s.scanTree(tree)
+		b.bindTree(tree)
 	}
 }
 
 // isolate infers a tree on its own and returns its first alternative. Nodes without operands are not
 // copied, so the pattern keeps what this finds about them.
-func (s *solver) isolate(n *node) *node {
+func (b *binder) isolate(n *node) *node {
 	if n.isLeaf() {
-		s.visit(n)
+		b.solver.visit(n)
 		return n
 	}
-	s.scratch.trees = s.inlineAll(s.scratch.trees[:0], []*node{n}, false)
-	if len(s.scratch.trees) == 0 {
-		s.fail(Malformed, n, "this holds a fragment without alternatives, so it cannot have a name")
+	b.scratch.trees = b.inliner.inlineAll(b.scratch.trees[:0], []*node{n}, false)
+	if len(b.scratch.trees) == 0 {
+		b.fail(Malformed, n, "this holds a fragment without alternatives, so it cannot have a name")
 		return n
 	}
-	s.collect(&s.scratch, tieWithin)
-	s.propagate(&s.scratch)
-	return s.scratch.trees[0]
+	b.solver.collect(&b.scratch, tieWithin)
+	b.solver.propagate(&b.scratch)
+	return b.scratch.trees[0]
 }
 
-func (s *solver) scanTree(n *node) {
+func (b *binder) bindTree(n *node) {
 	if n.name != "" {
-		n = s.isolate(n)
+		n = b.isolate(n)
 	}
-	if !s.ok() {
+	if !b.ok() {
 		return
 	}
 	if n.kind == Assignment {
-		s.scanAssignment(n)
+		b.bindAssignment(n)
 		return
 	}
 	for _, operand := range n.operands {
-		if s.hasValue(operand, n) {
-			s.scanTree(operand)
+		if b.hasValue(operand, n) {
+			b.bindTree(operand)
 		}
 	}
 	switch {
 	case n.name != "" && n.role() != target.SrcValue:
-		s.bindInput(n)
+		b.bindInput(n)
 	case n.kind == Leaf && n.is(target.IsRegisterClass|target.IsRegisterOperand):
-		s.fail(Malformed, n, "the input %s needs a name", n.label())
+		b.fail(Malformed, n, "the input %s needs a name", n.label())
 	case n.transform != nil:
-		s.fail(Malformed, n, "%s has the transform %s, so it needs a name", n.label(), n.transform.Record.Name())
+		b.fail(Malformed, n, "%s has the transform %s, so it needs a name", n.label(), n.transform.Record.Name())
 	}
 }
 
-func (s *solver) bindInput(n *node) {
+func (b *binder) bindInput(n *node) {
 	if n.sym == nil {
-		s.fail(Malformed, n, "the input $%s must be a record, such as a register class or a type, not %s", n.name, n.label())
+		b.fail(Malformed, n, "the input $%s must be a record, such as a register class or a type, not %s", n.name, n.label())
 		return
 	}
-	earlier := s.scan.inputs.add(n)
+	earlier := b.inputs.add(n)
 	if earlier == nil {
 		return
 	}
 	if earlier.sym == n.sym && len(n.types) > 0 {
-		s.unify(earlier.first(), n.first(), cause{reason: SameName, at: n})
+		b.solver.unify(earlier.first(), n.first(), cause{reason: SameName, at: n})
 	}
 	if earlier.sym != n.sym {
-		s.fail(Malformed, n, "$%s is %s here, but %s elsewhere in the source", n.name, n.label(), earlier.label()).other = earlier
+		b.fail(Malformed, n, "$%s is %s here, but %s elsewhere in the source", n.name, n.label(), earlier.label()).other = earlier
 	} else {
-		s.requireSameTypes(n, earlier)
+		b.requireSameTypes(n, earlier)
 	}
 }
 
-func (s *solver) requireSameTypes(n, earlier *node) {
-	if !slices.EqualFunc(n.types, earlier.types, s.algebra.Equal) {
-		s.fail(Contradiction, n, "$%s has other types here than elsewhere in the pattern", n.name).other = earlier
-	}
-}
-
-func (s *solver) scanAssignment(n *node) {
+func (b *binder) bindAssignment(n *node) {
 	if n.sym.Role == target.Implicit {
 		for _, operand := range n.operands {
 			if operand.kind != Leaf || !operand.is(target.IsRegister) {
-				s.fail(Malformed, operand, "implicit takes registers, not %s", operand.label())
+				b.fail(Malformed, operand, "implicit takes registers, not %s", operand.label())
 			}
 		}
 		return
 	}
 	if len(n.operands) == 0 {
-		s.fail(Malformed, n, "set needs destinations and a value")
+		b.fail(Malformed, n, "set needs destinations and a value")
 		return
 	}
 	last := len(n.operands) - 1
 	for _, destination := range n.operands[:last] {
-		s.bindOutput(s.isolate(destination))
+		b.bindOutput(b.isolate(destination))
 	}
-	s.scanTree(n.operands[last])
+	b.bindTree(n.operands[last])
 }
 
-func (s *solver) bindOutput(n *node) {
+func (b *binder) bindOutput(n *node) {
 	const classes = target.IsRegisterClass | target.IsClassByMode | target.IsRegisterOperand | target.IsValueType | target.IsPointerClass
 	switch {
 	case n.kind != Leaf || !n.is(classes|target.IsRegister):
-		s.fail(Malformed, n, "a destination of set must be a register, a register class or a type, not %s", n.label())
+		b.fail(Malformed, n, "a destination of set must be a register, a register class or a type, not %s", n.label())
 	case !n.is(classes):
 	case n.name == "":
-		s.fail(Malformed, n, "the destination %s needs a name", n.label())
+		b.fail(Malformed, n, "the destination %s needs a name", n.label())
 	default:
-		if earlier := s.scan.outputs.add(n); earlier != nil {
-			s.fail(Malformed, n, "$%s is set twice", n.name).other = earlier
+		if earlier := b.outputs.add(n); earlier != nil {
+			b.fail(Malformed, n, "$%s is set twice", n.name).other = earlier
 		}
 	}
 }

@@ -31,25 +31,22 @@ type CastEffect struct {
 // one that the casts break is yielded first.
 func (r *Result) TryCasts(casts []Cast, fragments, patterns []*records.Record) iter.Seq[CastEffect] {
 	return func(yield func(CastEffect) bool) {
-		s := r.solver()
-		defer func() {
-			s.casts = nil
-			r.solvers.Put(s)
-		}()
-		altered, broken := r.libraryWith(s, casts, fragments)
+		w := r.worker()
+		defer r.workers.put(w)
+		altered, broken := r.libraryWith(w, casts, fragments)
 		if broken != nil && !yield(CastEffect{Record: broken.Record, Failure: broken, Changed: true}) {
 			return
 		}
 		var before, after outline
 		for _, record := range patterns {
 			effect := CastEffect{Record: record}
-			s.library, s.casts = r.library, nil
-			s.solveAlone(record, &before)
-			s.library, s.casts = altered, casts
-			if f := s.solveAlone(record, &after); f != nil {
-				effect.Failure = s.snapshot().failure(f)
+			w.library, w.builder.casts = r.library, nil
+			w.solveAlone(record, &before)
+			w.library, w.builder.casts = altered, casts
+			if f := w.solveAlone(record, &after); f != nil {
+				effect.Failure = w.exporter().failure(f)
 			}
-			effect.Changed = !slices.EqualFunc(before.domains, after.domains, s.algebra.Equal) || before.accepted != after.accepted
+			effect.Changed = !slices.EqualFunc(before.domains, after.domains, w.algebra.Equal) || before.accepted != after.accepted
 			effect.LosesMode = before.live&^after.live != 0
 			effect.VectorConstant = after.vectorConstants > before.vectorConstants
 			effect.BreaksIntrinsic, effect.IdlesBitconvert = after.misfits > before.misfits, after.bitconverts < before.bitconverts
@@ -61,7 +58,7 @@ func (r *Result) TryCasts(casts []Cast, fragments, patterns []*records.Record) i
 }
 
 // libraryWith types some fragments again with casts, and returns the first that those break.
-func (r *Result) libraryWith(s *solver, casts []Cast, fragments []*records.Record) (altered library, broken *Failure) {
+func (r *Result) libraryWith(w *worker, casts []Cast, fragments []*records.Record) (altered library, broken *Failure) {
 	if len(fragments) == 0 {
 		return r.library, nil
 	}
@@ -70,15 +67,15 @@ func (r *Result) libraryWith(s *solver, casts []Cast, fragments []*records.Recor
 		indices = append(indices, r.fragmentsUsedBy(f)...)
 	}
 	slices.Sort(indices)
-	working := s.arena
-	s.casts, s.arena = casts, arena{} // the new one stays with the library
-	s.buildLibrary(slices.Compact(indices), func() {
-		if broken == nil && !r.library.at(r.t.Symbol(s.record).Index).broken {
-			broken = s.snapshot().failure(s.fault)
+	working := w.arena
+	w.builder.casts, w.arena = casts, arena{} // the new one stays with the library
+	w.buildLibrary(slices.Compact(indices), func() {
+		if broken == nil && !r.library.at(r.t.Symbol(w.record).Index).broken {
+			broken = w.exporter().failure(w.fault)
 		}
 	})
-	s.arena = working
-	return s.library, broken
+	w.arena = working
+	return w.library, broken
 }
 
 // An outline is as much of a solved record as TryCasts compares.
@@ -91,63 +88,38 @@ type outline struct {
 }
 
 // solveAlone solves a record in an empty arena, and returns its fault or the drop that loses it all.
-func (s *solver) solveAlone(record *records.Record, o *outline) *fault {
-	s.arena.reset()
-	if s.t.Traits(record).Any(target.IsDefaultOperand) {
-		s.solveDefaults(record)
+func (w *worker) solveAlone(record *records.Record, o *outline) *fault {
+	w.arena.reset()
+	if w.t.Traits(record).Any(target.IsDefaultOperand) {
+		w.solveDefaults(record)
 	} else {
-		s.solve(job{record, s.t.Traits(record).Any(target.IsInstruction)})
+		w.solve(job{record, w.t.Traits(record).Any(target.IsInstruction)})
 	}
-	*o = outline{domains: o.domains[:0], live: types.AllModes, accepted: len(s.accepted)}
-	if s.ok() || s.fault.kind == Ambiguous {
-		for _, tree := range slices.Concat(s.source.trees, s.result.trees) {
-			tree.walk(func(n *node) { o.add(s.t.Types, n) })
+	*o = outline{domains: o.domains[:0], live: types.AllModes, accepted: len(w.validator.accepted)}
+	if w.ok() || w.fault.Kind == Ambiguous {
+		for _, tree := range slices.Concat(w.source.trees, w.result.trees) {
+			tree.walk(func(n *node) { o.add(w.t.Types, n) })
 		}
 	}
-	if s.ok() || s.fault.kind == Ambiguous || s.fault.kind == Contradiction {
-		for _, tree := range s.source.trees {
-			tree.walk(func(n *node) { s.countInSource(o, n) })
+	if w.ok() || w.fault.Kind == Ambiguous || w.fault.Kind == Contradiction {
+		for _, tree := range w.source.trees {
+			tree.walk(func(n *node) { w.countInSource(o, n) })
 		}
 	}
-	if s.ok() && len(s.accepted) == 0 && len(s.drops) > 0 {
-		return s.drops[0]
-	}
-	return s.fault
+	return w.verdict()
 }
 
-func (s *solver) countInSource(o *outline, n *node) {
+func (w *worker) countInSource(o *outline, n *node) {
 	switch {
 	case n.kind == Intrinsic:
-		if s.snapshot().export(n).Misfit() != "" {
+		if w.exporter().export(n).Misfit() != "" {
 			o.misfits++
 		}
 	case n.role() == target.BitConvert && len(n.types) > 0 && len(n.operands) > 0 && len(n.operands[0].types) > 0:
-		if !n.types[0].Concrete() || !s.algebra.Equal(n.types[0], n.operands[0].types[0]) {
+		if !n.types[0].Concrete() || !w.algebra.Equal(n.types[0], n.operands[0].types[0]) {
 			o.bitconverts++
 		}
 	}
-}
-
-// Misfit says how the types of an intrinsic break its declaration, which typing does not hold it to.
-// It returns "" if they do not, and for any other node.
-func (n *Node) Misfit() string {
-	if n.Kind != Intrinsic {
-		return ""
-	}
-	return n.t.Declaration(n.Record).Misfit(n.Signature())
-}
-
-// Signature returns the domains of a node's results, and then one for each operand.
-func (n *Node) Signature() []types.Domain {
-	domains := slices.Clone(n.Domains)
-	for _, operand := range n.Operands {
-		d := types.Unknown
-		if len(operand.Domains) > 0 {
-			d = operand.Domains[0]
-		}
-		domains = append(domains, d)
-	}
-	return domains
 }
 
 func (o *outline) add(u *types.Universe, n *node) {
@@ -161,17 +133,4 @@ func (o *outline) add(u *types.Universe, n *node) {
 			o.vectorConstants++
 		}
 	}
-}
-
-func isScalarConstant(kind NodeKind, role target.Role) bool {
-	return kind == Literal || kind == Operation && (role == target.Immediate || role == target.ResultNode)
-}
-
-// IsScalarConstant reports whether the node is a literal, an immediate or a symbol. Typing lets such a
-// node be a vector, but it never is one at run time.
-func (n *Node) IsScalarConstant() bool {
-	if n.Record == nil {
-		return n.Kind == Literal
-	}
-	return isScalarConstant(n.Kind, n.t.Symbol(n.Record).Role)
 }

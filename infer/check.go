@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 
 	"github.com/tdinfer/tdinfer/infer/target"
-	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/parallel"
@@ -22,7 +21,7 @@ type Result struct {
 	outcomes []outcome // one for each job
 	setup    []*diag.Diagnostic
 	failures []*Failure
-	solvers  solverPool
+	workers  workerPool
 	solved   int
 	work     atomic.Int64
 }
@@ -72,48 +71,34 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	return r, ctx.Err()
 }
 
-// solver returns a solver with an empty arena. Put it back in r.solvers to keep what it remembers.
-func (r *Result) solver() *solver {
-	s := r.solvers.Get()
-	if s == nil {
-		s = &solver{t: r.t, algebra: types.NewAlgebra(r.t.Types)}
-	}
-	s.library = r.library
-	s.arena.reset()
-	return s
-}
-
 // typeDeclarations types what patterns depend on: the fragments, then the default operands.
 // If that takes too much work, it returns the record at which it stopped.
 func (r *Result) typeDeclarations() (last *records.Record) {
-	s := r.solver()
-	defer r.solvers.Put(s)
-	keep := func() { r.failures = append(r.failures, s.snapshot().failure(s.fault)) }
+	w := r.worker()
+	defer r.workers.put(w)
+	keep := func() { r.failures = append(r.failures, w.exporter().failure(w.fault)) }
 	all := make([]int, len(r.t.Fragments))
 	for i := range all {
 		all[i] = i
 	}
-	last = s.buildLibrary(all, keep)
+	last = w.buildLibrary(all, keep)
 	if last != nil {
 		return last
 	}
-	r.library, s.arena = s.library, arena{}
+	r.library, w.arena = w.library, arena{}
 	work := 0
 	for _, operand := range r.t.Instances("OperandWithDefaultOps") {
-		s.solveDefaults(operand)
-		if !s.ok() {
+		w.solveDefaults(operand)
+		if !w.ok() {
 			keep()
 		}
-		work += int(s.work(true))
+		work += int(w.work(true))
 		if work > MaxWork {
 			return operand
 		}
 	}
 	return nil
 }
-
-// snapshot returns an exporter that keeps domains whole and nodes distinct.
-func (s *solver) snapshot() *exporter { return &exporter{s: s, seen: map[*node]*Node{}} }
 
 func (r *Result) solveAll(ctx context.Context, memo *Memo) {
 	instructions, pats := r.t.Instances("Instruction"), r.t.Instances("Pattern")
@@ -126,9 +111,9 @@ func (r *Result) solveAll(ctx context.Context, memo *Memo) {
 		memo.solveChanged(ctx, r)
 		return
 	}
-	r.inParallel(len(r.jobs), func(s *solver, i int) bool {
-		r.outcomes[i] = s.outcome(r.jobs[i])
-		return r.mayGoOn(ctx, s, i)
+	r.inParallel(len(r.jobs), func(w *worker, i int) bool {
+		r.outcomes[i] = w.outcome(r.jobs[i])
+		return r.mayGoOn(ctx, w, i)
 	})
 }
 
@@ -136,13 +121,13 @@ func (r *Result) solveAll(ctx context.Context, memo *Memo) {
 const batch = 32
 
 // inParallel calls work for each number below n. A worker stops when work returns false.
-func (r *Result) inParallel(n int, work func(s *solver, i int) bool) {
+func (r *Result) inParallel(n int, work func(w *worker, i int) bool) {
 	parallel.Each(n, batch, func(indices iter.Seq[int]) {
-		s := r.solver()
-		defer r.solvers.Put(s)
+		w := r.worker()
+		defer r.workers.put(w)
 		for i := range indices {
-			s.arena.reset()
-			if !work(s, i) {
+			w.arena.reset()
+			if !work(w, i) {
 				return
 			}
 		}
@@ -150,28 +135,25 @@ func (r *Result) inParallel(n int, work func(s *solver, i int) bool) {
 }
 
 // outcome solves a record and keeps what the verdict needs.
-func (s *solver) outcome(j job) outcome {
-	o := outcome{hasPattern: s.solve(j)}
-	if j.instruction && s.t.Symbol(j.record).Instruction != nil {
-		o.unsetFlags = s.t.Symbol(j.record).Instruction.UnsetFlags
+func (w *worker) outcome(j job) outcome {
+	o := outcome{hasPattern: w.solve(j)}
+	if j.instruction && w.t.Symbol(j.record).Instruction != nil {
+		o.unsetFlags = w.t.Symbol(j.record).Instruction.UnsetFlags
 	}
-	switch {
-	case !s.ok():
-		o.failure = s.snapshot().failure(s.fault)
-	case len(s.accepted) > 0:
-		o.accepted, o.firstEffects = true, s.accepted[0].effects
-		for _, each := range s.accepted {
+	if f := w.verdict(); f != nil {
+		o.failure = w.exporter().failure(f)
+	} else if len(w.validator.accepted) > 0 {
+		o.accepted, o.firstEffects = true, w.validator.accepted[0].effects
+		for _, each := range w.validator.accepted {
 			o.effects |= 1 << each.effects
 		}
-		o.instructions = s.instructionsOf(s.result.trees[0])
-	case len(s.drops) > 0:
-		o.failure = s.snapshot().failure(s.drops[0])
+		o.instructions = w.instructionsOf(w.result.trees[0])
 	}
-	o.work = s.work(o.failure != nil)
+	o.work = w.work(o.failure != nil)
 	return o
 }
 
-func (s *solver) instructionsOf(result *node) []flagged {
+func (w *worker) instructionsOf(result *node) []flagged {
 	var buffer [16]flagged
 	found := buffer[:0]
 	result.walk(func(n *node) {
@@ -179,7 +161,7 @@ func (s *solver) instructionsOf(result *node) []flagged {
 			found = append(found, flagged{n.sym.Record, n.sym.Instruction.Flags, n.sym.Instruction.UnsetFlags})
 		}
 	})
-	return append(s.kept.Take(len(found))[:0], found...)
+	return append(w.kept.Take(len(found))[:0], found...)
 }
 
 // Target returns the backend, or nil if the records define none that can be typed.

@@ -19,13 +19,3 @@
 // therefore solved in parallel, and a [Result] keeps no trees: it solves a record again when asked
 // for its patterns, or for a trace of the steps.
 package infer
-
-import "github.com/tdinfer/tdinfer/infer/target"
-
-// The limits on typing one record. Going past one is an error with the code "limit".
-const (
-	MaxDepth        = target.MaxDepth     // levels of a tree, and of fragments within fragments
-	MaxTreeNodes    = target.MaxTreeNodes // nodes made, over all alternatives
-	MaxAlternatives = 1 << 12             // trees that one source or fragment may stand for
-	MaxSteps        = 1 << 25             // visits to nodes
-)

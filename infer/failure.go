@@ -1,8 +1,6 @@
 package infer
 
 import (
-	"slices"
-
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
@@ -74,104 +72,19 @@ type Failure struct {
 	Sources []*Node
 	Result  *Node
 
-	causes []*diag.Diagnostic // of a Blocked record, those that its Declaration holds
+	causes        []*diag.Diagnostic // of a Blocked record, those that its Declaration holds
+	countsResults bool               // the OperandCount is that of Node's results
 }
 
-// A fault is the solver's form of a Failure.
+// A fault is a Failure whose nodes are still in the arena.
 type fault struct {
-	kind            FailureKind
-	message         string
-	node, other     *node
-	span, otherSpan source.Span
-	declaration     *records.Record
-	open            []*node
-	step            *step
-	wanted          types.Domain
-	secondInference bool
-	clash           types.Clash
-	alternative     int
-	causes          []*diag.Diagnostic
+	Failure
+	node, other *node
+	open        []*node
+	step        *step
 }
 
 func (f *fault) declaredBy(r *records.Record) *fault {
-	f.declaration = r
+	f.Declaration = r
 	return f
-}
-
-func (e *exporter) failure(f *fault) *Failure {
-	s := e.s
-	out := &Failure{
-		Kind: f.kind, Record: s.record, Span: f.span, Message: f.message, Wanted: f.wanted, SecondInference: f.secondInference,
-		Declaration: f.declaration, OtherSpan: f.otherSpan, Alternative: f.alternative, Clash: f.clash, causes: f.causes,
-	}
-	if f.kind == OverLimit || f.kind == Blocked { // the trees may be huge, or half built
-		out.Span = s.record.Head()
-		return out
-	}
-	out.Node, out.Other, out.Open, out.Sources = e.export(f.node), e.export(f.other), e.exportAll(f.open), e.exportAll(s.source.trees)
-	if len(s.result.trees) == 1 {
-		out.Result = e.export(s.result.trees[0])
-	}
-	if out.Node != nil && !out.Span.IsValid() {
-		out.Span = out.Node.OwnSpan()
-	}
-	if !out.Span.IsValid() {
-		out.Span = s.record.Head()
-	}
-	if out.Other != nil {
-		out.OtherSpan = out.Other.OwnSpan()
-	}
-	if f.kind == Ambiguous {
-		out.Candidates = s.t.Types.Candidates(openDomain(f.node))
-	}
-	if f.step != nil {
-		step := e.step(*f.step)
-		out.Step = &step
-	}
-	return out
-}
-
-func openDomain(n *node) types.Domain { return n.types[slices.IndexFunc(n.types, types.Domain.Open)] }
-
-// failTyping records a fault that has no message, because its cause lies in the steps.
-func (s *solver) failTyping(kind FailureKind, at *node) *fault { return s.fail(kind, at, "") }
-
-// reportOpen fails if the trees are ambiguous, and reports whether they are.
-func (s *solver) reportOpen(trees []*node) bool {
-	var open []*node
-	for _, tree := range trees {
-		tree.find(func(n *node) bool {
-			if n.isOpen() {
-				open = append(open, n)
-			}
-			return false
-		})
-	}
-	if open == nil {
-		return false
-	}
-	seen := map[*node]bool{}
-	open = slices.DeleteFunc(open, func(n *node) bool {
-		repeated := seen[n]
-		seen[n] = true
-		return repeated
-	})
-	s.failTyping(Ambiguous, open[0]).open = open
-	return true
-}
-
-// contradict fails because a step leaves a variable without a type.
-func (s *solver) contradict(st step, wanted types.Domain) {
-	f := s.failTyping(Contradiction, st.node)
-	f.step, f.wanted = &st, wanted
-	f.other = st.from.node
-	if st.reason != WrittenCast {
-		f.declaration = st.record
-	}
-}
-
-// clash fails because a relation cannot compare the two sides at all.
-func (s *solver) clash(clash types.Clash, n *node, c *target.Constraint, st step, other types.Domain) {
-	f := s.failTyping(Contradiction, n)
-	f.step, f.wanted, f.declaration, f.clash = &st, other, c.Record, clash
 }

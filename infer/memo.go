@@ -15,11 +15,11 @@ import (
 // The zero Memo is ready for use, by one check at a time. It keeps no record alive.
 type Memo struct {
 	release target.Release
-	passed  map[records.Fingerprint]pass
+	passed  map[records.Fingerprint]remembered
 }
 
-// A pass is an outcome without a failure, with its instructions by name.
-type pass struct {
+// A remembered is an outcome without a failure, with its instructions by name.
+type remembered struct {
 	outcome
 	names []string
 }
@@ -36,7 +36,7 @@ func (r *Result) Solved() int { return r.solved }
 func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 	// Outcomes of earlier texts serve an undo, but only until they outnumber the present ones.
 	if m.passed == nil || m.release != r.t.Release || len(m.passed) > 2*len(r.jobs) {
-		*m = Memo{r.t.Release, make(map[records.Fingerprint]pass, len(r.jobs))}
+		*m = Memo{r.t.Release, make(map[records.Fingerprint]remembered, len(r.jobs))}
 	}
 	table := r.t.Records.Fingerprints()
 	var basis records.Fingerprint
@@ -46,17 +46,17 @@ func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 	}
 
 	fresh := make([]records.Fingerprint, len(r.jobs))
-	r.inParallel(len(r.jobs), func(s *solver, i int) bool {
-		if s.fingerprints == nil {
-			s.fingerprints = table.Reader()
+	r.inParallel(len(r.jobs), func(w *worker, i int) bool {
+		if w.fingerprints == nil {
+			w.fingerprints = table.Reader()
 		}
-		key := r.jobs[i].key(basis, s.fingerprints)
+		key := r.jobs[i].key(basis, w.fingerprints)
 		if known, ok := m.passed[key]; ok {
-			r.outcomes[i] = s.revive(known)
+			r.outcomes[i] = w.revive(known)
 		} else {
-			r.outcomes[i], fresh[i] = s.outcome(r.jobs[i]), key
+			r.outcomes[i], fresh[i] = w.outcome(r.jobs[i]), key
 		}
-		return r.mayGoOn(ctx, s, i)
+		return r.mayGoOn(ctx, w, i)
 	})
 	r.solved = 0
 	for i, key := range fresh {
@@ -80,7 +80,7 @@ func (m *Memo) keep(key records.Fingerprint, o outcome) {
 	if key == records.NoFingerprint || o.failure != nil {
 		return
 	}
-	p := pass{outcome: o}
+	p := remembered{outcome: o}
 	p.instructions = append([]flagged(nil), o.instructions...) // an empty clone would hold on to the solver's slab
 	for i, inst := range o.instructions {
 		if inst.Record.Anonymous() {
@@ -92,11 +92,11 @@ func (m *Memo) keep(key records.Fingerprint, o outcome) {
 	m.passed[key] = p
 }
 
-func (s *solver) revive(p pass) outcome {
+func (w *worker) revive(p remembered) outcome {
 	o := p.outcome
-	o.instructions = append(s.kept.Take(len(p.names))[:0], p.instructions...)
+	o.instructions = append(w.kept.Take(len(p.names))[:0], p.instructions...)
 	for i, name := range p.names {
-		o.instructions[i].Record = s.t.Records.Def(name)
+		o.instructions[i].Record = w.t.Records.Def(name)
 	}
 	return o
 }

@@ -20,8 +20,8 @@ func (s *solver) requireSameModes(n *node, a, b types.Domain) {
 
 // requireModes fails where LLVM 16 crashes in making a pattern's copy for each mode. It gives up a
 // copy at the first node without a type, and so does not see the nodes after that.
-func (s *solver) requireModes(modes types.Modes, trees ...*node) {
-	if !s.t.Release.NeedsEveryMode || modes == 1<<types.DefaultMode {
+func (w *workspace) requireModes(modes types.Modes, trees ...*node) {
+	if !w.t.Release.NeedsEveryMode || modes == 1<<types.DefaultMode {
 		return
 	}
 	for mode := range modes.All() {
@@ -29,9 +29,9 @@ func (s *solver) requireModes(modes types.Modes, trees ...*node) {
 		for _, tree := range trees {
 			tree.walk(func(n *node) {
 				for _, d := range n.types {
-					entries := s.t.Types.Entries(d)
+					entries := w.t.Types.Entries(d)
 					if live && !entries.Covers(mode) {
-						s.lacksMode(n)
+						w.lacksMode(n)
 					}
 					live = live && !entries.In(mode).Empty()
 				}
@@ -40,6 +40,6 @@ func (s *solver) requireModes(modes types.Modes, trees ...*node) {
 	}
 }
 
-func (s *solver) lacksMode(n *node) {
-	s.fail(Malformed, n, "a type of %s has no DefaultMode and lacks a mode that other types have, on which %s crashes", n.label(), s.t.Release)
+func (w *workspace) lacksMode(n *node) {
+	w.fail(Malformed, n, "a type of %s has no DefaultMode and lacks a mode that other types have, on which %s crashes", n.label(), w.t.Release)
 }

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
 
@@ -48,9 +47,9 @@ func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Patter
 		}
 		for window := range slices.Chunk(jobs, 32*batch) {
 			found := make([][]*Pattern, len(window))
-			r.inParallel(len(window), func(s *solver, i int) bool {
-				s.solve(window[i])
-				found[i] = s.patterns()
+			r.inParallel(len(window), func(w *worker, i int) bool {
+				w.solve(window[i])
+				found[i] = w.patterns()
 				return true
 			})
 			for _, p := range slices.Concat(found...) {
@@ -65,25 +64,4 @@ func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Patter
 // PatternsOf returns the patterns of one record.
 func (r *Result) PatternsOf(record *records.Record) []*Pattern {
 	return r.Solve(record, Query{}).Patterns
-}
-
-// patterns exports the accepted sources of the record that was solved last.
-func (s *solver) patterns() []*Pattern {
-	if !s.ok() {
-		return nil
-	}
-	if s.exporter == nil {
-		s.exporter = &exporter{s: s, plain: map[types.Domain]plainType{}}
-	}
-	var list []*Pattern
-	for _, each := range s.accepted {
-		for mode := range each.modes.All() {
-			s.exporter.mode = mode
-			list = append(list, &Pattern{
-				Record: s.record, Alternative: each.alternative, Mode: s.t.ModeName(mode),
-				Source: s.exporter.export(s.source.trees[each.alternative]), Result: s.exporter.export(s.result.trees[0]),
-			})
-		}
-	}
-	return list
 }

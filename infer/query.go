@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer/target"
-	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A Query says how to solve a record again.
@@ -15,23 +13,6 @@ type Query struct {
 	Trace bool
 	// Casts are applied as if they were written, in the record and in its fragments.
 	Casts []Cast
-}
-
-// A Cast is an imagined cast around each node whose Span or ArgSpan is the given one.
-type Cast struct {
-	Span  source.Span
-	Types []*records.Record // one ValueType for each result
-	// TypesIn overrides Types in some records and fragments, as a template parameter would.
-	TypesIn map[*records.Record][]*records.Record
-	// Replaces says that Span is instead the type of a written cast, and that Types take its place.
-	Replaces bool
-}
-
-func (c *Cast) typesIn(r *records.Record) []*records.Record {
-	if own, ok := c.TypesIn[r]; ok {
-		return own
-	}
-	return c.Types
 }
 
 // A Solution is the outcome of solving one record. Flags are not checked, as they involve others.
@@ -52,99 +33,6 @@ type Solution struct {
 	Steps []Step
 }
 
-// A Reason is the kind of rule behind a step.
-type Reason uint8
-
-// The reasons, with the meaning of a step's Record.
-const (
-	Copied             Reason = iota // the node starts as a copy of From, such as a node of a fragment's body
-	WrittenCast                      // Record is the value type
-	Declared                         // Record is the leaf's class, type, register, operand or ComplexPattern
-	IntegerLiteral                   // a literal is an integer
-	Constraint                       // Record is an SDTypeConstraint of the node At
-	IntrinsicType                    // Record is an LLVMType of the intrinsic At
-	InstructionOperand               // Record is the class of an operand of the instruction At
-	ImplicitDef                      // Record is the first register in the Defs of the instruction At
-	InsertedInto                     // INSERT_SUBREG has the type of its first operand
-	FragmentRoot                     // the root of the fragment Record takes the casts on its use, From
-	Destination                      // an instruction's result starts as the destination From of its set
-	SameName                         // From has the same name
-	RootExchange                     // From is the root on the other side of the pattern
-	Forced                           // an instruction's result that nothing decides takes its first type
-)
-
-// A Step is one change of the domain of one result.
-// If Before is unknown and the rule only filters, the step seeded the result with legal types.
-type Step struct {
-	Node          *Node
-	Result        int
-	Before, After types.Domain
-	Reason        Reason
-	// At is the node whose rule made the step, and Record the record behind the rule. Either may be nil.
-	At     *Node
-	Record *records.Record
-	// From and FromResult are the other variable of a rule that has two.
-	From       *Node
-	FromResult int
-	// Within is the record or fragment that was being typed.
-	Within *records.Record
-}
-
-// A stage marks the step from which the solver worked on a record.
-type stage struct {
-	first  int
-	record *records.Record
-}
-
-// Span returns where the rule was written: a cast, a constraint, or else the node that has the rule.
-func (st Step) Span() source.Span {
-	switch st.Reason {
-	case WrittenCast:
-		if casts := st.Node.Casts(); len(casts) > 0 {
-			i := slices.IndexFunc(casts, func(cast *records.Dag) bool { return cast.Operator == st.Record })
-			return casts[max(i, 0)].OperatorSpan()
-		}
-	case Constraint:
-		if span := constraintSpan(st.At, st.Record); span.IsValid() {
-			return span
-		}
-	}
-	if st.At != nil {
-		return st.At.Span()
-	}
-	return st.Node.Span()
-}
-
-// constraintSpan finds a constraint in the list of a node's profile. The record's own place will not
-// do, because equal constraints share one record.
-func constraintSpan(n *Node, constraint *records.Record) source.Span {
-	if list, ok := n.t.Symbol(n.Record).Profile.Record.Get("Constraints").(*records.List); ok {
-		if i := slices.Index(list.Items, records.Value(constraint)); i >= 0 {
-			return list.ItemSpan(i)
-		}
-	}
-	return source.Span{}
-}
-
-func (e *exporter) step(st step) Step {
-	return Step{
-		Node: e.export(st.node), Result: st.result, Before: st.before, After: st.after, Reason: st.reason,
-		At: e.export(st.at), Record: st.record, From: e.export(st.from.node), FromResult: st.from.result, Within: e.s.record,
-	}
-}
-
-func (e *exporter) trace() []Step {
-	steps, stages := make([]Step, len(e.s.steps)), e.s.stages
-	for i, st := range e.s.steps {
-		for len(stages) > 1 && stages[1].first <= i {
-			stages = stages[1:]
-		}
-		steps[i] = e.step(st)
-		steps[i].Within = stages[0].record
-	}
-	return steps
-}
-
 // Solve solves an instruction, a Pat, a fragment or an operand with defaults again, with the solver
 // that gave the verdict. Any other record gives an empty solution.
 func (r *Result) Solve(record *records.Record, q Query) *Solution {
@@ -152,56 +40,56 @@ func (r *Result) Solve(record *records.Record, q Query) *Solution {
 	if r.t == nil {
 		return out
 	}
-	s := r.solver()
-	s.tracing, s.casts = q.Trace, q.Casts
-	defer func() {
-		s.tracing, s.casts, s.steps, s.stages = false, nil, s.steps[:0], s.stages[:0]
-		r.solvers.Put(s)
-	}()
-	e, traits := s.snapshot(), r.t.Traits(record)
+	w := r.worker()
+	defer r.workers.put(w)
+	w.builder.casts = q.Casts
+	if q.Trace {
+		w.trace = new(trace)
+	}
+	e, traits := w.exporter(), r.t.Traits(record)
 	broken := map[*records.Record]*Failure{}
 	if q.Trace || q.Casts != nil || traits.Any(target.IsFragment) {
-		s.buildLibrary(r.fragmentsUsedBy(record), func() { broken[s.record] = e.failure(s.fault) })
+		w.buildLibrary(r.fragmentsUsedBy(record), func() { broken[w.record] = e.failure(w.fault) })
 	}
-	s.begin(record)
+	w.begin(record)
 	out.Failure = broken[record]
 	if out.Failure == nil {
-		s.solveAny(record, out, e)
+		w.solveAny(record, out, e)
 	}
 	for out.Failure != nil && out.Failure.Kind == Blocked && broken[out.Failure.Declaration] != nil {
 		out.Failure = broken[out.Failure.Declaration]
 	}
 	if out.Failure != nil {
 		out.Sources, out.Result = out.Failure.Sources, out.Failure.Result
-	} else if out.Sources = e.exportAll(s.source.trees); len(s.result.trees) == 1 {
-		out.Result = e.export(s.result.trees[0])
+	} else {
+		out.Sources, out.Result = e.trees()
 	}
 	if out.Failure == nil || out.Failure.Kind != OverLimit && out.Failure.Kind != Blocked {
-		out.Steps = e.trace()
+		out.Steps = e.steps()
 	}
 	return out
 }
 
-func (s *solver) solveAny(record *records.Record, out *Solution, e *exporter) {
-	traits := s.t.Traits(record)
+func (w *worker) solveAny(record *records.Record, out *Solution, e *exporter) {
+	traits := w.t.Traits(record)
 	if traits.Any(target.IsDefaultOperand) {
-		s.solveDefaults(record)
+		w.solveDefaults(record)
 	}
-	if traits.Any(target.IsFragment) && s.ok() {
-		s.source.trees = append(s.source.trees, s.library.at(s.t.Symbol(record).Index).trees...)
+	if traits.Any(target.IsFragment) && w.ok() {
+		w.source.trees = append(w.source.trees, w.library.at(w.t.Symbol(record).Index).trees...)
 	}
-	for _, j := range jobsOf(s.t, record) {
-		s.solve(j)
-		if !s.ok() {
+	for _, j := range jobsOf(w.t, record) {
+		w.solve(j)
+		if !w.ok() {
 			break
 		}
-		for _, drop := range s.drops {
+		for _, drop := range w.validator.drops {
 			out.Drops = append(out.Drops, e.failure(drop))
 		}
-		out.Patterns = append(out.Patterns, s.patterns()...)
+		out.Patterns = append(out.Patterns, w.patterns()...)
 	}
-	if !s.ok() {
-		out.Failure = e.failure(s.fault)
+	if !w.ok() {
+		out.Failure = e.failure(w.fault)
 	}
 }
 

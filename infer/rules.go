@@ -30,7 +30,7 @@ func (s *solver) visit(n *node) {
 	case Instruction:
 		s.visitInstruction(n)
 	case Complex:
-		if !s.reinferring && n.sym.Operator != types.Unknown {
+		if s.pass != matcherPass && n.sym.Operator != types.Unknown {
 			s.narrow(n.first(), n.sym.Operator, cause{reason: Declared, at: n, record: n.sym.Record})
 		}
 		s.visitOperands(n)
@@ -56,25 +56,13 @@ func (s *solver) hasOperands(n *node, want int) bool {
 	return len(n.operands) == want
 }
 
-// hasValue reports whether an operand has a result for its parent to constrain.
-func (s *solver) hasValue(operand, parent *node) bool {
-	if len(operand.types) == 0 {
-		s.valueless(operand, parent)
-	}
-	return len(operand.types) > 0
-}
-
-func (s *solver) valueless(operand, parent *node) {
-	s.fail(Malformed, operand, "%s has no result, so it cannot be an operand of %s", operand.label(), parent.label()).declaredBy(operand.record())
-}
-
 func (s *solver) visitLeaf(n *node) {
 	sym := n.sym
 	declared, hidden := sym.Unnamed, target.IsRegisterOperand|target.IsClassByMode|target.IsRegister|target.IsComplex
 	if n.name != "" {
 		declared, hidden = sym.Named, hidden|target.IsRegisterClass|target.IsValueType
 	}
-	if s.reinferring && sym.Traits.Any(hidden) {
+	if s.pass == matcherPass && sym.Traits.Any(hidden) {
 		declared = types.Unknown
 	}
 	if !sym.Leaf {
@@ -102,12 +90,6 @@ func (s *solver) visitLiteral(n *node) {
 	}
 	if width := s.algebra.Width(d); !types.Fits(n.value, width) && (width < 32 || s.t.Release.ChecksWideLiterals) {
 		s.failTyping(OutOfRange, n)
-	}
-}
-
-func (s *solver) restrict(v variable, class types.Class, why cause) {
-	if d := s.algebra.Restrict(v.domain(), class); d != v.domain() || d.Dead() {
-		s.assign(v, d, s.algebra.Restrict(types.Unknown, class), why)
 	}
 }
 
@@ -178,7 +160,7 @@ func (s *solver) relate(n *node, c *target.Constraint, a, b variable) {
 	oldA, oldB := a.domain(), b.domain()
 	s.requireSameModes(n, oldA, oldB)
 	newA, newB, clash := s.algebra.Relate(c.Relation, oldA, oldB)
-	if s.reinferring && (oldA == s.t.IPTR || oldB == s.t.IPTR) {
+	if oldA == s.t.IPTR || oldB == s.t.IPTR {
 		s.relatedPointer = true
 	}
 	if clash != types.NoClash {
@@ -202,7 +184,7 @@ func (s *solver) relateToType(n *node, c *target.Constraint, fixed types.Domain,
 	switch {
 	case clash != types.NoClash:
 		s.clash(clash, n, c, step{v, before, before, why}, fixed)
-	case left.Dead() && !after.Dead() && s.strict:
+	case left.Dead() && !after.Dead() && s.rejectsDead():
 		s.contradict(step{v, before, after, why}, fixed)
 	default:
 		s.assign(v, after, fixed, why)

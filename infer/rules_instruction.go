@@ -32,7 +32,7 @@ func (s *solver) visitInstruction(n *node) {
 	case target.RegSequence:
 		s.checkRegSequence(n)
 	}
-	s.fillOperands(n, inst)
+	s.fillOperands(n)
 	s.visitOperands(n)
 }
 
@@ -42,37 +42,45 @@ func (s *solver) defaultedOut(n *node) {
 		declaredBy(n.sym.Record)
 }
 
-// fillOperands hands the node's operands, from left to right, to the instruction's.
-func (s *solver) fillOperands(n *node, inst *target.Instruction) {
-	rest := n.operands
-	for i := inst.Defined; i < len(inst.Operands); i++ {
-		slot := inst.Operands[i]
-		if slot.HasDefault && (i < inst.Required || len(rest) == 0) {
-			if slot.BadDefault != "" {
-				s.badDefault = slot.Operand
-			}
-			continue
+func (s *solver) fillOperands(n *node) {
+	unfilled, extra := n.matchSlots(func(slot target.Slot, class *target.Operand, operand *node) {
+		if operand != nil {
+			s.fill(operand.first(), class, n)
+		} else if slot.BadDefault != "" {
+			s.badDefault = class
 		}
-		split := len(slot.Parts) > 0 && len(rest) > 0 && width(rest[0]) < len(slot.Parts)
-		if len(rest) == 0 || split && len(rest) < len(slot.Parts) {
-			s.fail(OperandCount, n, "%s needs more than %s: too few are left for $%s", n.label(), prose.Count(len(n.operands), "operand"), slot.Name()).
-				declaredBy(n.sym.Record).otherSpan = slot.Span()
-			return
-		}
-		if !split {
-			s.fill(rest[0].first(), slot.Operand, n)
-			rest = rest[1:]
-			continue
-		}
-		for j := range slot.Parts {
-			s.fill(rest[j].first(), &slot.Parts[j], n)
-		}
-		rest = rest[len(slot.Parts):]
-	}
-	if len(rest) > 0 && !inst.Variadic {
-		s.fail(OperandCount, n, "%s takes %s, not %d", n.label(), prose.Count(len(n.operands)-len(rest), "operand"), len(n.operands)).
+	})
+	if unfilled.Operand != nil {
+		s.fail(OperandCount, n, "%s needs more than %s: too few are left for $%s", n.label(), prose.Count(len(n.operands), "operand"), unfilled.Name()).
+			declaredBy(n.sym.Record).OtherSpan = unfilled.Span()
+	} else if extra > 0 && !n.sym.Instruction.Variadic {
+		s.fail(OperandCount, n, "%s takes %s, not %d", n.label(), prose.Count(len(n.operands)-extra, "operand"), len(n.operands)).
 			declaredBy(n.sym.Record)
 	}
+}
+
+// matchSlots hands the operands of an instruction's node, from left to right, to the entries of its operand
+// list. The class is the slot's, or that of one of its parts; the operand is nil if a default fills the slot.
+// It returns the slot for which too few operands were left, or else how many are left over.
+func (n *node) matchSlots(fill func(slot target.Slot, class *target.Operand, operand *node)) (unfilled target.Slot, extra int) {
+	inst, rest := n.sym.Instruction, n.operands
+	for i := inst.Defined; i < len(inst.Operands); i++ {
+		switch slot := inst.Operands[i]; {
+		case slot.HasDefault && (i < inst.Required || len(rest) == 0):
+			fill(slot, slot.Operand, nil)
+		case len(rest) > 0 && (len(slot.Parts) == 0 || width(rest[0]) >= len(slot.Parts)):
+			fill(slot, slot.Operand, rest[0])
+			rest = rest[1:]
+		case len(rest) > 0 && len(rest) >= len(slot.Parts):
+			for j := range slot.Parts {
+				fill(slot, &slot.Parts[j], rest[j])
+			}
+			rest = rest[len(slot.Parts):]
+		default:
+			return slot, 0
+		}
+	}
+	return target.Slot{}, len(rest)
 }
 
 // width returns the number of machine operands that a node fills.
@@ -129,24 +137,4 @@ func (s *solver) force(result *node) bool {
 		}
 	}
 	return true
-}
-
-// promote returns a tree in which every attached transform is a node of its own.
-func (s *solver) promote(n *node) *node {
-	if n.transform != nil {
-		wrapper := s.wrapInTransform(n)
-		s.promote(n)
-		return wrapper
-	}
-	for i, operand := range n.operands {
-		n.operands[i] = s.promote(operand)
-	}
-	return n
-}
-
-func (s *solver) wrapInTransform(n *node) *node {
-	wrapper := s.newNode(Transform, n.transform, len(n.types), 1, n.site)
-	wrapper.from, wrapper.operands[0], n.transform = n, n, nil
-	s.changed = true
-	return wrapper
 }

@@ -6,101 +6,142 @@ import (
 )
 
 // solve types the pattern of an instruction or a Pat, and reports whether the record has one.
-// The outcome is in the solver's fault, drops and accepted sources.
-func (s *solver) solve(j job) bool {
-	s.begin(j.record)
+// The outcome is in the fault and the validator.
+func (w *worker) solve(j job) bool {
+	w.begin(j.record)
 	if !j.instruction {
-		return s.solvePat()
+		return w.solvePat()
 	}
-	sym := s.t.Symbol(j.record)
-	if !s.usable(sym) || sym.Instruction == nil || sym.Instruction.Pattern == nil {
+	sym := w.t.Symbol(j.record)
+	if !w.usable(sym) || sym.Instruction == nil || sym.Instruction.Pattern == nil {
 		return false
 	}
-	s.solveInstruction(sym)
+	w.solveInstruction(sym)
 	return true
 }
 
-func (s *solver) solvePat() bool {
-	matched := s.record.Get("PatternToMatch")
-	if dag, ok := matched.(*records.Dag); ok && s.t.Disabled(dag) {
+// solveInstruction types an instruction's own pattern. Its source is the value of the first tree.
+func (w *worker) solveInstruction(sym *target.Symbol) {
+	trees := w.builder.buildTrees(sym.Instruction.Pattern, "Pattern", inInstruction)
+	for _, tree := range trees {
+		if len(tree.types) > 0 {
+			w.fail(Malformed, tree, "%s has a result, so an instruction's pattern must assign it with set", tree.label())
+		}
+	}
+	w.binder.bindTrees(trees)
+	if !w.ok() {
+		return
+	}
+	source := trees[0]
+	result := w.binder.instructionResult(sym, source.site)
+	if source.role() == target.Set {
+		source = source.operands[len(source.operands)-1]
+	}
+	w.solvePair(source, result)
+}
+
+func (w *worker) solvePat() bool {
+	matched := w.record.Get("PatternToMatch")
+	if dag, ok := matched.(*records.Dag); ok && w.t.Disabled(dag) {
 		return false
 	}
-	source := s.readTrees(s.arena.operands.Take(1)[:0], []records.Value{matched}, "PatternToMatch", inSource)
-	emitted := s.record.List("ResultInstrs")
+	source := w.builder.buildTrees([]records.Value{matched}, "PatternToMatch", inSource)
+	emitted := w.record.List("ResultInstrs")
 	if len(emitted) == 0 {
-		s.requireFields("ResultInstrs")
-		return !s.ok()
+		w.requireFields("ResultInstrs")
+		return !w.ok()
 	}
-	result := s.readTrees(s.arena.operands.Take(len(emitted))[:0], emitted, "ResultInstrs", inResult)
+	result := w.builder.buildTrees(emitted, "ResultInstrs", inResult)
 	if len(result) > 1 {
-		s.fail(Malformed, result[1], "a pattern can have only one result tree")
+		w.fail(Malformed, result[1], "a pattern can have only one result tree")
 	}
-	s.scanTrees(source)
-	if s.ok() {
-		s.solvePair(source[0], result[0])
+	w.binder.bindTrees(source)
+	if w.ok() {
+		w.solvePair(source[0], result[0])
 	}
 	return true
 }
 
 // solvePair types all alternatives of a source and the one result as a single problem.
-func (s *solver) solvePair(source, result *node) {
-	if !s.ok() {
+func (w *worker) solvePair(source, result *node) {
+	if !w.ok() {
 		return
 	}
-	s.source.trees = s.inlineAll(s.source.trees, []*node{source}, true)
-	s.result.trees = s.inlineAll(s.result.trees, []*node{result}, true)
-	if len(s.result.trees) != 1 {
-		s.fail(Malformed, result, "a result must stand for one tree, but its fragments give it %d", len(s.result.trees))
+	w.source.trees = w.inliner.inlineAll(w.source.trees, []*node{source}, true)
+	w.result.trees = w.inliner.inlineAll(w.result.trees, []*node{result}, true)
+	if len(w.result.trees) != 1 {
+		w.fail(Malformed, result, "a result must stand for one tree, but its fragments give it %d", len(w.result.trees))
 		return
 	}
-	s.collect(&s.source, tieAsSource)
-	s.propagate(&s.source)
-	s.collect(&s.result, tieToSource)
-	s.propagate(&s.result)
-	s.exchangeUntilStable()
-	if !s.ok() {
+	w.solver.collect(&w.source, tieAsSource)
+	w.solver.propagate(&w.source)
+	w.solver.collect(&w.result, tieToSource)
+	w.solver.propagate(&w.result)
+	w.exchangeUntilStable()
+	if !w.ok() {
 		return
 	}
-	s.changed = false
-	s.result.trees[0] = s.promote(s.result.trees[0])
-	if s.changed {
+	if w.result.trees[0].find(func(n *node) bool { return n.transform != nil }) != nil {
+		w.result.trees[0] = w.promote(w.result.trees[0])
 		// The new nodes are typed by their parents alone; the source is no longer consulted.
-		for i := range s.result.named {
-			s.result.named[i].origin = nil
+		for i := range w.result.named {
+			w.result.named[i].origin = nil
 		}
-		s.propagate(&s.result)
+		w.solver.propagate(&w.result)
 	}
-	s.requireFields("Predicates", "AddedComplexity", "GISelShouldIgnore")
-	s.validate()
+	w.requireFields("Predicates", "AddedComplexity", "GISelShouldIgnore")
+	w.validator.validate(w.source.trees, w.result.trees[0], w.solver.names.Len())
+	if o := w.solver.badDefault; o != nil && len(w.validator.accepted) > 0 {
+		w.fail(Malformed, nil, "a default value of %s is %s, and cannot be emitted", o.Record.Name(), o.BadDefault).Span = target.FieldPlace(o.Record, "DefaultOps")
+	}
+}
+
+// promote returns a tree in which every attached transform is a node of its own.
+func (w *workspace) promote(n *node) *node {
+	if n.transform != nil {
+		wrapper := w.wrapInTransform(n)
+		w.promote(n)
+		return wrapper
+	}
+	for i, operand := range n.operands {
+		n.operands[i] = w.promote(operand)
+	}
+	return n
+}
+
+func (w *workspace) wrapInTransform(n *node) *node {
+	wrapper := w.newNode(Transform, n.transform, len(n.types), 1, n.site)
+	wrapper.from, wrapper.operands[0], n.transform = n, n, nil
+	return wrapper
 }
 
 // exchangeUntilStable passes types between the roots, the only way from the result to the source.
 // A side that has not changed is not swept again.
-func (s *solver) exchangeUntilStable() {
-	for s.ok() {
-		sourceChanged, resultChanged := s.exchange()
+func (w *worker) exchangeUntilStable() {
+	for w.ok() {
+		sourceChanged, resultChanged := w.exchange()
 		if sourceChanged {
-			s.propagate(&s.source)
+			w.solver.propagate(&w.source)
 		} else if !resultChanged {
-			if s.reportOpen(s.source.trees) {
+			if w.reportOpen(w.source.trees) {
 				return
 			}
-			if !s.force(s.result.trees[0]) {
-				s.reportOpen(s.result.trees)
+			if !w.solver.force(w.result.trees[0]) {
+				w.reportOpen(w.result.trees)
 				return
 			}
 		}
-		s.propagate(&s.result)
+		w.solver.propagate(&w.result)
 	}
 }
 
-func (s *solver) exchange() (sourceChanged, resultChanged bool) {
-	result := s.result.trees[0]
-	for _, source := range s.source.trees {
+func (w *worker) exchange() (sourceChanged, resultChanged bool) {
+	result := w.result.trees[0]
+	for _, source := range w.source.trees {
 		for i := range min(len(source.types), len(result.types)) {
 			a, b := variable{source, i}, variable{result, i}
 			oldA, oldB := a.domain(), b.domain()
-			s.unify(a, b, cause{reason: RootExchange, at: result})
+			w.solver.unify(a, b, cause{reason: RootExchange, at: result})
 			sourceChanged = sourceChanged || a.domain() != oldA
 			resultChanged = resultChanged || b.domain() != oldB
 		}
@@ -109,24 +150,24 @@ func (s *solver) exchange() (sourceChanged, resultChanged bool) {
 }
 
 // solveDefaults checks that each value of an operand's DefaultOps has a type without any context.
-func (s *solver) solveDefaults(operand *records.Record) {
-	s.begin(operand)
-	s.requireFields("DefaultOps")
+func (w *worker) solveDefaults(operand *records.Record) {
+	w.begin(operand)
+	w.requireFields("DefaultOps")
 	defaults := operand.Dag("DefaultOps")
 	if defaults == nil {
 		return
 	}
-	s.readTrees(nil, nil, "", inDefault)
+	w.builder.buildTrees(nil, "", inDefault)
 	for i := range defaults.Args {
-		value := s.read(site{defaults, i}, inDefault)
-		if !s.ok() {
+		value := w.builder.build(Site{defaults, i}, inDefault)
+		if !w.ok() {
 			return
 		}
-		s.result.trees = append(s.result.trees[:0], value)
-		s.result.named, s.result.bitconverts = nil, false
-		s.propagate(&s.result)
-		if s.ok() {
-			s.reportOpen(s.result.trees)
+		w.result.trees = append(w.result.trees[:0], value)
+		w.result.named, w.result.bitconverts = nil, false
+		w.solver.propagate(&w.result)
+		if w.ok() {
+			w.reportOpen(w.result.trees)
 		}
 	}
 }

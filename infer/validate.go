@@ -8,6 +8,19 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 )
 
+// A validator decides which alternatives of a typed source become patterns, and checks those that do.
+type validator struct {
+	*workspace
+	accepted []acceptedSource
+	drops    []*fault
+
+	second  solver // for the second inference
+	scratch side
+	// These go by the numbers of the source's names.
+	uses    []nameUse
+	matched []bool
+}
+
 // An acceptedSource is a source alternative that becomes a pattern in some modes.
 type acceptedSource struct {
 	alternative int
@@ -15,68 +28,65 @@ type acceptedSource struct {
 	effects     target.Properties
 }
 
-// validate decides which typed alternatives become patterns, and checks those that do.
-func (s *solver) validate() {
-	if !s.ok() {
+// validate fills in accepted and drops for a pattern whose source has the given number of names.
+func (v *validator) validate(sources []*node, result *node, names int) {
+	if !v.ok() {
 		return
 	}
-	if len(s.source.trees) == 0 {
-		s.drop(NoAlternative, nil, wholeRecord)
+	v.uses, v.matched = slices.Grow(v.uses[:0], names)[:names], slices.Grow(v.matched[:0], names)[:names]
+	if len(sources) == 0 {
+		v.drop(NoAlternative, nil, wholeRecord)
 	}
-	result := s.result.trees[0]
 	emitted := summary{live: types.AllModes}
-	s.summarize(result, &emitted)
+	v.summarize(result, &emitted)
 	if emitted.impossible != nil {
-		s.dropImpossible(emitted.impossible, wholeRecord)
+		v.dropImpossible(emitted.impossible, wholeRecord)
 		return
 	}
-	for i, source := range s.source.trees {
+	for i, source := range sources {
 		both := summary{listed: emitted.listed, live: emitted.live}
-		s.summarize(source, &both)
+		v.summarize(source, &both)
 		if both.impossible != nil {
-			s.dropImpossible(both.impossible, i)
+			v.dropImpossible(both.impossible, i)
 			continue
 		}
 		if both.misplaced != nil {
-			s.drop(NeverMatches, both.misplaced, i)
+			v.drop(NeverMatches, both.misplaced, i)
 			continue
 		}
 		if source.is(target.IsComplex) && !source.sym.Selectable {
-			s.fail(Malformed, source, "the ComplexPattern %s is the root of a source, so it must list its RootNodes", source.label()).declaredBy(source.sym.Record)
+			v.fail(Malformed, source, "the ComplexPattern %s is the root of a source, so it must list its RootNodes", source.label()).declaredBy(source.sym.Record)
 		}
-		s.checkNames(source, result)
-		s.requireModes(both.listed, source, result)
+		v.checkNames(source, result)
+		v.requireModes(both.listed, source, result)
 		if modes := both.listed & both.live; modes != 0 || both.listed == 0 {
-			s.accepted = append(s.accepted, acceptedSource{i, max(modes, 1), both.effects})
-			s.checkMatchable(source, max(modes, 1))
+			v.accepted = append(v.accepted, acceptedSource{i, max(modes, 1), both.effects})
+			v.checkMatchable(source, max(modes, 1))
 		} else {
-			s.drop(NoMode, source, i)
-			if !s.t.Release.SplitsModes {
-				s.checkMatchable(source, 0)
-				s.checkEmittable(result)
+			v.drop(NoMode, source, i)
+			if !v.t.Release.SplitsModes {
+				v.checkMatchable(source, 0)
+				v.checkEmittable(result)
 			}
 		}
 	}
-	if len(s.accepted) > 0 {
-		s.checkEmittable(result)
-		s.checkPredicates()
-		if o := s.badDefault; o != nil {
-			s.fail(Malformed, nil, "a default value of %s is %s, and cannot be emitted", o.Record.Name(), o.BadDefault).span = target.FieldPlace(o.Record, "DefaultOps")
-		}
+	if len(v.accepted) > 0 {
+		v.checkEmittable(result)
+		v.checkPredicates()
 	}
 }
 
 const wholeRecord = -1
 
-func (s *solver) drop(kind FailureKind, at *node, alternative int) {
-	s.drops = append(s.drops, &fault{kind: kind, node: at, alternative: alternative})
+func (v *validator) drop(kind FailureKind, at *node, alternative int) {
+	v.drops = append(v.drops, &fault{Failure: Failure{Kind: kind, Alternative: alternative}, node: at})
 }
 
-func (s *solver) dropImpossible(n *node, alternative int) {
+func (v *validator) dropImpossible(n *node, alternative int) {
 	if slices.Contains(n.types, types.Unknown) {
-		s.drop(Untyped, n, alternative)
+		v.drop(Untyped, n, alternative)
 	} else {
-		s.drop(DeadType, n, alternative)
+		v.drop(DeadType, n, alternative)
 	}
 }
 
@@ -88,13 +98,13 @@ type summary struct {
 	misplaced    *node // a constant on the wrong side of a commutative node
 }
 
-func (s *solver) summarize(n *node, sum *summary) {
+func (v *validator) summarize(n *node, sum *summary) {
 	for _, operand := range n.operands {
-		s.summarize(operand, sum)
+		v.summarize(operand, sum)
 	}
 	for _, d := range n.types {
 		if d.Modal() {
-			listed, live := s.t.Types.Modes(d)
+			listed, live := v.t.Types.Modes(d)
 			sum.listed, sum.live = sum.listed|listed, sum.live&live
 		} else {
 			sum.listed |= 1 << types.DefaultMode
@@ -128,23 +138,22 @@ type nameUse struct {
 }
 
 // checkNames checks that the result and one alternative of the source agree on their names.
-func (s *solver) checkNames(source, result *node) {
-	s.uses = slices.Grow(s.uses[:0], s.names.Len())[:s.names.Len()]
-	clear(s.uses)
-	s.noteNames(source, false)
-	s.noteNames(result, true)
-	for _, use := range s.uses {
+func (v *validator) checkNames(source, result *node) {
+	clear(v.uses)
+	v.noteNames(source, false)
+	v.noteNames(result, true)
+	for _, use := range v.uses {
 		if use.source == nil && use.result != nil {
-			s.fail(UnboundName, use.result, "the result uses $%s, which one alternative of the source does not name", use.result.name).other = source
+			v.fail(UnboundName, use.result, "the result uses $%s, which one alternative of the source does not name", use.result.name).other = source
 		} else if use.source != nil && use.result == nil && !use.repeated {
-			s.fail(UnboundName, use.source, "the source names $%s, but the result does not use it", use.source.name).other = result
+			v.fail(UnboundName, use.source, "the source names $%s, but the result does not use it", use.source.name).other = result
 		}
 	}
 }
 
-func (s *solver) noteNames(n *node, inResult bool) {
+func (v *validator) noteNames(n *node, inResult bool) {
 	if n.name != "" {
-		use := &s.uses[n.group]
+		use := &v.uses[n.group]
 		first := &use.source
 		if inResult {
 			first = &use.result
@@ -153,19 +162,19 @@ func (s *solver) noteNames(n *node, inResult bool) {
 			*first = n
 		} else {
 			use.repeated = use.repeated || !inResult
-			s.requireSameTypes(n, *first)
+			v.requireSameTypes(n, *first)
 		}
 	}
 	for _, operand := range n.operands {
-		s.noteNames(operand, inResult)
+		v.noteNames(operand, inResult)
 	}
 }
 
-func (s *solver) checkPredicates() {
-	for _, item := range s.record.List("Predicates") {
+func (v *validator) checkPredicates() {
+	for _, item := range v.record.List("Predicates") {
 		if predicate, ok := item.(*records.Record); ok {
 			if _, set := predicate.Get("CondString").(*records.String); !set {
-				s.fail(Malformed, nil, "the predicate %s has no CondString", predicate.Name()).span = predicate.Head()
+				v.fail(Malformed, nil, "the predicate %s has no CondString", predicate.Name()).Span = predicate.Head()
 			}
 		}
 	}

@@ -19,31 +19,31 @@ func hasMixedTypes(n *node) bool {
 }
 
 // inferVariants repeats the second inference for the variants of each node below n that has mixed types.
-func (s *solver) inferVariants(source, n *node, modes types.Modes) {
-	if n.kind == Complex || !s.ok() {
+func (v *validator) inferVariants(source, n *node, modes types.Modes) {
+	if n.kind == Complex || !v.ok() {
 		return
 	}
 	if written := n.operands; hasMixedTypes(n) {
-		for _, n.operands = range s.rearrangements(n) {
+		for _, n.operands = range v.rearrangements(n) {
 			var sum summary
-			s.summarize(n, &sum)
-			if sum.misplaced == nil && s.ok() {
-				s.inferAgain(source, modes)
+			v.summarize(n, &sum)
+			if sum.misplaced == nil && v.ok() {
+				v.inferAgain(source, modes)
 			}
 		}
 		n.operands = written
 	}
 	for _, operand := range n.operands {
-		s.inferVariants(source, operand, modes)
+		v.inferVariants(source, operand, modes)
 	}
 }
 
 // rearrangements returns the other lists of operands that n has in the variants of its pattern.
-func (s *solver) rearrangements(n *node) [][]*node {
+func (v *validator) rearrangements(n *node) [][]*node {
 	var lists [][]*node
 	if terms := terms(n, n.sym); n.sym.Properties&target.Associative != 0 && len(terms) == 3 {
 		for _, order := range [][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
-			inner := s.copyNode(n)
+			inner := v.copyNode(n)
 			inner.operands = []*node{terms[order[0]], terms[order[1]]}
 			lists = append(lists, []*node{inner, terms[order[2]]}, []*node{terms[order[2]], inner})
 		}
