@@ -18,6 +18,7 @@ import (
 var versions = map[string][]string{
 	"root.td": {
 		`include "a.td" class Late { int v = 0; } let v = 1 in { include "b.td" } include "c.td" def : Base<9>;`,
+		`include "a.td" include "c.td" include "b.td" include "c.td" include "d.td"`,
 		`include "a.td" include "c.td" defset list<Base> S = { include "b.td" } def All { list<Base> s = S; }`,
 	},
 	"a.td": {

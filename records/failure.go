@@ -17,6 +17,8 @@ type failure struct {
 	record     *Record          // the def that was being built, if any
 	unknown    bool             // of a name or field that nothing defines
 	space      nameSpace        // of that name, unless it is a field's
+
+	redefinition bool // of a global name, as a second include of its file would make
 }
 
 // A stop abandons the whole run.
@@ -27,6 +29,10 @@ type stop struct {
 
 func (x *evaluator) fail(node tdparse.Node, format string, args ...any) {
 	panic(&failure{diagnostic: diag.New(diag.Record, node.Where(), format, args...)})
+}
+
+func (x *evaluator) failRedefinition(node tdparse.Node, format string, args ...any) {
+	panic(&failure{diagnostic: diag.New(diag.Record, node.Where(), format, args...), redefinition: true})
 }
 
 // try runs work and returns its failure, with the evaluator put back as it was.

@@ -53,7 +53,7 @@ func (r *reader) declareClass(node *tdparse.Class, name *symbol) *Class {
 	if class := name.meanings().class; class != nil {
 		if !class.isBare() {
 			d := diag.New(diag.Record, node.Name.Span, "class %s is already defined", name.text)
-			panic(&failure{diagnostic: d.Notef(class.origin.node.(*tdparse.Class).Name.Span, "the first definition is here")})
+			panic(&failure{diagnostic: d.Notef(class.origin.node.(*tdparse.Class).Name.Span, "the first definition is here"), redefinition: true})
 		}
 		return class
 	}
@@ -309,7 +309,7 @@ func (r *reader) readMulticlassCall(ref *tdparse.ClassRef, convert bool) multicl
 func (r *reader) readMulticlass(node *tdparse.Multiclass) {
 	name := r.intern(node.Name.Text())
 	if name.isMulticlass() {
-		r.fail(&node.Name, "multiclass %s is already defined", name.text)
+		r.failRedefinition(&node.Name, "multiclass %s is already defined", name.text)
 	}
 	m := &multiclass{name: name.text, span: node.Span}
 	m.ownName = &variable{name: name.text + "::NAME", typ: stringType, flags: stuck | hasVariable | mentionsName}

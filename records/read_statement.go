@@ -40,6 +40,10 @@ func (r *reader) readSteps(stmts []tdparse.Stmt) (steps []step) {
 
 // readStatement reads one statement. Its failure is recorded, and does not stop the next.
 func (r *reader) readStatement(stmt tdparse.Stmt) {
+	if r.skippedVisits[r.files.current] {
+		return
+	}
+	failures := len(r.failures)
 	lets, steps, multiclass, defsets := r.lets, r.steps, r.multiclass, r.defsets
 	statement, scope := r.statement, scope{start: len(r.locals), outerStart: r.scopeStart, outerFailures: r.scopeFailures}
 	r.statement, r.scope, r.pass = stmt, r.tick(), r.tick()
@@ -53,6 +57,7 @@ func (r *reader) readStatement(stmt tdparse.Stmt) {
 		r.lostUnnamed = false
 		r.loseStatement(stmt)
 	}
+	r.blameSecondInclude(failures)
 	r.statement = statement
 	r.record, r.self, r.defining, r.loopOps = nil, nil, nil, 0
 }
@@ -146,7 +151,7 @@ func (r *reader) readDefset(node *tdparse.Defset) {
 
 func (r *reader) requireNewGlobal(id *tdparse.Ident, name *symbol) {
 	if name.def != nil || name.meanings().value != nil {
-		r.fail(id, "there is already a def or global variable named %s", name.text)
+		r.failRedefinition(id, "there is already a def or global variable named %s", name.text)
 	}
 }
 
@@ -179,7 +184,7 @@ func (r *reader) readDeftype(node *tdparse.Deftype) {
 	r.noteConstruct(Deftype, node)
 	name := r.intern(node.Name.Text())
 	if name.meanings().alias != nil || name.isClass() {
-		r.fail(&node.Name, "%s is already a type", name.text)
+		r.failRedefinition(&node.Name, "%s is already a type", name.text)
 	}
 	t := r.readType(node.Type)
 	if t.kind == recordKind {

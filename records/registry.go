@@ -58,15 +58,16 @@ type registry struct {
 	descents   map[descentKey]*ancestry
 	instances  index[instance]
 
-	failures     []*failure
-	lost         map[lostName]source.Span
-	lostParents  map[lostParent]bool
-	declaredLate map[lostName]source.Span // see noteDeclaration
-	dumps        []diag.Note
-	constructs   []Construct
-	seen         map[string]bool // the names in constructs
-	guesses      guesses
-	work         int
+	failures      []*failure
+	lost          map[lostName]source.Span
+	lostParents   map[lostParent]bool
+	declaredLate  map[lostName]source.Span // see noteDeclaration
+	skippedVisits map[int]bool             // see blameSecondInclude
+	dumps         []diag.Note
+	constructs    []Construct
+	seen          map[string]bool // the names in constructs
+	guesses       guesses
+	work          int
 
 	resumable    bool
 	rereading    bool // see rereader
@@ -81,18 +82,19 @@ type registry struct {
 func newRegistry(resumable bool) *registry {
 	none := &ancestry{typ: *anyRecordType}
 	return &registry{
-		symbols:      newIndex[symbol](),
-		ancestries:   []*ancestry{none},
-		empty:        &template{layout: newLayout(nil), ancestry: none},
-		extensions:   map[extensionKey]*layout{},
-		merges:       map[[2]*layout]*merge{},
-		descents:     map[descentKey]*ancestry{},
-		instances:    newIndex[instance](),
-		lost:         map[lostName]source.Span{},
-		lostParents:  map[lostParent]bool{},
-		declaredLate: map[lostName]source.Span{},
-		seen:         map[string]bool{},
-		resumable:    resumable,
+		symbols:       newIndex[symbol](),
+		ancestries:    []*ancestry{none},
+		empty:         &template{layout: newLayout(nil), ancestry: none},
+		extensions:    map[extensionKey]*layout{},
+		merges:        map[[2]*layout]*merge{},
+		descents:      map[descentKey]*ancestry{},
+		instances:     newIndex[instance](),
+		lost:          map[lostName]source.Span{},
+		lostParents:   map[lostParent]bool{},
+		declaredLate:  map[lostName]source.Span{},
+		skippedVisits: map[int]bool{},
+		seen:          map[string]bool{},
+		resumable:     resumable,
 	}
 }
 

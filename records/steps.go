@@ -158,7 +158,9 @@ func (x *runner) report(f *failure, record *Record) {
 		record = nil
 	}
 	if f.diagnostic != nil {
-		x.failures = append(x.failures, &failure{diagnostic: f.diagnostic, record: record, unknown: f.unknown, space: f.space})
+		reported := *f // a deferred failure is raised at each use
+		reported.record = record
+		x.failures = append(x.failures, &reported)
 	}
 }
 
@@ -322,7 +324,8 @@ func (x *runner) define(b *builder, record *Record) {
 			// A def that repeats itself has a wrong variable in its name, so other names are missing.
 			x.lostUnnamed = x.lostUnnamed || name.def.origin == record.origin && x.defmName == nil
 			d := diag.New(diag.Record, record.Head(), "def %s is already defined", record.name)
-			panic(&failure{diagnostic: d.Notef(name.def.Head(), "the first definition is here")})
+			first := name.def.Head()
+			panic(&failure{diagnostic: d.Notef(first, "the first definition is here"), redefinition: first.Start == d.Span.Start})
 		}
 	}
 	x.finish(b, record, noHorizon)
