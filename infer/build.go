@@ -2,6 +2,7 @@ package infer
 
 import (
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 )
 
@@ -44,7 +45,7 @@ func (b *builder) buildTrees(values []records.Value, field string, where place) 
 	for _, value := range values {
 		dag, ok := value.(*records.Dag)
 		if !ok {
-			b.fail(Malformed, nil, "%s must hold dags, not %s", field, records.Format(value)).Span = target.FieldPlace(b.record, field)
+			b.fail(Malformed, nil, "%s must hold dags, not %s", field, records.Format(value)).Span = faults.FieldPlace(b.record, field)
 			break
 		}
 		if tree := b.build(Site{dag, wholeDag}, where); b.ok() {

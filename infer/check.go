@@ -41,7 +41,7 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	}
 	var audit []*diag.Diagnostic
 	var auditing parallel.Group
-	auditing.Go(func() { audit = t.Audit() })
+	auditing.Go(func() { audit = t.Validate() })
 	last := r.typeDeclarations()
 	if last == nil {
 		r.solveAll(ctx, memo)

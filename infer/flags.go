@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 )
 
@@ -164,7 +165,7 @@ func (c *flagCheck) requireDecided() {
 func (c *flagCheck) fail(r, instruction *records.Record, flag target.Flag, format string, args ...any) {
 	c.failures = append(c.failures, &Failure{
 		Kind: Flags, Record: r, Span: r.Head(), Message: fmt.Sprintf(format, args...),
-		Flag: flag, Declaration: instruction, OtherSpan: target.FieldPlace(instruction, flag.Field),
+		Flag: flag, Declaration: instruction, OtherSpan: faults.FieldPlace(instruction, flag.Field),
 	})
 }
 

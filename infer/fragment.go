@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 )
 
@@ -106,7 +107,7 @@ func (w *worker) readFragment(f *fragment) {
 func (w *worker) readFormals(f *fragment) {
 	list := f.record.Dag("Operands")
 	if list == nil || !isOperandList(list.Operator) {
-		w.fail(Malformed, nil, "the operands of a fragment must be a dag that starts with ops").Span = target.FieldPlace(f.record, "Operands")
+		w.fail(Malformed, nil, "the operands of a fragment must be a dag that starts with ops").Span = faults.FieldPlace(f.record, "Operands")
 		return
 	}
 	var declared, used target.Names

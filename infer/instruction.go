@@ -1,6 +1,9 @@
 package infer
 
-import "github.com/tdinfer/tdinfer/infer/target"
+import (
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/faults"
+)
 
 // instructionResult returns the result tree of an instruction's own pattern: the instruction, applied
 // to the bound inputs in the order of its operands.
@@ -31,7 +34,7 @@ func (b *binder) takeOutputs(result *node) {
 	if extra := outputs.leftOver(); extra != nil && missing.Operand != nil {
 		b.fail(OperandList, extra, "$%s is set, but the operand that set must define is $%s", extra.name, missing.Name()).OtherSpan = missing.Span()
 	} else if extra != nil {
-		b.fail(OperandList, extra, "$%s is set, but is no operand of %s", extra.name, result.label()).OtherSpan = target.FieldPlace(b.record, "OutOperandList")
+		b.fail(OperandList, extra, "$%s is set, but is no operand of %s", extra.name, result.label()).OtherSpan = faults.FieldPlace(b.record, "OutOperandList")
 	}
 }
 
@@ -59,7 +62,7 @@ func (b *binder) takeInputs(result *node) {
 	}
 	if extra := inputs.leftOver(); extra != nil {
 		f := b.fail(OperandList, extra, "the input $%s is not among the ins of %s", extra.name, result.label())
-		f.OtherSpan = target.FieldPlace(b.record, "InOperandList")
+		f.OtherSpan = faults.FieldPlace(b.record, "InOperandList")
 		if missing.Operand != nil {
 			f.OtherSpan = missing.Span()
 		}

@@ -67,8 +67,8 @@ func (s *solver) visitLeaf(n *node) {
 	}
 	if !sym.Leaf {
 		s.rejectLeaf(n)
-	} else if len(sym.Hollow) > 0 {
-		s.blockOn(sym.Record).causes = sym.Hollow
+	} else if len(sym.UseFaults) > 0 {
+		s.blockOn(sym.Record).causes = sym.UseFaults
 	} else if !narrowsNothing(n.types[0], declared) {
 		s.narrow(n.first(), declared, cause{reason: Declared, at: n, record: sym.Record})
 	}

@@ -100,8 +100,8 @@ func (s *solver) fill(v variable, operand *target.Operand, inst *node) {
 				declaredBy(operand.Record)
 		}
 	case operand.Domain == types.Unknown || !s.hasValue(v.node, inst):
-	case len(s.t.Symbol(operand.Record).Hollow) > 0:
-		s.blockOn(operand.Record).causes = s.t.Symbol(operand.Record).Hollow
+	case len(s.t.Symbol(operand.Record).UseFaults) > 0:
+		s.blockOn(operand.Record).causes = s.t.Symbol(operand.Record).UseFaults
 	case !narrowsNothing(v.domain(), operand.Domain):
 		s.narrow(v, operand.Domain, cause{reason: InstructionOperand, at: inst, record: operand.Record})
 	}

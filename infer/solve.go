@@ -2,6 +2,7 @@ package infer
 
 import (
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 )
 
@@ -92,7 +93,7 @@ func (w *worker) solvePair(source, result *node) {
 	w.requireFields("Predicates", "AddedComplexity", "GISelShouldIgnore")
 	w.validator.validate(w.source.trees, w.result.trees[0], w.solver.names.Len())
 	if o := w.solver.badDefault; o != nil && len(w.validator.accepted) > 0 {
-		w.fail(Malformed, nil, "a default value of %s is %s, and cannot be emitted", o.Record.Name(), o.BadDefault).Span = target.FieldPlace(o.Record, "DefaultOps")
+		w.fail(Malformed, nil, "a default value of %s is %s, and cannot be emitted", o.Record.Name(), o.BadDefault).Span = faults.FieldPlace(o.Record, "DefaultOps")
 	}
 }
 

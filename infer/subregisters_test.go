@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/tdinfer/tdinfer/infer/check"
-	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/registers"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
@@ -69,7 +69,7 @@ foreach n = 1...5000 in {
   def C#n : RegisterWithSubRegs<"c"#n, [!cast<Register>("C"#!sub(n, 1))]>;
 }`)
 	got := diagnose(t, result)
-	if len(got) != 1 || got[0].Code != diag.Limit || !strings.Contains(got[0].Message, fmt.Sprint(target.MaxLayoutWork)) {
+	if len(got) != 1 || got[0].Code != diag.Limit || !strings.Contains(got[0].Message, fmt.Sprint(registers.MaxIndexWork)) {
 		t.Errorf("want one error that states the limit, got %v", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
@@ -58,7 +59,7 @@ func (w *workspace) blockOn(declaration *records.Record) *fault {
 func (w *workspace) requireFields(fields ...string) {
 	for _, field := range fields {
 		if _, unset := w.record.Get(field).(records.Unset); unset {
-			w.fail(Malformed, nil, "%s must have a value", field).Span = target.FieldPlace(w.record, field)
+			w.fail(Malformed, nil, "%s must have a value", field).Span = faults.FieldPlace(w.record, field)
 		}
 	}
 }

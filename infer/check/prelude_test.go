@@ -74,7 +74,7 @@ func valueDifferences(path string, ours, theirs records.Value) (found []string) 
 func fieldsRead(t *testing.T) []string {
 	t.Helper()
 	var names []string
-	for _, dir := range []string{"..", filepath.Join("..", "target")} {
+	for _, dir := range []string{"..", "../target", "../target/registers"} {
 		paths, _ := filepath.Glob(filepath.Join(dir, "*.go")) // the pattern is well-formed
 		for _, path := range paths {
 			text, err := os.ReadFile(path)

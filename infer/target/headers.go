@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -18,8 +19,8 @@ func (t *Target) inHeaders(at source.Span, class string) bool {
 	return c == nil || at.File == c.Span().File || filepath.Dir(at.Path()) == filepath.Dir(c.Span().Path())
 }
 
-// auditHeaders reports records that llvm-tblgen looks up by name, if the headers have lost them.
-func (t *Target) auditHeaders(found *faults) {
+// checkHeaders reports records that llvm-tblgen looks up by name, if the headers have lost them.
+func (t *Target) checkHeaders(found *faults.List) {
 	class := t.Records.Class("Instruction")
 	if class == nil || t.Release.Older || t.Release.Newer || strings.HasPrefix(class.Span().Path(), PreludeDir) {
 		return
@@ -45,7 +46,7 @@ func (t *Target) auditHeaders(found *faults) {
 		missing = append(missing[:shown], "others")
 	}
 	if len(missing) > 0 {
-		found.add(t.Record, t.Record.Head(), "the headers do not define %s, which every target of %s needs", strings.Join(missing, ", "), t.Release).
+		found.Add(t.Record, t.Record.Head(), "the headers do not define %s, which every target of %s needs", strings.Join(missing, ", "), t.Release).
 			Help = "restore LLVM's own headers, or name an unchanged copy with -I"
 	}
 }

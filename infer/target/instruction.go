@@ -3,6 +3,7 @@ package target
 import (
 	"slices"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -59,7 +60,7 @@ func Flags() [3]Flag {
 	return [3]Flag{{"hasSideEffects", SideEffects}, {"mayStore", MayStore}, {"mayLoad", MayLoad}}
 }
 
-func (t *Target) readInstruction(s *Symbol, found *faults) {
+func (t *Target) readInstruction(s *Symbol, found *faults.List) {
 	r := s.Record
 	inst := &Instruction{}
 	s.Instruction = inst
@@ -68,7 +69,7 @@ func (t *Target) readInstruction(s *Symbol, found *faults) {
 		return
 	}
 	t.checkTies(r, inst, found)
-	found.require(r, "Namespace", "AsmString", "Constraints", "Uses", "isReturn", "isBranch", "isIndirectBranch",
+	found.Require(r, "Namespace", "AsmString", "Constraints", "Uses", "isReturn", "isBranch", "isIndirectBranch",
 		"isCompare", "isMoveImm", "isBitcast", "isSelect", "isBarrier", "isCall", "canFoldAsLoad", "isPredicable",
 		"isCommutable", "isTerminator", "isReMaterializable", "hasDelaySlot", "usesCustomInserter", "hasPostISelHook",
 		"isNotDuplicable", "isConvergent", "isAsCheapAsAMove", "mayRaiseFPException", "isCodeGenOnly", "isPseudo",
@@ -90,7 +91,7 @@ func (t *Target) readInstruction(s *Symbol, found *faults) {
 			s.Results++
 		}
 	}
-	if defs := found.defs(r, "Defs"); len(defs) > 0 && t.Traits(defs[0])&(IsRegister|IsInstruction) == IsRegister {
+	if defs := found.Defs(r, "Defs"); len(defs) > 0 && t.Traits(defs[0])&(IsRegister|IsInstruction) == IsRegister {
 		if d := t.Symbol(defs[0]).Named; d.Concrete() && !d.Modal() && d != t.Other {
 			inst.ImplicitDef, inst.ImplicitType = defs[0], d
 			s.Results++
@@ -103,13 +104,13 @@ func (t *Target) readInstruction(s *Symbol, found *faults) {
 	}
 }
 
-func (t *Target) readOperandLists(r *records.Record, inst *Instruction, found *faults) {
+func (t *Target) readOperandLists(r *records.Record, inst *Instruction, found *faults.List) {
 	outs, ins := r.Dag("OutOperandList"), r.Dag("InOperandList")
 	if !hasOperator(outs, "outs") {
-		found.inField(r, "OutOperandList", "OutOperandList must be a dag that starts with outs")
+		found.InField(r, "OutOperandList", "OutOperandList must be a dag that starts with outs")
 	}
 	if !hasOperator(ins, "ins") {
-		found.inField(r, "InOperandList", "InOperandList must be a dag that starts with ins")
+		found.InField(r, "InOperandList", "InOperandList must be a dag that starts with ins")
 	}
 	if len(*found) > 0 {
 		return
@@ -126,7 +127,7 @@ func (t *Target) readOperandLists(r *records.Record, inst *Instruction, found *f
 	}
 }
 
-func (t *Target) readSlot(r *records.Record, inst *Instruction, slot Slot, names *Names, found *faults) {
+func (t *Target) readSlot(r *records.Record, inst *Instruction, slot Slot, names *Names, found *faults.List) {
 	value, parts := slot.list.Args[slot.index], slot.partNames()
 	if parts != nil {
 		value = parts.Operator
@@ -136,7 +137,7 @@ func (t *Target) readSlot(r *records.Record, inst *Instruction, slot Slot, names
 		if t.roles[class] == variableOperands {
 			inst.Variadic = true
 		} else {
-			found.add(r, slot.Span(), "%s cannot be an operand: it is no register class and no Operand", records.Format(value))
+			found.Add(r, slot.Span(), "%s cannot be an operand: it is no register class and no Operand", records.Format(value))
 		}
 		return
 	}
@@ -148,9 +149,9 @@ func (t *Target) readSlot(r *records.Record, inst *Instruction, slot Slot, names
 	inst.Operands = append(inst.Operands, slot)
 	claim := func(name string, at func() source.Span) {
 		if name == "" {
-			found.add(r, at(), "this operand has no name")
+			found.Add(r, at(), "this operand has no name")
 		} else if _, fresh := names.Add(name); !fresh {
-			found.add(r, at(), "an earlier operand is named $%s too", name)
+			found.Add(r, at(), "an earlier operand is named $%s too", name)
 		}
 	}
 	claim(slot.Name(), slot.Span)
@@ -158,19 +159,19 @@ func (t *Target) readSlot(r *records.Record, inst *Instruction, slot Slot, names
 		return
 	}
 	if !t.Release.NamedParts {
-		found.add(r, slot.Span(), "naming the parts of an operand needs LLVM 16 or later, but this is read as %s", t.Release)
+		found.Add(r, slot.Span(), "naming the parts of an operand needs LLVM 16 or later, but this is read as %s", t.Release)
 		return
 	}
 	if len(parts.Args) != len(slot.Parts) || len(slot.Parts) == 0 {
-		found.add(r, slot.Span(), "%s has %d sub-operands, but %d are named here", class.Name(), len(slot.Parts), len(parts.Args)).
+		found.Add(r, slot.Span(), "%s has %d sub-operands, but %d are named here", class.Name(), len(slot.Parts), len(parts.Args)).
 			Notef(class.Head(), "%s is defined here", class.Name())
 		return
 	}
 	for i, arg := range parts.Args {
 		if _, bare := arg.(records.Unset); !bare {
-			found.add(r, parts.ArgSpan(i), "a sub-operand must be a name alone")
+			found.Add(r, parts.ArgSpan(i), "a sub-operand must be a name alone")
 		} else if slot.Parts[i].Record == nil {
-			found.inField(class, "MIOperandInfo", "%s names the parts of %s, so each must be a record", r.Name(), class.Name())
+			found.InField(class, "MIOperandInfo", "%s names the parts of %s, so each must be a record", r.Name(), class.Name())
 		}
 		claim(parts.ArgName(i), slot.Span)
 	}

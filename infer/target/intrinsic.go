@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
@@ -23,7 +24,7 @@ type Parameter struct {
 	Domain types.Domain
 }
 
-func (t *Target) readIntrinsic(s *Symbol, found *faults) {
+func (t *Target) readIntrinsic(s *Symbol, found *faults.List) {
 	r := s.Record
 	declared, resolved, results := t.intrinsicTypes(r, found)
 	all := make([]Parameter, len(declared))
@@ -32,7 +33,7 @@ func (t *Target) readIntrinsic(s *Symbol, found *faults) {
 		if vt := ty.Def("VT"); t.Traits(vt).Any(IsModeSelect) {
 			all[i].Domain = t.Types.Plain(types.Set{})
 			if t.Release.DeadIsError {
-				found.add(r, r.Head(), "no pattern can use %s, because its type %s depends on the mode", r.Name(), vt.Name())
+				found.Add(r, r.Head(), "no pattern can use %s, because its type %s depends on the mode", r.Name(), vt.Name())
 			}
 		}
 	}
@@ -47,12 +48,12 @@ func (t *Target) readIntrinsic(s *Symbol, found *faults) {
 	}
 	s.Signature = &Signature{Results: all[:results], Parameters: all[results:], Node: t.Records.Def(carrier)}
 	if s.Signature.Node == nil {
-		found.add(r, r.Head(), "%s needs the SDNode %s, which is not defined", r.Name(), carrier)
+		found.Add(r, r.Head(), "%s needs the SDNode %s, which is not defined", r.Name(), carrier)
 	}
 }
 
 // intrinsicNodeProperties reads Properties, which held the memory properties before IntrProperties did.
-func (t *Target) intrinsicNodeProperties(r *records.Record, found *faults) Properties {
+func (t *Target) intrinsicNodeProperties(r *records.Record, found *faults.List) Properties {
 	if len(r.List("Properties")) == 0 || r.Get("IntrProperties") == nil {
 		return 0
 	}
@@ -61,15 +62,15 @@ func (t *Target) intrinsicNodeProperties(r *records.Record, found *faults) Prope
 
 // intrinsicTypes returns the types of the results and then the parameters, both as declared and with
 // each dependent type replaced by the overloaded one that it refers to.
-func (t *Target) intrinsicTypes(r *records.Record, found *faults) (declared, resolved []*records.Record, results int) {
-	declared = found.defs(r, "RetTypes")
+func (t *Target) intrinsicTypes(r *records.Record, found *faults.List) (declared, resolved []*records.Record, results int) {
+	declared = found.Defs(r, "RetTypes")
 	results = len(declared)
-	declared = append(declared, found.defs(r, "ParamTypes")...)
+	declared = append(declared, found.Defs(r, "ParamTypes")...)
 	resolved = slices.Clone(declared)
 	overloads := slices.DeleteFunc(slices.Clone(declared), func(ty *records.Record) bool { return !t.isOverload(ty) })
 	for i, ty := range declared {
 		if (i < results || i < len(declared)-1) && t.endsParameters(ty) {
-			found.add(r, r.Head(), "%s can only be the last parameter type of %s", ty.Name(), r.Name())
+			found.Add(r, r.Head(), "%s can only be the last parameter type of %s", ty.Name(), r.Name())
 		}
 		// Without any overload LLVM 23 does not look at dependent types, and they stay OtherVT.
 		if !t.Traits(ty).Any(isDependentType) || t.Release.DependentTypes && len(overloads) == 0 {
@@ -77,9 +78,9 @@ func (t *Target) intrinsicTypes(r *records.Record, found *faults) (declared, res
 		}
 		switch n := overloadIndex(ty); {
 		case n < 0 || n >= len(overloads):
-			found.add(r, r.Head(), "%s matches overloaded type %d, but has only %d", r.Name(), n, len(overloads))
+			found.Add(r, r.Head(), "%s matches overloaded type %d, but has only %d", r.Name(), n, len(overloads))
 		case t.Traits(overloads[n]).Any(isDependentType):
-			found.add(r, r.Head(), "%s matches overloaded type %d, which itself depends on another", r.Name(), n)
+			found.Add(r, r.Head(), "%s matches overloaded type %d, which itself depends on another", r.Name(), n)
 		default:
 			resolved[i] = overloads[n]
 		}

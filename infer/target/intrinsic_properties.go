@@ -3,6 +3,7 @@ package target
 import (
 	"slices"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 )
 
@@ -120,8 +121,8 @@ func locations(property *records.Record) places {
 	return all
 }
 
-// auditProperties checks what the properties of an intrinsic say of its parameters.
-func (t *Target) auditProperties(r *records.Record, checked []bool, found *faults) {
+// checkProperties checks what the properties of an intrinsic say of its parameters.
+func (t *Target) checkProperties(r *records.Record, checked []bool, found *faults.List) {
 	var described, defaulted []int64
 	for _, item := range memoryProperties(r) {
 		property, ok := item.(*records.Record)
@@ -130,20 +131,20 @@ func (t *Target) auditProperties(r *records.Record, checked []bool, found *fault
 		}
 		if !checked[property.ID()] {
 			checked[property.ID()] = true
-			t.auditProperty(property, found)
+			t.checkProperty(property, found)
 		}
 		var numbers *[]int64
 		switch traits := t.Traits(property); {
 		case traits.Any(isArgumentInfo):
 			numbers = &described
-		case traits.Any(isImmediateArgument) && t.auditDefault(r, property, found):
+		case traits.Any(isImmediateArgument) && t.checkDefault(r, property, found):
 			numbers = &defaulted
 		default:
 			continue
 		}
 		n, _ := property.Int("ArgNo")
 		if slices.Contains(*numbers, n) {
-			found.add(r, r.Head(), "%s has two properties of one kind for parameter %d", r.Name(), n-1)
+			found.Add(r, r.Head(), "%s has two properties of one kind for parameter %d", r.Name(), n-1)
 		}
 		*numbers = append(*numbers, n)
 	}
@@ -151,17 +152,17 @@ func (t *Target) auditProperties(r *records.Record, checked []bool, found *fault
 		return
 	}
 	if isOverloaded(r) {
-		found.add(r, r.Head(), "%s is overloaded, so its parameters cannot have default values", r.Name())
+		found.Add(r, r.Head(), "%s is overloaded, so its parameters cannot have default values", r.Name())
 	}
 	for n := slices.Min(defaulted); n > 0 && n <= int64(len(r.List("ParamTypes"))); n++ {
 		if !slices.Contains(defaulted, n) {
-			found.add(r, r.Head(), "parameter %d of %s needs a default value, because an earlier one has one", n-1, r.Name())
+			found.Add(r, r.Head(), "parameter %d of %s needs a default value, because an earlier one has one", n-1, r.Name())
 		}
 	}
 }
 
-// auditDefault checks the default value of an ImmArg, and reports whether there is one.
-func (t *Target) auditDefault(r, property *records.Record, found *faults) bool {
+// checkDefault checks the default value of an ImmArg, and reports whether there is one.
+func (t *Target) checkDefault(r, property *records.Record, found *faults.List) bool {
 	holder := property.Def("Default")
 	if holder == nil {
 		return false
@@ -176,32 +177,32 @@ func (t *Target) auditDefault(r, property *records.Record, found *faults) bool {
 		vt = parameters[n-1].Def("VT")
 	}
 	if vt == nil || !flag(vt, "isInteger") {
-		found.add(r, r.Head(), "%s gives a default value to parameter %d, which is no integer", r.Name(), n-1)
+		found.Add(r, r.Head(), "%s gives a default value to parameter %d, which is no integer", r.Name(), n-1)
 	} else if size, _ := vt.Int("Size"); value < 0 || value>>max(size, 0) != 0 {
-		found.add(r, r.Head(), "the default value %d of parameter %d of %s is no unsigned %s", value, n-1, r.Name(), vt.Name())
+		found.Add(r, r.Head(), "the default value %d of parameter %d of %s is no unsigned %s", value, n-1, r.Name(), vt.Name())
 	}
 	return true
 }
 
-// auditProperty checks one IntrinsicProperty on its own.
-func (t *Target) auditProperty(property *records.Record, found *faults) {
-	found.require(property, "ArgNo", "Align", "Bytes", "Lower", "Upper", "MemLoc", "Properties", "Default")
+// checkProperty checks one IntrinsicProperty on its own.
+func (t *Target) checkProperty(property *records.Record, found *faults.List) {
+	found.Require(property, "ArgNo", "Align", "Bytes", "Lower", "Upper", "MemLoc", "Properties", "Default")
 	least := int64(0) // the result
 	if t.Traits(property).Any(isArgumentInfo) {
 		least = 1
 	}
 	if n, ok := property.Int("ArgNo"); ok && n < least && t.Release.ChecksArgumentNumbers {
-		found.add(property, property.Head(), "there is no parameter %d", n-1)
+		found.Add(property, property.Head(), "there is no parameter %d", n-1)
 	}
 	for _, part := range slices.Concat([]*records.Record{property}, property.Defs("MemLoc"), property.Defs("Properties")) {
-		found.require(part, "Name", "FuncName")
+		found.Require(part, "Name", "FuncName")
 		// llvm-tblgen knows a property by its name, or by a class other than the base of all.
 		kind := part.Span()
 		if classes := part.Classes(); len(classes) > 1 {
 			kind = classes[1].Span()
 		}
 		if !t.inHeaders(kind, "IntrinsicProperty") && !t.inHeaders(part.Span(), "IntrinsicProperty") {
-			found.add(part, part.Head(), "llvm-tblgen knows only the properties of intrinsics that its own headers define, not %s", part.Name())
+			found.Add(part, part.Head(), "llvm-tblgen knows only the properties of intrinsics that its own headers define, not %s", part.Name())
 		}
 	}
 }

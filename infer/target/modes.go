@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
-func (t *Target) readModes(found *faults) bool {
+func (t *Target) readModes(found *faults.List) bool {
 	modes := t.Instances("HwMode")
 	slices.SortFunc(modes, t.Release.CompareNames)
 	t.Modes = []*records.Record{nil}
@@ -19,7 +20,7 @@ func (t *Target) readModes(found *faults) bool {
 			continue
 		}
 		if len(t.Modes) == types.MaxModes {
-			found.add(r, r.Head(), "a target may have at most %d hardware modes", types.MaxModes).Code = diag.Limit
+			found.Add(r, r.Head(), "a target may have at most %d hardware modes", types.MaxModes).Code = diag.Limit
 			return false
 		}
 		t.modeNumbers[r] = types.Mode(len(t.Modes))
@@ -35,11 +36,11 @@ type choice struct {
 }
 
 // choices returns the objects of a HwModeSelect in rising order of mode. Each must have the trait.
-func (t *Target) choices(r *records.Record, trait Traits, what string, found *faults) []choice {
+func (t *Target) choices(r *records.Record, trait Traits, what string, found *faults.List) []choice {
 	before := len(*found)
-	modes, objects := found.selection(r)
+	modes, objects := readSelection(r, found)
 	if len(modes) == 0 && len(*found) == before {
-		found.add(r, r.Head(), "%s gives no %s for any mode", r.Name(), what)
+		found.Add(r, r.Head(), "%s gives no %s for any mode", r.Name(), what)
 	}
 	t.requireUniqueModes(r, modes, found)
 	var list []choice
@@ -47,7 +48,7 @@ func (t *Target) choices(r *records.Record, trait Traits, what string, found *fa
 		mode := t.modeNumbers[modes[i]]
 		switch {
 		case !t.Traits(object).Any(trait) || t.Traits(object).Any(IsModeSelect):
-			found.add(r, r.Head(), "%s gives %s for %s, which is no plain %s", r.Name(), object.Name(), modes[i].Name(), what)
+			found.Add(r, r.Head(), "%s gives %s for %s, which is no plain %s", r.Name(), object.Name(), modes[i].Name(), what)
 		case !slices.ContainsFunc(list, func(c choice) bool { return c.mode == mode }):
 			list = append(list, choice{mode, object})
 		}
@@ -56,31 +57,31 @@ func (t *Target) choices(r *records.Record, trait Traits, what string, found *fa
 	return list
 }
 
-// selection returns the two lists of a HwModeSelect, or nothing if they do not pair up.
-func (f *faults) selection(r *records.Record) (modes, objects []*records.Record) {
-	before := len(*f)
-	modes, objects = f.defs(r, "Modes"), f.defs(r, "Objects")
+// readSelection returns the two lists of a HwModeSelect, or nothing if they do not pair up.
+func readSelection(r *records.Record, found *faults.List) (modes, objects []*records.Record) {
+	before := len(*found)
+	modes, objects = found.Defs(r, "Modes"), found.Defs(r, "Objects")
 	switch {
-	case len(*f) > before:
+	case len(*found) > before:
 	case r.Get("Objects") == nil:
-		f.add(r, r.Head(), "%s derives from HwModeSelect, so it needs a list named Objects", r.Name())
+		found.Add(r, r.Head(), "%s derives from HwModeSelect, so it needs a list named Objects", r.Name())
 	case len(modes) != len(objects):
-		f.add(r, r.Head(), "%s needs one object for each of its modes, but has %d for %d", r.Name(), len(objects), len(modes))
+		found.Add(r, r.Head(), "%s needs one object for each of its modes, but has %d for %d", r.Name(), len(objects), len(modes))
 	default:
 		return modes, objects
 	}
 	return nil, nil
 }
 
-// auditModes checks the records that depend on the mode, whether or not typing reads them.
-func (t *Target) auditModes(found *faults) {
+// checkModes checks the records that depend on the mode, whether or not typing reads them.
+func (t *Target) checkModes(found *faults.List) {
 	for _, mode := range t.Instances("HwMode") {
 		for _, predicate := range mode.Defs("Predicates") {
-			found.require(predicate, "CondString")
+			found.Require(predicate, "CondString")
 		}
 	}
 	for _, r := range t.Instances("HwModeSelect") {
-		found.selection(r)
+		readSelection(r, found)
 	}
 	for _, use := range [][2]string{{"RegisterClass", "RegInfos"}, {"SubRegIndex", "SubRegRanges"}} {
 		for _, user := range t.Instances(use[0]) {
@@ -91,10 +92,10 @@ func (t *Target) auditModes(found *faults) {
 	}
 }
 
-func (t *Target) requireUniqueModes(r *records.Record, modes []*records.Record, found *faults) {
+func (t *Target) requireUniqueModes(r *records.Record, modes []*records.Record, found *faults.List) {
 	for i, mode := range modes {
 		if t.Release.UniqueModes && slices.Contains(modes[:i], mode) {
-			found.add(r, r.Head(), "%s lists the mode %s twice", r.Name(), mode.Name())
+			found.Add(r, r.Head(), "%s lists the mode %s twice", r.Name(), mode.Name())
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
@@ -53,38 +54,38 @@ type Constraint struct {
 // MaxResults is the number of results that a node may have.
 const MaxResults = 4096
 
-func (t *Target) readNode(s *Symbol, found *faults) {
+func (t *Target) readNode(s *Symbol, found *faults.List) {
 	r := s.Record
-	found.require(r, "Opcode", "SDClass", "IsStrictFP")
+	found.Require(r, "Opcode", "SDClass", "IsStrictFP")
 	if flags := r.Get("TSFlags"); flags != nil {
 		if _, known := records.AsInt(flags); !known {
-			found.inField(r, "TSFlags", "every bit of TSFlags must have a value")
+			found.InField(r, "TSFlags", "every bit of TSFlags must have a value")
 		}
 	}
 	s.Properties = t.readProperties(r, found)
 	profile := r.Def("TypeProfile")
 	if profile == nil {
-		found.inField(r, "TypeProfile", "%s has no type profile", r.Name())
+		found.InField(r, "TypeProfile", "%s has no type profile", r.Name())
 		return
 	}
-	found.require(profile, "NumResults", "NumOperands")
+	found.Require(profile, "NumResults", "NumOperands")
 	results, _ := profile.Int("NumResults")
 	operands, _ := profile.Int("NumOperands")
 	if results < 0 || results > MaxResults {
-		found.add(profile, profile.Head(), "a node must have from 0 to %d results, not %d", MaxResults, results)
+		found.Add(profile, profile.Head(), "a node must have from 0 to %d results, not %d", MaxResults, results)
 		return
 	}
 	s.Results = int(results)
 	s.Profile = &Profile{Record: profile, Operands: int(operands)}
-	for _, c := range found.defs(profile, "Constraints") {
+	for _, c := range found.Defs(profile, "Constraints") {
 		s.Profile.Constraints = append(s.Profile.Constraints, t.readConstraint(c, found))
 	}
 }
 
-func (t *Target) readProperties(r *records.Record, found *faults) Properties {
+func (t *Target) readProperties(r *records.Record, found *faults.List) Properties {
 	var all Properties
 	complexPattern := t.Traits(r).Any(IsComplex)
-	for _, property := range found.defs(r, "Properties") {
+	for _, property := range found.Defs(r, "Properties") {
 		allowed := true
 		switch property.Name() {
 		case "SDNPMayLoad":
@@ -108,7 +109,7 @@ func (t *Target) readProperties(r *records.Record, found *faults) Properties {
 			allowed = false
 		}
 		if !allowed {
-			found.add(r, r.Head(), "%s cannot have the property %s", r.Name(), property.Name())
+			found.Add(r, r.Head(), "%s cannot have the property %s", r.Name(), property.Name())
 		}
 	}
 	return all
@@ -145,13 +146,13 @@ func constraintForm(class string) (c Constraint, second string, ok bool) {
 	return Constraint{}, "", false
 }
 
-func (t *Target) readConstraint(r *records.Record, found *faults) Constraint {
+func (t *Target) readConstraint(r *records.Record, found *faults.List) Constraint {
 	for _, class := range r.Classes() {
 		c, second, ok := constraintForm(class.Name())
 		if !ok {
 			continue
 		}
-		found.require(r, "OperandNum", second)
+		found.Require(r, "OperandNum", second)
 		a, _ := r.Int("OperandNum")
 		c.Record, c.A, c.B = r, int(a), int(a)
 		if b, ok := r.Int(second); ok {
@@ -165,11 +166,11 @@ func (t *Target) readConstraint(r *records.Record, found *faults) Constraint {
 		}
 		return c
 	}
-	found.add(r, r.Head(), "%s derives from no SDTypeConstraint that llvm-tblgen knows", r.Name())
+	found.Add(r, r.Head(), "%s derives from no SDTypeConstraint that llvm-tblgen knows", r.Name())
 	return Constraint{}
 }
 
-func (t *Target) checkConstraintType(c Constraint, found *faults) {
+func (t *Target) checkConstraintType(c Constraint, found *faults.List) {
 	vt := t.valueTypes[c.Record.Def("VT")]
 	if vt == nil {
 		return
@@ -177,9 +178,9 @@ func (t *Target) checkConstraintType(c Constraint, found *faults) {
 	for member := range vt.entries.Union().All() {
 		switch info := t.Types.Info(member); {
 		case c.Rule == HasType && info.Name == "isVoid":
-			found.add(c.Record, c.Record.Head(), "SDTCisVT cannot demand isVoid")
+			found.Add(c.Record, c.Record.Head(), "SDTCisVT cannot demand isVoid")
 		case c.Rule == HasElement && (info.Vector || !info.Integer && !info.Float):
-			found.add(c.Record, c.Record.Head(), "SDTCVecEltisVT needs a scalar integer or floating-point type, not %s", info.Name)
+			found.Add(c.Record, c.Record.Head(), "SDTCVecEltisVT needs a scalar integer or floating-point type, not %s", info.Name)
 		}
 	}
 }

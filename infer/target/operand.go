@@ -1,6 +1,7 @@
 package target
 
 import (
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
@@ -21,7 +22,7 @@ type Operand struct {
 
 const operandTraits = IsOperand | IsRegisterOperand | IsRegisterClass | IsClassByMode | IsPointerClass | IsUnknownOperand
 
-func (t *Target) readOperand(s *Symbol, found *faults) {
+func (t *Target) readOperand(s *Symbol, found *faults.List) {
 	if !s.Traits.Any(operandTraits) {
 		return
 	}
@@ -36,19 +37,19 @@ func (t *Target) readOperand(s *Symbol, found *faults) {
 		}
 	}
 	if s.Traits.Any(IsOperand | IsRegisterOperand) {
-		found.require(r, "PrintMethod", "EncoderMethod", "OperandType", "OperandNamespace")
+		found.Require(r, "PrintMethod", "EncoderMethod", "OperandType", "OperandNamespace")
 	}
 	if !s.Traits.Any(IsOperand) {
 		return
 	}
 	parts := r.Dag("MIOperandInfo")
 	if !hasOperator(parts, "ops") {
-		found.inField(r, "MIOperandInfo", "MIOperandInfo must be a dag that starts with ops")
+		found.InField(r, "MIOperandInfo", "MIOperandInfo must be a dag that starts with ops")
 		return
 	}
 	for _, arg := range parts.Args {
 		part, _ := arg.(*records.Record)
-		var ignored faults // a part matters only to a result that fills it
+		var ignored faults.List // a part matters only to a result that fills it
 		operand.Parts = append(operand.Parts, t.operandType(part, &ignored))
 	}
 	s.Width = max(1, len(operand.Parts))
@@ -102,7 +103,7 @@ func hasOperator(dag *records.Dag, name string) bool {
 	return ok && operator.Name() == name
 }
 
-func (t *Target) operandType(r *records.Record, found *faults) Operand {
+func (t *Target) operandType(r *records.Record, found *faults.List) Operand {
 	operand := Operand{Record: r}
 	before := len(*found)
 	switch traits := t.Traits(r); {
@@ -127,7 +128,7 @@ func (t *Target) operandType(r *records.Record, found *faults) Operand {
 }
 
 // classDomain returns the domain of a RegisterClass or a RegClassByHwMode.
-func (t *Target) classDomain(r *records.Record, found *faults) types.Domain {
+func (t *Target) classDomain(r *records.Record, found *faults.List) types.Domain {
 	if class := t.classes[r]; class != nil {
 		return class.Domain
 	}
@@ -137,7 +138,7 @@ func (t *Target) classDomain(r *records.Record, found *faults) types.Domain {
 		for _, vt := range t.classes[c.object].Types {
 			own := t.valueTypes[vt].entries
 			if !own.Covers(c.mode) {
-				found.add(r, r.Head(), "%s chooses %s for a mode in which its type %s is not defined", r.Name(), c.object.Name(), vt.Name()).
+				found.Add(r, r.Head(), "%s chooses %s for a mode in which its type %s is not defined", r.Name(), c.object.Name(), vt.Name()).
 					Notef(vt.Head(), "%s is defined here", vt.Name())
 			}
 			entry.Types = entry.Types.Or(own.In(c.mode))

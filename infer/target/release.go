@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/tdinfer/tdinfer/infer/target/registers"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
@@ -31,9 +32,6 @@ type Release struct {
 	TypesByName           bool // a value type is identified by LLVMName, not by Value
 	PointerClasses        bool // a PointerLikeRegClass has the type iPTR
 	UniqueModes           bool // a HwModeSelect may list a mode only once
-	ByteCopyCost          bool // a register class's CopyCost must fit in eight bits
-	UniqueTuples          bool // no two tuples of registers may have one name
-	WholeCovers           bool // an index is made of all the parts of its register, or of none if one is artificial
 	ChecksClassSize       bool // a class whose first type depends on the mode must state its size
 	SizelessUntyped       bool // untyped has no size for a register class to take as its own
 	SizesResultLiterals   bool // the type of a literal in a result must have a fixed size
@@ -49,8 +47,9 @@ type Release struct {
 	NamesPlainTypes       bool // matching the name of a type that depends on the mode is a crash
 	SplitsModes           bool // a pattern becomes one for each mode in which it has types, before any matcher is made
 	MaxIntrinsicResults   int  // 0 if there is no limit
-	MaxPriority           int  // the greatest AllocationPriority of a register class
 	PointerBits           int  // the size that a size constraint takes iPTR to have
+
+	Registers registers.Rules
 }
 
 // From LLVM 17 to 21, llvm-tblgen looks for the size of iPTR past the end of a table. The builds
@@ -75,9 +74,6 @@ func rulesOf(major int) Release {
 		TypesByName:           major >= 22,
 		PointerClasses:        major < 22,
 		UniqueModes:           major >= 22,
-		ByteCopyCost:          major >= 22,
-		UniqueTuples:          major >= 19,
-		WholeCovers:           major >= 20,
 		ChecksClassSize:       major >= 22,
 		SizelessUntyped:       major < 17,
 		SizesResultLiterals:   major == 20 || major == 21,
@@ -93,8 +89,14 @@ func rulesOf(major int) Release {
 		NamesPlainTypes:       major >= 22,
 		SplitsModes:           major < 23,
 		MaxIntrinsicResults:   map[int]int{20: 9, 21: 9, 22: 257, 23: 257}[major],
-		MaxPriority:           cmp.Or(map[int]int{14: 63, 15: 63}[major], 31),
 		PointerBits:           map[int]int{14: types.NoSize, 15: types.NoSize, 16: types.NoSize, 18: garbageBits, 19: garbageBits, 21: garbageBits}[major],
+
+		Registers: registers.Rules{
+			ByteCopyCost: major >= 22,
+			UniqueTuples: major >= 19,
+			WholeCovers:  major >= 20,
+			MaxPriority:  cmp.Or(map[int]int{14: 63, 15: 63}[major], 31),
+		},
 	}
 }
 

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -37,8 +38,8 @@ type Symbol struct {
 
 	// Faults lists what is wrong with the declaration. A symbol with faults must not be typed.
 	Faults []*diag.Diagnostic
-	// Hollow lists the classes without a real register that it stands for. They are faults only on use.
-	Hollow []*diag.Diagnostic
+	// UseFaults lists what is wrong only once a pattern uses it: the classes without a real register.
+	UseFaults []*diag.Diagnostic
 }
 
 // Symbol returns the meaning of a record.
@@ -54,7 +55,7 @@ func (t *Target) declare(r *records.Record) *Symbol {
 	if s.Traits.Any(IsFragment) {
 		s.Index, s.Predicate = t.fragmentIndex[r], t.readPredicate(r)
 	}
-	var found faults
+	var found faults.List
 	switch {
 	case s.Role == Set || s.Role == Implicit:
 		s.Results = 0
@@ -76,12 +77,12 @@ func (t *Target) declare(r *records.Record) *Symbol {
 }
 
 // readLeaf finds the domain of the record as a leaf. The first class that applies decides.
-func (t *Target) readLeaf(s *Symbol, found *faults) {
+func (t *Target) readLeaf(s *Symbol, found *faults.List) {
 	r := s.Record
 	s.Leaf = true
 	switch {
 	case s.Traits.Any(IsRegisterOperand | IsRegisterClass | IsClassByMode):
-		s.Named, s.Hollow = s.Operand.Domain, t.hollowClasses(r)
+		s.Named, s.UseFaults = s.Operand.Domain, t.emptyClasses(r)
 	case s.Traits.Any(IsRegister):
 		s.Named = t.listDomain(t.registerTypes(r))
 	case s.Traits.Any(IsSubRegIndex):
@@ -107,15 +108,15 @@ func (t *Target) readLeaf(s *Symbol, found *faults) {
 	}
 }
 
-func (t *Target) readComplex(s *Symbol, found *faults) {
+func (t *Target) readComplex(s *Symbol, found *faults.List) {
 	r := s.Record
-	found.require(r, "NumOperands", "SelectFunc", "Complexity", "WantsParent", "WantsRoot")
+	found.Require(r, "NumOperands", "SelectFunc", "Complexity", "WantsParent", "WantsRoot")
 	s.Named = t.typeField(r, "Ty", found)
 	if s.Named != t.Types.Plain(t.Types.Named("Untyped")) {
 		s.Operator = s.Named
 	}
 	count, _ := r.Int("NumOperands")
 	s.Width = int(count)
-	s.Selectable = len(found.defs(r, "RootNodes")) > 0
+	s.Selectable = len(found.Defs(r, "RootNodes")) > 0
 	s.Properties = t.readProperties(r, found)
 }

@@ -35,8 +35,6 @@ const (
 	IsInstruction
 	IsPattern
 	IsPredicate
-	isTuples
-	isSaveList
 	isDependentType
 	isOverloadType
 	isLocationList
@@ -81,7 +79,7 @@ func (t *Target) classify() {
 		"Operand": IsOperand, "OperandWithDefaultOps": IsDefaultOperand, "unknown_class": IsUnknownOperand,
 		"SDNode": IsNode, "Intrinsic": IsIntrinsic, t.fragmentClass(): IsFragment, "OutPatFrag": IsOutFragment,
 		"ComplexPattern": IsComplex, "SDNodeXForm": IsTransform, "Instruction": IsInstruction,
-		"Pattern": IsPattern, "Predicate": IsPredicate, "RegisterTuples": isTuples, "CalleeSavedRegs": isSaveList,
+		"Pattern": IsPattern, "Predicate": IsPredicate,
 		"RegisterByHwMode": IsRegisterByMode, "LLVMMatchType": isDependentType, "LLVMDependentType": isDependentType,
 		"LLVMAnyType": isOverloadType, "LLVMPartiallyDependentType": isOverloadType, "IntrRead": isLocationList,
 		"IntrWrite": isLocationList, "ArgInfo": isArgumentInfo, "ImmArg": isImmediateArgument,
@@ -153,33 +151,4 @@ func (t *Target) listFragments() {
 	for i, r := range t.Fragments {
 		t.fragmentIndex[r] = i
 	}
-}
-
-// Alternatives returns the bodies of a fragment as they were written, and the field that holds them.
-func Alternatives(fragment *records.Record) (bodies []records.Value, field string) {
-	if body := fragment.Get("Fragment"); body != nil && fragment.Get("Fragments") == nil {
-		return []records.Value{body}, "Fragment"
-	}
-	return fragment.List("Fragments"), "Fragments"
-}
-
-// MaxTreeNodes is the number of nodes that typing one record may make, over all its alternatives.
-const MaxTreeNodes = 1 << 18
-
-// MaxDepth is how deep dags, and fragments within fragments, may nest.
-const MaxDepth = 1000
-
-// Disabled reports whether a dag mentions null_frag, which discards its pattern.
-func (t *Target) Disabled(dag *records.Dag) (found bool) {
-	records.Inspect(dag, func(v records.Value) bool {
-		switch v := v.(type) {
-		case *records.Record:
-			found = found || v == t.nullFragment
-		case *records.Dag:
-			_, wellFormed := v.Operator.(*records.Record)
-			return wellFormed
-		}
-		return false
-	})
-	return found
 }

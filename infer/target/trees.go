@@ -38,3 +38,32 @@ func (t *Target) Trees(r *records.Record, kinds TreeKinds) []records.Value {
 	}
 	return trees
 }
+
+// Alternatives returns the bodies of a fragment as they were written, and the field that holds them.
+func Alternatives(fragment *records.Record) (bodies []records.Value, field string) {
+	if body := fragment.Get("Fragment"); body != nil && fragment.Get("Fragments") == nil {
+		return []records.Value{body}, "Fragment"
+	}
+	return fragment.List("Fragments"), "Fragments"
+}
+
+// MaxTreeNodes is the number of nodes that typing one record may make, over all its alternatives.
+const MaxTreeNodes = 1 << 18
+
+// MaxDepth is how deep dags, and fragments within fragments, may nest.
+const MaxDepth = 1000
+
+// Disabled reports whether a dag mentions null_frag, which discards its pattern.
+func (t *Target) Disabled(dag *records.Dag) (found bool) {
+	records.Inspect(dag, func(v records.Value) bool {
+		switch v := v.(type) {
+		case *records.Record:
+			found = found || v == t.nullFragment
+		case *records.Dag:
+			_, wellFormed := v.Operator.(*records.Record)
+			return wellFormed
+		}
+		return false
+	})
+	return found
+}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -18,7 +19,7 @@ type valueType struct {
 }
 
 // readTypes builds the universe, which needs the types of the register classes too.
-func (t *Target) readTypes(found *faults, allLegal bool) bool {
+func (t *Target) readTypes(found *faults.List, allLegal bool) bool {
 	before := len(*found)
 	all := t.Instances("ValueType")
 	infos := t.readPlainTypes(all, found)
@@ -89,13 +90,13 @@ func (t *Target) identity(r *records.Record) string {
 }
 
 // readPlainTypes numbers the types and describes each from the first record that names it.
-func (t *Target) readPlainTypes(all []*records.Record, found *faults) []types.Info {
+func (t *Target) readPlainTypes(all []*records.Record, found *faults.List) []types.Info {
 	var canonical []*records.Record
 	numbers := map[string]types.Type{}
 	for _, r := range all {
 		if _, seen := numbers[t.identity(r)]; !seen && !t.Traits(r).Any(IsModeSelect) {
 			if len(canonical) == types.MaxTypes {
-				found.add(r, r.Head(), "a target may have at most %d value types", types.MaxTypes).Code = diag.Limit
+				found.Add(r, r.Head(), "a target may have at most %d value types", types.MaxTypes).Code = diag.Limit
 				return nil
 			}
 			numbers[t.identity(r)] = 0
@@ -124,7 +125,7 @@ func (t *Target) readPlainTypes(all []*records.Record, found *faults) []types.In
 		if vt := t.valueTypes[element]; vt != nil && info.Vector {
 			info.Element = vt.entries[0].Types.Min()
 		} else if info.Vector {
-			found.add(r, r.Head(), "the vector type %s has no element type", r.Name())
+			found.Add(r, r.Head(), "the vector type %s has no element type", r.Name())
 		}
 		infos[i] = info
 	}
@@ -197,10 +198,10 @@ func numbered(name, prefix string) bool {
 }
 
 // typeField returns the domain of the value type in a field.
-func (t *Target) typeField(r *records.Record, field string, found *faults) types.Domain {
+func (t *Target) typeField(r *records.Record, field string, found *faults.List) types.Domain {
 	vt := t.valueTypes[r.Def(field)]
 	if vt == nil {
-		found.inField(r, field, "%s must be a value type", field)
+		found.InField(r, field, "%s must be a value type", field)
 		return types.Unknown
 	}
 	return vt.domain

@@ -1,4 +1,4 @@
-package target
+package registers
 
 import (
 	"encoding/binary"
@@ -6,22 +6,22 @@ import (
 	"slices"
 )
 
-// A spanning finds the sub-registers that nobody lists. A covered register spans another covered one
+// A spanFinder finds the sub-registers that nobody lists. A covered register spans another covered one
 // if it has all of that one's members, as a run of four spans three pairs. The spanned register goes by
-// the row of its members' indices, unless another has that row. The layout is sound if each
+// the row of its members' indices, unless another has that row. The hierarchy is sound if each
 // sub-register of a spanned register is then a sub-register of the one that spans it.
-type spanning struct {
-	*indexing
-	rows   []row
-	rowIDs map[string]rowID
-	rowOf  []rowID    // for each index
-	headed [][]nodeID // the covered registers that have each one as their first member
-	leaves []int      // how many registers without members each one contains
+type spanFinder struct {
+	*indexer
+	rows       []row
+	rowIDs     map[string]rowID
+	rowOf      []rowID    // for each index
+	startingAt [][]nodeID // the covered registers that have each one as their first member
+	leaves     []int      // how many registers without members each one contains
 
 	// These describe the register at hand.
-	inside table[nodeID, rowID]
-	taken  table[rowID, nodeID]
-	missed marks[nodeID] // the members for want of which a register was passed over
+	inside sparseMap[nodeID, rowID]
+	taken  sparseMap[rowID, nodeID]
+	missed sparseSet[nodeID] // the members for want of which a register was passed over
 	queue  []nodeID
 }
 
@@ -42,11 +42,11 @@ const (
 	pendingRow
 )
 
-func (x *indexing) findSpans() *conflict {
+func (x *indexer) findSpans() *conflict {
 	count := len(x.nodes)
-	s := &spanning{
-		indexing: x, rowIDs: map[string]rowID{}, rowOf: slices.Repeat([]rowID{unknownRow}, len(x.inferred)),
-		headed: make([][]nodeID, count), leaves: make([]int, count),
+	s := &spanFinder{
+		indexer: x, rowIDs: map[string]rowID{}, rowOf: slices.Repeat([]rowID{unknownRow}, len(x.inferred)),
+		startingAt: make([][]nodeID, count), leaves: make([]int, count),
 	}
 	for index := range indexID(len(x.inferred)) {
 		if c := s.flatten(index); c != nil {
@@ -59,15 +59,15 @@ func (x *indexing) findSpans() *conflict {
 	var covered []nodeID
 	for _, id := range x.order {
 		n := &x.nodes[id]
-		if !n.covered || n.setAside || len(n.members) == 0 {
+		if !n.covered || n.excluded || len(n.members) == 0 {
 			continue
 		}
 		covered = append(covered, id)
 		if len(n.members) > 1 {
-			s.headed[n.members[0].node] = append(s.headed[n.members[0].node], id)
+			s.startingAt[n.members[0].node] = append(s.startingAt[n.members[0].node], id)
 		}
-		for _, sub := range x.below[id] {
-			if len(x.below[sub.node]) == 0 {
+		for _, sub := range x.subRegs[id] {
+			if len(x.subRegs[sub.node]) == 0 {
 				s.leaves[id]++
 			}
 		}
@@ -80,7 +80,7 @@ func (x *indexing) findSpans() *conflict {
 	return nil
 }
 
-func (s *spanning) intern(key string) rowID {
+func (s *spanFinder) intern(key string) rowID {
 	id, known := s.rowIDs[key]
 	if !known {
 		id = rowID(len(s.rows))
@@ -90,14 +90,14 @@ func (s *spanning) intern(key string) rowID {
 	return id
 }
 
-func (s *spanning) join(head, tail rowID) rowID {
+func (s *spanFinder) join(head, tail rowID) rowID {
 	for _, known := range s.rows[head].joins {
 		s.work++
 		if known.tail == tail {
 			return known.result
 		}
 	}
-	if s.work > MaxLayoutWork {
+	if s.work > MaxIndexWork {
 		return head // the caller is about to give up
 	}
 	result := s.intern(s.rows[head].key + s.rows[tail].key)
@@ -106,7 +106,7 @@ func (s *spanning) join(head, tail rowID) rowID {
 }
 
 // flatten finds the row of an index.
-func (s *spanning) flatten(index indexID) *conflict {
+func (s *spanFinder) flatten(index indexID) *conflict {
 	if s.rowOf[index] != unknownRow {
 		return nil
 	}
@@ -116,7 +116,7 @@ func (s *spanning) flatten(index indexID) *conflict {
 		return nil
 	}
 	fault := func(problem string) *conflict {
-		c := &conflict{at: facts.shownBy, index: index, message: fmt.Sprintf("the index %s %s", s.indexName(index), problem)}
+		c := &conflict{at: facts.learntFrom, index: index, message: fmt.Sprintf("the index %s %s", s.indexName(index), problem)}
 		if c.at != noNode {
 			c.message = fmt.Sprintf("in %s, %s", s.nodes[c.at].name, c.message)
 		}
@@ -139,7 +139,7 @@ func (s *spanning) flatten(index indexID) *conflict {
 		whole = s.join(whole, s.rowOf[part])
 	}
 	s.rowOf[index] = whole
-	if c := s.spend(1, facts.shownBy); c != nil {
+	if c := s.spend(1, facts.learntFrom); c != nil {
 		c.index = index
 		return c
 	}
@@ -147,7 +147,7 @@ func (s *spanning) flatten(index indexID) *conflict {
 }
 
 // span finds and checks the registers that one spans.
-func (s *spanning) span(id nodeID) *conflict {
+func (s *spanFinder) span(id nodeID) *conflict {
 	s.inside.clear()
 	s.taken.clear()
 	s.missed.clear()
@@ -155,7 +155,7 @@ func (s *spanning) span(id nodeID) *conflict {
 	for _, m := range slices.Backward(s.nodes[id].members) {
 		s.inside.set(m.node, s.rowOf[m.index])
 	}
-	for _, sub := range s.below[id] {
+	for _, sub := range s.subRegs[id] {
 		r := s.rowOf[sub.index]
 		s.inside.set(sub.node, r)
 		if s.rows[r].index == sub.index {
@@ -165,9 +165,9 @@ func (s *spanning) span(id nodeID) *conflict {
 	}
 	// The check at the end costs ten times the search. It can fail only if a register whose members are
 	// all inside stays outside: its row is taken, it was met too early, or it is the one at hand.
-	doubt := s.lossy
+	mayFail := s.overwritten
 	for i := 0; i < len(s.queue); i++ {
-		for _, other := range s.headed[s.queue[i]] {
+		for _, other := range s.startingAt[s.queue[i]] {
 			s.work++
 			if other == id || s.inside.has(other) {
 				continue
@@ -175,20 +175,20 @@ func (s *spanning) span(id nodeID) *conflict {
 			switch r, whole := s.rowWithin(other); {
 			case !whole:
 			case s.taken.has(r):
-				doubt = true
+				mayFail = true
 			default:
 				s.inside.set(other, r)
 				s.taken.set(r, other)
 				s.queue = append(s.queue, other)
-				doubt = doubt || s.missed.has(other) || s.leaves[other] >= s.leaves[id]
+				mayFail = mayFail || s.missed.has(other) || s.leaves[other] >= s.leaves[id]
 			}
 		}
 		if c := s.spend(1, id); c != nil {
 			return c
 		}
 	}
-	s.spanned[id] = make([]member, len(s.queue)-len(s.below[id]))
-	for i, other := range s.queue[len(s.below[id]):] {
+	s.spanned[id] = make([]member, len(s.queue)-len(s.subRegs[id]))
+	for i, other := range s.queue[len(s.subRegs[id]):] {
 		r, _ := s.inside.get(other)
 		s.spanned[id][i] = member{s.rows[r].index, other}
 		if s.rows[r].index == noIndex {
@@ -196,14 +196,14 @@ func (s *spanning) span(id nodeID) *conflict {
 		}
 	}
 	s.work += len(s.spanned[id]) * storeCost / 2
-	if doubt {
+	if mayFail {
 		return s.checkSpanned(id)
 	}
 	return nil
 }
 
 // rowWithin returns the row of a register within the one at hand, if that has all of its members.
-func (s *spanning) rowWithin(id nodeID) (r rowID, whole bool) {
+func (s *spanFinder) rowWithin(id nodeID) (r rowID, whole bool) {
 	members := s.nodes[id].members
 	for _, m := range slices.Backward(members) { // the last is the likeliest to lie outside
 		s.work++
@@ -220,25 +220,25 @@ func (s *spanning) rowWithin(id nodeID) (r rowID, whole bool) {
 	return r, true
 }
 
-func (s *spanning) checkSpanned(id nodeID) *conflict {
+func (s *spanFinder) checkSpanned(id nodeID) *conflict {
 	for _, m := range s.spanned[id] {
 		other := m.node
-		for _, subs := range [][]member{s.below[other], s.spanned[other]} {
+		for _, subs := range [][]member{s.subRegs[other], s.spanned[other]} {
 			for _, sub := range subs {
 				if !s.inside.has(sub.node) {
-					return s.leftOut(id, other, sub.node)
+					return s.missingIndex(id, other, sub.node)
 				}
 			}
 		}
-		if c := s.spend(len(s.below[other])+len(s.spanned[other]), id); c != nil {
+		if c := s.spend(len(s.subRegs[other])+len(s.spanned[other]), id); c != nil {
 			return c
 		}
 	}
 	return nil
 }
 
-// leftOut explains why a sub-register of a spanned register has no index in the one that spans it.
-func (s *spanning) leftOut(id, spanned, sub nodeID) *conflict {
+// missingIndex explains why a sub-register of a spanned register has no index in the one that spans it.
+func (s *spanFinder) missingIndex(id, spanned, sub nodeID) *conflict {
 	name := func(id nodeID) string { return s.nodes[id].name }
 	if sub == id {
 		later, earlier := max(id, spanned), min(id, spanned)

@@ -1,5 +1,34 @@
 package target
 
+import (
+	"github.com/tdinfer/tdinfer/infer/target/faults"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+// Validate returns the faults of declarations that fail a build whether or not a pattern uses them.
+// Those of an instruction are in its Symbol instead.
+func (t *Target) Validate() []*diag.Diagnostic {
+	var found faults.List
+	for _, class := range []string{"SDNode", "ComplexPattern"} {
+		for _, r := range t.Instances(class) {
+			found = append(found, t.Symbol(r).Faults...)
+		}
+	}
+	for _, required := range requiredFields {
+		for _, r := range t.Instances(required.class) {
+			found.Require(r, required.fields...)
+		}
+	}
+	t.checkModes(&found)
+	t.checkHeaders(&found)
+	if len(t.Instances("Instruction")) == 0 {
+		found.Add(t.Record, t.Record.Head(), "target %s has no instructions", t.Name)
+	}
+	t.Registers.Validate(&found)
+	t.checkIntrinsics(&found)
+	return found
+}
+
 // requiredFields lists, by class, the fields that llvm-tblgen reads from every instance, and so cannot
 // be unset. Those that typing reads are checked where it does.
 var requiredFields = []struct {
@@ -16,12 +45,4 @@ var requiredFields = []struct {
 	{"RegisterClass", []string{"AltOrders", "AltOrderSelect", "GeneratePressureSet", "GlobalPriority", "SpillStackID"}},
 	{"RegisterCategory", []string{"Classes"}},
 	{"SDNodeXForm", []string{"Opcode", "XFormFunction"}},
-}
-
-func (t *Target) auditRequiredFields(found *faults) {
-	for _, required := range requiredFields {
-		for _, r := range t.Instances(required.class) {
-			found.require(r, required.fields...)
-		}
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 )
 
@@ -21,20 +22,20 @@ type ties struct {
 
 const blanks = " \t"
 
-func (t *Target) checkTies(r *records.Record, inst *Instruction, found *faults) {
+func (t *Target) checkTies(r *records.Record, inst *Instruction, found *faults.List) {
 	ts := ties{inst: inst}
 	for text := range strings.SplitSeq(r.Text("Constraints"), ",") {
 		if text == "" {
 			continue
 		}
 		if err := ts.add(text); err != nil {
-			found.inField(r, "Constraints", "bad constraint %q: %v", strings.TrimSpace(text), err)
+			found.InField(r, "Constraints", "bad constraint %q: %v", strings.TrimSpace(text), err)
 		}
 	}
 	if t.Release.DisableEncoding {
 		for name := range strings.FieldsFuncSeq(r.Text("DisableEncoding"), func(c rune) bool { return strings.ContainsRune(blanks+",", c) }) {
 			if _, err := ts.find(name); err != nil {
-				found.inField(r, "DisableEncoding", "bad DisableEncoding: %v", err)
+				found.InField(r, "DisableEncoding", "bad DisableEncoding: %v", err)
 			}
 		}
 	}

@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// auditIntrinsics checks every intrinsic without building its name, unless that is written out.
-func (t *Target) auditIntrinsics(found *faults) {
+// checkIntrinsics checks every intrinsic without building its name, unless that is written out.
+func (t *Target) checkIntrinsics(found *faults.List) {
 	all := t.Instances("Intrinsic")
 	names := intrinsicNames{t: t, written: map[string]*records.Record{}}
 	prefixes := map[string]bool{}
@@ -17,16 +18,16 @@ func (t *Target) auditIntrinsics(found *faults) {
 	lastPrefix := ""
 	checked := make([]bool, len(t.Records.Records())) // the properties and lists of types that intrinsics share
 	for _, property := range t.Instances("IntrinsicProperty") {
-		found.require(property, "IsDefault")
+		found.Require(property, "IsDefault")
 		if property.Bool("IsDefault") {
-			t.auditProperty(property, found)
+			t.checkProperty(property, found)
 		}
 	}
 	for _, r := range all {
 		written, prefix := r.Text("LLVMName"), r.Text("TargetPrefix")
-		t.auditIntrinsic(r, written, prefix, found)
-		t.auditProperties(r, checked, found)
-		t.auditTypes(r, checked, found)
+		t.checkIntrinsic(r, written, prefix, found)
+		t.checkProperties(r, checked, found)
+		t.checkTypes(r, checked, found)
 		if prefix == "" {
 			generic = append(generic, r)
 		} else if prefix != lastPrefix {
@@ -36,7 +37,7 @@ func (t *Target) auditIntrinsics(found *faults) {
 			derived = append(derived, r)
 		} else if t.Release.ChecksIntrinsicNames {
 			if other := names.find(written); other != nil {
-				found.add(r, r.Head(), "the intrinsic %s is defined twice", written).Notef(other.Head(), "%s has that name too", other.Name())
+				found.Add(r, r.Head(), "the intrinsic %s is defined twice", written).Notef(other.Head(), "%s has that name too", other.Name())
 			}
 			names.written[written] = r
 		}
@@ -46,23 +47,23 @@ func (t *Target) auditIntrinsics(found *faults) {
 	}
 	for _, r := range generic {
 		if first, _, _ := strings.Cut(strings.TrimPrefix(IntrinsicName(r), "llvm."), "."); prefixes[first] {
-			found.add(r, r.Head(), "%s has no TargetPrefix, but its name starts like those of the target %s", r.Name(), first)
+			found.Add(r, r.Head(), "%s has no TargetPrefix, but its name starts like those of the target %s", r.Name(), first)
 		}
 	}
-	t.auditOverloads(all, names.suspectPrefixes(derived), found)
+	t.checkOverloads(all, names.suspectPrefixes(derived), found)
 }
 
-func (t *Target) auditIntrinsic(r *records.Record, written, prefix string, found *faults) {
-	found.require(r, "LLVMName", "TargetPrefix", "IntrProperties", "Properties", "DisableDefaultAttributes", "TypeInfo", "Types", "isOverloaded", "TargetFeatures")
+func (t *Target) checkIntrinsic(r *records.Record, written, prefix string, found *faults.List) {
+	found.Require(r, "LLVMName", "TargetPrefix", "IntrProperties", "Properties", "DisableDefaultAttributes", "TypeInfo", "Types", "isOverloaded", "TargetFeatures")
 	stem, ok := strings.CutPrefix(r.Name(), "int_")
 	if !ok {
-		found.add(r, r.Head(), "the name of an intrinsic's record must start with int_")
+		found.Add(r, r.Head(), "the name of an intrinsic's record must start with int_")
 		return
 	}
 	if written != "" {
 		stem, ok = strings.CutPrefix(written, "llvm.")
 		if !ok {
-			found.add(r, r.Head(), "the name %q must start with llvm.", written)
+			found.Add(r, r.Head(), "the name %q must start with llvm.", written)
 			return
 		}
 	}
@@ -72,18 +73,18 @@ func (t *Target) auditIntrinsic(r *records.Record, written, prefix string, found
 	}
 	if rest, ok := strings.CutPrefix(stem, prefix); prefix != "" && !(ok && strings.HasPrefix(rest, separator)) &&
 		!strings.HasPrefix(IntrinsicName(r), "llvm."+prefix+".") {
-		found.add(r, r.Head(), "the name %s must start with llvm.%s., as its TargetPrefix says", IntrinsicName(r), prefix)
+		found.Add(r, r.Head(), "the name %s must start with llvm.%s., as its TargetPrefix says", IntrinsicName(r), prefix)
 	}
 	if limit := t.Release.MaxIntrinsicResults; limit > 0 && len(r.List("RetTypes")) > limit {
-		found.add(r, r.Head(), "an intrinsic may return at most %d values", limit)
+		found.Add(r, r.Head(), "an intrinsic may return at most %d values", limit)
 	}
 	if _, conflict := t.readAccess(r); conflict != nil {
-		found.add(r, r.Head(), "%s contradicts an earlier memory property of %s", conflict.Name(), r.Name())
+		found.Add(r, r.Head(), "%s contradicts an earlier memory property of %s", conflict.Name(), r.Name())
 	}
 	t.intrinsicNodeProperties(r, found)
 }
 
-func (t *Target) auditTypes(r *records.Record, checked []bool, found *faults) {
+func (t *Target) checkTypes(r *records.Record, checked []bool, found *faults.List) {
 	shared := r.Def("TypeInfo")
 	if shared != nil && checked[shared.ID()] {
 		return
@@ -167,10 +168,10 @@ func looksLikeType(part string) bool {
 	return strings.HasPrefix(part, "nxv") && digitAt(3) || strings.IndexByte(part, '_') >= 0
 }
 
-// auditOverloads reports names that read as an overload of another intrinsic. Like llvm-tblgen it
+// checkOverloads reports names that read as an overload of another intrinsic. Like llvm-tblgen it
 // compares a name only with the overloaded one that heads its run in sorted order, and the name that
 // ends a run never heads the next.
-func (t *Target) auditOverloads(all []*records.Record, suspects map[string]bool, found *faults) {
+func (t *Target) checkOverloads(all []*records.Record, suspects map[string]bool, found *faults.List) {
 	if len(suspects) == 0 {
 		return
 	}
@@ -188,7 +189,7 @@ func (t *Target) auditOverloads(all []*records.Record, suspects map[string]bool,
 		if !extends {
 			head = namedIntrinsic{}
 		} else if part, _, _ := strings.Cut(rest, "."); looksLikeType(part) {
-			found.add(each.record, each.record.Head(), "%s reads as an overload of %s", each.name, head.name).
+			found.Add(each.record, each.record.Head(), "%s reads as an overload of %s", each.name, head.name).
 				Notef(head.record.Head(), "%s is defined here", head.name)
 		}
 	}

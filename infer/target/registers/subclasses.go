@@ -1,4 +1,4 @@
-package target
+package registers
 
 import (
 	"cmp"
@@ -6,15 +6,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 )
-
-// A spillClass is a register class as the inference of subclasses sees it.
-type spillClass struct {
-	*RegisterClass
-	size, alignment int64
-	real            bool
-}
 
 // A split is some members of a class, of which llvm-tblgen makes a subclass.
 type split struct {
@@ -22,23 +16,20 @@ type split struct {
 	reason  string // what sets them apart
 }
 
-// auditSubclasses reports the classes on whose subclasses llvm-tblgen crashes. It makes a subclass of the
+// checkSubclasses reports the classes on whose subclasses llvm-tblgen crashes. It makes a subclass of the
 // registers that have something in common, and takes its types from a class above it. A class without an
 // alignment, or without a real register, is above none.
-func (t *Target) auditSubclasses(x *indexing, found *faults) *conflict {
-	classes := make([]spillClass, len(t.Classes))
-	for i, class := range t.Classes {
-		classes[i] = t.spillClass(class)
-	}
-	slices.SortFunc(classes, func(a, b spillClass) int {
+func (x *indexer) checkSubclasses(found *faults.List) *conflict {
+	classes := slices.Clone(x.bank.Classes)
+	slices.SortFunc(classes, func(a, b *Class) int {
 		return cmp.Or(compareSpills(a, b), len(b.members)-len(a.members), records.CompareNamesBytewise(a.Record, b.Record))
 	})
 	for _, class := range classes {
-		if class.real && class.alignment != 0 || len(class.members) == 0 {
+		if class.real && class.SpillAlignment != 0 || len(class.members) == 0 {
 			continue
 		}
 		for s := range x.splits(class, classes) {
-			if len(s.members) > 0 && !x.hasHome(s.members, class, classes) {
+			if len(s.members) > 0 && !x.hasSuperclass(s.members, class, classes) {
 				reportSplit(class, s, found)
 				break
 			}
@@ -50,40 +41,23 @@ func (t *Target) auditSubclasses(x *indexing, found *faults) *conflict {
 	return nil
 }
 
-func reportSplit(class spillClass, s split, found *faults) {
+func reportSplit(class *Class, s split, found *faults.List) {
 	r := class.Record
 	if class.real {
-		found.add(r, r.Head(), "%s needs an alignment other than 0, because only some of its registers %s", r.Name(), s.reason).
+		found.Add(r, r.Head(), "%s needs an alignment other than 0, because only some of its registers %s", r.Name(), s.reason).
 			Help = "llvm-tblgen makes a subclass of those registers, and crashes on it"
 	} else {
-		found.add(r, r.Head(), "%s has only artificial registers, and some of them %s", r.Name(), s.reason).
+		found.Add(r, r.Head(), "%s has only artificial registers, and some of them %s", r.Name(), s.reason).
 			Help = "llvm-tblgen makes a subclass of those registers, and crashes on it; give both classes one size and alignment"
 	}
 }
 
-func (t *Target) spillClass(class *RegisterClass) spillClass {
-	c, r := spillClass{RegisterClass: class, real: slices.ContainsFunc(class.members, t.registers.isReal)}, class.Record
-	c.size, _ = r.Int("Size")
-	c.alignment, _ = r.Int("Alignment")
-	if vt := t.valueTypes[class.Types[0]]; c.size == 0 && len(vt.entries) > 0 {
-		c.size = int64(t.Types.Info(vt.entries[0].Types.Min()).Bits)
-	}
-	if byMode := r.Def("RegInfos"); hasDefaultMode(byMode) {
-		i := slices.IndexFunc(byMode.Defs("Modes"), isDefaultMode)
-		if infos := byMode.Defs("Objects"); i < len(infos) {
-			c.size, _ = infos[i].Int("SpillSize")
-			c.alignment, _ = infos[i].Int("SpillAlignment")
-		}
-	}
-	return c
-}
-
-func compareSpills(a, b spillClass) int {
-	return cmp.Or(cmp.Compare(a.size, b.size), cmp.Compare(a.alignment, b.alignment))
+func compareSpills(a, b *Class) int {
+	return cmp.Or(cmp.Compare(a.SpillSize, b.SpillSize), cmp.Compare(a.SpillAlignment, b.SpillAlignment))
 }
 
 // splits yields the subclasses that take the size and alignment of a class.
-func (x *indexing) splits(class spillClass, classes []spillClass) iter.Seq[split] {
+func (x *indexer) splits(class *Class, classes []*Class) iter.Seq[split] {
 	return func(yield func(split) bool) {
 		for _, other := range classes {
 			if (class.real || other.real) && compareSpills(class, other) >= 0 &&
@@ -118,14 +92,14 @@ type indexUse struct {
 	example string
 }
 
-func (x *indexing) indexUses(class spillClass) map[indexID]*indexUse {
+func (x *indexer) indexUses(class *Class) map[indexID]*indexUse {
 	uses := map[indexID]*indexUse{}
 	for _, r := range class.members {
 		id := x.nodeOf(r)
 		if x.nodes[id].artificial {
 			continue
 		}
-		for _, m := range slices.Concat(x.below[id], x.spanned[id]) {
+		for _, m := range slices.Concat(x.subRegs[id], x.spanned[id]) {
 			sub := &x.nodes[m.node]
 			if uses[m.index] == nil {
 				real := int(m.index) < len(x.inferred) && x.inferred[m.index].real
@@ -139,35 +113,35 @@ func (x *indexing) indexUses(class spillClass) map[indexID]*indexUse {
 	return uses
 }
 
-// hasHome reports whether a subclass of from is declared already, or has a declared class above it.
-func (x *indexing) hasHome(members []register, from spillClass, classes []spillClass) bool {
+// hasSuperclass reports whether a subclass of from is declared already, or has a declared class above it.
+func (x *indexer) hasSuperclass(members []register, from *Class, classes []*Class) bool {
 	if len(members) == len(from.members) && from.real {
 		return true
 	}
 	x.work += 2 * len(members) * len(classes)
-	next := slices.IndexFunc(classes, func(c spillClass) bool { return compareSpills(c, from) > 0 })
+	next := slices.IndexFunc(classes, func(c *Class) bool { return compareSpills(c, from) > 0 })
 	if next < 0 {
 		next = len(classes)
 	}
 	for _, c := range classes[:next] {
 		same := compareSpills(c, from) == 0 && len(c.members) == len(members)
-		if (same && c.real || c.admits(from)) && c.holds(members) {
+		if (same && c.real || c.canContain(from)) && c.hasAll(members) {
 			return true
 		}
 	}
 	// Of the later classes only the first looks back, and only until it meets one that it does not hold.
-	return next < len(classes) && classes[next].admits(from) && classes[next].holds(members) &&
-		!slices.ContainsFunc(classes[:next], func(c spillClass) bool {
-			return compareSpills(c, from) == 0 && len(c.members) <= len(members) && !classes[next].holds(c.members)
+	return next < len(classes) && classes[next].canContain(from) && classes[next].hasAll(members) &&
+		!slices.ContainsFunc(classes[:next], func(c *Class) bool {
+			return compareSpills(c, from) == 0 && len(c.members) <= len(members) && !classes[next].hasAll(c.members)
 		})
 }
 
-// admits reports whether the size and alignment of a class let it be above another.
-func (c spillClass) admits(sub spillClass) bool {
-	return c.real && c.alignment != 0 && sub.alignment%c.alignment == 0 && c.size <= sub.size
+// canContain reports whether the size and alignment of a class let it be above another.
+func (c *Class) canContain(sub *Class) bool {
+	return c.real && c.SpillAlignment != 0 && sub.SpillAlignment%c.SpillAlignment == 0 && c.SpillSize <= sub.SpillSize
 }
 
-func (c spillClass) holds(members []register) bool {
+func (c *Class) hasAll(members []register) bool {
 	return !slices.ContainsFunc(members, func(r register) bool { return !c.has(r) })
 }
 

@@ -1,4 +1,4 @@
-package target
+package registers
 
 import (
 	"fmt"
@@ -6,33 +6,33 @@ import (
 	"slices"
 )
 
-// MaxLayoutWork is the number of steps that giving every sub-register its index may take.
-const MaxLayoutWork = 1 << 27
+// MaxIndexWork is the number of steps that giving every sub-register its index may take.
+const MaxIndexWork = 1 << 27
 
 // storeCost is the work charged for an entry that is kept, so that the limit bounds memory too.
 const storeCost = 16
 
-// An indexing gives each sub-register, at any depth, an index within each register that contains it.
-// A layout is sound if that is one to one.
+// An indexer gives each sub-register, at any depth, an index within each register that contains it.
+// A hierarchy is sound if that is one to one.
 //
 // A register's members have the indices that it lists. A deeper sub-register keeps the index that it
 // has within its member, as long as that is free. One that is displaced takes the composition of the
-// two indices, which is made up if no ComposedOf declares it. After that, see [spanning].
-type indexing struct {
-	*layout
+// two indices, which is made up if no ComposedOf declares it. After that, see [spanFinder].
+type indexer struct {
+	*hierarchy
 	inferred []indexFacts // for every index
 	pairs    map[[2]indexID]indexID
-	below    [][]member // each register's sub-registers, by index
+	subRegs  [][]member // each register's sub-registers, by index
 	spanned  [][]member // those that nobody lists; a row that no index stands for is numbered past the indices
 	state    []progress
-	// lossy says that a sub-register lost its index to another, so that not all nested ones are listed.
-	lossy bool
-	work  int
+	// overwritten says that a sub-register lost its index to another, so that not all nested ones are listed.
+	overwritten bool
+	work        int
 
 	// These describe the register at hand.
-	holder    table[indexID, nodeID]
-	indexOf   table[nodeID, indexID]
-	displaced marks[nodeID]
+	holder    sparseMap[indexID, nodeID]
+	indexOf   sparseMap[nodeID, indexID]
+	displaced sparseSet[nodeID]
 	used      []indexID
 }
 
@@ -48,8 +48,8 @@ type indexFacts struct {
 	of    [2]indexID // the outer and inner index, if it is made up
 	real  bool       // so far, it has been written for a register that is not artificial
 	parts []indexID  // the indices that together cover it
-	// shownBy is the register from which the parts were learnt, unless they are declared.
-	shownBy nodeID
+	// learntFrom is the register from which the parts were learnt, unless they are declared.
+	learntFrom nodeID
 }
 
 const (
@@ -57,7 +57,7 @@ const (
 	noIndex indexID = -1
 )
 
-// A conflict is a reason why a layout cannot be indexed.
+// A conflict is a reason why a hierarchy cannot be indexed.
 type conflict struct {
 	at      nodeID   // noNode if the fault is in a declared index
 	index   indexID  // that index
@@ -70,15 +70,15 @@ func conflictAt(at nodeID, others []nodeID, format string, args ...any) *conflic
 	return &conflict{at: at, others: others, message: fmt.Sprintf(format, args...)}
 }
 
-// index works up to the first conflict, which is nil if the layout is sound.
-func (l *layout) index() (*indexing, *conflict) {
+// index works up to the first conflict, which is nil if the hierarchy is sound.
+func (l *hierarchy) index() (*indexer, *conflict) {
 	count := len(l.nodes)
-	x := &indexing{
-		layout: l, pairs: maps.Clone(l.composed),
-		below: make([][]member, count), spanned: make([][]member, count), state: make([]progress, count),
+	x := &indexer{
+		hierarchy: l, pairs: maps.Clone(l.composed),
+		subRegs: make([][]member, count), spanned: make([][]member, count), state: make([]progress, count),
 	}
 	for _, declared := range l.indices {
-		x.inferred = append(x.inferred, indexFacts{parts: declared.parts, shownBy: noNode})
+		x.inferred = append(x.inferred, indexFacts{parts: declared.parts, learntFrom: noNode})
 	}
 	for _, id := range l.order {
 		if c := x.visit(id); c != nil {
@@ -88,17 +88,17 @@ func (l *layout) index() (*indexing, *conflict) {
 	return x, x.findSpans()
 }
 
-func (x *indexing) spend(amount int, at nodeID) *conflict {
+func (x *indexer) spend(amount int, at nodeID) *conflict {
 	x.work += amount
-	if x.work <= MaxLayoutWork {
+	if x.work <= MaxIndexWork {
 		return nil
 	}
-	c := conflictAt(at, nil, "finding the indices of sub-registers may take %d steps, and these registers need more", MaxLayoutWork)
+	c := conflictAt(at, nil, "finding the indices of sub-registers may take %d steps, and these registers need more", MaxIndexWork)
 	c.limit = true
 	return c
 }
 
-func (x *indexing) indexName(index indexID) string {
+func (x *indexer) indexName(index indexID) string {
 	if int(index) < len(x.indices) {
 		return x.indices[index].def.Name()
 	}
@@ -106,9 +106,9 @@ func (x *indexing) indexName(index indexID) string {
 	return x.indexName(of[1]) + " of " + x.indexName(of[0])
 }
 
-func (x *indexing) visit(id nodeID) *conflict {
+func (x *indexer) visit(id nodeID) *conflict {
 	n := &x.nodes[id]
-	if x.state[id] == finished || n.setAside || len(n.members) == 0 {
+	if x.state[id] == finished || n.excluded || len(n.members) == 0 {
 		return nil
 	}
 	x.state[id] = started
@@ -125,17 +125,17 @@ func (x *indexing) visit(id nodeID) *conflict {
 		if c := x.visit(m.node); c != nil {
 			return c
 		}
-		size += len(x.below[m.node])
+		size += len(x.subRegs[m.node])
 	}
 	x.state[id] = finished
 	if c := x.spend(size*storeCost, id); c != nil {
 		return c
 	}
 	x.assign(n)
-	x.below[id] = make([]member, len(x.used))
+	x.subRegs[id] = make([]member, len(x.used))
 	for i, index := range x.used {
 		sub, _ := x.holder.get(index)
-		x.below[id][i] = member{index, sub}
+		x.subRegs[id][i] = member{index, sub}
 	}
 	if c := x.load(id); c != nil {
 		return c
@@ -145,7 +145,7 @@ func (x *indexing) visit(id nodeID) *conflict {
 }
 
 // assign fills holder and used.
-func (x *indexing) assign(n *node) {
+func (x *indexer) assign(n *node) {
 	x.holder.clear()
 	x.displaced.clear()
 	x.used = x.used[:0]
@@ -154,18 +154,18 @@ func (x *indexing) assign(n *node) {
 		x.give(m.index, m.node)
 		outers[i] = m.index
 	}
-	homeless := 0
+	unplaced := 0
 	for _, m := range n.members {
-		for _, sub := range x.below[m.node] {
+		for _, sub := range x.subRegs[m.node] {
 			if !x.holder.has(sub.index) {
 				x.give(sub.index, sub.node)
 			} else if x.displaced.add(sub.node) {
-				homeless++
+				unplaced++
 			}
 		}
 	}
 	// Known compositions come first, where they are free, and lead on to deeper ones.
-	for i := 0; i < len(outers) && homeless > 0; i++ {
+	for i := 0; i < len(outers) && unplaced > 0; i++ {
 		for _, sub := range x.within(outers[i]) {
 			if !x.displaced.has(sub.node) {
 				continue
@@ -173,15 +173,15 @@ func (x *indexing) assign(n *node) {
 			if index, known := x.pairs[[2]indexID{outers[i], sub.index}]; known && !x.holder.has(index) {
 				x.displaced.take(sub.node)
 				x.give(index, sub.node)
-				outers, homeless = append(outers, index), homeless-1
+				outers, unplaced = append(outers, index), unplaced-1
 			}
 		}
 	}
-	for i := len(outers) - 1; i >= 0 && homeless > 0; i-- {
+	for i := len(outers) - 1; i >= 0 && unplaced > 0; i-- {
 		for _, sub := range x.within(outers[i]) {
 			if x.displaced.take(sub.node) {
 				x.give(x.compose(outers[i], sub.index), sub.node)
-				homeless--
+				unplaced--
 			}
 		}
 	}
@@ -189,22 +189,22 @@ func (x *indexing) assign(n *node) {
 }
 
 // within returns the sub-registers of the one that holds an index.
-func (x *indexing) within(index indexID) []member {
+func (x *indexer) within(index indexID) []member {
 	sub, _ := x.holder.get(index)
-	x.work += len(x.below[sub])
-	return x.below[sub]
+	x.work += len(x.subRegs[sub])
+	return x.subRegs[sub]
 }
 
-func (x *indexing) give(index indexID, sub nodeID) {
+func (x *indexer) give(index indexID, sub nodeID) {
 	if x.holder.has(index) {
-		x.lossy = true
+		x.overwritten = true
 	} else {
 		x.used = append(x.used, index)
 	}
 	x.holder.set(index, sub)
 }
 
-func (x *indexing) compose(outer, inner indexID) indexID {
+func (x *indexer) compose(outer, inner indexID) indexID {
 	pair := [2]indexID{outer, inner}
 	index, known := x.pairs[pair]
 	if !known {
@@ -216,12 +216,12 @@ func (x *indexing) compose(outer, inner indexID) indexID {
 }
 
 // load fills indexOf, and reports a sub-register that has two indices.
-func (x *indexing) load(id nodeID) *conflict {
+func (x *indexer) load(id nodeID) *conflict {
 	x.indexOf.clear()
 	for _, m := range slices.Backward(x.nodes[id].members) {
 		x.indexOf.set(m.node, m.index)
 	}
-	for _, sub := range x.below[id] {
+	for _, sub := range x.subRegs[id] {
 		if index, ok := x.indexOf.get(sub.node); ok && index != sub.index {
 			return conflictAt(id, []nodeID{sub.node}, "%s reaches its sub-register %s in two ways: as %s and as %s",
 				x.nodes[id].name, x.nodes[sub.node].name, x.indexName(index), x.indexName(sub.index))
@@ -232,10 +232,10 @@ func (x *indexing) load(id nodeID) *conflict {
 }
 
 // learnParts takes the parts of an index from the first covered register that it is written for.
-func (x *indexing) learnParts(id nodeID) {
+func (x *indexer) learnParts(id nodeID) {
 	for _, m := range x.nodes[id].members {
 		whole, facts := &x.nodes[m.node], &x.inferred[m.index]
-		if len(facts.parts) > 0 || !whole.covered || whole.artificial || len(whole.members) == 1 && !x.release.WholeCovers {
+		if len(facts.parts) > 0 || !whole.covered || whole.artificial || len(whole.members) == 1 && !x.bank.rules.WholeCovers {
 			continue
 		}
 		for _, part := range whole.members {
@@ -245,11 +245,11 @@ func (x *indexing) learnParts(id nodeID) {
 					index = noIndex
 				}
 				facts.parts = append(facts.parts, index)
-			} else if x.release.WholeCovers {
+			} else if x.bank.rules.WholeCovers {
 				facts.parts = nil
 				break
 			}
 		}
-		facts.shownBy = id
+		facts.learntFrom = id
 	}
 }

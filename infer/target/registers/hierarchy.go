@@ -1,4 +1,4 @@
-package target
+package registers
 
 import (
 	"cmp"
@@ -6,20 +6,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// A layout is what a backend writes about its sub-registers. It affects no type, but can fail a build.
-type layout struct {
+// A hierarchy is what a backend writes about its sub-registers. It affects no type, but can fail a build.
+type hierarchy struct {
 	nodes    []node   // the declared registers in the order of their definitions, then the tuples
 	order    []nodeID // the order in which they get their indices, on which the verdict can depend
 	indices  []declaredIndex
 	composed map[[2]indexID]indexID // by ComposedOf
-	ids      table[register, nodeID]
-	release  Release
+	ids      sparseMap[register, nodeID]
+	bank     *Bank
 }
 
-// A nodeID is a register's place in a layout.
+// A nodeID is a register's place in a hierarchy.
 type nodeID int32
 
 // An indexID numbers a sub-register index: the declared ones by name, and then the inferred ones.
@@ -34,8 +35,8 @@ type node struct {
 
 	tuple, covered, artificial bool
 	position                   int64
-	// setAside leaves out a register whose fault has been reported, and those that contain it.
-	setAside bool
+	// excluded leaves out a register whose fault has been reported, and those that contain it.
+	excluded bool
 }
 
 // A member is a sub-register under an index.
@@ -49,42 +50,42 @@ type declaredIndex struct {
 	parts []indexID // by CoveringSubRegIndices
 }
 
-// A layoutReader numbers records, and reports the faults that one record has by itself.
-type layoutReader struct {
-	*layout
-	found    *faults
+// A hierarchyReader numbers records, and reports the faults that one record has by itself.
+type hierarchyReader struct {
+	*hierarchy
+	found    *faults.List
 	indexIDs map[*records.Record]indexID
 }
 
-func (t *Target) readLayout(found *faults) *layout {
-	l := layoutReader{&layout{release: t.Release}, found, map[*records.Record]indexID{}}
-	l.readIndices(slices.SortedFunc(slices.Values(t.Instances("SubRegIndex")), records.CompareNames))
-	bank, defs := t.registers, t.Instances("Register")
+func (b *Bank) readHierarchy(found *faults.List) *hierarchy {
+	l := hierarchyReader{&hierarchy{bank: b}, found, map[*records.Record]indexID{}}
+	l.readIndices(slices.SortedFunc(slices.Values(b.set.Instances(b.set.Class("SubRegIndex"))), records.CompareNames))
+	defs := b.set.Instances(b.set.Class("Register"))
 	ids := &l.ids
 	ids.clear()
 	for i, r := range defs {
 		ids.set(register(r.ID()), nodeID(i))
 	}
-	l.nodes = make([]node, 0, len(defs)+len(bank.tuples))
+	l.nodes = make([]node, 0, len(defs)+len(b.tuples))
 	for _, r := range defs {
 		n := node{def: r, register: register(r.ID()), name: r.Name(), covered: r.Bool("CoveredBySubRegs"), artificial: r.Bool("isArtificial")}
 		n.position, _ = r.Int("PositionOrder")
-		subs := found.defs(r, "SubRegs")
+		subs := found.Defs(r, "SubRegs")
 		indices, ok := l.indicesOf(r, len(subs))
 		for i, index := range indices {
 			n.members = append(n.members, member{index, l.nodeOf(register(subs[i].ID()))})
 		}
-		n.setAside = !ok
+		n.excluded = !ok
 		l.nodes = append(l.nodes, n)
 	}
 	var last *records.Record
 	var indices []indexID
-	for i, made := range bank.tuples {
+	for i, made := range b.tuples {
 		if made.def != last {
 			last = made.def
 			indices, _ = l.indicesOf(last, len(made.members))
 		}
-		n := node{def: made.def, register: register(len(bank.all) + i), name: made.name, tuple: true, covered: true, setAside: indices == nil}
+		n := node{def: made.def, register: register(len(b.all) + i), name: made.name, tuple: true, covered: true, excluded: indices == nil}
 		n.members = make([]member, len(indices))
 		for j, index := range indices {
 			n.members[j] = member{index, l.nodeOf(made.members[j])}
@@ -96,61 +97,61 @@ func (t *Target) readLayout(found *faults) *layout {
 		l.nodes = append(l.nodes, n)
 	}
 	l.sort()
-	return l.layout
+	return l.hierarchy
 }
 
-func (l *layout) nodeOf(r register) nodeID {
+func (l *hierarchy) nodeOf(r register) nodeID {
 	id, _ := l.ids.get(r)
 	return id
 }
 
-func (l layoutReader) readIndices(defs []*records.Record) {
+func (l hierarchyReader) readIndices(defs []*records.Record) {
 	for i, r := range defs {
 		l.indexIDs[r] = indexID(i)
 	}
 	l.composed = map[[2]indexID]indexID{}
 	for i, r := range defs {
-		l.found.require(r, "Size", "Offset")
+		l.found.Require(r, "Size", "Offset")
 		switch pair := l.indexList(r, "ComposedOf"); len(pair) {
 		case 0:
 		case 2:
 			if other, taken := l.composed[[2]indexID(pair)]; taken {
-				l.found.add(r, r.Head(), "%s is composed of the same indices as %s", r.Name(), defs[other].Name()).
+				l.found.Add(r, r.Head(), "%s is composed of the same indices as %s", r.Name(), defs[other].Name()).
 					Notef(defs[other].Head(), "%s is defined here", defs[other].Name())
 			} else {
 				l.composed[[2]indexID(pair)] = indexID(i)
 			}
 		default:
-			l.found.inField(r, "ComposedOf", "an index is composed of an outer and an inner index, but %s lists %d", r.Name(), len(pair))
+			l.found.InField(r, "ComposedOf", "an index is composed of an outer and an inner index, but %s lists %d", r.Name(), len(pair))
 		}
 		parts := l.indexList(r, "CoveringSubRegIndices")
 		if len(parts) == 1 {
-			l.found.inField(r, "CoveringSubRegIndices", "%s is covered by a single index; list all of its parts, or none", r.Name())
+			l.found.InField(r, "CoveringSubRegIndices", "%s is covered by a single index; list all of its parts, or none", r.Name())
 			parts = nil
 		}
 		l.indices = append(l.indices, declaredIndex{r, parts})
 	}
 }
 
-func (l layoutReader) indexList(r *records.Record, field string) []indexID {
+func (l hierarchyReader) indexList(r *records.Record, field string) []indexID {
 	var list []indexID
-	for _, def := range l.found.defs(r, field) {
+	for _, def := range l.found.Defs(r, field) {
 		list = append(list, l.indexIDs[def])
 	}
 	return list
 }
 
 // indicesOf returns the indices that r gives to so many sub-registers, if each has one to itself.
-func (l layoutReader) indicesOf(r *records.Record, count int) (list []indexID, ok bool) {
+func (l hierarchyReader) indicesOf(r *records.Record, count int) (list []indexID, ok bool) {
 	list = l.indexList(r, "SubRegIndices")
 	if len(list) != count {
-		l.found.add(r, r.Head(), "%s has %d SubRegs but %d SubRegIndices", r.Name(), count, len(list))
+		l.found.Add(r, r.Head(), "%s has %d SubRegs but %d SubRegIndices", r.Name(), count, len(list))
 		return nil, false
 	}
 	sorted := slices.Sorted(slices.Values(list))
 	for i := 1; i < len(sorted); i++ {
 		if sorted[i] == sorted[i-1] {
-			l.found.add(r, r.Head(), "%s uses the index %s twice", r.Name(), l.indices[sorted[i]].def.Name())
+			l.found.Add(r, r.Head(), "%s uses the index %s twice", r.Name(), l.indices[sorted[i]].def.Name())
 			return nil, false
 		}
 	}
@@ -158,7 +159,7 @@ func (l layoutReader) indicesOf(r *records.Record, count int) (list []indexID, o
 }
 
 // sort puts the registers before the tuples, which follow the names of their definitions.
-func (l *layout) sort() {
+func (l *hierarchy) sort() {
 	keys := make([]string, len(l.nodes))
 	l.order = make([]nodeID, len(l.nodes))
 	for i := range l.nodes {
@@ -169,7 +170,7 @@ func (l *layout) sort() {
 		case a.tuple != b.tuple:
 			return cmp.Compare(x, y)
 		case a.tuple && a.def != b.def:
-			return l.release.CompareNames(a.def, b.def)
+			return l.bank.compareNames(a.def, b.def)
 		default:
 			return cmp.Or(cmp.Compare(a.position, b.position), strings.Compare(keys[x], keys[y]), cmp.Compare(x, y))
 		}

@@ -1,0 +1,97 @@
+package target
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/target/faults"
+	"github.com/tdinfer/tdinfer/infer/target/registers"
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// A RegisterClass is a class with its types. Only those, and which registers it holds, affect typing.
+type RegisterClass struct {
+	*registers.Class
+	Types  []*records.Record // RegTypes, as written
+	Domain types.Domain
+}
+
+// readClassTypes returns the types that are legal in each mode.
+func (t *Target) readClassTypes(found *faults.List) types.Entries {
+	t.classes = map[*records.Record]*RegisterClass{}
+	var all []*records.Record
+	seen := map[*records.Record]bool{}
+	for _, r := range t.Instances("RegisterClass") {
+		class := &RegisterClass{Types: found.Defs(r, "RegTypes")}
+		if len(class.Types) == 0 {
+			found.Add(r, r.Head(), "the register class %s has no types", r.Name())
+		}
+		for _, vt := range class.Types {
+			if t.valueTypes[vt] == nil {
+				found.InField(r, "RegTypes", "%s is no value type", vt.Name())
+			} else if !seen[vt] {
+				seen[vt] = true
+				all = append(all, vt)
+			}
+		}
+		t.Classes = append(t.Classes, class)
+		t.classes[r] = class
+	}
+	if len(t.Classes) == 0 {
+		found.Add(t.Record, t.Record.Head(), "target %s has no register class", t.Name)
+	}
+	slices.SortFunc(all, t.compareTypes)
+	var legal types.Entries
+	for _, vt := range all {
+		legal = legal.Append(t.valueTypes[vt].entries)
+	}
+	return legal
+}
+
+func (t *Target) readRegisters(found *faults.List) {
+	t.Registers = registers.Read(t.Records, t.Release.Registers, t.Release.CompareNames, t.typeSize, found)
+	for _, class := range t.Registers.Classes {
+		t.classes[class.Record].Class = class
+	}
+}
+
+// typeSize returns the size of a value type, and whether a register class can take that as its own.
+func (t *Target) typeSize(vt *records.Record) (bits int, usable bool) {
+	entries := t.valueTypes[vt].entries
+	info := t.Types.Info(entries[0].Types.Min())
+	if entries.Modes() != 1<<types.DefaultMode {
+		return info.Bits, !t.Release.ChecksClassSize
+	}
+	sizeless := info.Bits <= 0 && !strings.HasSuffix(info.Name, "ref")
+	return info.Bits, info.Bits != garbageBits && (!sizeless || !t.Release.SizelessUntyped || t.Release.Older)
+}
+
+// emptyClasses returns a fault for each class that r stands for and that has no real register.
+func (t *Target) emptyClasses(r *records.Record) (found faults.List) {
+	if t.Traits(r).Any(IsRegisterOperand) {
+		r = r.Def("RegClass")
+	}
+	defs := []*records.Record{r}
+	if t.Traits(r).Any(IsClassByMode) {
+		defs = r.Defs("Objects")
+	}
+	for _, def := range defs {
+		if class := t.classes[def]; class != nil {
+			t.Registers.CheckUse(class.Class, &found)
+		}
+	}
+	return found
+}
+
+// registerTypes returns the types of all classes that hold a register, sorted.
+func (t *Target) registerTypes(r *records.Record) []*records.Record {
+	var list []*records.Record
+	for _, class := range t.Classes {
+		if class.Contains(r) {
+			list = append(list, class.Types...)
+		}
+	}
+	slices.SortFunc(list, t.compareTypes)
+	return slices.Compact(list)
+}
