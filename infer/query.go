@@ -96,6 +96,9 @@ func (w *worker) solveAny(record *records.Record, out *Solution, e *exporter) {
 // Mentions returns the records that the dags of an instruction, Pat or fragment name, directly or
 // through fragments, each once. It solves nothing, so it is a cheap way to choose what to solve.
 func (r *Result) Mentions(record *records.Record) []*records.Record {
+	if r.t == nil {
+		return nil
+	}
 	var found []*records.Record
 	seen := map[*records.Record]bool{}
 	note := func(trees ...records.Value) {
@@ -106,17 +109,11 @@ func (r *Result) Mentions(record *records.Record) []*records.Record {
 			}
 		}
 	}
-	note(record.Get("PatternToMatch"), record.Get("ResultInstrs"), record.Get("Pattern"), record.Get("DefaultOps"))
-	for i, next := 0, record; ; i++ {
-		if r.t != nil && r.t.Traits(next).Any(target.IsFragment) {
-			bodies, _ := target.Alternatives(next)
-			note(bodies...)
-		}
-		if i == len(found) {
-			return found
-		}
-		next = found[i]
+	note(r.t.Trees(record, target.AllTrees)...)
+	for i := 0; i < len(found); i++ {
+		note(r.t.Trees(found[i], target.FragmentTrees)...)
 	}
+	return found
 }
 
 // fragmentsUsedBy returns the rising indices of the fragments that solving a record needs.

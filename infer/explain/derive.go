@@ -47,7 +47,7 @@ type Step struct {
 // HasPattern reports whether a record has trees to type: an instruction with a pattern, a Pat, a
 // fragment or an operand with defaults.
 func HasPattern(r *infer.Result, record *records.Record) bool {
-	return r.Target() != nil && len((&backend{t: r.Target()}).treesOf(record)) > 0
+	return r.Target() != nil && len(r.Target().Trees(record, target.AllTrees)) > 0
 }
 
 // Derive solves a record again and describes each step. The backend must have a target.
@@ -138,7 +138,7 @@ func (b *backend) draw(n, parent *infer.Node, forced map[*infer.Node]string) *Tr
 }
 
 func (b *backend) losses(record *records.Record, solution *infer.Solution) []string {
-	for _, tree := range b.treesOf(record) {
+	for _, tree := range b.t.Trees(record, target.AllTrees) {
 		if dag, ok := tree.(*records.Dag); ok && solution.Failure == nil && b.t.Disabled(dag) {
 			return []string{"null_frag switches the pattern off"}
 		}

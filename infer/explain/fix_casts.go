@@ -164,7 +164,7 @@ func (c *cast) String() string {
 func (b *backend) namesFor(vt *records.Record, at spot) []string {
 	scope := b.t.Records.OriginAt(at.owner, at.dag.Span())
 	names := scope.Variables()
-	for dag := range records.Within[*records.Dag](b.treesOf(at.owner)...) {
+	for dag := range records.Within[*records.Dag](b.t.Trees(at.owner, target.AllTrees)...) {
 		if dag.Operator == vt {
 			names = append(names, dag.OperatorSpan().Text())
 		}

@@ -44,7 +44,7 @@ func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
 	}
 	a.noteFields(f, failure)
 	if failure.Node == nil && a.is(failure.Record, target.IsFragment) {
-		a.notePatternLines(f, a.treesOf(failure.Record))
+		a.notePatternLines(f, a.t.Trees(failure.Record, target.AllTrees))
 	}
 	if n := failure.Node; n != nil && failure.Kind == infer.OperandCount {
 		if end := n.Span(); !a.inHeader(end) && end.End > end.Start {
@@ -85,7 +85,7 @@ func (a *analyst) noteOther(f *finding, failure *infer.Failure) {
 		f.note(rankCause, span, "nothing is left for this operand")
 	case a.is(failure.Record, target.IsFragment) && span.IsValid():
 		f.note(rankCause, span, "its operands are listed here")
-		used := namesIn(a.treesOf(failure.Record))
+		used := namesIn(a.t.Trees(failure.Record, target.AllTrees))
 		suggest(f, failure.Node.Name, slices.DeleteFunc(argumentNames(failure.Record.Dag("Operands")), func(name string) bool { return used[name].IsValid() }))
 	default:
 		f.note(rankCause, span, "it disagrees with this")

@@ -17,28 +17,12 @@ type userIndex struct {
 	users map[*records.Record][]*records.Record
 }
 
-// treesOf returns the dags that typing reads in a record.
-func (b *backend) treesOf(r *records.Record) []records.Value {
-	switch traits := b.t.Traits(r); {
-	case traits.Any(target.IsFragment):
-		bodies, _ := target.Alternatives(r)
-		return bodies
-	case traits.Any(target.IsInstruction):
-		return r.List("Pattern")
-	case traits.Any(target.IsPattern):
-		return append([]records.Value{r.Get("PatternToMatch")}, r.List("ResultInstrs")...)
-	case traits.Any(target.IsDefaultOperand):
-		return []records.Value{r.Get("DefaultOps")}
-	}
-	return nil
-}
-
 func (b *backend) indexUsers() *userIndex {
 	index := &userIndex{b.failingDags(), map[*records.Record][]*records.Record{}}
 	var r *records.Record
 	use := func(fragment *records.Record) { index.users[fragment] = appendOnce(index.users[fragment], r) }
 	for _, r = range b.t.Records.Records() {
-		for dag := range records.Within[*records.Dag](b.treesOf(r)...) {
+		for dag := range records.Within[*records.Dag](b.t.Trees(r, target.AllTrees)...) {
 			if owners, wanted := index.owners[dag.Span()]; wanted {
 				index.owners[dag.Span()] = appendOnce(owners, r)
 			}
@@ -58,7 +42,7 @@ func (b *backend) failingDags() map[source.Span][]*records.Record {
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		for dag := range records.Within[*records.Dag](b.treesOf(queue[0])...) {
+		for dag := range records.Within[*records.Dag](b.t.Trees(queue[0], target.AllTrees)...) {
 			dags[dag.Span()] = nil
 			b.eachFragment(dag, enqueue)
 		}

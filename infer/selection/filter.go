@@ -69,7 +69,7 @@ func (x *Index) resolveFilter(q Query) (*resolvedQuery, error) {
 
 // mayEmit reports whether a Pat's result names the instruction, or a fragment that could hold it.
 func (x *Index) mayEmit(pat, instruction *records.Record) bool {
-	for r := range records.Within[*records.Record](pat.Get("ResultInstrs")) {
+	for r := range records.Within[*records.Record](x.t.Trees(pat, target.ResultTrees)...) {
 		if r == instruction || x.t.Traits(r).Any(target.IsOutFragment) ||
 			x.t.Traits(r).Any(target.IsFragment) && slices.Contains(x.backend.Types.Mentions(r), instruction) {
 			return true

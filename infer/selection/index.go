@@ -49,13 +49,11 @@ func New(backend *check.Backend) *Index {
 	x.ownPrefix = sync.OnceValue(x.findOwnPrefix)
 	x.sources = sync.OnceValue(func() *cxx.Sources { return cxx.Read(filepath.Dir(backend.Root)) })
 
-	for class, field := range map[string]string{"Instruction": "Pattern", "Pattern": "PatternToMatch"} {
-		for _, r := range x.t.Instances(class) {
-			for leaf := range records.Within[*records.Record](r.Get(field)) {
-				for _, operation := range x.namedBy(leaf) {
-					if list := x.users[operation]; len(list) == 0 || list[len(list)-1] != r {
-						x.users[operation] = append(list, r)
-					}
+	for _, r := range slices.Concat(x.t.Instances("Instruction"), x.t.Instances("Pattern")) {
+		for leaf := range records.Within[*records.Record](x.t.Trees(r, target.SourceTrees)...) {
+			for _, operation := range x.namedBy(leaf) {
+				if list := x.users[operation]; len(list) == 0 || list[len(list)-1] != r {
+					x.users[operation] = append(list, r)
 				}
 			}
 		}
@@ -70,11 +68,8 @@ func (x *Index) namedBy(r *records.Record) []string {
 	}
 	x.named[r.ID()] = []string{} // ends a cycle of fragments
 	found := x.operationsOf(r)
-	if x.t.Traits(r).Any(target.IsFragment) {
-		bodies, _ := target.Alternatives(r)
-		for inner := range records.Within[*records.Record](bodies...) {
-			found = append(found, x.namedBy(inner)...)
-		}
+	for inner := range records.Within[*records.Record](x.t.Trees(r, target.FragmentTrees)...) {
+		found = append(found, x.namedBy(inner)...)
 	}
 	slices.Sort(found)
 	x.named[r.ID()] = append([]string{}, slices.Compact(found)...)
