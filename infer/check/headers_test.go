@@ -147,10 +147,14 @@ func TestTypoDoesNotChooseTheHeaders(t *testing.T) {
 	}
 }
 
-// TestPreludeIsOurOwn looks for definitions that are spelt as in LLVM, beyond the shortest.
+// TestPreludeIsOurOwn looks for definitions that are spelt as in LLVM, beyond the shortest, and for any
+// two lines that follow each other there too. A single field must be declared as LLVM declares it.
 func TestPreludeIsOurOwn(t *testing.T) {
 	token := regexp.MustCompile(`\w+|\S`)
-	tokens := func(text string) string { return strings.Join(token.FindAllString(text, -1), " ") }
+	comment := regexp.MustCompile(`//.*`)
+	tokens := func(text string) string {
+		return strings.Join(token.FindAllString(comment.ReplaceAllString(text, ""), -1), " ")
+	}
 	var theirs strings.Builder
 	for _, file := range checkFile(t, "toy.td", check.Options{Files: withToy(""), IncludeDirs: []string{tdtest.Headers(t, 22)}}).Program.Files() {
 		if !strings.Contains(filepath.Base(file.Path), "Intrinsics") || filepath.Base(file.Path) == "Intrinsics.td" {
@@ -158,8 +162,16 @@ func TestPreludeIsOurOwn(t *testing.T) {
 		}
 	}
 	for _, file := range checkFile(t, "toy.td", check.Options{Files: withToy("")}).Program.Files()[1:] {
+		previous := ""
 		for line := range strings.Lines(file.Text) {
 			line = tokens(line)
+			if line == "" {
+				continue
+			}
+			if len(previous) > 1 && len(line) > 1 && strings.Contains(theirs.String(), previous+" "+line) {
+				t.Errorf("%s: %s %s", file.Path, previous, line)
+			}
+			previous = line
 			defines := strings.HasPrefix(line, "def ") || strings.HasPrefix(line, "class ")
 			if defines && strings.Count(line, " ") > 8 && strings.Contains(theirs.String(), line) {
 				t.Errorf("%s: %s", file.Path, line)

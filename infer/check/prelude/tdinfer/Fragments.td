@@ -3,9 +3,9 @@
 class Pattern<dag source, list<dag> results> {
   dag PatternToMatch = source;
   list<dag> ResultInstrs = results;
-  list<Predicate> Predicates = [];
   int AddedComplexity = 0;
   bit GISelShouldIgnore = false;
+  list<Predicate> Predicates = [];
 }
 
 class Pat<dag source, dag result> : Pattern<source, [result]>;
@@ -18,8 +18,8 @@ class ComplexPattern<ValueType type, int parts, string selector, list<SDNode> ro
   list<SDNode> RootNodes = rootNodes;
   list<SDNodeProperty> Properties = traits;
   int Complexity = cost;
-  bit WantsRoot = false;
   bit WantsParent = false;
+  bit WantsRoot = false;
 }
 
 class SDNodeXForm<SDNode input, code body> {
@@ -80,9 +80,9 @@ class PatLeaf<dag body, code test = [{}], SDNodeXForm transform = NOOP_SDNodeXFo
 class ImmLeaf<ValueType type, code test, SDNodeXForm transform = NOOP_SDNodeXForm, SDNode leaf = imm>
     : PatFrag<(ops), (type leaf), [{}], transform> {
   let ImmediateCode = test;
-  bit IsAPInt = false;
-  bit IsAPFloat = false;
   bit FastIselShouldIgnore = false;
+  bit IsAPFloat = false;
+  bit IsAPInt = false;
 }
 
 class TImmLeaf<ValueType type, code test, SDNodeXForm transform = NOOP_SDNodeXForm, SDNode leaf = timm>
@@ -101,8 +101,9 @@ def not : PreludeUnary<(xor node:$in, -1)>;
 def vnot : PreludeUnary<(xor node:$in, immAllOnesV)>;
 def ineg : PreludeUnary<(sub 0, node:$in)>;
 
+class PreludeBinary<dag body> : PatFrag<(ops node:$lhs, node:$rhs), body>;
 foreach test = !instances<CondCode>() in
-  def !tolower(!cast<string>(test)) : PatFrag<(ops node:$lhs, node:$rhs), (setcc node:$lhs, node:$rhs, test)>;
+  def !tolower(!cast<string>(test)) : PreludeBinary<(setcc node:$lhs, node:$rhs, test)>;
 
 // Each load or store refines a more general one.
 

@@ -4,15 +4,17 @@ foreach marker = ["ops", "outs", "ins", "variable_ops", "zero_reg", "undef_tied_
   def "" # marker;
 
 class unknown_class;
+class InstrItinClass;
 def unknown : unknown_class;
+def NoItinerary : InstrItinClass;
 
 class Operand<ValueType type> : DAGOperand {
   ValueType Type = type;
   dag MIOperandInfo = (ops);
-  string OperandType = "OPERAND_UNKNOWN";
-  string PrintMethod = "printOperand";
   string EncoderMethod = "";
   string MCOperandPredicate;
+  string OperandType = "OPERAND_UNKNOWN";
+  string PrintMethod = "printOperand";
 }
 
 let OperandType = "OPERAND_IMMEDIATE" in
@@ -41,26 +43,23 @@ class PredicateOperand<ValueType type, dag parts, dag always>
   let MIOperandInfo = parts;
 }
 
-class InstrItinClass;
-def NoItinerary : InstrItinClass;
-
 class Instruction {
   string Namespace = "";
 
   // Selection.
-  dag OutOperandList;
+  int AddedComplexity = 0;
+  string Constraints = "";
+  list<Register> Defs = [];
   dag InOperandList;
+  dag OutOperandList;
   list<dag> Pattern;
   list<Predicate> Predicates = [];
-  int AddedComplexity = 0;
-  list<Register> Defs = [];
   list<Register> Uses = [];
-  string Constraints = "";
 
   // Left unset, these three are inferred from the pattern.
-  bit mayLoad = ?;
-  bit mayStore = ?;
   bit hasSideEffects = ?;
+  bit mayStore = ?;
+  bit mayLoad = ?;
 
   // Control flow.
   bit isBranch = false;
@@ -76,62 +75,62 @@ class Instruction {
   bit isConvergent = false;
 
   // Hints for later passes.
+  bit canFoldAsLoad = false;
+  bit FastISelShouldIgnore = false;
+  bit hasExtraDefRegAllocReq = false;
+  bit hasExtraSrcRegAllocReq = false;
+  bit hasNoSchedulingInfo = false;
+  bit hasPostISelHook = false;
+  bit isAdd = false;
+  bit isAsCheapAsAMove = false;
+  bit isAuthenticated = false;
+  bit isBitcast = false;
   bit isCommutable = false;
   bit isCompare = false;
-  bit isAdd = false;
-  bit isUnpredicable = false;
   bit isConvertibleToThreeAddress = false;
-  bit isRegSequence = false;
-  bit isExtractSubreg = false;
   bit isInsertSubreg = false;
+  bit isExtractSubreg = false;
   bit isMeta = false;
-  bit isAuthenticated = false;
-  bit isPreISelOpcode = false;
-  bit variadicOpsAreDefs = false;
-  bit hasExtraSrcRegAllocReq = false;
-  bit hasExtraDefRegAllocReq = false;
-  bit hasNoSchedulingInfo = false;
-  bit supportsDeactivationSymbol = false;
-  bit FastISelShouldIgnore = false;
-  bit isSelect = false;
-  bit isBitcast = false;
-  bit isMoveImm = false;
   bit isMoveReg = false;
-  bit isPredicable = false;
-  bit isAsCheapAsAMove = false;
-  bit isReMaterializable = false;
+  bit isMoveImm = false;
   bit isNotDuplicable = false;
-  bit canFoldAsLoad = false;
-  bit mayRaiseFPException = false;
-  bit usesCustomInserter = false;
-  bit hasPostISelHook = false;
+  bit isPredicable = false;
+  bit isPreISelOpcode = false;
+  bit isRegSequence = false;
+  bit isReMaterializable = false;
+  bit isSelect = false;
+  bit isUnpredicable = false;
   InstrItinClass Itinerary = NoItinerary;
+  bit mayRaiseFPException = false;
+  bit supportsDeactivationSymbol = false;
+  bit usesCustomInserter = false;
+  bit variadicOpsAreDefs = false;
 
   // Assembly and encoding.
+  string AsmMatchConverter = "";
   string AsmString = "";
   string AsmVariantName = "";
-  string AsmMatchConverter = "";
-  string TwoOperandAliasConstraint = "";
-  string PostEncoderMethod = "";
-  string DecoderNamespace = "";
-  string DecoderMethod = "";
-  bit hasCompleteDecoder = true;
-  bit UseNamedOperandTable = false;
-  int Size = 0;
   int CodeSize = 0;
-  bits<64> TSFlags = 0;
-  bit isPseudo = false;
-  bit isCodeGenOnly = false;
+  string DecoderMethod = "";
+  string DecoderNamespace = "";
+  bit hasCompleteDecoder = true;
   bit isAsmParserOnly = false;
+  bit isCodeGenOnly = false;
+  bit isPseudo = false;
+  string PostEncoderMethod = "";
+  int Size = 0;
+  bits<64> TSFlags = 0;
+  string TwoOperandAliasConstraint = "";
+  bit UseNamedOperandTable = false;
 }
 
 class StandardPseudoInstruction : Instruction {
-  let Namespace = "TargetOpcode";
+  let mayStore = false;
+  let mayLoad = false;
+  let hasNoSchedulingInfo = true;
   let isPseudo = true;
   let isCodeGenOnly = true;
-  let hasNoSchedulingInfo = true;
-  let mayLoad = false;
-  let mayStore = false;
+  let Namespace = "TargetOpcode";
 }
 
 class PreludePseudo<dag inputs> : StandardPseudoInstruction {

@@ -6,8 +6,8 @@ class InstrInfo {
 }
 
 class Target {
-  InstrInfo InstructionSet;
   int AllowRegisterRenaming = 0;
+  InstrInfo InstructionSet;
 }
 
 class SubtargetFeature<string flag, string member, string setting, string description,

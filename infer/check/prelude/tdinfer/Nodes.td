@@ -42,10 +42,10 @@ class SDPatternOperator : PreludeTraits;
 class SDNode<string isd, SDTypeProfile profile, list<SDNodeProperty> traits = [],
              string cxxClass = "SDNode"> : SDPatternOperator {
   string Opcode = isd;
+  bit IsStrictFP = false;
   SDTypeProfile TypeProfile = profile;
   string SDClass = cxxClass;
   let Properties = traits;
-  bit IsStrictFP = false;
   bits<32> TSFlags = 0;
 }
 
@@ -57,19 +57,26 @@ multiclass PreludeNodes<SDTypeProfile profile, list<list<string>> rows,
                             profile, traits, cxxClass>;
 }
 
-def set;
-def node;
-def srcvalue;
-def null_frag : SDPatternOperator;
-def immAllOnesV : SDPatternOperator;
-def immAllZerosV : SDPatternOperator;
+foreach marker = ["set", "node", "srcvalue"] in
+  def "" # marker;
+foreach marker = ["null_frag", "immAllOnesV", "immAllZerosV"] in
+  def "" # marker : SDPatternOperator;
+
+// Constraints that recur.
+
+// A block, a condition code or the name of a type, none of which is a value.
+class PreludeLabel<int at> : SDTCisVT<at, OtherVT>;
+// One value and the next have one type.
+class PreludePair<int first> : SDTCisSameAs<first, !add(first, 1)>;
+// The result has the type of another value.
+class PreludeLike<int at> : SDTCisSameAs<0, at>;
 
 // Leaves.
 
 class PreludeLeaf<SDTypeConstraint kind> : PreludeValue<0, [kind]>;
 
 def SDTUNDEF : PreludeValue<0>;
-def SDTOther : PreludeLeaf<SDTCisVT<0, OtherVT>>;
+def SDTOther : PreludeLeaf<PreludeLabel<0>>;
 def SDTPtrLeaf : PreludeLeaf<SDTCisPtrTy<0>>;
 def SDTIntLeaf : PreludeLeaf<SDTCisInt<0>>;
 def SDTFPLeaf : PreludeLeaf<SDTCisFP<0>>;
@@ -93,7 +100,7 @@ defvar PreludeLanes = SDTCisSameNumEltsAs<0, 1>;
 
 // The result and the first `alike` operands have one type.
 class PreludeUniform<int operands, list<SDTypeConstraint> rules, int alike = operands>
-    : PreludeValue<operands, !foreach(i, !range(alike), SDTCisSameAs<0, !add(i, 1)>) # rules>;
+    : PreludeValue<operands, !foreach(i, !range(alike), PreludeLike<!add(i, 1)>) # rules>;
 
 def SDTUnaryOp : PreludeValue<1>;
 def SDTIntUnaryOp : PreludeUniform<1, [SDTCisInt<0>]>;
@@ -132,7 +139,7 @@ def SDTFPExtendOp : PreludeConversion<SDTCisFP<0>, SDTCisFP<1>, PreludeWidens>;
 def SDTFPRoundOp : PreludeConversion<SDTCisFP<0>, SDTCisFP<1>, PreludeNarrows>;
 def SDTIntToFPOp : PreludeConversion<SDTCisFP<0>, SDTCisInt<1>>;
 def SDTFPToIntOp : PreludeConversion<SDTCisInt<0>, SDTCisFP<1>>;
-def SDTExtInreg : PreludeUniform<2, [SDTCisInt<0>, SDTCisVT<2, OtherVT>, SDTCisVTSmallerThanOp<2, 1>], 1>;
+def SDTExtInreg : PreludeUniform<2, [SDTCisInt<0>, PreludeLabel<2>, SDTCisVTSmallerThanOp<2, 1>], 1>;
 
 defm "" : PreludeNodes<SDTIntExtendOp, [["sext", "SIGN_EXTEND"], ["zext", "ZERO_EXTEND"], ["anyext", "ANY_EXTEND"]]>;
 defm "" : PreludeNodes<SDTIntTruncOp, [["trunc", "TRUNCATE"]]>;
@@ -160,14 +167,14 @@ foreach row = [["O", "ORD"], ["UO", "UNO"]] in
   def SET # row[0] : CondCode<"FCMP_" # row[1]>;
 
 def SDTNone : PreludeEffect<0>;
-def SDTBr : PreludeEffect<1, [SDTCisVT<0, OtherVT>]>;
+def SDTBr : PreludeEffect<1, [PreludeLabel<0>]>;
 def SDTBrind : PreludeEffect<1, [SDTCisPtrTy<0>]>;
-def SDTBrcond : PreludeEffect<2, [SDTCisInt<0>, SDTCisVT<1, OtherVT>]>;
-def SDTBrCC : PreludeEffect<4, [SDTCisVT<0, OtherVT>, SDTCisSameAs<1, 2>, SDTCisVT<3, OtherVT>]>;
-def SDTSetCC : PreludeValue<3, [SDTCisInt<0>, SDTCisSameAs<1, 2>, SDTCisVT<3, OtherVT>]>;
-def SDTSelect : PreludeValue<3, [SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<2, 3>]>;
-def SDTVSelect : PreludeValue<3, [SDTCisVec<0>, SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<2, 3>, PreludeLanes]>;
-def SDTSelectCC : PreludeValue<5, [SDTCisSameAs<1, 2>, SDTCisSameAs<3, 4>, SDTCisSameAs<0, 3>, SDTCisVT<5, OtherVT>]>;
+def SDTBrcond : PreludeEffect<2, [SDTCisInt<0>, PreludeLabel<1>]>;
+def SDTBrCC : PreludeEffect<4, [PreludeLabel<0>, PreludePair<1>, PreludeLabel<3>]>;
+def SDTSetCC : PreludeValue<3, [SDTCisInt<0>, PreludePair<1>, PreludeLabel<3>]>;
+def SDTSelect : PreludeValue<3, [SDTCisInt<1>, PreludeLike<2>, PreludePair<2>]>;
+def SDTVSelect : PreludeValue<3, [SDTCisVec<0>, SDTCisInt<1>, PreludeLike<2>, PreludePair<2>, PreludeLanes]>;
+def SDTSelectCC : PreludeValue<5, [PreludePair<1>, PreludePair<3>, PreludeLike<3>, PreludeLabel<5>]>;
 
 defm "" : PreludeNodes<SDTSetCC, [["setcc"]]>;
 defm "" : PreludeNodes<SDTSelect, [["select"]]>;
@@ -189,11 +196,15 @@ defm "" : PreludeNodes<SDTStore, [["st", "STORE"]], [SDNPHasChain, SDNPMayStore,
 
 // Vectors.
 
-def SDTVecExtract : PreludeValue<2, [SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>]>;
-def SDTVecInsert : PreludeValue<3, [SDTCisEltOfVec<2, 1>, SDTCisSameAs<0, 1>, SDTCisPtrTy<3>]>;
-def SDTVecShuffle : PreludeValue<2, [SDTCisSameAs<0, 1>, SDTCisSameAs<1, 2>]>;
-def SDTSubVecExtract : PreludeValue<2, [SDTCisSubVecOfVec<0, 1>, SDTCisInt<2>]>;
-def SDTSubVecInsert : PreludeValue<3, [SDTCisSubVecOfVec<2, 1>, SDTCisSameAs<0, 1>, SDTCisInt<3>]>;
+// These take a part out of a vector or put one into it, at an index that is the last operand.
+class PreludeExtract<SDTypeConstraint part, SDTypeConstraint index> : PreludeValue<2, [part, index]>;
+class PreludeInsert<SDTypeConstraint part, SDTypeConstraint index> : PreludeValue<3, [part, PreludeLike<1>, index]>;
+
+def SDTVecExtract : PreludeExtract<SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>>;
+def SDTVecInsert : PreludeInsert<SDTCisEltOfVec<2, 1>, SDTCisPtrTy<3>>;
+def SDTSubVecExtract : PreludeExtract<SDTCisSubVecOfVec<0, 1>, SDTCisInt<2>>;
+def SDTSubVecInsert : PreludeInsert<SDTCisSubVecOfVec<2, 1>, SDTCisInt<3>>;
+def SDTVecShuffle : PreludeValue<2, [PreludeLike<1>, PreludePair<1>]>;
 
 defm "" : PreludeNodes<SDTVecExtract, [["extractelt", "EXTRACT_VECTOR_ELT"]]>;
 defm "" : PreludeNodes<SDTVecInsert, [["insertelt", "INSERT_VECTOR_ELT"]]>;
@@ -203,8 +214,8 @@ defm "" : PreludeNodes<SDTSubVecInsert, [["insert_subvector"]]>;
 defm "" : PreludeNodes<PreludeValue<-1>, [["build_vector"]]>;
 defm "" : PreludeNodes<PreludeValue<1>, [["splat_vector"], ["scalar_to_vector"]]>;
 defm "" : PreludeNodes<PreludeValue<2, [SDTCisPtrTy<2>]>, [["vector_extract", "EXTRACT_VECTOR_ELT"]]>;
-defm "" : PreludeNodes<PreludeValue<3, [SDTCisSameAs<0, 1>, SDTCisPtrTy<3>]>, [["vector_insert", "INSERT_VECTOR_ELT"]]>;
-defm "" : PreludeNodes<PreludeValue<2, [SDTCisSubVecOfVec<1, 0>, SDTCisSameAs<1, 2>]>, [["concat_vectors"]]>;
+defm "" : PreludeNodes<PreludeValue<3, [PreludeLike<1>, SDTCisPtrTy<3>]>, [["vector_insert", "INSERT_VECTOR_ELT"]]>;
+defm "" : PreludeNodes<PreludeValue<2, [SDTCisSubVecOfVec<1, 0>, PreludePair<1>]>, [["concat_vectors"]]>;
 
 // A call of an intrinsic becomes one of these.
 

@@ -15,8 +15,8 @@ class SubRegIndex<int width, int start = 0> {
   int Size = width;
   int Offset = start;
   SubRegRangeByHwMode SubRegRanges;
-  list<SubRegIndex> ComposedOf = [];
   list<SubRegIndex> CoveringSubRegIndices = [];
+  list<SubRegIndex> ComposedOf = [];
 }
 
 class RegAltNameIndex {
@@ -30,18 +30,18 @@ class Register<string spelling, list<string> otherSpellings = []> {
   string Namespace = "";
   string AsmName = spelling;
   list<string> AltNames = otherSpellings;
-  list<RegAltNameIndex> RegAltNameIndices = [];
-  bits<16> HWEncoding = 0;
-  list<int> DwarfNumbers = [];
-  list<int> CostPerUse = [0];
   int PositionOrder = 0;
+  list<int> CostPerUse = [0];
+  list<int> DwarfNumbers = [];
+  bits<16> HWEncoding = 0;
   bit isConstant = false;
-  bit isArtificial = false;
+  list<RegAltNameIndex> RegAltNameIndices = [];
 
-  list<Register> SubRegs = [];
-  list<SubRegIndex> SubRegIndices = [];
-  bit CoveredBySubRegs = false;
+  bit isArtificial = false;
   list<Register> Aliases = [];
+  bit CoveredBySubRegs = false;
+  list<SubRegIndex> SubRegIndices = [];
+  list<Register> SubRegs = [];
 }
 
 class RegisterWithSubRegs<string spelling, list<Register> parts> : Register<spelling> {
@@ -58,9 +58,8 @@ class RegisterTuples<list<SubRegIndex> indices, list<dag> columns, list<string> 
 }
 
 // The other operators on sets of registers, such as add and sub, double as nodes.
-def sequence;
-def interleave;
-def decimate;
+foreach operator = ["decimate", "interleave", "sequence"] in
+  def "" # operator;
 
 class RegInfo<int width, int spillWidth, int spillAlignment> {
   int RegSize = width;
@@ -74,9 +73,9 @@ class RegInfoByHwMode<list<HwMode> modes = [], list<RegInfo> infos = []>
 }
 
 class DAGOperand {
-  string OperandNamespace = "MCOI";
-  string DecoderMethod = "";
   bit hasCompleteDecoder = true;
+  string DecoderMethod = "";
+  string OperandNamespace = "MCOI";
 }
 
 class RegisterClassLike : DAGOperand;
@@ -91,18 +90,18 @@ class RegisterClass<string target, list<ValueType> types, int align, dag members
   int Size = 0;
   RegInfoByHwMode RegInfos;
 
-  bit isAllocatable = true;
-  int CopyCost = 1;
   int AllocationPriority = 0;
-  bit GlobalPriority = false;
-  bit GeneratePressureSet = true;
-  bits<8> TSFlags = 0;
-  list<dag> AltOrders = [];
   code AltOrderSelect = [{}];
+  list<dag> AltOrders = [];
   int BaseClassOrder;
-  int Weight;
+  int CopyCost = 1;
   string DiagnosticString = "";
   string DiagnosticType = "";
+  bit GeneratePressureSet = true;
+  bit GlobalPriority = false;
+  bit isAllocatable = true;
+  bits<8> TSFlags = 0;
+  int Weight;
 }
 
 class RegClassByHwMode<list<HwMode> modes, list<RegisterClass> classes>
