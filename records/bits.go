@@ -47,10 +47,10 @@ func (x *evaluator) knownBits(width int, word uint64) *Bits {
 
 func (x *evaluator) unsetBits(width int) *Bits {
 	if width >= len(x.bits.unset) {
-		return x.spread(Unset{}, width)
+		return x.expandBits(Unset{}, width)
 	}
 	if x.bits.unset[width] == nil {
-		x.bits.unset[width] = x.spread(Unset{}, width)
+		x.bits.unset[width] = x.expandBits(Unset{}, width)
 	}
 	return x.bits.unset[width]
 }
@@ -70,8 +70,8 @@ func (x *evaluator) newBits(elems []Value) *Bits {
 	return x.knownBits(len(elems), word)
 }
 
-// spread returns v as a vector with an element for each bit.
-func (x *evaluator) spread(v Value, width int) *Bits {
+// expandBits returns v as a vector with an element for each bit.
+func (x *evaluator) expandBits(v Value, width int) *Bits {
 	if b, ok := v.(*Bits); ok && b.width == width {
 		return b
 	}

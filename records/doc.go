@@ -11,7 +11,12 @@
 // that are not constant, with every variable bound at once, and stores only the slots
 // that differ from its template. Records never change once registered.
 //
-// llvm-tblgen instead rewrites a record at each level of inheritance. Where that is
+// The files follow that order. expander.go goes through the includes, and read_*.go turn each statement
+// into a step, which run_*.go run. A def is put together in template.go, inherit.go and assign.go, and
+// finished in resolve_fields.go. eval.go and ops*.go are the evaluator. error*.go keep each fault to
+// one error. After an edit, rollback.go undoes records, and fingerprint.go and lookups.go tell what changed.
+//
+// llvm-tblgen rewrites a record at each level of inheritance. Where that is
 // observable (errors in values that nothing uses, which siblings a defm can see, the
 // expression that an unset bit keeps), the evaluator steps back to the early stage:
 // variables bound, fields not.

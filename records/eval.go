@@ -11,35 +11,35 @@ type evaluator struct {
 	*registry
 	stage
 
-	bindings    []savedBinding
-	builders    []*builder // one for each level of nesting, reused
-	nesting     int        // builders in use
-	depth       int        // see maxEvaluationDepth
-	clock       uint64     // source of stamps
-	late        uint64     // counts reads whose answer depends on the stage
-	passing     passingSlabs
-	bits        bitsCache
-	lastMatcher *matcher
-	indexLists  [64]*List // !range(n)
+	bindings   []savedBinding
+	builders   []*builder // one for each level of nesting, reused
+	nesting    int        // builders in use
+	depth      int        // see maxEvaluationDepth
+	clock      uint64     // source of stamps
+	late       uint64     // counts reads whose answer depends on the stage
+	temporary  temporarySlabs
+	bits       bitsCache
+	lastRegexp *compiledRegexp
+	indexLists [64]*List // !range(n)
 
 	guessDialect func() Dialect
 
-	ctx       context.Context
-	statement tdparse.Node // where to report a limit
-	fuel      int          // work left before the next look at the context and at MaxWork
+	ctx        context.Context
+	statement  tdparse.Node // where to report a limit
+	untilCheck int          // work left before the next look at the context and at MaxWork
 }
 
 // A stage says how much is known. Early, only variables are; when a record is
 // finished, its fields are too, and look-ups by name have to be decided.
 type stage struct {
 	building *builder // the record being finished, or nil
-	settle   bool     // a name that is not found now never will be
+	final    bool     // a name that is not found now never will be
 	argument bool     // the value is a multiclass's argument, so its look-ups are left to the records that use it
 	live     flags    // values without any of these cannot change
 
 	// A top-level defm registers its records only after expanding all of them, so
-	// early evaluation must not see the records from earlyHorizon on.
-	horizon, earlyHorizon int32
+	// early evaluation must not see the records from visibleEarly on.
+	visible, visibleEarly int32
 
 	scope uint64 // stamps results that hold while the bindings do
 	pass  uint64 // stamps results that hold only in this stage
@@ -50,7 +50,7 @@ type savedBinding struct {
 	binding
 }
 
-func (x *evaluator) tick() uint64 {
+func (x *evaluator) newStamp() uint64 {
 	x.clock++
 	return x.clock
 }
@@ -58,8 +58,8 @@ func (x *evaluator) tick() uint64 {
 // enterEarly switches to the early stage and returns the stage to restore.
 func (x *evaluator) enterEarly() stage {
 	saved := x.stage
-	x.building, x.settle, x.live = nil, false, hasVariable|hasLocal|hasLookup
-	x.horizon, x.pass = x.earlyHorizon, x.tick()
+	x.building, x.final, x.live = nil, false, hasVariable|hasLocal|hasLookup
+	x.visible, x.pass = x.visibleEarly, x.newStamp()
 	return saved
 }
 
@@ -70,14 +70,14 @@ func (x *evaluator) evalEarly(v Value) Value {
 	return v
 }
 
-// evalSettled evaluates a value that is needed now, outside any record.
-func (x *evaluator) evalSettled(v Value) Value {
+// evalFinal evaluates a value that is needed now, outside any record.
+func (x *evaluator) evalFinal(v Value) Value {
 	v = x.eval(v)
 	if isConstant(v) {
 		return v
 	}
 	saved := x.enterEarly()
-	x.settle = true
+	x.final = true
 	v = x.eval(v)
 	x.stage = saved
 	return v
@@ -92,7 +92,7 @@ type frame struct {
 // openFrame starts a new set of bindings, in the early stage.
 func (x *evaluator) openFrame() frame {
 	f := frame{stage: x.enterEarly(), bindings: len(x.bindings)}
-	x.scope = x.tick()
+	x.scope = x.newStamp()
 	return f
 }
 
@@ -175,9 +175,7 @@ func (x *evaluator) evalEach(values []Value) []Value {
 	for i, v := range values {
 		if result := x.eval(v); result != v {
 			results := x.newValues(len(values))
-			for j := range i {
-				results[j] = values[j]
-			}
+			copy(results, values[:i])
 			results[i] = result
 			for i++; i < len(values); i++ {
 				results[i] = x.eval(values[i])
@@ -227,7 +225,7 @@ func (x *evaluator) reduce(e *expr) Value {
 	case opForeach, opFilter, opSort, opFoldl:
 		return x.reduceLoop(e)
 	case opInstantiate:
-		if x.horizon != x.earlyHorizon && e.flags&(hasField|hasLocal) == 0 {
+		if x.visible != x.visibleEarly && e.flags&(hasField|hasLocal) == 0 {
 			return x.evalEarly(e)
 		}
 	case opAnd, opOr:
@@ -244,10 +242,7 @@ func (x *evaluator) reduce(e *expr) Value {
 	default:
 		return x.reduceMany(e)
 	}
-	if result := x.apply(e.form, args); result != nil {
-		return result
-	}
-	return x.keep(e, args)
+	return x.applyOrKeep(e, args)
 }
 
 func (x *evaluator) reduceLogic(e *expr) Value {

@@ -58,7 +58,7 @@ type checkpoint struct {
 type cursor struct{ visit, statement int }
 
 // A walk reads the files of one run.
-type walk struct {
+type fileWalk struct {
 	visits  []visit
 	units   []*tdparse.Unit // of each visit
 	current int             // the visit being read
@@ -80,9 +80,9 @@ func (e *Expander) Expand(ctx context.Context, program *tdparse.Program) (*Set, 
 func (e *Expander) run(ctx context.Context, program *tdparse.Program) (*Set, error) {
 	x := e.evaluator
 	files, from := e.rewind(program)
-	x.ctx, x.fuel, x.guessDialect = ctx, fuelTank, e.guessDialect
+	x.ctx, x.untilCheck, x.guessDialect = ctx, workPerCheck, e.guessDialect
 	x.statement = source.Span{File: program.Root.File}
-	x.stage = stage{earlyHorizon: noHorizon, scope: x.tick()}
+	x.stage = stage{visibleEarly: allVisible, scope: x.newStamp()}
 	x.enterEarly()
 
 	r := &reader{runner: &runner{evaluator: x}, files: files, scopeStart: -1}
@@ -106,8 +106,8 @@ func (e *Expander) run(ctx context.Context, program *tdparse.Program) (*Set, err
 }
 
 // rewind undoes the last run back to where program differs, and returns the path to resume at.
-func (e *Expander) rewind(program *tdparse.Program) (*walk, []cursor) {
-	w := &walk{units: []*tdparse.Unit{program.Root}}
+func (e *Expander) rewind(program *tdparse.Program) (*fileWalk, []cursor) {
+	w := &fileWalk{units: []*tdparse.Unit{program.Root}}
 	if len(e.visits) == 0 || e.visits[0].tree != program.Root.Tree() {
 		e.evaluator.rollBack(mark{ancestries: 1})
 		e.evaluator.startSlabs()
@@ -153,13 +153,13 @@ func (r *reader) readProgram(from []cursor) (stopped *stop) {
 	}()
 	if from != nil {
 		r.files.readFrom(r, from)
-		r.rehearseUnused()
+		r.dryRunUnusedDefms()
 	}
 	return nil
 }
 
 // readFrom reads the rest of the file at the top of path, starting inside the files below it.
-func (w *walk) readFrom(r *reader, path []cursor) {
+func (w *fileWalk) readFrom(r *reader, path []cursor) {
 	at, depth := path[0], len(w.path)
 	w.path = append(w.path, at)
 	if len(path) > 1 {
@@ -174,7 +174,7 @@ func (w *walk) readFrom(r *reader, path []cursor) {
 	w.path = w.path[:depth]
 }
 
-func (w *walk) include(r *reader, node *tdparse.Include) {
+func (w *fileWalk) include(r *reader, node *tdparse.Include) {
 	parent := w.current
 	unit := w.units[parent].Included(node)
 	v := visit{parent: parent, include: node, tree: treeOf(unit)}

@@ -13,7 +13,7 @@ const (
 	hasLookup                      // a record looked up by name, which may appear later
 	canFail                        // an operator that some operands make an error
 	mentionsName                   // a multiclass's NAME
-	hasEmptyHead                   // a spare !head of an empty list, which is an error unless its arm is dropped at once
+	hasEmptyHead                   // a droppable !head of an empty list, which is an error unless its arm is dropped at once
 
 	hasUnknown = hasVariable | hasLocal | hasField
 )
@@ -109,15 +109,15 @@ type form struct {
 	typ  *valueType
 	node tdparse.Node
 
-	tested  *valueType  // opIsA, opExists
-	field   *symbol     // opSelect
-	last    slotCache   // opSelect
-	class   *Class      // opInstantiate
-	params  []int       // opInstantiate: the parameter of each argument, or nil if in order
-	locals  []*variable // opForeach, opFilter, opSort, opFoldl
-	closed  bool        // the same: no enclosing operator has locals
-	spare   bool        // opHead: in an arm that may be dropped, so an empty list is no error yet
-	failure *failure    // opFailed
+	tested    *valueType  // opIsA, opExists
+	field     *symbol     // opSelect
+	last      slotCache   // opSelect
+	class     *Class      // opInstantiate
+	params    []int       // opInstantiate: the parameter of each argument, or nil if in order
+	locals    []*variable // opForeach, opFilter, opSort, opFoldl
+	closed    bool        // the same: no enclosing operator has locals
+	droppable bool        // opHead: in an arm that may be dropped, so an empty list is no error yet
+	failure   *failure    // opFailed
 }
 
 // newExpr returns an unapplied expression. It copies args, so that callers can keep theirs on the stack.
@@ -132,7 +132,7 @@ func (x *evaluator) newExpr(f *form, args []Value) *expr {
 	if f.op == opCast && f.typ.kind == recordKind {
 		e.flags |= hasLookup | canFail
 	}
-	if f.spare && size(opEmpty, args[0]) == Int(1) {
+	if f.droppable && size(opEmpty, args[0]) == Int(1) {
 		e.flags |= hasEmptyHead
 	} else if e.flags&hasEmptyHead != 0 && !f.op.dropsOperands() {
 		x.rejectEmptyHead(e)

@@ -10,9 +10,9 @@ import (
 // A param is a template parameter of a class or multiclass.
 type param struct {
 	variable
-	symbol   *symbol
-	declared source.Span
-	fallback Value // the default, or nil
+	symbol       *symbol
+	declared     source.Span
+	defaultValue Value // the default, or nil
 }
 
 // A classCall is `C<args>` as a parent.
@@ -34,7 +34,7 @@ func (x *evaluator) bindParams(params []*param, order []int, args []Value) {
 		if given >= 0 && given < len(args) {
 			x.bind(&p.variable, args[given])
 		} else {
-			x.bind(&p.variable, x.evalIfUsed(p.fallback))
+			x.bind(&p.variable, x.evalIfUsed(p.defaultValue))
 		}
 	}
 }
@@ -82,14 +82,14 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 	made.record = x.newRecord(&made.origin)
 	copy(made.args, args)
 	made.record.number = x.takeNumber()
-	late, horizon := x.late, x.horizon
+	late, visible := x.late, x.visible
 	frame := x.openFrame()
-	x.horizon, x.earlyHorizon = horizon, horizon
+	x.visible, x.visibleEarly = visible, visible
 	x.bind(f.class.ownName, nil)
 	x.bindParams(f.class.params, f.params, made.args)
 	b := x.startBuilder(f.class.current())
-	b.ancestry = x.descend(x.empty.ancestry, f.class)
-	x.finish(b, made.record, horizon)
+	b.ancestry = x.addParent(x.empty.ancestry, f.class)
+	x.resolveFields(b, made.record, visible)
 	x.releaseBuilder()
 	x.closeFrame(frame)
 	x.late = late // the record is made once, so the stage has no say in later uses

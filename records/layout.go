@@ -85,7 +85,7 @@ func (x *evaluator) extend(base *layout, added []field) *layout {
 	x.checkFieldCount(len(base.fields) + len(added))
 	x.spend(2 * (len(base.fields) + len(added)))
 	extended := newLayout(slices.Concat(base.fields, added))
-	remember(x.registry, x.extensions, key, extended)
+	overwriteEntry(x.registry, x.extensions, key, extended)
 	return extended
 }
 
@@ -110,7 +110,7 @@ func (x *evaluator) merge(own, parent *layout) *merge {
 		}
 	}
 	m.layout = x.extend(own, added)
-	remember(x.registry, x.merges, key, m)
+	overwriteEntry(x.registry, x.merges, key, m)
 	return m
 }
 
@@ -124,15 +124,15 @@ type ancestry struct {
 
 func (a *ancestry) has(class *Class) bool { return slices.Contains(a.classes, class) }
 
-type descentKey struct {
+type parentKey struct {
 	own, parents *ancestry
 	class        *Class
 }
 
-// descend returns an ancestry with one more parent.
-func (x *evaluator) descend(own *ancestry, parent *Class) *ancestry {
-	key := descentKey{own, parent.ancestry, parent}
-	if known := x.descents[key]; known != nil {
+// addParent returns an ancestry with one more parent.
+func (x *evaluator) addParent(own *ancestry, parent *Class) *ancestry {
+	key := parentKey{own, parent.ancestry, parent}
+	if known := x.withParent[key]; known != nil {
 		return known
 	}
 	a := &ancestry{
@@ -147,6 +147,6 @@ func (x *evaluator) descend(own *ancestry, parent *Class) *ancestry {
 	direct := slices.DeleteFunc(slices.Clone(own.typ.classes), parent.ancestry.has)
 	a.typ = valueType{kind: recordKind, classes: append(direct, parent)}
 	x.ancestries = append(x.ancestries, a)
-	remember(x.registry, x.descents, key, a)
+	overwriteEntry(x.registry, x.withParent, key, a)
 	return a
 }

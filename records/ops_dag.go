@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -104,10 +105,7 @@ func (x *evaluator) concatDags(f *form, left, right *Dag) Value {
 	} else if !isUnset(right.Operator) && left.Operator != right.Operator {
 		x.fail(f.node, "!con needs one operator, but has %s and %s", brief(left.Operator), brief(right.Operator))
 	}
-	name := left.Name()
-	if name == "" {
-		name = right.Name()
-	}
+	name := cmp.Or(left.Name(), right.Name())
 	if name != "" && x.follows(ConDropsName) {
 		name = ""
 	}

@@ -21,7 +21,7 @@ func (x *evaluator) cast(f *form, v Value) Value {
 		}
 		record := x.lookUp(name.Text)
 		switch {
-		case record == nil && x.settle:
+		case record == nil && x.final:
 			x.failUnknown(f.node, valueNames, name.Text, (*symbol).isDef)
 		case record == nil:
 			return nil
@@ -35,16 +35,16 @@ func (x *evaluator) cast(f *form, v Value) Value {
 
 // lookUp returns the record of that name that this stage can see, or nil.
 func (x *evaluator) lookUp(name string) *Record {
-	if !x.inRecord() && !x.settle && x.follows(LookupsInRecords) {
+	if !x.inRecord() && !x.final && x.follows(LookupsInRecords) {
 		return nil
 	}
 	x.spend(len(name) / 64)
 	record := x.def(name)
-	if record != nil && record.id < x.earlyHorizon {
+	if record != nil && record.id < x.visibleEarly {
 		return record
 	}
 	x.late++
-	if record != nil && record.id < x.horizon {
+	if record != nil && record.id < x.visible {
 		return record
 	}
 	if x.building != nil && x.building.record.Name() == name {
@@ -59,28 +59,28 @@ func (x *evaluator) exists(f *form, v Value) Value {
 		return nil
 	}
 	record := x.lookUp(name.Text)
-	if record == nil && !x.settle {
+	if record == nil && !x.final {
 		return nil
 	}
 	if record == nil {
-		x.requireNotLost(valueNames, name.Text)
+		x.requireNotPoisoned(valueNames, name.Text)
 	}
 	return boolToInt(record != nil && record.ancestry.typ.isA(f.tested))
 }
 
 func (x *evaluator) instancesNamed(f *form, v Value) Value {
 	source, ok := v.(*String)
-	if !ok || (x.inRecord() || x.argument) && !x.settle {
+	if !ok || (x.inRecord() || x.argument) && !x.final {
 		return nil
 	}
 	x.late++
-	x.spend(len(x.records)/8 + len(x.lostParents)*len(x.classes))
+	x.spend(len(x.records)/8 + len(x.poisonedParents)*len(x.classes))
 	if x.mayLack(f.typ.elem.classes[0]) {
 		panic(&failure{})
 	}
 	pattern := x.regexp(f, source.Text)
 	found := slices.DeleteFunc(x.instancesOf(f.typ.elem.classes[0]), func(record *Record) bool {
-		return record.id >= x.horizon || !x.matches(pattern, record.Name())
+		return record.id >= x.visible || !x.matches(pattern, record.Name())
 	})
 	slices.SortFunc(found, CompareNames)
 	items := make([]Value, len(found))

@@ -185,7 +185,7 @@ func (x *evaluator) spendOnText(v Value) {
 }
 
 // A matcher is a compiled regular expression.
-type matcher struct {
+type compiledRegexp struct {
 	source   string
 	compiled *regexp.Regexp
 	states   int // matching may visit each of them at each byte
@@ -195,15 +195,15 @@ type matcher struct {
 var letterEscape = regexp.MustCompile(`\\([A-Za-z])|(\\.)`)
 
 // regexp compiles an expression. It keeps the last, since a !filter matches one against many strings.
-func (x *evaluator) regexp(f *form, source string) *matcher {
+func (x *evaluator) regexp(f *form, source string) *compiledRegexp {
 	x.spend(len(source) / 256)
-	if x.lastMatcher != nil && x.lastMatcher.source == source {
-		return x.lastMatcher
+	if x.lastRegexp != nil && x.lastRegexp.source == source {
+		return x.lastRegexp
 	}
 	x.spend(100 + 10*len(source))
 	// With these flags a line end is an ordinary character, as it is to llvm-tblgen.
 	parsed, err := syntax.Parse(letterEscape.ReplaceAllString(source, "$1$2"), syntax.POSIX|syntax.OneLine|syntax.MatchNL)
-	m := &matcher{source: source}
+	m := &compiledRegexp{source: source}
 	if err == nil {
 		m.states = x.countStates(parsed)
 		x.spend(20 * m.states)
@@ -212,7 +212,7 @@ func (x *evaluator) regexp(f *form, source string) *matcher {
 	if err != nil || source == "" {
 		x.fail(f.node, "%q is not a POSIX regular expression", source)
 	}
-	x.lastMatcher = m
+	x.lastRegexp = m
 	return m
 }
 
@@ -235,7 +235,7 @@ func (x *evaluator) countStates(re *syntax.Regexp) int {
 	return states
 }
 
-func (x *evaluator) matches(m *matcher, text string) bool {
+func (x *evaluator) matches(m *compiledRegexp, text string) bool {
 	x.spend((1 + len(text)) * (1 + m.states/2))
 	return m.compiled.MatchString(text)
 }

@@ -70,8 +70,8 @@ func (again *rereader) read(o Origin, locals map[string]Value) (v Value) {
 		again.reader = newRereader(*o.env.set.registry)
 	}
 	r := again.reader
-	r.statement, r.work, r.fuel, r.loopOps = o.expr, 0, fuelTank, 0
-	r.stage = stage{earlyHorizon: noHorizon, scope: r.tick()}
+	r.statement, r.work, r.untilCheck, r.loopOps = o.expr, 0, workPerCheck, 0
+	r.stage = stage{visibleEarly: allVisible, scope: r.newStamp()}
 	r.enterEarly()
 	defer r.closeScope(r.openScope())
 	defer func() {
@@ -87,7 +87,7 @@ func (again *rereader) read(o Origin, locals map[string]Value) (v Value) {
 		}
 	}
 	r.try(func() {
-		read := r.evalSettled(r.read(o.expr, o.want))
+		read := r.evalFinal(r.read(o.expr, o.want))
 		if o.want != nil {
 			read = r.convert(read, o.want)
 		}

@@ -57,7 +57,7 @@ func (r *reader) readBang(e *tdparse.Bang, want *valueType) Value {
 			joined = r.widen(joined, args[i], written)
 		}
 		if i > 0 && op.dropsOperands() {
-			markSpareHeads(written, args[i])
+			markDroppableHeads(written, args[i])
 		}
 	}
 	return r.completeBang(e, f, args, joined)
@@ -92,10 +92,6 @@ func (r *reader) readOperand(e *tdparse.Bang, sig *signature, i int, want *value
 
 // completeBang finds the result type, supplies the operands left out, and applies the operator.
 func (r *reader) completeBang(e *tdparse.Bang, f *form, args []Value, joined *valueType) Value {
-	first := unsetType
-	if len(args) > 0 {
-		first = typeOf(args[0])
-	}
 	switch f.op {
 	case opIf, opCond, opListConcat, opListRemove:
 		f.typ = joined
@@ -107,9 +103,9 @@ func (r *reader) completeBang(e *tdparse.Bang, f *form, args []Value, joined *va
 	case opHead, opTail, opListFlatten:
 		f.typ = r.partType(e, f.op, args[0])
 	case opListSplat:
-		f.typ = listOf(first)
+		f.typ = listOf(typeOf(args[0]))
 	case opInterleave:
-		if first.elem.kind&(number|stringKind) == 0 {
+		if first := typeOf(args[0]); first.elem.kind&(number|stringKind) == 0 {
 			r.fail(e.Args[0], "!interleave needs a list of strings or numbers, not %s", first)
 		}
 	case opSubstr:
@@ -142,21 +138,21 @@ func (r *reader) completeBang(e *tdparse.Bang, f *form, args []Value, joined *va
 	return result
 }
 
-// markSpareHeads marks each !head that is all of an arm, or an item of it. llvm-tblgen takes the head of
+// markDroppableHeads marks each !head that is all of an arm, or an item of it. llvm-tblgen takes the head of
 // an empty list to be whatever lies in memory, which does no harm while no operator looks at it.
-func markSpareHeads(written tdparse.Expr, arm Value) {
+func markDroppableHeads(written tdparse.Expr, arm Value) {
 	switch written := written.(type) {
 	case *tdparse.Bang:
 		if e, ok := arm.(*expr); ok && e.op == opHead && e.node == tdparse.Node(written) {
-			e.spare = true
+			e.droppable = true
 		}
 	case *tdparse.List:
 		for i, item := range written.Elems {
-			markSpareHeads(item, arm.(*List).Items[i])
+			markDroppableHeads(item, arm.(*List).Items[i])
 		}
 	case *tdparse.Dag:
 		for i, arg := range written.Args {
-			markSpareHeads(arg.Value, arm.(*Dag).Args[i])
+			markDroppableHeads(arg.Value, arm.(*Dag).Args[i])
 		}
 	}
 }
@@ -172,17 +168,17 @@ func (r *reader) readSwitch(e *tdparse.Bang, want *valueType) Value {
 		keyType = r.widen(keyType, label, e.Args[i])
 		value := r.read(e.Args[i+1], want)
 		joined = r.widen(joined, value, e.Args[i+1])
-		markSpareHeads(e.Args[i+1], value)
+		markDroppableHeads(e.Args[i+1], value)
 		arms = append(arms, r.operate(&form{op: opEq, typ: bitType, node: e.Args[i]}, key, label), value)
 	}
 	// llvm-tblgen cannot tell the default from a case until it has read it, so it gets no type to aim for.
-	fallback := r.read(e.Args[last], nil)
-	markSpareHeads(e.Args[last], fallback)
+	defaultValue := r.read(e.Args[last], nil)
+	markDroppableHeads(e.Args[last], defaultValue)
 	if want != nil {
-		fallback = cmp.Or(r.convert(fallback, want), fallback)
+		defaultValue = cmp.Or(r.convert(defaultValue, want), defaultValue)
 	}
-	joined = r.widen(joined, fallback, e.Args[last])
-	return r.completeBang(e, &form{op: opCond, node: e}, append(arms, Int(1), fallback), joined)
+	joined = r.widen(joined, defaultValue, e.Args[last])
+	return r.completeBang(e, &form{op: opCond, node: e}, append(arms, Int(1), defaultValue), joined)
 }
 
 // partType returns the result type of !head, !tail or !listflatten. A literal list is typed by its first item.

@@ -78,12 +78,12 @@ func (r *reader) readParams(written []tdparse.Param, qualifier string, params *[
 		p := &param{symbol: name, declared: node.Name.Span, variable: variable{name: qualifier + name.text, typ: r.readType(node.Type), flags: stuck | hasVariable}}
 		if node.Default != nil {
 			v := r.read(node.Default, p.typ)
-			p.fallback = r.coerce(v, p.typ, node.Default)
-			if p.fallback == nil {
+			p.defaultValue = r.coerce(v, p.typ, node.Default)
+			if p.defaultValue == nil {
 				r.fail(node.Default, "parameter %s needs %s, but %s is of type %s", name.text, p.typ, brief(v), typeOf(v))
 			}
-			if !r.isComplete(p.fallback) {
-				p.fallback = nil
+			if !r.isComplete(p.defaultValue) {
+				p.defaultValue = nil
 			}
 		}
 		r.addLocal(name, &p.variable, parameter)
@@ -270,7 +270,7 @@ func (r *reader) readDef(node *tdparse.Def) {
 func (r *reader) readDefm(node *tdparse.Defm) {
 	s := &defmStep{node: node, lets: r.lets, anonymous: isAnonymous(node.Name)}
 	if s.anonymous {
-		s.name = (&String{Text: anonymousPrefix + strconv.Itoa(int(r.takeNumber()))})
+		s.name = &String{Text: anonymousPrefix + strconv.Itoa(int(r.takeNumber()))}
 		if r.multiclass != nil {
 			s.name = r.concat(node, r.multiclass.ownName, s.name)
 		}
@@ -290,7 +290,7 @@ func (r *reader) readDefm(node *tdparse.Defm) {
 		return
 	}
 	saved := r.stage
-	r.earlyHorizon = int32(len(r.records))
+	r.visibleEarly = int32(len(r.records))
 	r.enterEarly()
 	r.run(s)
 	r.stage = saved

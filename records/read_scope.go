@@ -8,7 +8,7 @@ import (
 // At the top level it runs each step at once.
 type reader struct {
 	*runner
-	files *walk
+	files *fileWalk
 
 	locals        []local
 	scopeStart    int // index in locals of the innermost scope, or -1 at file level

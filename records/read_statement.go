@@ -46,16 +46,16 @@ func (r *reader) readStatement(stmt tdparse.Stmt) {
 	failures := len(r.failures)
 	lets, steps, multiclass, defsets := r.lets, r.steps, r.multiclass, r.defsets
 	statement, scope := r.statement, scope{start: len(r.locals), outerStart: r.scopeStart, outerFailures: r.scopeFailures}
-	r.statement, r.scope, r.pass = stmt, r.tick(), r.tick()
+	r.statement, r.scope, r.pass = stmt, r.newStamp(), r.newStamp()
 	failed := r.try(func() { r.dispatch(stmt) })
 	r.lets, r.steps, r.multiclass, r.defsets = lets, steps, multiclass, defsets
 	if failed != nil {
 		r.closeScope(scope)
 		r.report(failed, r.defining)
 	}
-	if failed != nil || r.lostUnnamed {
-		r.lostUnnamed = false
-		r.loseStatement(stmt)
+	if failed != nil || r.failedUnnamed {
+		r.failedUnnamed = false
+		r.poisonStatement(stmt)
 	}
 	r.blameSecondInclude(failures)
 	r.statement = statement
@@ -116,12 +116,7 @@ func (r *reader) readLet(node *tdparse.Let) {
 }
 
 func (r *reader) readForeach(node *tdparse.Foreach) {
-	s := &loopStep{node: node}
-	if node.Braced {
-		s.over = r.newList(intType, r.readRanges(node.Over))
-	} else if s.over = r.read(node.Over[0].Start, nil); typeOf(s.over).kind != listKind || node.Over[0].End != nil {
-		s.over = r.newList(intType, r.appendRange(nil, node.Over[0], s.over))
-	}
+	s := &loopStep{node: node, over: r.readLoopList(node)}
 	name := r.intern(node.Var.Text())
 	s.variable = &variable{name: name.text, typ: typeOf(s.over).elem, flags: stuck | hasVariable}
 	scope := r.openScope()
@@ -129,6 +124,18 @@ func (r *reader) readForeach(node *tdparse.Foreach) {
 	s.body = r.readSteps(node.Body)
 	r.closeScope(scope)
 	r.emit(s)
+}
+
+// readLoopList returns the list that a foreach runs over, which may be written as ranges.
+func (r *reader) readLoopList(node *tdparse.Foreach) Value {
+	if node.Braced {
+		return r.newList(intType, r.readRanges(node.Over))
+	}
+	first := r.read(node.Over[0].Start, nil)
+	if typeOf(first).kind == listKind && node.Over[0].End == nil {
+		return first
+	}
+	return r.newList(intType, r.appendRange(nil, node.Over[0], first))
 }
 
 func (r *reader) readDefset(node *tdparse.Defset) {
@@ -140,10 +147,10 @@ func (r *reader) readDefset(node *tdparse.Defset) {
 	defer r.noteDeclaration(valueNames, &node.Name, false)
 	set := &defset{node: node, elem: t.elem}
 	r.defsets = append(r.defsets, set)
-	losses := r.losses
+	failedCount := r.failedCount
 	r.readStatements(node.Body)
-	if r.losses > losses { // the list would lack a member
-		r.lose(lostName{space: valueNames, text: name.text}, node.Name.Span)
+	if r.failedCount > failedCount { // the list would lack a member
+		r.poison(poisonedName{space: valueNames, text: name.text}, node.Name.Span)
 		return
 	}
 	r.registry.define(name, func(g *global) { g.value = r.newList(set.elem, set.items) })

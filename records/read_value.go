@@ -58,28 +58,23 @@ func (r *reader) readIn(e tdparse.Expr, want *valueType, inName bool) Value {
 func (r *reader) readBits(e *tdparse.Bits) Value {
 	var elems []Value
 	for _, written := range slices.Backward(e.Elems) {
-		switch v := r.read(written, nil); v.(type) {
+		v := r.read(written, nil)
+		switch v.(type) {
 		case *Bits, *variable, *fieldRef:
 			if t := typeOf(v); t.kind == bitsKind {
 				elems = appendBits(elems, v, t.width)
 				r.checkWidth(int64(len(elems)))
 				continue
 			}
-			elems = append(elems, r.singleBit(written, v))
-		default:
-			elems = append(elems, r.singleBit(written, v))
 		}
+		bit := r.coerce(v, bitType, written)
+		if bit == nil {
+			r.fail(written, "%s is of type %s, not a bit", brief(v), typeOf(v))
+		}
+		elems = append(elems, bit)
 	}
 	r.checkWidth(int64(len(elems)))
 	return r.newBits(elems)
-}
-
-func (r *reader) singleBit(written tdparse.Expr, v Value) Value {
-	bit := r.coerce(v, bitType, written)
-	if bit == nil {
-		r.fail(written, "%s is of type %s, not a bit", brief(v), typeOf(v))
-	}
-	return bit
 }
 
 func (r *reader) readList(e *tdparse.List, want *valueType) Value {
@@ -108,15 +103,15 @@ func (r *reader) readList(e *tdparse.List, want *valueType) Value {
 	case elem == unsetType:
 		elem = wantElem
 	case wantElem != nil && !elem.convertsTo(wantElem):
-		r.fail(culprit(e, items, wantElem), "expected a list of %s, but this holds %s", wantElem, elem)
+		r.fail(firstMismatch(e, items, wantElem), "expected a list of %s, but this holds %s", wantElem, elem)
 	}
 	list := r.newList(elem, items)
 	list.syntax = e
 	return list
 }
 
-// culprit returns the first element that does not suit the type, or else the list.
-func culprit(e *tdparse.List, items []Value, want *valueType) tdparse.Node {
+// firstMismatch returns the first element that does not suit the type, or else the list.
+func firstMismatch(e *tdparse.List, items []Value, want *valueType) tdparse.Node {
 	for i, item := range items {
 		if !isUnset(item) && !typeOf(item).convertsTo(want) {
 			return e.Elems[i]
@@ -141,7 +136,7 @@ func (r *reader) readDag(e *tdparse.Dag) Value {
 	operator := r.read(e.Operator.Value, nil)
 	args := r.newValues(len(e.Args))
 	for i := range e.Args {
-		args[i] = (Unset{})
+		args[i] = Unset{}
 		if e.Args[i].Value != nil {
 			args[i] = r.read(e.Args[i].Value, nil)
 		}
@@ -344,7 +339,7 @@ func (r *reader) readArguments(ref *tdparse.ClassRef, params []*param, convert b
 		}
 	}
 	for i, p := range params {
-		if given := order == nil && i < len(args) || slices.Contains(order, i); !given && p.fallback == nil {
+		if given := order == nil && i < len(args) || slices.Contains(order, i); !given && p.defaultValue == nil {
 			r.failArgument(ref, p, "%s needs a value for its argument %s", ref.Name.Text(), p.symbol.text)
 		}
 	}

@@ -1,13 +1,10 @@
 package records
 
 import (
-	"cmp"
 	"iter"
 	"math/bits"
 	"strconv"
 	"strings"
-
-	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // maskedSlots is how many slots can share their value with the template.
@@ -140,92 +137,4 @@ func (r *Record) Defs(field string) []*Record {
 		}
 	}
 	return defs
-}
-
-// CompareNamesBytewise orders records by the bytes of their names.
-func CompareNamesBytewise(a, b *Record) int { return strings.Compare(a.Name(), b.Name()) }
-
-// CompareNames orders records by name, with runs of digits compared as numbers.
-func CompareNames(a, b *Record) int {
-	if a.Anonymous() && b.Anonymous() {
-		return cmp.Compare(a.number, b.number)
-	}
-	left, right := a.Name(), b.Name()
-	for left != "" && right != "" {
-		l, r := leadingRun(left), leadingRun(right)
-		order := strings.Compare(l, r)
-		switch numericLeft, numericRight := isDigit(l[0]), isDigit(r[0]); {
-		case numericLeft && numericRight:
-			l, r := strings.TrimLeft(l, "0"), strings.TrimLeft(r, "0")
-			order = cmp.Or(cmp.Compare(len(l), len(r)), strings.Compare(l, r))
-		case numericLeft:
-			order = -1
-		case numericRight:
-			order = 1
-		}
-		if order != 0 {
-			return order
-		}
-		left, right = left[len(l):], right[len(r):]
-	}
-	if order := cmp.Compare(len(left), len(right)); order != 0 {
-		return order
-	}
-	return CompareNamesBytewise(a, b)
-}
-
-func isDigit(c byte) bool { return c-'0' < 10 }
-
-// leadingRun returns the digits, or the other characters, that name starts with.
-func leadingRun(name string) string {
-	end := 1
-	for end < len(name) && isDigit(name[end]) == isDigit(name[0]) {
-		end++
-	}
-	return name[:end]
-}
-
-// A Class is a TableGen class.
-type Class struct {
-	name    string
-	id      int
-	typ     *valueType
-	ownName *variable // NAME
-	classBody
-}
-
-// A classBody is the part of a class that a forward declaration leaves to be filled in.
-type classBody struct {
-	origin   *origin
-	params   []*param
-	ancestry *ancestry
-	template *template
-	partial  func() *template // set while the body is being read
-}
-
-// current returns the class as far as it has been read.
-func (c *Class) current() *template {
-	if c.partial != nil {
-		return c.partial()
-	}
-	return c.template
-}
-
-// isBare reports whether the class may be a forward declaration.
-func (c *Class) isBare() bool {
-	return len(c.params)+len(c.template.values)+len(c.ancestry.classes) == 0
-}
-
-// Name returns the class's name.
-func (c *Class) Name() string { return c.name }
-
-// Span returns the class's statement.
-func (c *Class) Span() source.Span { return c.origin.node.Where() }
-
-// Is reports whether the class inherits from another.
-func (c *Class) Is(other *Class) bool { return c.ancestry.has(other) }
-
-// HasField reports whether the class, which may be nil, declares or inherits a field.
-func (c *Class) HasField(name string) bool {
-	return c != nil && c.template.layout.slotNamed(name) >= 0
 }

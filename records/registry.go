@@ -2,7 +2,6 @@ package records
 
 import (
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -44,30 +43,30 @@ func (s *symbol) isMulticlass() bool { return s.meanings().multiclass != nil }
 
 // A registry holds everything defined so far. It only grows, except by rollBack.
 type registry struct {
-	symbols    index[symbol]
-	records    []*Record
-	lineage    []int32   // the ancestry of each record, dense for instancesOf
-	anonymous  []*Record // by number; nil where the number went to no record
-	classes    []*Class
-	defms      []*defmStep // those in multiclasses, loops and ifs
-	ancestries []*ancestry
-	empty      *template
+	symbols     index[symbol]
+	records     []*Record
+	ancestryIDs []int32   // the ancestry of each record, dense for instancesOf
+	anonymous   []*Record // by number; nil where the number went to no record
+	classes     []*Class
+	defms       []*defmStep // those in multiclasses, loops and ifs
+	ancestries  []*ancestry
+	empty       *template
 
 	extensions map[extensionKey]*layout
 	merges     map[[2]*layout]*merge
-	descents   map[descentKey]*ancestry
+	withParent map[parentKey]*ancestry
 	instances  index[instance]
 
-	failures      []*failure
-	lost          map[lostName]source.Span
-	lostParents   map[lostParent]bool
-	declaredLate  map[lostName]source.Span // see noteDeclaration
-	skippedVisits map[int]bool             // see blameSecondInclude
-	dumps         []diag.Note
-	constructs    []Construct
-	seen          map[string]bool // the names in constructs
-	guesses       guesses
-	work          int
+	failures        []*failure
+	poisoned        map[poisonedName]source.Span
+	poisonedParents map[poisonedParent]bool
+	declaredLate    map[poisonedName]source.Span // see noteDeclaration
+	skippedVisits   map[int]bool                 // see blameSecondInclude
+	dumps           []diag.Note
+	constructs      []Construct
+	seen            map[string]bool // the names in constructs
+	guesses         guesses
+	work            int
 
 	resumable    bool
 	rereading    bool // see rereader
@@ -82,43 +81,20 @@ type registry struct {
 func newRegistry(resumable bool) *registry {
 	none := &ancestry{typ: *anyRecordType}
 	return &registry{
-		symbols:       newIndex[symbol](),
-		ancestries:    []*ancestry{none},
-		empty:         &template{layout: newLayout(nil), ancestry: none},
-		extensions:    map[extensionKey]*layout{},
-		merges:        map[[2]*layout]*merge{},
-		descents:      map[descentKey]*ancestry{},
-		instances:     newIndex[instance](),
-		lost:          map[lostName]source.Span{},
-		lostParents:   map[lostParent]bool{},
-		declaredLate:  map[lostName]source.Span{},
-		skippedVisits: map[int]bool{},
-		seen:          map[string]bool{},
-		resumable:     resumable,
+		symbols:         newIndex[symbol](),
+		ancestries:      []*ancestry{none},
+		empty:           &template{layout: newLayout(nil), ancestry: none},
+		extensions:      map[extensionKey]*layout{},
+		merges:          map[[2]*layout]*merge{},
+		withParent:      map[parentKey]*ancestry{},
+		instances:       newIndex[instance](),
+		poisoned:        map[poisonedName]source.Span{},
+		poisonedParents: map[poisonedParent]bool{},
+		declaredLate:    map[poisonedName]source.Span{},
+		skippedVisits:   map[int]bool{},
+		seen:            map[string]bool{},
+		resumable:       resumable,
 	}
-}
-
-// overwrite sets a place, in a way that rollBack can undo.
-func overwrite[T any](g *registry, place *T, v T) {
-	if g.resumable {
-		old := *place
-		g.undo = append(g.undo, func() { *place = old })
-	}
-	*place = v
-}
-
-// remember is overwrite for a map entry.
-func remember[K, V comparable](g *registry, table map[K]V, key K, v V) {
-	if g.resumable {
-		old, existed := table[key]
-		g.undo = append(g.undo, func() {
-			table[key] = old
-			if !existed {
-				delete(table, key)
-			}
-		})
-	}
-	table[key] = v
 }
 
 // symbol returns the symbol for a name, or nil if nothing has used that name.
@@ -184,7 +160,7 @@ func (x *evaluator) register(record *Record) {
 		x.exceed("there are more than %d records", MaxRecords)
 	}
 	record.id = int32(len(x.records))
-	x.records, x.lineage = push(x.records, record), push(x.lineage, record.ancestry.id)
+	x.records, x.ancestryIDs = push(x.records, record), push(x.ancestryIDs, record.ancestry.id)
 	if record.Anonymous() {
 		x.anonymous[record.number] = record
 	}
@@ -196,8 +172,8 @@ func (g *registry) instancesOf(class *Class) []*Record {
 		inherits[id] = a.has(class)
 	}
 	var found []*Record
-	for id, lineage := range g.lineage {
-		if inherits[lineage] {
+	for id, ancestryIDs := range g.ancestryIDs {
+		if inherits[ancestryIDs] {
 			found = append(found, g.records[id])
 		}
 	}
@@ -206,63 +182,7 @@ func (g *registry) instancesOf(class *Class) []*Record {
 
 func (g *registry) noteConstruct(name string, node tdparse.Node) {
 	if !g.seen[name] {
-		remember(g, g.seen, name, true)
+		overwriteEntry(g, g.seen, name, true)
 		g.constructs = append(g.constructs, Construct{Name: name, Span: node.Where()})
 	}
-}
-
-// A mark is a state of the registry that it can return to.
-type mark struct {
-	symbols, instances, records, anonymous, classes, defms, ancestries int
-	failures, dumps, constructs, undo, work                            int
-}
-
-func (g *registry) mark() mark {
-	return mark{
-		len(g.symbols.items), len(g.instances.items), len(g.records), len(g.anonymous), len(g.classes), len(g.defms), len(g.ancestries),
-		len(g.failures), len(g.dumps), len(g.constructs), len(g.undo), g.work,
-	}
-}
-
-func (g *registry) rollBack(to mark) {
-	for i := len(g.undo) - 1; i >= to.undo; i-- {
-		g.undo[i]()
-	}
-	for _, record := range g.records[to.records:] {
-		if record.Anonymous() {
-			g.anonymous[record.number] = nil
-		}
-	}
-	g.symbols.truncate(to.symbols)
-	g.instances.truncate(to.instances)
-	g.fingerprints.forgetFrom(to.records)
-	truncate(&g.records, to.records)
-	truncate(&g.lineage, to.records)
-	truncate(&g.anonymous, to.anonymous)
-	truncate(&g.classes, to.classes)
-	truncate(&g.defms, to.defms)
-	truncate(&g.ancestries, to.ancestries)
-	truncate(&g.failures, to.failures)
-	truncate(&g.dumps, to.dumps)
-	truncate(&g.constructs, to.constructs)
-	truncate(&g.undo, to.undo)
-	g.work = to.work
-}
-
-// startSlabs keeps later objects out of the slabs of earlier ones, which would keep them alive after a rollBack.
-func (g *registry) startSlabs() {
-	g.symbolSlab, g.recordSlab, g.valueSlab = slab.Slab[symbol]{}, slab.Slab[Record]{}, slab.Slab[Value]{}
-}
-
-// push is append for long lists, which append would grow by only a quarter at a time.
-func push[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = slices.Grow(list, len(list))
-	}
-	return append(list, item)
-}
-
-func truncate[T any](list *[]T, length int) {
-	clear((*list)[length:])
-	*list = (*list)[:length]
 }

@@ -59,9 +59,9 @@ func (s *Set) Garbled() bool { return s.garbled }
 // MayLack reports whether errors may have cost the set an instance of the named class.
 func (s *Set) MayLack(class string) bool { return s.garbled || s.registry.mayLack(s.Class(class)) }
 
-// LostIn reports whether a statement of a file failed that was to define a name.
-func (s *Set) LostIn(file *source.File) bool {
-	for _, at := range s.registry.lost {
+// FailedIn reports whether a statement of a file failed that was to define a name.
+func (s *Set) FailedIn(file *source.File) bool {
+	for _, at := range s.registry.poisoned {
 		if at.File == file {
 			return true
 		}

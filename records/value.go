@@ -134,21 +134,21 @@ func isUnset(v Value) bool {
 
 func (x *evaluator) newList(elem *valueType, items []Value) *List {
 	x.checkLength(len(items))
-	list := newPassing(x, &x.passing.lists)
+	list := newPassing(x, &x.temporary.lists)
 	list.Items, list.elem, list.traits = items, elem, x.combine(traits{}, items)
 	return list
 }
 
 func (x *evaluator) newDag(syntax *tdparse.Dag, operator Value, args []Value) *Dag {
 	x.checkLength(len(args))
-	dag := newPassing(x, &x.passing.dags)
+	dag := newPassing(x, &x.temporary.dags)
 	dag.Operator, dag.Args, dag.syntax, dag.traits = operator, args, syntax, x.combine(traitsOf(operator), args)
 	return dag
 }
 
 func (x *evaluator) newString(text string, code bool) *String {
 	x.spend(2 + len(text)/16)
-	s := newPassing(x, &x.passing.strings)
+	s := newPassing(x, &x.temporary.strings)
 	s.Text, s.Code = text, code
 	return s
 }
@@ -157,7 +157,7 @@ func (x *evaluator) newValues(n int) []Value {
 	if x.resumable {
 		return make([]Value, n)
 	}
-	return x.passing.values.Take(n)
+	return x.temporary.values.Take(n)
 }
 
 func newPassing[T any](x *evaluator, from *slab.Slab[T]) *T {
@@ -167,9 +167,9 @@ func newPassing[T any](x *evaluator, from *slab.Slab[T]) *T {
 	return from.New()
 }
 
-// passingSlabs hold values of which many are soon garbage. One run ends before that matters,
+// temporarySlabs hold values of which many are soon garbage. One run ends before that matters,
 // but an Expander would keep it, so there each value is allocated alone.
-type passingSlabs struct {
+type temporarySlabs struct {
 	lists   slab.Slab[List]
 	dags    slab.Slab[Dag]
 	strings slab.Slab[String]

@@ -72,7 +72,7 @@ func (b *Backend) hasBasis() bool {
 	}
 	return !slices.ContainsFunc([]string{"ValueType", "Instruction", "SDNode", "PatFrag", "Intrinsic"}, func(name string) bool {
 		class := b.Records.Class(name)
-		return class == nil || b.Records.LostIn(class.Span().File)
+		return class == nil || b.Records.FailedIn(class.Span().File)
 	})
 }
 

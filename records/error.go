@@ -66,7 +66,7 @@ const suggestionLimit = 50
 
 // failUnknown reports a name that nothing defines, unless a failed statement would have.
 func (x *evaluator) failUnknown(node tdparse.Node, space nameSpace, name string, eligible func(*symbol) bool) {
-	x.requireNotLost(space, name)
+	x.requireNotPoisoned(space, name)
 	what := string(space)
 	if _, written := node.(*tdparse.Ident); !written {
 		what = "record"
@@ -115,54 +115,6 @@ func brief(v Value) string {
 		return strings.ToValidUTF8(text[:room], "") + "..."
 	}
 	return text
-}
-
-func (x *evaluator) exceed(format string, limit int) {
-	panic(&stop{limit: diag.New(diag.Limit, x.statement.Where(), format, limit)})
-}
-
-// spend counts work, and now and then checks the limit and the context.
-func (x *evaluator) spend(units int) {
-	x.fuel -= units
-	if x.fuel < 0 {
-		x.refuel()
-	}
-}
-
-const fuelTank = 1 << 16
-
-func (x *evaluator) refuel() {
-	x.work, x.fuel = x.work+fuelTank-x.fuel, fuelTank
-	if err := x.ctx.Err(); err != nil {
-		panic(&stop{canceled: err})
-	}
-	if x.work > MaxWork {
-		x.exceed("expanding the records takes more than %d steps", MaxWork)
-	}
-}
-
-func (x *evaluator) checkLength(n int) {
-	if n > MaxListLength {
-		x.exceed("a list, dag or range has more than %d elements", MaxListLength)
-	}
-}
-
-func (x *evaluator) checkStringLength(n int) {
-	if n > MaxStringLength {
-		x.exceed("a string is longer than %d bytes", MaxStringLength)
-	}
-}
-
-func (x *evaluator) checkWidth(n int64) {
-	if n > MaxBitsWidth {
-		x.exceed("a bits value is wider than %d", MaxBitsWidth)
-	}
-}
-
-func (x *evaluator) checkFieldCount(n int) {
-	if n > MaxFields {
-		x.exceed("a record has more than %d fields", MaxFields)
-	}
 }
 
 // mergeFailures gives one diagnostic for each cause, with all the records that fail for it.

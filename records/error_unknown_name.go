@@ -71,10 +71,10 @@ func (x *evaluator) definition(space nameSpace, text string) source.Span {
 		}
 		return name.def.Head()
 	}
-	if at := x.declaredLate[lostName{space: space, text: text}]; at.IsValid() {
+	if at := x.declaredLate[poisonedName{space: space, text: text}]; at.IsValid() {
 		return at
 	}
-	return x.lost[lostName{space: space, text: text}]
+	return x.poisoned[poisonedName{space: space, text: text}]
 }
 
 // noteDeclaration keeps the place of a name that an earlier failure asked for, where no record does.
@@ -83,7 +83,7 @@ func (r *reader) noteDeclaration(space nameSpace, id *tdparse.Ident, local bool)
 	if len(r.failures) == 0 {
 		return
 	}
-	key := lostName{space: space, text: id.Text()}
+	key := poisonedName{space: space, text: id.Text()}
 	if local {
 		inScope := r.failures[r.scopeFailures:]
 		r.spend(len(inScope) / 8)
@@ -92,6 +92,6 @@ func (r *reader) noteDeclaration(space nameSpace, id *tdparse.Ident, local bool)
 		}
 	}
 	if !r.declaredLate[key].IsValid() {
-		remember(r.registry, r.declaredLate, key, id.Span)
+		overwriteEntry(r.registry, r.declaredLate, key, id.Span)
 	}
 }

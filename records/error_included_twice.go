@@ -19,11 +19,11 @@ func (r *reader) blameSecondInclude(failures int) {
 		return
 	}
 	for at := w.current; at != w.visits[second].parent; at = w.visits[at].parent {
-		remember(r.registry, r.skippedVisits, at, true)
+		overwriteEntry(r.registry, r.skippedVisits, at, true)
 	}
 	include := w.visits[second].include
 	if w.visits[first].tree != w.visits[second].tree { // with other macros, the rest may define new names
-		r.lose(everything, include.Span)
+		r.poison(everything, include.Span)
 	}
 	d := diag.New(diag.Record, include.Span, "%s is included twice", include.Path).
 		Notef(w.visits[first].include.Span, "it is first included here").

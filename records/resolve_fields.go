@@ -2,17 +2,16 @@ package records
 
 import (
 	"github.com/tdinfer/tdinfer/tdparse"
-	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
-// finish evaluates the fields of b against one another and stores them in record.
-// Its look-ups see the records below horizon.
-func (x *evaluator) finish(b *builder, record *Record, horizon int32) {
+// resolveFields evaluates the fields of b against one another and stores them in record.
+// Its look-ups see the first visible records.
+func (x *evaluator) resolveFields(b *builder, record *Record, visible int32) {
 	x.updateLayout(b)
 	b.record, record.ancestry = record, b.ancestry
 	saved := x.stage
-	x.building, x.settle, x.live = b, true, hasUnknown|hasLookup
-	x.horizon, x.pass = horizon, x.tick()
+	x.building, x.final, x.live = b, true, hasUnknown|hasLookup
+	x.visible, x.pass = visible, x.newStamp()
 
 	for slot := range b.states {
 		if b.states[slot]&open != 0 {
@@ -33,7 +32,7 @@ func (x *evaluator) readField(ref *fieldRef) Value {
 	if slot < 0 || b.states[slot]&reentered != 0 {
 		return ref
 	}
-	if b.states[slot]&busy != 0 {
+	if b.states[slot]&resolving != 0 {
 		if ref.typ.kind != bitsKind {
 			return ref
 		}
@@ -58,11 +57,11 @@ func (x *evaluator) resolve(b *builder, slot int) {
 	if x.depth > maxEvaluationDepth {
 		x.exceed("fields and classes refer to one another more than %d operators deep", maxEvaluationDepth)
 	}
-	b.states[slot] |= busy
-	v := x.fit(f, x.eval(before))
-	if _, spread := before.(*Bits); !spread && f.typ.kind == bitsKind {
+	b.states[slot] |= resolving
+	v := x.convertForField(f, x.eval(before))
+	if _, expandBits := before.(*Bits); !expandBits && f.typ.kind == bitsKind {
 		if _, known := AsInt(v); !known {
-			v = x.eval(x.spread(x.fit(f, x.evalEarly(before)), f.typ.width))
+			v = x.eval(x.expandBits(x.convertForField(f, x.evalEarly(before)), f.typ.width))
 		}
 	}
 	x.depth -= depth
@@ -77,42 +76,6 @@ func (x *evaluator) resolve(b *builder, slot int) {
 	b.states[slot] = state
 }
 
-func (x *evaluator) runCheck(c *check) {
-	if c.condition != nil {
-		condition := x.eval(c.condition)
-		holds, known := AsInt(condition)
-		if !known {
-			x.failOnLookup(c.node, condition)
-			x.fail(c.node, "the condition of this assert is %s, not a number", brief(condition))
-		}
-		if holds != 0 {
-			if traitsOf(c.message).flags&canFail != 0 {
-				x.eval(c.message)
-			}
-			return
-		}
-	}
-	message := x.eval(c.message)
-	if !x.inRecord() && traitsOf(message).flags&hasLookup != 0 {
-		message = x.evalSettled(message)
-		if c.condition == nil {
-			x.noteConstruct(DumpOfMissingRecord, c.node)
-		}
-	}
-	text, ok := message.(*String)
-	if !ok {
-		text = &String{Text: Format(message)}
-	}
-	if c.condition != nil {
-		x.fail(c.node, "assertion failed: %s", text.Text)
-	}
-	if !ok {
-		x.fail(c.node, "cannot evaluate %s", brief(message))
-	}
-	x.spend(32 + len(text.Text)/4)
-	x.dumps = append(x.dumps, diag.Note{Span: c.node.Where(), Message: text.Text})
-}
-
 // failOnLookup explains the head of a statement that is stuck for want of a record.
 func (x *evaluator) failOnLookup(node tdparse.Node, head Value) {
 	if x.inRecord() || traitsOf(head).flags&hasLookup == 0 {
@@ -121,7 +84,7 @@ func (x *evaluator) failOnLookup(node tdparse.Node, head Value) {
 	if x.follows(LookupsInRecords) {
 		x.fail(node, "before LLVM 17, %s cannot be evaluated outside a record", brief(head))
 	}
-	x.evalSettled(head) // for the error of a !cast
+	x.evalFinal(head) // for the error of a !cast
 	x.fail(node, "%s asks for a missing record, which only a field or the condition of an if can do", brief(head))
 }
 

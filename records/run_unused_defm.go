@@ -2,31 +2,30 @@ package records
 
 // llvm-tblgen expands a defm when it reads it, with the enclosing variables unbound, so it finds
 // errors in defms that never run. Doing that for every defm would double the work. Here those that
-// never ran are rehearsed at the end: expanded early, and thrown away.
+// never ran get a dry run at the end: expanded early, and thrown away.
 
 func (r *reader) deferDefm(s *defmStep) {
-	s.horizon = int32(len(r.records))
+	s.visible = int32(len(r.records))
 	r.defms = append(r.defms, s)
 	r.emit(s)
 }
 
-func (x *runner) rehearseUnused() {
-	x.rehearsing = true
+func (x *runner) dryRunUnusedDefms() {
+	x.dryRun = true
 	for _, s := range x.defms {
-		if s.ran || len(x.failures)+len(x.lost)+len(x.lostParents) > 0 { // after a failure, it may be why s never ran
+		if s.ran || len(x.failures)+len(x.poisoned)+len(x.poisonedParents) > 0 { // after a failure, it may be why s never ran
 			continue
 		}
-		x.earlyHorizon = s.horizon
+		x.visibleEarly = s.visible
 		frame := x.openFrame()
 		x.run(s)
 		x.closeFrame(frame)
 	}
 }
 
-func (x *runner) rehearse(s step) {
+func (x *runner) runDry(s step) {
 	switch s := s.(type) {
 	case *defStep:
-		x.statement = s.origin.node
 		b := x.startOverridden(s, nil)
 		for slot, state := range b.states {
 			if state&open != 0 {
@@ -36,7 +35,6 @@ func (x *runner) rehearse(s step) {
 		x.spend(len(b.states) / 8)
 		x.releaseBuilder()
 	case *defmStep:
-		x.statement = s.node
 		x.runDefm(s, x.eval(s.name))
 	case *loopStep:
 		if list, ok := x.eval(s.over).(*List); ok {

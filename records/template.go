@@ -1,0 +1,135 @@
+package records
+
+import (
+	"slices"
+
+	"github.com/tdinfer/tdinfer/tdparse"
+)
+
+// A template is a class, or a def that is read once and built many times.
+type template struct {
+	layout   *layout
+	ancestry *ancestry
+	values   []Value
+	states   []slotState
+	checks   []*check
+}
+
+type slotState uint8
+
+const (
+	open      slotState = 1 << iota // not constant, and not evaluated yet
+	resolving                       // being evaluated, so that a reference to it is a cycle
+	reentered                       // resolving, and being evaluated again for a bit that another of its bits reads
+	changed                         // differs from the builder's base
+	leftOpen                        // evaluated, and still not constant
+)
+
+// A builder is the working copy of a template or record.
+type builder struct {
+	template
+	added  []field   // declared since layout was last brought up to date
+	base   *template // what the unchanged slots come from
+	record *Record   // set while it is being finished
+}
+
+// startBuilder returns a builder that holds base. Builders are released in reverse order.
+func (x *evaluator) startBuilder(base *template) *builder {
+	if x.nesting == len(x.builders) {
+		if x.nesting > MaxRecursion {
+			x.exceed("classes instantiate one another more than %d deep", MaxRecursion)
+		}
+		x.builders = append(x.builders, new(builder))
+	}
+	b := x.builders[x.nesting]
+	x.nesting++
+	b.added, b.record = b.added[:0], nil
+	b.load(base)
+	b.ancestry, b.checks = base.ancestry, append(b.checks[:0], base.checks...)
+	return b
+}
+
+func (b *builder) load(base *template) {
+	b.base, b.layout = base, base.layout
+	b.values = append(b.values[:0], base.values...)
+	b.states = append(b.states[:0], base.states...)
+}
+
+func (x *evaluator) releaseBuilder() { x.nesting-- }
+
+// inRecord reports whether some class or def is being read or finished.
+func (x *evaluator) inRecord() bool { return x.nesting > 0 }
+
+// slot returns the slot and declaration of a field, or -1.
+func (b *builder) slot(name *symbol) (int, *field) {
+	if slot := b.layout.slot(name); slot >= 0 {
+		return slot, &b.layout.fields[slot]
+	}
+	for i := range b.added {
+		if b.added[i].name == name {
+			return len(b.layout.fields) + i, &b.added[i]
+		}
+	}
+	return -1, nil
+}
+
+func (b *builder) put(slot int, v Value) {
+	b.values[slot], b.states[slot] = v, changed
+	if !isConstant(v) {
+		b.states[slot] = changed | open
+	}
+}
+
+// declare adds a field, or resets one that exists, and returns its slot and first declaration.
+func (x *evaluator) declare(b *builder, f field) (int, *field) {
+	slot, first := b.slot(f.name)
+	if slot < 0 {
+		x.checkFieldCount(len(b.values) + 1)
+		x.spend(len(b.added) / 8)
+		slot, b.added = len(b.values), append(b.added, f)
+		b.values, b.states = append(b.values, nil), append(b.states, 0)
+		first = &b.added[len(b.added)-1]
+	}
+	b.put(slot, x.convertForField(first, Unset{}))
+	return slot, first
+}
+
+func (x *evaluator) updateLayout(b *builder) {
+	b.layout, b.added = x.extend(b.layout, b.added), b.added[:0]
+}
+
+// freeze returns a template of what b holds now.
+func (x *evaluator) freeze(b *builder) *template {
+	x.updateLayout(b)
+	x.spend(8 + len(b.values))
+	t := &template{b.layout, b.ancestry, slices.Clone(b.values), slices.Clone(b.states), slices.Clone(b.checks)}
+	for slot := range t.states {
+		t.states[slot] &= open
+	}
+	return t
+}
+
+// convertForField adapts the value of an expression to the field that its static type already suits.
+// A bits field keeps an expression whole until its bits are needed one by one.
+func (x *evaluator) convertForField(f *field, v Value) Value {
+	x.rejectEmptyHead(v)
+	if f.typ.kind == bitsKind {
+		switch n := v.(type) {
+		case Unset:
+			return x.unsetBits(f.typ.width)
+		case Int:
+			return x.knownBits(f.typ.width, uint64(n))
+		case Bit:
+			return x.knownBits(f.typ.width, uint64(boolToInt(bool(n))))
+		}
+	}
+	fitted := x.coerce(v, f.typ, x.statement)
+	if fitted == nil {
+		x.failFieldType(x.statement, f, f.typ, v)
+	}
+	return fitted
+}
+
+func (x *evaluator) failFieldType(node tdparse.Node, f *field, t *valueType, v Value) {
+	x.fail(node, "field %s needs %s here, but %s is of type %s", f.name.text, t, brief(v), typeOf(v))
+}
