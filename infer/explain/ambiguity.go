@@ -17,12 +17,12 @@ func openResult(n *infer.Node) variable {
 	return variable{n, max(0, slices.IndexFunc(n.Domains, types.Domain.Open))}
 }
 
-func (a *analyst) explainAmbiguity(f *finding, t trace) {
+func (a *explainer) explainAmbiguity(f *finding, t trace) {
 	v := openResult(t.Node)
 	candidates := a.u.Entries(v.domain()).Union()
 	f.Candidates = t.Candidates
-	f.Message = fmt.Sprintf("could not infer all types in %s: %s can be %s", a.partOf(t.Failure), a.this(v), a.describe(v.domain()))
-	a.noteOpening(f, rankCause, t.Failure, t.Node)
+	f.Message = fmt.Sprintf("could not infer all types in %s: %s can be %s", a.partOf(t.Failure), a.describeUnderlined(v), a.describe(v.domain()))
+	a.noteUntypedBy(f, rankCause, t.Failure, t.Node)
 
 	facts := a.reasonsFor(t.steps, v)
 	classes := a.openClasses(f, t, facts, candidates)
@@ -31,28 +31,28 @@ func (a *analyst) explainAmbiguity(f *finding, t trace) {
 	}
 	for _, class := range f.declared {
 		if a.is(class, target.IsRegisterClass) && a.t.Symbol(class).Named.Open() {
-			f.suspect(a.typePlace(class, types.Set{}), "", manySites)
+			f.addSharedCause(a.typePlace(class, types.Set{}), "", manySites)
 		}
 	}
 	if len(classes) == 0 {
 		a.noteHolders(f, rankCause, candidates, &v)
 	}
-	a.noteTrail(f, rankTrail, t.Node, t.Record)
+	a.noteUses(f, rankUses, t.Node, t.Record)
 	for _, n := range t.Open[1:min(len(t.Open), maxNotes)] {
-		f.aside(rankTrail, operatorOf(n.OwnSpan()), a.subject(openResult(n))+" is open too")
-		a.noteTrail(f, rankTrail, n, t.Record)
-		a.noteOpening(f, rankOthers, t.Failure, n)
+		f.minorNote(rankUses, operatorOf(n.OwnSpan()), a.subject(openResult(n))+" is open too")
+		a.noteUses(f, rankUses, n, t.Record)
+		a.noteUntypedBy(f, rankOthers, t.Failure, n)
 	}
 }
 
 // openClasses returns the register classes in a pattern that allow all of an open node's candidates, and
 // points at their uses. Where there is one, it is a nearer cause than the legal types.
-func (a *analyst) openClasses(f *finding, t trace, facts []fact, candidates types.Set) []*records.Record {
+func (a *explainer) openClasses(f *finding, t trace, facts []fact, candidates types.Set) []*records.Record {
 	var classes []*records.Record
 	add := func(class *records.Record, use source.Span, owner *records.Record) {
 		if d := a.t.Symbol(class).Named; d.Open() && candidates.Without(a.u.Entries(d).Union()).Empty() && !slices.Contains(classes, class) && len(classes) < 2 {
 			classes = append(classes, class)
-			f.aside(rankTrail, use, class.Name()+" is used here")
+			f.minorNote(rankUses, use, class.Name()+" is used here")
 			a.noteArgument(f, owner, use, class.Name())
 		}
 	}
@@ -78,7 +78,7 @@ func (a *analyst) openClasses(f *finding, t trace, facts []fact, candidates type
 	return classes
 }
 
-func (a *analyst) partOf(f *infer.Failure) string {
+func (a *explainer) partOf(f *infer.Failure) string {
 	switch {
 	case a.is(f.Record, target.IsDefaultOperand) && len(f.Sources) == 0:
 		return "default operands"
@@ -88,8 +88,8 @@ func (a *analyst) partOf(f *infer.Failure) string {
 	return "pattern"
 }
 
-// noteOpening points at the declarations that could have typed a node, and do not.
-func (a *analyst) noteOpening(f *finding, level rank, failure *infer.Failure, n *infer.Node) {
+// noteUntypedBy points at the declarations that could have typed a node, and do not.
+func (a *explainer) noteUntypedBy(f *finding, level rank, failure *infer.Failure, n *infer.Node) {
 	v, subject := openResult(n), "it"
 	if level != rankCause {
 		subject = a.subject(v)
@@ -104,7 +104,7 @@ func (a *analyst) noteOpening(f *finding, level rank, failure *infer.Failure, n 
 		a.noteSlot(f, level, failure.Record, n, v, lead)
 	}
 	if level == rankCause {
-		a.noteIdleDef(f, failure)
+		a.noteUnusedDefs(f, failure)
 	}
 	if parent, i := parentOf(failure, n); parent != nil {
 		if parent.Kind == infer.Operation {
@@ -114,8 +114,8 @@ func (a *analyst) noteOpening(f *finding, level rank, failure *infer.Failure, n 
 	}
 }
 
-// noteIdleDef says why the Defs of a result's instruction do not type a root that has no out to match.
-func (a *analyst) noteIdleDef(f *finding, failure *infer.Failure) {
+// noteUnusedDefs says why the Defs of a result's instruction do not type a root that has no out to match.
+func (a *explainer) noteUnusedDefs(f *finding, failure *infer.Failure) {
 	root := failure.Result
 	if root == nil || root.Kind != infer.Instruction || len(failure.Sources) == 0 {
 		return
@@ -134,7 +134,7 @@ func (a *analyst) noteIdleDef(f *finding, failure *infer.Failure) {
 }
 
 // noteSlot points at where an operator declares one of its results or operands, which lead names.
-func (a *analyst) noteSlot(f *finding, level rank, within *records.Record, operator *infer.Node, v variable, lead string) {
+func (a *explainer) noteSlot(f *finding, level rank, within *records.Record, operator *infer.Node, v variable, lead string) {
 	lead += a.label(operator)
 	r, minor := operator.Record, level != rankCause
 	if minor && a.inHeader(r.Head()) {
@@ -148,11 +148,11 @@ func (a *analyst) noteSlot(f *finding, level rank, within *records.Record, opera
 		}
 		f.add(level, profile.Head(), lead+", which "+name+" leaves open", minor)
 		if !a.inHeader(r.Head()) && a.inHeader(profile.Head()) {
-			f.aside(max(level, rankTrail), r.Head(), r.Name()+" is given that profile here")
+			f.minorNote(max(level, rankUses), r.Head(), r.Name()+" is given that profile here")
 		}
 		for i := range profile.List("Constraints") {
 			if place := itemPlace(profile, "Constraints", i); !a.inHeader(place) {
-				f.aside(rankOthers, place, "the constraints of "+r.Name()+" go on here")
+				f.minorNote(rankOthers, place, "the constraints of "+r.Name()+" go on here")
 			}
 		}
 	case infer.Intrinsic:
@@ -174,13 +174,13 @@ func (a *analyst) noteSlot(f *finding, level rank, within *records.Record, opera
 	default:
 		return
 	}
-	a.noteTrail(f, max(level, rankTrail), operator, within)
+	a.noteUses(f, max(level, rankUses), operator, within)
 }
 
 // noteHolders names the register class that makes each type legal. The types that fewest classes
 // hold come first, then those of the latest class: they are the likeliest to be new.
 // If an open variable is given, it also says what is left of that without the class.
-func (a *analyst) noteHolders(f *finding, level rank, set types.Set, open *variable) {
+func (a *explainer) noteHolders(f *finding, level rank, set types.Set, open *variable) {
 	type holding struct {
 		class  *target.RegisterClass
 		types  types.Set
@@ -219,7 +219,7 @@ func (a *analyst) noteHolders(f *finding, level rank, set types.Set, open *varia
 		a.noteHead(f, h.class.Record, place)
 		for _, vt := range h.class.Types {
 			if a.is(vt, target.IsModeSelect) && a.typesOf(vt).Overlaps(h.types) {
-				f.aside(rankOthers, vt.Head(), Title(vt)+" is "+a.describe(a.t.Symbol(vt).Named))
+				f.minorNote(rankOthers, vt.Head(), Title(vt)+" is "+a.describe(a.t.Symbol(vt).Named))
 			}
 		}
 	}

@@ -13,36 +13,36 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-func (a *analyst) explainContradiction(f *finding, t trace) {
+func (a *explainer) explainContradiction(f *finding, t trace) {
 	if t.Step == nil && t.Other != nil {
 		a.explainUnequal(f, t)
 		return
 	}
-	steps := a.stepsToDeath(t)
+	steps := a.stepsToFirstEmpty(t)
 	if len(steps) == 0 {
-		f.Message = "no type fits " + a.this(variable{t.Node, 0})
+		f.Message = "no type fits " + a.describeUnderlined(variable{t.Node, 0})
 		return
 	}
 	last := &steps[len(steps)-1]
-	facts := a.core(steps, subjectOf(last), types.Domain.Dead)
+	facts := a.minimalFacts(steps, subjectOf(last), types.Domain.Dead)
 	other := a.otherDomain(steps)
-	f.Message = a.clashWords(t, last, facts, other)
+	f.Message = a.describeClash(t, last, facts, other)
 	a.noteFacts(f, facts, types.Set{})
 	a.noteLegality(f, t, facts)
-	a.noteTrail(f, rankTrail, t.Node, t.Record)
+	a.noteUses(f, rankUses, t.Node, t.Record)
 	for _, each := range facts {
 		if stated := a.stated(each.Step); stated.Possible() && a.illegal(stated) && slices.ContainsFunc(facts, isLegality) {
-			f.suspect(a.t.Record.Head(), a.u.Format(stated), fewSites) // the cause is a class that is missing
+			f.addSharedCause(a.t.Record.Head(), a.u.Format(stated), fewSites) // the cause is a class that is missing
 		}
 		c := a.constraintOf(each.Step)
 		f.needsInteger = f.needsInteger || each.Reason == infer.IntegerLiteral || c != nil && c.Class == types.Integers
 	}
-	a.suspectFacts(f, t, facts, a.u.Format(last.Before), a.u.Format(other))
+	a.addSharedCauses(f, t, facts, a.u.Format(last.Before), a.u.Format(other))
 }
 
-// stepsToDeath returns the steps up to the one that first left the failing variable without a type.
+// stepsToFirstEmpty returns the steps up to the one that first left the failing variable without a type.
 // That may be in a fragment, which is allowed to have no type until it is used.
-func (a *analyst) stepsToDeath(t trace) []infer.Step {
+func (a *explainer) stepsToFirstEmpty(t trace) []infer.Step {
 	steps, v := t.steps, variable{t.Node, max(0, slices.IndexFunc(t.Node.Domains, types.Domain.Dead))}
 	if t.Step != nil {
 		v = subjectOf(t.Step)
@@ -50,7 +50,7 @@ func (a *analyst) stepsToDeath(t trace) []infer.Step {
 			steps = append(slices.Clip(steps), *t.Step)
 		}
 	}
-	facts, _ := a.bearingOn(steps, v)
+	facts, _ := a.factsAbout(steps, v)
 	first := slices.IndexFunc(facts, func(each fact) bool { return each.After.Dead() })
 	for i := range steps {
 		if first >= 0 && &steps[i] == facts[first].Step {
@@ -64,7 +64,7 @@ func (a *analyst) stepsToDeath(t trace) []infer.Step {
 }
 
 // otherDomain returns what the last step narrowed by.
-func (a *analyst) otherDomain(steps []infer.Step) types.Domain {
+func (a *explainer) otherDomain(steps []infer.Step) types.Domain {
 	last := &steps[len(steps)-1]
 	if stated := a.stated(last); stated != types.Unknown || last.From == nil {
 		return stated
@@ -77,8 +77,8 @@ func (a *analyst) otherDomain(steps []infer.Step) types.Domain {
 	return types.Unknown
 }
 
-// clashWords contrasts what a variable was with what the last step demanded of it.
-func (a *analyst) clashWords(t trace, last *infer.Step, facts []fact, other types.Domain) string {
+// describeClash contrasts what a variable was with what the last step demanded of it.
+func (a *explainer) describeClash(t trace, last *infer.Step, facts []fact, other types.Domain) string {
 	earlier := slices.DeleteFunc(slices.Clone(facts), func(each fact) bool { return each.Step == last })
 	subject, demand := a.subject(subjectOf(last)), a.rule(last, "it")
 	// A result that only passes on the type of one operand to another is a detour.
@@ -97,7 +97,7 @@ func (a *analyst) clashWords(t trace, last *infer.Step, facts []fact, other type
 			source, result = result, source
 		}
 		return fmt.Sprintf("the source yields %s, but %s yields %s", source, a.resultName(last.At), result)
-	case isPlumbing(last) && last.Before != types.Unknown:
+	case onlyCopies(last) && last.Before != types.Unknown:
 		return fmt.Sprintf("%s is %s, but also %s%s", subject, before, a.describe(other), a.because(earlier, otherOf(last)))
 	case t.Clash == types.Sizeless:
 		return fmt.Sprintf("%s is %s, and %s, but pointers and Other have no size to compare; cast to a sized type", subject, a.describe(last.Before), demand)
@@ -121,7 +121,7 @@ func (b *backend) resultName(root *infer.Node) string {
 	return "the result"
 }
 
-func (a *analyst) onlyLegalityClashes(facts []fact, wanted types.Domain) bool {
+func (a *explainer) onlyLegalityClashes(facts []fact, wanted types.Domain) bool {
 	return wanted != types.Unknown && a.illegal(wanted) && slices.ContainsFunc(facts, isLegality)
 }
 
@@ -130,7 +130,7 @@ func (b *backend) illegal(d types.Domain) bool {
 }
 
 // noteLegality says which types are legal, if the contradiction rests on that.
-func (a *analyst) noteLegality(f *finding, t trace, facts []fact) {
+func (a *explainer) noteLegality(f *finding, t trace, facts []fact) {
 	i := slices.IndexFunc(facts, func(each fact) bool { return each.legal || a.overloaded(each.Step) })
 	if i < 0 {
 		return
@@ -143,7 +143,7 @@ func (a *analyst) noteLegality(f *finding, t trace, facts []fact) {
 	if near.Empty() {
 		near = a.u.Legal()
 	}
-	a.noteHolders(f, rankTrail, near, nil)
+	a.noteHolders(f, rankUses, near, nil)
 	if !t.SecondInference {
 		return
 	}
@@ -153,15 +153,15 @@ func (a *analyst) noteLegality(f *finding, t trace, facts []fact) {
 		if len(n.Domains) > 0 && n.Domains[0].Possible() && a.illegal(n.Domains[0]) && slices.ContainsFunc(facts, func(each fact) bool { return each.Node.Site() == n.Site() }) {
 			v := variable{n, 0}
 			f.Message = fmt.Sprintf("%s is %s, which no register class holds, and the matcher allows it only a legal type", a.subject(v), a.describe(v.domain()))
-			f.suspect(a.t.Record.Head(), a.u.Format(v.domain()), fewSites)
+			f.addSharedCause(a.t.Record.Head(), a.u.Format(v.domain()), fewSites)
 			a.noteFacts(f, a.reasonsFor(t.steps, v), types.Set{})
 			return
 		}
 	}
 }
 
-// suspectFacts records what a contradiction may have in common with others.
-func (a *analyst) suspectFacts(f *finding, t trace, facts []fact, oneSide, otherSide string) {
+// addSharedCauses records what a contradiction may have in common with others.
+func (a *explainer) addSharedCauses(f *finding, t trace, facts []fact, oneSide, otherSide string) {
 	for _, each := range facts {
 		if each.Reason == infer.WrittenCast && !each.legal {
 			f.casts = append(f.casts, each.Step)
@@ -169,26 +169,26 @@ func (a *analyst) suspectFacts(f *finding, t trace, facts []fact, oneSide, other
 	}
 	sides := min(oneSide, otherSide) + max(oneSide, otherSide)
 	var outside []source.Span
-	for _, c := range f.clues {
+	for _, c := range f.notes {
 		if c.rank == rankCause && !t.Record.Span().Contains(c.Span) && !a.inHeader(c.Span) {
 			outside = append(outside, c.Span)
-			f.suspect(c.Span, sides, fewSites)
-			f.suspect(c.Span, "", manySites)
+			f.addSharedCause(c.Span, sides, fewSites)
+			f.addSharedCause(c.Span, "", manySites)
 		}
 	}
-	f.suspect(f.Span, "", 3)
+	f.addSharedCause(f.Span, "", 3)
 	if len(outside) > 0 {
 		slices.SortFunc(outside, source.Compare)
 		var all strings.Builder
 		for _, span := range slices.Compact(outside) {
 			all.WriteString(span.Location())
 		}
-		f.suspect(outside[0], sides+all.String(), 2)
+		f.addSharedCause(outside[0], sides+all.String(), 2)
 	}
 }
 
 // explainUnequal explains two nodes of one name whose types were never made to meet.
-func (a *analyst) explainUnequal(f *finding, t trace) {
+func (a *explainer) explainUnequal(f *finding, t trace) {
 	f.Message = t.Message
 	for _, n := range []*infer.Node{t.Node, t.Other} {
 		for i, d := range n.Domains {
@@ -198,7 +198,7 @@ func (a *analyst) explainUnequal(f *finding, t trace) {
 	}
 }
 
-func (a *analyst) explainRange(f *finding, t trace) {
+func (a *explainer) explainRange(f *finding, t trace) {
 	v := variable{t.Node, 0}
 	facts := a.reasonsFor(t.steps, v)
 	f.Message = fmt.Sprintf("%d is out of range for %s", t.Node.Value, a.describe(v.domain()))
@@ -206,18 +206,18 @@ func (a *analyst) explainRange(f *finding, t trace) {
 		f.Message += ", which it has" + because
 	}
 	a.noteFacts(f, facts, types.Set{})
-	a.noteTrail(f, rankTrail, t.Node, t.Record)
+	a.noteUses(f, rankUses, t.Node, t.Record)
 	if slices.ContainsFunc(facts, isLegality) {
 		a.noteHolders(f, rankCause, a.u.Entries(v.domain()).Union(), nil)
 	}
 	if width := a.algebra.Width(v.domain()); 0 < width && width < 64 {
 		f.advise(fmt.Sprintf("a literal of %d bits must be from %d to %d", width, int64(-1)<<(width-1), uint64(1)<<width-1))
 	}
-	a.suspectFacts(f, t, facts, a.u.Format(v.domain()), "range")
+	a.addSharedCauses(f, t, facts, a.u.Format(v.domain()), "range")
 }
 
 // explainModes says, for each hardware mode, which node is left without a type in it.
-func (a *analyst) explainModes(f *finding, t trace) {
+func (a *explainer) explainModes(f *finding, t trace) {
 	var reasons []string
 	var all []fact
 	for mode := range a.listedModes(nodesOf(t.Sources, t.Result)).All() {
@@ -229,16 +229,16 @@ func (a *analyst) explainModes(f *finding, t trace) {
 		if !found {
 			continue
 		}
-		facts, _ := a.bearingOn(t.steps, v)
+		facts, _ := a.factsAbout(t.steps, v)
 		if i := slices.IndexFunc(facts, func(each fact) bool { return empty(each.After) }); i >= 0 {
 			v = subjectOf(facts[i].Step)
 		}
 		reasons = append(reasons, a.subject(v)+" has none "+a.inMode(mode))
-		all = append(all, a.core(t.steps, v, empty)...)
+		all = append(all, a.minimalFacts(t.steps, v, empty)...)
 	}
 	f.Message = "no hardware mode gives every node a type: " + prose.Series(reasons, len(reasons), 3, "and")
 	a.noteFacts(f, all, types.Set{})
-	a.suspectFacts(f, t, all, "", "")
+	a.addSharedCauses(f, t, all, "", "")
 }
 
 // listedModes returns the modes for which some node has an entry.

@@ -67,16 +67,16 @@ func Derive(r *infer.Result, record *records.Record) *Derivation {
 		if st.Reason == infer.Forced {
 			forced[st.Node] = b.describe(st.Before)
 		}
-		d.Steps = append(d.Steps, Step{firstLine(b.rulePlace(st)), reason, b.typeWords(st.After)})
+		d.Steps = append(d.Steps, Step{firstLine(b.rulePlace(st)), reason, b.describeOrNone(st.After)})
 	}
 	d.Steps = slices.Compact(d.Steps)
 	for _, tree := range solution.Sources {
-		d.Sources = append(d.Sources, b.draw(tree, nil, forced))
+		d.Sources = append(d.Sources, b.treeOf(tree, nil, forced))
 	}
 	if solution.Result != nil {
-		d.Result = b.draw(solution.Result, nil, forced)
+		d.Result = b.treeOf(solution.Result, nil, forced)
 	}
-	d.Remarks = b.losses(record, solution)
+	d.Remarks = b.remarks(record, solution)
 	if solution.Failure != nil && solution.Failure.Record != record {
 		d.Blocker = solution.Failure.Record
 		d.Remarks = append(d.Remarks, "it cannot be typed until "+Title(d.Blocker)+" is mended")
@@ -106,7 +106,7 @@ func (b *backend) shownSteps(solution *infer.Solution) []*infer.Step {
 	return shown
 }
 
-func (b *backend) typeWords(d types.Domain) string {
+func (b *backend) describeOrNone(d types.Domain) string {
 	switch {
 	case d == types.Unknown:
 		return "unknown"
@@ -116,7 +116,7 @@ func (b *backend) typeWords(d types.Domain) string {
 	return b.describe(d)
 }
 
-func (b *backend) draw(n, parent *infer.Node, forced map[*infer.Node]string) *Tree {
+func (b *backend) treeOf(n, parent *infer.Node, forced map[*infer.Node]string) *Tree {
 	tree := &Tree{Label: n.Label(), Forced: forced[n]}
 	if n.Kind == infer.Placeholder {
 		tree.Label = "$" + n.Name
@@ -129,15 +129,15 @@ func (b *backend) draw(n, parent *infer.Node, forced map[*infer.Node]string) *Tr
 		}
 	}
 	for _, d := range n.Domains {
-		tree.Types = append(tree.Types, b.typeWords(d))
+		tree.Types = append(tree.Types, b.describeOrNone(d))
 	}
 	for _, operand := range n.Operands {
-		tree.Operands = append(tree.Operands, b.draw(operand, n, forced))
+		tree.Operands = append(tree.Operands, b.treeOf(operand, n, forced))
 	}
 	return tree
 }
 
-func (b *backend) losses(record *records.Record, solution *infer.Solution) []string {
+func (b *backend) remarks(record *records.Record, solution *infer.Solution) []string {
 	for _, tree := range b.t.Trees(record, target.AllTrees) {
 		if dag, ok := tree.(*records.Dag); ok && solution.Failure == nil && b.t.Disabled(dag) {
 			return []string{"null_frag switches the pattern off"}
@@ -147,10 +147,10 @@ func (b *backend) losses(record *records.Record, solution *infer.Solution) []str
 		return nil
 	}
 	var lost []string
-	a := b.newAnalyst()
+	a := b.newExplainer()
 	for _, drop := range solution.Drops {
 		f := &finding{}
-		a.word(f, trace{drop, solution.Steps})
+		a.explainTrace(f, trace{drop, solution.Steps})
 		lost = append(lost, fmt.Sprintf("alternative %d is dropped: %s", drop.Alternative+1, f.Message))
 	}
 	for mode := range b.listedModes(nodesOf(solution.Sources, solution.Result)).All() {
@@ -181,7 +181,7 @@ func Why(r *infer.Result, record *records.Record, file *source.File, offset uint
 	if n == nil {
 		return nil
 	}
-	a := newBackend(r).newAnalyst()
+	a := newBackend(r).newExplainer()
 	answer, f := &Answer{Span: span, Subject: a.subject(variable{n, 0})}, &finding{}
 	var words []string
 	for i, d := range n.Domains {
@@ -190,20 +190,20 @@ func Why(r *infer.Result, record *records.Record, file *source.File, offset uint
 		for _, each := range facts {
 			if each.legal {
 				a.noteHolders(f, rankCause, a.u.Entries(d).Union(), nil)
-			} else if !isPlumbing(each.Step) {
+			} else if !onlyCopies(each.Step) {
 				f.note(rankCause, a.rulePlace(each.Step), a.rule(each.Step, a.inRule(each.Step, subjectOf(each.Step))))
 				if !a.is(each.Record, target.IsValueType) || a.is(each.Record, target.IsModeSelect) {
 					a.noteDeclared(f, each.Record, types.Set{})
 				}
 			}
 		}
-		words = append(words, a.typeWords(d))
+		words = append(words, a.describeOrNone(d))
 	}
 	answer.Types = prose.Series(words, len(words), len(words), "and")
 	if len(words) > 1 {
 		answer.Subject = "the results of " + a.label(n)
 	}
-	answer.Reasons, _ = choose(slices.DeleteFunc(f.clues, func(c clue) bool { return c.aside }), span)
+	answer.Reasons, _ = chooseNotes(slices.DeleteFunc(f.notes, func(c rankedNote) bool { return c.minor }), span)
 	return answer
 }
 

@@ -32,8 +32,8 @@ func (b *backend) describe(d types.Domain) string {
 	return strings.Join(parts, " and ")
 }
 
-// holdings lists the types of a register class.
-func (b *backend) holdings(d types.Domain) string {
+// describeClass lists the types of a register class.
+func (b *backend) describeClass(d types.Domain) string {
 	if set := b.u.Entries(d).Union(); !d.Modal() && !set.Empty() {
 		return prose.Series(b.u.Names(set), set.Len(), 8, "and")
 	}
@@ -119,8 +119,8 @@ func (b *backend) subject(v variable) string {
 	return b.label(n)
 }
 
-// this names the node that a diagnostic underlines.
-func (b *backend) this(v variable) string {
+// describeUnderlined names the node that a diagnostic underlines.
+func (b *backend) describeUnderlined(v variable) string {
 	switch n := v.node; {
 	case len(n.Domains) > 1:
 		return fmt.Sprintf("result %d of this %s", v.result, b.label(n))
@@ -132,7 +132,7 @@ func (b *backend) this(v variable) string {
 	return "this " + b.label(v.node)
 }
 
-func classWords(class types.Class) string {
+func describeKind(class types.Class) string {
 	switch class {
 	case types.Integers:
 		return "an integer"
@@ -142,8 +142,8 @@ func classWords(class types.Class) string {
 	return "a vector"
 }
 
-// relationWords says what one side of a relation must be to the other.
-func relationWords(r types.Relation, firstSide bool) string {
+// describeRelation says what one side of a relation must be to the other.
+func describeRelation(r types.Relation, firstSide bool) string {
 	words := map[types.Relation][2]string{
 		types.ElementOf:   {"to have the element type of", "to be a vector of the type of"},
 		types.SubvectorOf: {"to be a shorter vector, with the same elements, than", "to be a longer vector, with the same elements, than"},

@@ -8,11 +8,11 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 )
 
-func (a *analyst) explainUntyped(f *finding, failure *infer.Failure) {
+func (a *explainer) explainUntyped(f *finding, failure *infer.Failure) {
 	n := failure.Node
-	f.Message = "nothing gives " + a.this(variable{n, max(0, slices.Index(n.Domains, types.Unknown))}) + " a type"
-	a.noteOpening(f, rankCause, failure, n)
-	a.noteTrail(f, rankTrail, n, failure.Record)
+	f.Message = "nothing gives " + a.describeUnderlined(variable{n, max(0, slices.Index(n.Domains, types.Unknown))}) + " a type"
+	a.noteUntypedBy(f, rankCause, failure, n)
+	a.noteUses(f, rankUses, n, failure.Record)
 	if n.Kind == infer.Transform {
 		if n.Operands[0].Site() == n.Site() {
 			f.advise("a fragment attaches the transform, so no cast can reach it; write it out in the result, inside a cast")
@@ -20,8 +20,8 @@ func (a *analyst) explainUntyped(f *finding, failure *infer.Failure) {
 	}
 	for other := range nodesOf(failure.Sources, failure.Result) {
 		if other != n && slices.Contains(other.Domains, types.Unknown) {
-			f.aside(rankTrail, operatorOf(other.OwnSpan()), a.subject(variable{other, 0})+" has no type either")
-			a.noteTrail(f, rankTrail, other, failure.Record)
+			f.minorNote(rankUses, operatorOf(other.OwnSpan()), a.subject(variable{other, 0})+" has no type either")
+			a.noteUses(f, rankUses, other, failure.Record)
 		}
 	}
 	if n.Label() == "COPY_TO_REGCLASS" {
@@ -29,7 +29,7 @@ func (a *analyst) explainUntyped(f *finding, failure *infer.Failure) {
 	}
 }
 
-func (a *analyst) explainNeverMatches(f *finding, failure *infer.Failure) {
+func (a *explainer) explainNeverMatches(f *finding, failure *infer.Failure) {
 	n := failure.Node
 	name := n.Label()
 	if len(n.Uses) > 0 {
@@ -38,18 +38,18 @@ func (a *analyst) explainNeverMatches(f *finding, failure *infer.Failure) {
 	f.Message = "the constant " + name + " comes first in a commutative node, where it never stands at run time"
 	if parent, _ := parentOf(failure, n); parent != nil {
 		f.note(rankCause, parent.Record.Head(), parent.Label()+" is commutative, so its constants are moved to the right")
-		a.noteTrail(f, rankTrail, parent, failure.Record)
+		a.noteUses(f, rankUses, parent, failure.Record)
 	}
-	a.noteTrail(f, rankTrail, n, failure.Record)
+	a.noteUses(f, rankUses, n, failure.Record)
 	for _, use := range n.Uses {
 		if !a.inHeader(use.Fragment.Head()) {
-			f.aside(rankCause, use.Fragment.Head(), Title(use.Fragment)+" brings in the constant")
+			f.minorNote(rankCause, use.Fragment.Head(), Title(use.Fragment)+" brings in the constant")
 		}
 	}
 	f.advise("make the constant the last operand")
 }
 
-func (a *analyst) explainNoAlternative(f *finding, failure *infer.Failure) {
+func (a *explainer) explainNoAlternative(f *finding, failure *infer.Failure) {
 	f.Message = "it uses a fragment without alternatives"
 	for _, r := range a.result.Mentions(failure.Record) {
 		if !a.is(r, target.IsFragment) {
@@ -57,7 +57,7 @@ func (a *analyst) explainNoAlternative(f *finding, failure *infer.Failure) {
 		}
 		if bodies, _ := target.Alternatives(r); len(bodies) == 0 {
 			f.note(rankCause, r.Head(), Title(r)+" has no alternatives")
-			f.suspect(r.Head(), "", 2)
+			f.addSharedCause(r.Head(), "", 2)
 		}
 	}
 	f.advise("to switch a pattern off on purpose, write null_frag in its source")

@@ -31,12 +31,12 @@ func Diagnostics(ctx context.Context, r *infer.Result) ([]*diag.Diagnostic, erro
 	}
 	b := newBackend(r)
 	found := b.group()
-	b.inParallel(ctx, found, (*analyst).explain)
+	b.inParallel(ctx, found, (*explainer).explain)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	found = merge(b.collapseIntegerless(found))
-	b.inParallel(ctx, found, func(a *analyst, f *finding) {
+	b.inParallel(ctx, found, func(a *explainer, f *finding) {
 		f.Fixes = a.repair(f, "")
 		a.finish(f)
 	})
@@ -63,7 +63,7 @@ func Repairs(ctx context.Context, r *infer.Result, typeName string) ([]Repair, e
 	}
 	b := newBackend(r)
 	found := b.group()
-	b.inParallel(ctx, found, func(a *analyst, f *finding) { f.Fixes = a.repair(f, typeName) })
+	b.inParallel(ctx, found, func(a *explainer, f *finding) { f.Fixes = a.repair(f, typeName) })
 	var list []Repair
 	for _, f := range found {
 		if len(f.Fixes) > 0 {
@@ -107,17 +107,17 @@ func newBackend(r *infer.Result) *backend {
 	return b
 }
 
-// An analyst explains one finding at a time. Each goroutine has its own.
-type analyst struct {
+// An explainer explains one finding at a time. Each goroutine has its own.
+type explainer struct {
 	*backend
 	algebra *types.Algebra
 }
 
-func (b *backend) newAnalyst() *analyst { return &analyst{b, types.NewAlgebra(b.u)} }
+func (b *backend) newExplainer() *explainer { return &explainer{b, types.NewAlgebra(b.u)} }
 
-func (b *backend) inParallel(ctx context.Context, found []*finding, work func(*analyst, *finding)) {
+func (b *backend) inParallel(ctx context.Context, found []*finding, work func(*explainer, *finding)) {
 	parallel.Each(len(found), 1, func(indices iter.Seq[int]) {
-		a := b.newAnalyst()
+		a := b.newExplainer()
 		for i := range indices {
 			if ctx.Err() != nil {
 				return
@@ -128,16 +128,16 @@ func (b *backend) inParallel(ctx context.Context, found []*finding, work func(*a
 }
 
 // explain words a finding from its first failure.
-func (a *analyst) explain(f *finding) {
+func (a *explainer) explain(f *finding) {
 	first := f.failures[0]
 	f.Code, f.Span = first.Kind.Code(), a.primary(first)
-	a.word(f, a.trace(first))
+	a.explainTrace(f, a.trace(first))
 	if first.Kind.IsDrop() {
 		f.Message = "the pattern is dropped: " + f.Message
 	}
 }
 
-func (a *analyst) word(f *finding, t trace) {
+func (a *explainer) explainTrace(f *finding, t trace) {
 	switch t.Kind {
 	case infer.Ambiguous:
 		a.explainAmbiguity(f, t)

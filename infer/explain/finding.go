@@ -24,10 +24,10 @@ const (
 // A finding is a diagnostic in the making.
 type finding struct {
 	diag.Diagnostic
-	failures []*infer.Failure
-	blocked  []*infer.Failure // of the records that use a failing fragment
-	clues    []clue
-	suspects []suspect
+	failures     []*infer.Failure
+	blocked      []*infer.Failure // of the records that use a failing fragment
+	notes        []rankedNote
+	sharedCauses []sharedCause
 
 	needsInteger bool              // some rule behind the contradiction demands an integer
 	unrepairable bool              // no cast is worth trying
@@ -43,30 +43,30 @@ const (
 	rankPattern  rank = iota // the first record that fails
 	rankCause                // a rule or declaration behind the fault
 	rankArgument             // where a name was passed to a class
-	rankTrail                // the way from the pattern to the text at fault
+	rankUses                 // the way from the pattern to the text at fault
 	rankOthers               // further records that fail
 	rankExtra
 )
 
-// A clue is a note that may be left out.
-type clue struct {
+// A rankedNote is a note that may be left out.
+type rankedNote struct {
 	diag.Note
 	rank rank
-	// aside marks a clue that is worth showing only on a line that no other clue points at.
-	aside bool
+	// minor marks a note that is worth showing only on a line that no other note points at.
+	minor bool
 }
 
 func (f *finding) note(r rank, span source.Span, message string) { f.add(r, span, message, false) }
 
-func (f *finding) aside(r rank, span source.Span, message string) { f.add(r, span, message, true) }
+func (f *finding) minorNote(r rank, span source.Span, message string) { f.add(r, span, message, true) }
 
-func (f *finding) add(r rank, span source.Span, message string, aside bool) {
+func (f *finding) add(r rank, span source.Span, message string, minor bool) {
 	if span.IsValid() {
-		f.clues = append(f.clues, clue{diag.Note{Message: message, Span: firstLine(span)}, r, aside})
+		f.notes = append(f.notes, rankedNote{diag.Note{Message: message, Span: firstLine(span)}, r, minor})
 	}
 }
 
-func (f *finding) absorb(other *finding) {
+func (f *finding) include(other *finding) {
 	f.failures, f.blocked = append(f.failures, other.failures...), append(f.blocked, other.blocked...)
 }
 
@@ -94,7 +94,7 @@ func (b *backend) finish(f *finding) {
 	slices.Sort(f.Records)
 	places := b.notePatterns(f)
 	var shown []line
-	f.Notes, shown = choose(f.clues, f.Span)
+	f.Notes, shown = chooseNotes(f.notes, f.Span)
 	var hidden []*records.Record
 	for _, p := range places {
 		if !slices.Contains(shown, lineOf(p.span)) {
@@ -149,14 +149,14 @@ func (b *backend) notePatterns(f *finding) []patternPlace {
 		}
 		said := p.span == f.Span || slices.ContainsFunc(f.Notes, func(n diag.Note) bool { return n.Span == p.span })
 		f.add(level, p.span, message, (said || r.Anonymous()) && len(p.records) == 1 || f.listsUses)
-		f.aside(level, r.Head(), "in this def")
+		f.minorNote(level, r.Head(), "in this def")
 	}
 	for _, e := range f.failures[0].Record.Expansions() {
-		f.aside(rankTrail, e.Span, "in this instance of "+e.Multiclass)
+		f.minorNote(rankUses, e.Span, "in this instance of "+e.Multiclass)
 	}
 	for i, each := range f.failures[:min(len(f.failures), maxPlaces)] {
 		if i > 0 && each.Kind != infer.Flags && each.Span != f.failures[i-1].Span {
-			f.aside(rankExtra, b.primary(each), "it has the same effect here")
+			f.minorNote(rankExtra, b.primary(each), "it has the same effect here")
 		}
 	}
 	if users := recordsOf(f.blocked); len(users) > 0 {
@@ -183,21 +183,21 @@ func placesOf(failures []*infer.Failure, place func(*infer.Failure) source.Span)
 	return places
 }
 
-// choose returns the notes that fit, in the order of their clues, and the lines that are pointed at.
-func choose(clues []clue, primary source.Span) (notes []diag.Note, shown []line) {
-	order := make([]int, len(clues))
+// chooseNotes returns the notes that fit, in their given order, and the lines that are pointed at.
+func chooseNotes(notes []rankedNote, primary source.Span) (chosen []diag.Note, shown []line) {
+	order := make([]int, len(notes))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(clues[i].rank, clues[j].rank) })
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(notes[i].rank, notes[j].rank) })
 	shown = []line{lineOf(primary)}
 	var kept []int
 	for _, i := range order {
-		c, at := clues[i], lineOf(clues[i].Span)
+		c, at := notes[i], lineOf(notes[i].Span)
 		known := slices.Contains(shown, at)
 		switch {
 		case len(kept) == maxNotes:
-		case known && (c.aside || slices.ContainsFunc(kept, func(k int) bool { return clues[k].Message == c.Message })):
+		case known && (c.minor || slices.ContainsFunc(kept, func(k int) bool { return notes[k].Message == c.Message })):
 		case !known && linesIn(shown, at.file) == maxLines:
 		default:
 			kept = append(kept, i)
@@ -208,9 +208,9 @@ func choose(clues []clue, primary source.Span) (notes []diag.Note, shown []line)
 	}
 	slices.Sort(kept)
 	for _, i := range kept {
-		notes = append(notes, clues[i].Note)
+		chosen = append(chosen, notes[i].Note)
 	}
-	return notes, shown
+	return chosen, shown
 }
 
 func linesIn(lines []line, file *source.File) int {

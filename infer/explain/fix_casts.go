@@ -14,8 +14,8 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// A spot is text around which a cast can be written.
-type spot struct {
+// A castSite is text around which a cast can be written.
+type castSite struct {
 	span  source.Span  // with the name, if there is one
 	dag   *records.Dag // that holds the text, or is it
 	owner *records.Record
@@ -23,42 +23,42 @@ type spot struct {
 	bare source.Span
 }
 
-// spotsOf returns where a node could be cast: where it is written, then where each fragment that brings
+// castSitesOf returns where a node could be cast: where it is written, then where each fragment that brings
 // it in as its root is used. LLVM's headers are never among them.
-func (b *backend) spotsOf(n *infer.Node, within *records.Record) []spot {
-	spots := b.appendSpots(nil, n.Site(), ownerOf(n, 0, within))
+func (b *backend) castSitesOf(n *infer.Node, within *records.Record) []castSite {
+	sites := b.appendCastSites(nil, n.Site(), ownerOf(n, 0, within))
 	for i, use := range n.Uses {
-		spots = b.appendSpots(spots, use.Site, ownerOf(n, i+1, within))
+		sites = b.appendCastSites(sites, use.Site, ownerOf(n, i+1, within))
 	}
-	return spots
+	return sites
 }
 
-func (b *backend) appendSpots(spots []spot, at infer.Site, owner *records.Record) []spot {
+func (b *backend) appendCastSites(sites []castSite, at infer.Site, owner *records.Record) []castSite {
 	if at.Dag == nil {
-		return spots
+		return sites
 	}
-	add := func(s spot) {
+	add := func(s castSite) {
 		if s.span.IsValid() && !b.inHeader(s.span) {
-			spots = append(spots, s)
+			sites = append(sites, s)
 		}
 	}
 	// A cast cannot have a name, so a dag that is named elsewhere must be cast there.
 	if dag, ok := at.Value().(*records.Dag); ok && (at.Arg < 0 || at.Dag.ArgName(at.Arg) == "") && !b.isTakenApart(owner, dag) {
-		s := spot{span: dag.Span(), dag: dag, owner: owner}
+		s := castSite{span: dag.Span(), dag: dag, owner: owner}
 		operator, _ := dag.Operator.(*records.Record)
 		if b.is(operator, target.IsNode|target.IsFragment) && s.span.Text() == "("+operator.Name()+")" {
 			s.bare = dag.OperatorSpan()
 		}
 		add(s)
 		if at.Arg < 0 || at.Dag.ArgSpan(at.Arg) == s.span {
-			return spots
+			return sites
 		}
 	}
 	// The arguments of a computed dag may be shared with an operand list, where no cast can stand.
 	if strings.HasPrefix(at.Dag.Span().Text(), "(") {
-		add(spot{span: at.Dag.ArgSpan(at.Arg), dag: at.Dag, owner: owner})
+		add(castSite{span: at.Dag.ArgSpan(at.Arg), dag: at.Dag, owner: owner})
 	}
-	return spots
+	return sites
 }
 
 // isTakenApart reports whether a dag is written as an operand of a bang operator that reads its operator
@@ -71,15 +71,15 @@ func (b *backend) isTakenApart(owner *records.Record, dag *records.Dag) bool {
 // A cast is one imagined cast, with the text that would make it real.
 type cast struct {
 	infer.Cast
-	spot    spot
+	site    castSite
 	text    string // of its type
 	sharers sharers
 }
 
-// castAt returns the cast that gives a variable a type at a spot, if one can be written.
+// castAt returns the cast that gives a variable a type at a site, if one can be written.
 // With a parameter, the type is whatever that holds in each record that shares the text.
-func (a *analyst) castAt(at spot, v variable, vt *records.Record, parameter string) (cast, bool) {
-	c := cast{Cast: infer.Cast{Span: at.span}, spot: at, sharers: a.sharersOf(at.dag)}
+func (a *explainer) castAt(at castSite, v variable, vt *records.Record, parameter string) (cast, bool) {
+	c := cast{Cast: infer.Cast{Span: at.span}, site: at, sharers: a.sharersOf(at.dag)}
 	var names []string
 	for i, d := range v.node.Domains {
 		own := vt
@@ -113,7 +113,7 @@ func (a *analyst) castAt(at spot, v variable, vt *records.Record, parameter stri
 const firstListCast = 20
 
 // recordFor returns a value type that names a domain, or for an open one the preferred type if it fits.
-func (a *analyst) recordFor(d types.Domain, preferred *records.Record) *records.Record {
+func (a *explainer) recordFor(d types.Domain, preferred *records.Record) *records.Record {
 	set := a.u.Entries(d).Union()
 	switch {
 	case d == types.Unknown || d.Open() && set.Overlaps(a.typesOf(preferred)):
@@ -131,12 +131,12 @@ func (a *analyst) recordFor(d types.Domain, preferred *records.Record) *records.
 
 // edits returns the changes of text. A dag gets two insertions, so that casts within it can be made too.
 func (c *cast) edits() []diag.Edit {
-	span := c.spot.span
+	span := c.site.span
 	switch {
 	case c.Replaces:
 		return []diag.Edit{{Span: c.Span, Text: c.text}}
-	case c.spot.bare.IsValid():
-		return []diag.Edit{{Span: c.spot.bare, Text: c.text + " " + c.spot.bare.Text()}}
+	case c.site.bare.IsValid():
+		return []diag.Edit{{Span: c.site.bare, Text: c.text + " " + c.site.bare.Text()}}
 	case !strings.ContainsAny(span.Text(), "(\r\n"):
 		return []diag.Edit{{Span: span, Text: "(" + c.text + " " + span.Text() + ")"}}
 	}
@@ -147,21 +147,21 @@ func (c *cast) edits() []diag.Edit {
 
 // String shows the text with its cast, shortened if it is long.
 func (c *cast) String() string {
-	inner := c.spot.span.Text()
-	if c.spot.bare.IsValid() {
-		inner = c.spot.bare.Text()
-	} else if operator := operatorOf(c.spot.span); len(inner) > 32 || strings.ContainsAny(inner, "\r\n") {
+	inner := c.site.span.Text()
+	if c.site.bare.IsValid() {
+		inner = c.site.bare.Text()
+	} else if len(inner) > 32 || strings.ContainsAny(inner, "\r\n") {
 		inner = "..."
-		if operator.Start > c.spot.span.Start {
+		if operator := operatorOf(c.site.span); operator.Start > c.site.span.Start {
 			inner = "(" + operator.Text() + " ...)"
 		}
 	}
 	return "(" + c.text + " " + inner + ")"
 }
 
-// namesFor returns the names other than its own that stand for a value type at a spot: variables, whatever
+// namesFor returns the names other than its own that stand for a value type at a site: variables, whatever
 // the record's casts are written with, and the fields of variables.
-func (b *backend) namesFor(vt *records.Record, at spot) []string {
+func (b *backend) namesFor(vt *records.Record, at castSite) []string {
 	scope := b.t.Records.OriginAt(at.owner, at.dag.Span())
 	names := scope.Variables()
 	for dag := range records.Within[*records.Dag](b.t.Trees(at.owner, target.AllTrees)...) {

@@ -11,8 +11,8 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
-// options are the value types that a cast might give a variable, the likeliest first.
-type options struct {
+// typeChoices are the value types that a cast might give a variable, the likeliest first.
+type typeChoices struct {
 	types []*records.Record
 	// sound is the number of them, from the first, that the pattern's author can have meant.
 	sound int
@@ -23,9 +23,9 @@ func faultyResult(n *infer.Node) variable {
 	return variable{n, max(0, slices.IndexFunc(n.Domains, func(d types.Domain) bool { return d.Open() || d == types.Unknown }))}
 }
 
-func (a *analyst) optionsFor(f *infer.Failure, v variable) options {
+func (a *explainer) typeChoicesFor(f *infer.Failure, v variable) typeChoices {
 	if v.domain() == types.Unknown {
-		return a.optionsForUntyped(f, v.node)
+		return a.typeChoicesForUntyped(f, v.node)
 	}
 	d := v.domain()
 	set := a.u.Entries(d).Union()
@@ -55,12 +55,12 @@ func (a *analyst) optionsFor(f *infer.Failure, v variable) options {
 	}
 	list = slices.Concat(list, a.typeRecords(set.And(used)), a.typeRecords(set.Without(used)))
 	list = slices.DeleteFunc(list, func(vt *records.Record) bool { return a.breaksIntrinsic(f, v, vt) })
-	return options{list, len(list)}
+	return typeChoices{list, len(list)}
 }
 
 // breaksIntrinsic reports whether a type for a variable would break the declaration of an intrinsic that
 // yields or takes it.
-func (a *analyst) breaksIntrinsic(f *infer.Failure, v variable, vt *records.Record) bool {
+func (a *explainer) breaksIntrinsic(f *infer.Failure, v variable, vt *records.Record) bool {
 	breaks := func(n *infer.Node, slot int) bool {
 		if n.Kind != infer.Intrinsic || n.Misfit() != "" {
 			return false
@@ -81,9 +81,9 @@ func (b *backend) typeRecords(set types.Set) []*records.Record {
 	return list
 }
 
-// optionsForUntyped goes by hints, since any type would pass: a register class that the node names,
+// typeChoicesForUntyped goes by hints, since any type would pass: a register class that the node names,
 // the size of its sub-register, and the types of its neighbours.
-func (a *analyst) optionsForUntyped(f *infer.Failure, n *infer.Node) options {
+func (a *explainer) typeChoicesForUntyped(f *infer.Failure, n *infer.Node) typeChoices {
 	var named, near []*records.Record
 	for _, operand := range n.Operands {
 		if operand.Kind == infer.Leaf && operand.Name == "" && a.is(operand.Record, target.IsRegisterClass) {
@@ -115,13 +115,13 @@ func (a *analyst) optionsForUntyped(f *infer.Failure, n *infer.Node) options {
 		})
 	}
 	if len(sound) == 0 {
-		return options{all, len(all)}
+		return typeChoices{all, len(all)}
 	}
-	return options{prose.Distinct(slices.Concat(sound, all)), len(sound)}
+	return typeChoices{prose.Distinct(slices.Concat(sound, all)), len(sound)}
 }
 
 // subRegisterBits returns the size of the sub-register that an operand names, or 0.
-func (a *analyst) subRegisterBits(n *infer.Node, operand int) int {
+func (a *explainer) subRegisterBits(n *infer.Node, operand int) int {
 	if operand >= len(n.Operands) || !a.is(n.Operands[operand].Record, target.IsSubRegIndex) {
 		return 0
 	}

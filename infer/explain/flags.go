@@ -6,14 +6,14 @@ import (
 )
 
 // explainFlags points at the flag, and at the node whose effect disagrees with it.
-func (a *analyst) explainFlags(f *finding, failure *infer.Failure) {
+func (a *explainer) explainFlags(f *finding, failure *infer.Failure) {
 	inst, flag := failure.Declaration, failure.Flag
 	f.Message = failure.Message
 	unset := a.t.Symbol(inst).Instruction.UnsetFlags&flag.Effect != 0
 	if place := inst.FieldSpan(flag.Field); !unset && !a.inHeader(place) {
 		f.note(rankCause, place, flag.Field+" is set here")
 	} else if !a.inHeader(place) {
-		f.aside(rankCause, place, flag.Field+" is left unset here")
+		f.minorNote(rankCause, place, flag.Field+" is left unset here")
 	}
 	if unset && !a.t.GuessesFlags {
 		f.note(rankCause, a.t.Record.Def("InstructionSet").FieldSpan("guessInstructionProperties"), "unset flags are not guessed")
@@ -21,38 +21,38 @@ func (a *analyst) explainFlags(f *finding, failure *infer.Failure) {
 	if inst != failure.Record && unset {
 		f.note(rankCause, inst.Head(), Title(inst)+" leaves "+flag.Field+" unset, and its first pattern does not imply it")
 		for n := range nodesOf(a.result.Solve(inst, infer.Query{}).Sources, nil) {
-			a.noteProperties(f, rankTrail, n)
+			a.noteProperties(f, rankUses, n)
 		}
 	} else if inst != failure.Record {
-		f.aside(rankCause, inst.Head(), Title(inst)+" is defined here")
+		f.minorNote(rankCause, inst.Head(), Title(inst)+" is defined here")
 	}
 	solution := a.result.Solve(failure.Record, infer.Query{})
 	for n := range nodesOf(solution.Sources, nil) {
 		if n.Record != nil && a.t.Symbol(n.Record).Properties&flag.Effect != 0 {
 			f.note(rankCause, operatorOf(n.OwnSpan()), a.label(n)+" needs "+flag.Field)
 			a.noteProperties(f, rankCause, n)
-			a.noteTrail(f, rankTrail, n, failure.Record)
+			a.noteUses(f, rankUses, n, failure.Record)
 			break
 		}
 	}
 	for n := range nodesOf(solution.Sources, solution.Result) {
 		if n.Kind == infer.Instruction && n.Record != failure.Record && !a.inHeader(n.Record.Head()) {
-			f.aside(rankTrail, n.Record.Head(), n.Label()+" is defined here")
+			f.minorNote(rankUses, n.Record.Head(), n.Label()+" is defined here")
 		}
 		a.noteProperties(f, rankOthers, n)
-		a.noteTrail(f, rankOthers, n, failure.Record)
+		a.noteUses(f, rankOthers, n, failure.Record)
 	}
 }
 
 // noteProperties points at the properties of a node, an intrinsic or a ComplexPattern of the backend.
-func (a *analyst) noteProperties(f *finding, level rank, n *infer.Node) {
+func (a *explainer) noteProperties(f *finding, level rank, n *infer.Node) {
 	if !a.is(n.Record, target.IsNode|target.IsIntrinsic|target.IsComplex) || n.Kind != infer.Intrinsic && a.inHeader(n.Record.Head()) {
 		return
 	}
 	for _, field := range []string{"Properties", "IntrProperties"} {
 		for i := range n.Record.List(field) {
-			f.aside(level, itemPlace(n.Record, field, i), "the properties of "+n.Label()+" are listed here")
+			f.minorNote(level, itemPlace(n.Record, field, i), "the properties of "+n.Label()+" are listed here")
 		}
 	}
-	f.aside(level, n.Record.Head(), n.Label()+" is defined here")
+	f.minorNote(level, n.Record.Head(), n.Label()+" is defined here")
 }

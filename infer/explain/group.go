@@ -68,10 +68,10 @@ func (b *backend) group() []*finding {
 		b.failed[f.Record] = f
 	}
 	var found []*finding
-	var followers []*infer.Failure
+	var consequences []*infer.Failure
 	for _, f := range b.result.Failures() {
-		if f.Kind == infer.Blocked || b.leader(f) != f {
-			followers = append(followers, f)
+		if f.Kind == infer.Blocked || b.rootFailure(f) != f {
+			consequences = append(consequences, f)
 			continue
 		}
 		key := b.keyOf(f)
@@ -81,17 +81,17 @@ func (b *backend) group() []*finding {
 		}
 		b.groups[key].failures = append(b.groups[key].failures, f)
 	}
-	for _, f := range followers {
-		switch leader := b.leader(f); {
-		case leader.Kind == infer.Blocked: // by a fault of the target
+	for _, f := range consequences {
+		switch root := b.rootFailure(f); {
+		case root.Kind == infer.Blocked: // by a fault of the target
 		case f.Kind == infer.Blocked:
-			b.groups[b.keyOf(leader)].blocked = append(b.groups[b.keyOf(leader)].blocked, f)
+			b.groups[b.keyOf(root)].blocked = append(b.groups[b.keyOf(root)].blocked, f)
 		default:
-			b.groups[b.keyOf(leader)].failures = append(b.groups[b.keyOf(leader)].failures, f)
+			b.groups[b.keyOf(root)].failures = append(b.groups[b.keyOf(root)].failures, f)
 		}
 	}
 	for _, g := range found { // those with a cause of their own cannot be blocked
-		first := slices.IndexFunc(g.failures, func(f *infer.Failure) bool { return b.leader(f) != f })
+		first := slices.IndexFunc(g.failures, func(f *infer.Failure) bool { return b.rootFailure(f) != f })
 		if first < 0 {
 			first = len(g.failures)
 		}
@@ -100,9 +100,9 @@ func (b *backend) group() []*finding {
 	return found
 }
 
-// leader returns the failure that f follows from: that of a fragment which it uses, or of an instruction
-// whose operand list is in doubt. Most failures lead themselves.
-func (b *backend) leader(f *infer.Failure) *infer.Failure {
+// rootFailure returns the failure that f follows from: that of a fragment which it uses, or of an instruction
+// whose operand list is in doubt. Most failures are their own.
+func (b *backend) rootFailure(f *infer.Failure) *infer.Failure {
 	for range infer.MaxDepth {
 		own := b.failed[f.Declaration]
 		switch {
@@ -123,8 +123,8 @@ func (b *backend) leader(f *infer.Failure) *infer.Failure {
 func (b *backend) targetDiagnostics() []*diag.Diagnostic {
 	blocked := map[diag.Key][]*infer.Failure{}
 	for _, f := range b.result.Failures() {
-		if leader := b.leader(f); leader.Kind == infer.Blocked {
-			for _, d := range b.t.Symbol(leader.Declaration).Faults {
+		if root := b.rootFailure(f); root.Kind == infer.Blocked {
+			for _, d := range b.t.Symbol(root.Declaration).Faults {
 				blocked[d.Key()] = append(blocked[d.Key()], f)
 			}
 		}
@@ -145,9 +145,9 @@ func (b *backend) targetDiagnostics() []*diag.Diagnostic {
 	return list
 }
 
-// A suspect is something that several findings may have in common. Once a quorum of them do, it is
+// A sharedCause is something that several findings may have in common. Once a quorum of them do, it is
 // taken for their one cause.
-type suspect struct {
+type sharedCause struct {
 	code   diag.Code
 	span   source.Span
 	detail string
@@ -160,27 +160,27 @@ const (
 	manySites = maxLines + 1
 )
 
-func (f *finding) suspect(span source.Span, detail string, quorum int) {
-	if s := (suspect{f.Code, span, detail, quorum}); span.IsValid() && !slices.Contains(f.suspects, s) {
-		f.suspects = append(f.suspects, s)
+func (f *finding) addSharedCause(span source.Span, detail string, quorum int) {
+	if s := (sharedCause{f.Code, span, detail, quorum}); span.IsValid() && !slices.Contains(f.sharedCauses, s) {
+		f.sharedCauses = append(f.sharedCauses, s)
 	}
 }
 
-// merge joins the findings that share a suspect, starting with the suspect that most of them share.
+// merge joins the findings that share a cause, starting with the cause that most of them share.
 func merge(found []*finding) []*finding {
-	sharers := map[suspect][]*finding{}
-	var suspects []suspect
+	sharers := map[sharedCause][]*finding{}
+	var sharedCauses []sharedCause
 	for _, f := range found {
-		for _, s := range f.suspects {
+		for _, s := range f.sharedCauses {
 			sharers[s] = append(sharers[s], f)
 			if len(sharers[s]) == s.quorum {
-				suspects = append(suspects, s)
+				sharedCauses = append(sharedCauses, s)
 			}
 		}
 	}
-	slices.SortStableFunc(suspects, func(x, y suspect) int { return cmp.Compare(len(sharers[y]), len(sharers[x])) })
+	slices.SortStableFunc(sharedCauses, func(x, y sharedCause) int { return cmp.Compare(len(sharers[y]), len(sharers[x])) })
 	taken, absorbed := map[*finding]bool{}, map[*finding]bool{}
-	for _, s := range suspects {
+	for _, s := range sharedCauses {
 		free := slices.DeleteFunc(sharers[s], func(f *finding) bool { return taken[f] })
 		if len(free) < s.quorum {
 			continue
@@ -188,7 +188,7 @@ func merge(found []*finding) []*finding {
 		for i, f := range free {
 			taken[f] = true
 			if i > 0 {
-				free[0].absorb(f)
+				free[0].include(f)
 				absorbed[f] = true
 			}
 		}
@@ -227,7 +227,7 @@ func (b *backend) collapseIntegerless(found []*finding) []*finding {
 	whole.Message = "no register class holds an integer type, so nodes such as add can have no type"
 	whole.Help = "give some register class an integer type; LLVM's own fragments need one even if no pattern does"
 	for _, class := range b.t.Classes {
-		whole.aside(rankCause, class.Record.Head(), class.Record.Name()+" holds "+b.holdings(class.Domain))
+		whole.minorNote(rankCause, class.Record.Head(), class.Record.Name()+" holds "+b.describeClass(class.Domain))
 	}
 	return append(found, whole)
 }

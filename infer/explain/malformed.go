@@ -14,9 +14,9 @@ import (
 )
 
 // explainMalformed adds the other side to a fault of form, which the solver has worded.
-func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
+func (a *explainer) explainMalformed(f *finding, failure *infer.Failure) {
 	f.Message, f.listsUses = failure.Message, a.countedBy(failure) != nil
-	f.suspect(f.Span, "", 2)
+	f.addSharedCause(f.Span, "", 2)
 	switch failure.Kind {
 	case infer.OperandList:
 		a.noteOperandList(f, failure)
@@ -28,17 +28,17 @@ func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
 	if r := failure.Declaration; r != nil && r != failure.Record {
 		a.noteDeclaration(f, failure, r)
 	}
-	a.noteTrail(f, rankTrail, failure.Node, failure.Record)
-	a.noteTrail(f, rankTrail, failure.Other, failure.Record)
+	a.noteUses(f, rankUses, failure.Node, failure.Record)
+	a.noteUses(f, rankUses, failure.Other, failure.Record)
 	if n := failure.Node; n != nil && n.Record != nil && !a.inHeader(n.Record.Head()) && !a.is(n.Record, target.IsRegisterClass) {
-		f.aside(rankTrail, n.Record.Head(), n.Label()+" is defined here")
+		f.minorNote(rankUses, n.Record.Head(), n.Label()+" is defined here")
 	}
 	if n := failure.Node; n != nil && n.Kind == infer.Operation {
 		if profile := a.t.Symbol(n.Record).Profile.Record; !a.inHeader(profile.Head()) {
-			f.aside(rankTrail, profile.Head(), "the profile of "+n.Label()+" gives it "+counted(len(n.Domains), "result"))
+			f.minorNote(rankUses, profile.Head(), "the profile of "+n.Label()+" gives it "+counted(len(n.Domains), "result"))
 		}
 		if place := a.givenAt(a.t.Records.Origin(n.Record, "TypeProfile")); !a.inHeader(place) {
-			f.aside(rankOthers, place, n.Label()+" is given its profile here")
+			f.minorNote(rankOthers, place, n.Label()+" is given its profile here")
 		}
 		a.noteProperties(f, rankOthers, n)
 	}
@@ -49,10 +49,10 @@ func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
 	if n := failure.Node; n != nil && failure.Kind == infer.OperandCount {
 		if end := n.Span(); !a.inHeader(end) && end.End > end.Start {
 			end.Start = end.End - 1
-			f.aside(rankOthers, end, "the operands end here")
+			f.minorNote(rankOthers, end, "the operands end here")
 		}
 		for _, operand := range n.Operands[:min(len(n.Operands), maxNotes)] {
-			f.aside(rankOthers, operatorOf(operand.ArgSpan()), "the operands go on here")
+			f.minorNote(rankOthers, operatorOf(operand.ArgSpan()), "the operands go on here")
 			if n.Kind == infer.Instruction && a.is(operand.Record, target.IsComplex) {
 				f.note(rankCause, operand.Record.Head(), operand.Label()+" stands for "+counted(a.t.Symbol(operand.Record).Width, "operand"))
 			}
@@ -61,7 +61,7 @@ func (a *analyst) explainMalformed(f *finding, failure *infer.Failure) {
 }
 
 // noteFields points at the fields that the message of a failure names, in the record at its place.
-func (a *analyst) noteFields(f *finding, failure *infer.Failure) {
+func (a *explainer) noteFields(f *finding, failure *infer.Failure) {
 	if failure.Node != nil || failure.Kind != infer.Malformed {
 		return
 	}
@@ -69,18 +69,18 @@ func (a *analyst) noteFields(f *finding, failure *infer.Failure) {
 		if r.Head() != failure.Span {
 			continue
 		}
-		for _, word := range strings.Fields(strings.NewReplacer(",", " ", ":", " ").Replace(failure.Message)) {
-			if r.Get(word) != nil && !a.inHeader(r.FieldSpan(word)) {
-				f.aside(rankCause, r.FieldSpan(word), word+" is set here")
+		for _, explainTrace := range strings.Fields(strings.NewReplacer(",", " ", ":", " ").Replace(failure.Message)) {
+			if r.Get(explainTrace) != nil && !a.inHeader(r.FieldSpan(explainTrace)) {
+				f.minorNote(rankCause, r.FieldSpan(explainTrace), explainTrace+" is set here")
 			}
 		}
 	}
 }
 
-func (a *analyst) noteOther(f *finding, failure *infer.Failure) {
+func (a *explainer) noteOther(f *finding, failure *infer.Failure) {
 	switch other, span := failure.Other, failure.OtherSpan; {
 	case other != nil:
-		f.note(rankCause, operatorOf(span), "the other is "+a.this(variable{other, 0}))
+		f.note(rankCause, operatorOf(span), "the other is "+a.describeUnderlined(variable{other, 0}))
 	case failure.Kind == infer.OperandCount:
 		f.note(rankCause, span, "nothing is left for this operand")
 	case a.is(failure.Record, target.IsFragment) && span.IsValid():
@@ -92,20 +92,20 @@ func (a *analyst) noteOther(f *finding, failure *infer.Failure) {
 	}
 }
 
-func (a *analyst) noteOperandList(f *finding, failure *infer.Failure) {
+func (a *explainer) noteOperandList(f *finding, failure *infer.Failure) {
 	r, n := failure.Record, failure.Node
 	for _, slot := range a.t.Symbol(r).Instruction.Operands {
 		if slot.Span() == failure.OtherSpan {
 			f.note(rankCause, slot.Span(), fmt.Sprintf("the operand list has %s:$%s", slot.Record.Name(), slot.Name()))
 			a.noteArgument(f, r, slot.Span(), slot.Record.Name())
-			f.suspect(slot.Span(), "", 2)
+			f.addSharedCause(slot.Span(), "", 2)
 		}
-		f.aside(rankOthers, slot.Span(), "the operand list goes on here")
+		f.minorNote(rankOthers, slot.Span(), "the operand list goes on here")
 	}
 	var names []string
 	for _, field := range []string{"OutOperandList", "InOperandList"} {
 		if list := r.Dag(field); list != nil {
-			f.aside(rankTrail, list.Span(), "the "+records.Format(list.Operator)+" are listed here")
+			f.minorNote(rankUses, list.Span(), "the "+records.Format(list.Operator)+" are listed here")
 			names = append(names, argumentNames(list)...)
 		}
 	}
@@ -116,7 +116,7 @@ func (a *analyst) noteOperandList(f *finding, failure *infer.Failure) {
 	a.notePatternLines(f, r.List("Pattern"))
 }
 
-func (a *analyst) noteUnbound(f *finding, failure *infer.Failure) {
+func (a *explainer) noteUnbound(f *finding, failure *infer.Failure) {
 	r, n := failure.Record, failure.Node
 	source, result := []records.Value{r.Get("PatternToMatch")}, r.List("ResultInstrs")
 	if a.is(r, target.IsInstruction) {
@@ -145,11 +145,11 @@ func (a *analyst) noteUnbound(f *finding, failure *infer.Failure) {
 }
 
 // notePatternLines points at the further lines of a pattern in which a name may be missing.
-func (a *analyst) notePatternLines(f *finding, trees []records.Value) {
+func (a *explainer) notePatternLines(f *finding, trees []records.Value) {
 	budget := maxNotes * maxNotes
 	for dag := range records.Within[*records.Dag](trees...) {
 		if !a.inHeader(dag.Span()) {
-			f.aside(rankOthers, operatorOf(dag.Span()), "the pattern goes on here")
+			f.minorNote(rankOthers, operatorOf(dag.Span()), "the pattern goes on here")
 		}
 		budget--
 		if budget == 0 {
@@ -191,24 +191,24 @@ func namesIn(trees []records.Value) map[string]source.Span {
 }
 
 // noteDeclaration points at the part of a declaration that a use disagrees with.
-func (a *analyst) noteDeclaration(f *finding, failure *infer.Failure, r *records.Record) {
+func (a *explainer) noteDeclaration(f *finding, failure *infer.Failure, r *records.Record) {
 	if place, operator := a.constraintPlace(failure, r); place.IsValid() {
 		f.note(rankCause, place, "this "+className(r)+" of "+operator.Label()+" demands that")
 		a.noteHead(f, a.t.Symbol(operator.Record).Profile.Record, place)
-		a.noteTrail(f, rankTrail, operator, failure.Record)
-		f.suspect(place, "", 2)
+		a.noteUses(f, rankUses, operator, failure.Record)
+		f.addSharedCause(place, "", 2)
 		return
 	}
 	if failure.Node == nil {
 		a.noteArgument(f, failure.Record, failure.Span, r.Name())
 	}
 	if !a.inHeader(r.Head()) && failure.Kind != infer.OperandCount {
-		f.suspect(r.Head(), failure.Message, 2)
+		f.addSharedCause(r.Head(), failure.Message, 2)
 	}
 	if place, what := a.operandsPlace(r); failure.Kind == infer.OperandCount && place.IsValid() {
 		f.note(rankCause, place, what)
 		if !a.inHeader(r.Head()) {
-			f.aside(rankCause, r.Head(), Title(r)+" is defined here")
+			f.minorNote(rankCause, r.Head(), Title(r)+" is defined here")
 		}
 		a.noteListLines(f, r)
 	} else if !a.inHeader(r.Head()) || failure.Kind == infer.OperandCount {
@@ -223,7 +223,7 @@ func (a *analyst) noteDeclaration(f *finding, failure *infer.Failure, r *records
 }
 
 // constraintPlace finds a constraint in the profile of a node near a failure.
-func (a *analyst) constraintPlace(failure *infer.Failure, constraint *records.Record) (source.Span, *infer.Node) {
+func (a *explainer) constraintPlace(failure *infer.Failure, constraint *records.Record) (source.Span, *infer.Node) {
 	parent, _ := parentOf(failure, failure.Node)
 	for _, n := range []*infer.Node{parent, failure.Node} {
 		if n == nil || n.Kind != infer.Operation {
@@ -238,7 +238,7 @@ func (a *analyst) constraintPlace(failure *infer.Failure, constraint *records.Re
 }
 
 // operandsPlace returns where an operator's operands are declared, and what stands there.
-func (a *analyst) operandsPlace(r *records.Record) (source.Span, string) {
+func (a *explainer) operandsPlace(r *records.Record) (source.Span, string) {
 	switch sym := a.t.Symbol(r); {
 	case sym.Profile != nil:
 		return sym.Profile.Record.Head(), fmt.Sprintf("the profile of %s declares %s and %s", r.Name(), counted(sym.Results, "result"), counted(sym.Profile.Operands, "operand"))
@@ -257,23 +257,23 @@ func (a *analyst) operandsPlace(r *records.Record) (source.Span, string) {
 }
 
 // noteListLines points at each further line that has a part in the number of an operator's operands.
-func (a *analyst) noteListLines(f *finding, r *records.Record) {
+func (a *explainer) noteListLines(f *finding, r *records.Record) {
 	for i := range r.List("ParamTypes") {
-		f.aside(rankTrail, itemPlace(r, "ParamTypes", i), "its parameters go on here")
+		f.minorNote(rankUses, itemPlace(r, "ParamTypes", i), "its parameters go on here")
 	}
 	if len(r.List("RetTypes")) > 0 {
-		f.aside(rankOthers, itemPlace(r, "RetTypes", 0), "its signature starts here")
+		f.minorNote(rankOthers, itemPlace(r, "RetTypes", 0), "its signature starts here")
 	}
 	if inst := a.t.Symbol(r).Instruction; inst != nil {
 		if inst.ImplicitDef != nil {
-			f.aside(rankOthers, r.FieldSpan("Defs"), inst.ImplicitDef.Name()+", the first of its Defs, counts as a result")
+			f.minorNote(rankOthers, r.FieldSpan("Defs"), inst.ImplicitDef.Name()+", the first of its Defs, counts as a result")
 		}
 		for _, slot := range inst.Operands {
 			if !a.inHeader(slot.Span()) {
-				f.aside(rankTrail, slot.Span(), "its operands go on here")
+				f.minorNote(rankUses, slot.Span(), "its operands go on here")
 			}
 			if len(slot.Parts) > 1 {
-				f.note(rankTrail, slot.Record.Dag("MIOperandInfo").Span(), fmt.Sprintf("$%s is %s, which has %d parts", slot.Name(), slot.Record.Name(), len(slot.Parts)))
+				f.note(rankUses, slot.Record.Dag("MIOperandInfo").Span(), fmt.Sprintf("$%s is %s, which has %d parts", slot.Name(), slot.Record.Name(), len(slot.Parts)))
 			}
 		}
 	}

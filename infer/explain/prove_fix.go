@@ -15,13 +15,13 @@ import (
 // The bounds on the search for repairs.
 const (
 	maxFixes          = 3  // offered for one finding
-	maxOptions        = 24 // types tried for one finding
+	maxTypesTried     = 24 // types tried for one finding
 	maxNodesTried     = 8  // for one cast
 	maxCastsPerRecord = 16
 )
 
 // repair returns the proven fixes of a finding, one for each choice of type.
-func (a *analyst) repair(f *finding, typeName string) []diag.Fix {
+func (a *explainer) repair(f *finding, typeName string) []diag.Fix {
 	first := f.failures[0]
 	switch {
 	case f.unrepairable:
@@ -29,7 +29,7 @@ func (a *analyst) repair(f *finding, typeName string) []diag.Fix {
 	case first.Kind != infer.Ambiguous && first.Kind != infer.Untyped:
 		return a.recast(f)
 	}
-	offered := a.optionsFor(first, faultyResult(first.Node))
+	offered := a.typeChoicesFor(first, faultyResult(first.Node))
 	choices := offered.types[:offered.sound]
 	if wanted := a.t.Records.Def(typeName); a.is(wanted, target.IsValueType) && (first.Kind == infer.Untyped && offered.sound > 1 || slices.Contains(choices, wanted)) {
 		choices = prose.Distinct(slices.Concat([]*records.Record{wanted}, choices))
@@ -40,11 +40,11 @@ func (a *analyst) repair(f *finding, typeName string) []diag.Fix {
 	return a.fixesAmong(f, choices, true)
 }
 
-func (a *analyst) fixesAmong(f *finding, choices []*records.Record, lenient bool) []diag.Fix {
+func (a *explainer) fixesAmong(f *finding, choices []*records.Record, lenient bool) []diag.Fix {
 	var plans []*plan
 	tried := 0
 	for _, vt := range choices {
-		if len(plans) >= maxFixes || tried == maxOptions {
+		if len(plans) >= maxFixes || tried == maxTypesTried {
 			break
 		}
 		p := a.newPlan(f, vt)
@@ -79,7 +79,7 @@ func (a *analyst) fixesAmong(f *finding, choices []*records.Record, lenient bool
 
 // A plan is the casts that repair a finding, given the type for its first open node.
 type plan struct {
-	*analyst
+	*explainer
 	finding *finding
 	choice  *records.Record
 	// lenient allows a cast to rule out a hardware mode, or to make a constant a vector.
@@ -94,8 +94,8 @@ type plan struct {
 	chose, guessed bool
 }
 
-func (a *analyst) newPlan(f *finding, choice *records.Record) *plan {
-	return &plan{analyst: a, finding: f, choice: choice, touching: map[*records.Record][]int{}}
+func (a *explainer) newPlan(f *finding, choice *records.Record) *plan {
+	return &plan{explainer: a, finding: f, choice: choice, touching: map[*records.Record][]int{}}
 }
 
 // complete adds casts until every record of the finding passes, and reports whether it got there.
@@ -137,7 +137,7 @@ func (p *plan) extend(failure *infer.Failure) (*infer.Failure, bool) {
 	first := faultyResult(nodes[0])
 	tries, open := []*records.Record{p.choice}, 1
 	if len(p.casts) > 0 && (failure.Span != p.finding.failures[0].Span || !p.algebra.Narrow(first.domain(), p.t.Symbol(p.choice).Named).Possible()) {
-		offered := p.optionsFor(failure, first)
+		offered := p.typeChoicesFor(failure, first)
 		tries, open = offered.types[:min(offered.sound, maxNodesTried)], offered.sound
 		if slices.Contains(offered.types[:offered.sound], p.choice) {
 			tries = prose.Distinct(slices.Concat([]*records.Record{p.choice}, tries))
@@ -151,7 +151,7 @@ func (p *plan) extend(failure *infer.Failure) (*infer.Failure, bool) {
 					p.chose, p.guessed = p.chose || open > 1, p.guessed || open > 1 && vt != p.choice || opensSeveral(n)
 					return left, true
 				}
-				if !whole && len(p.spotsOf(n, failure.Record)) > 0 {
+				if !whole && len(p.castSitesOf(n, failure.Record)) > 0 {
 					break // the type does not suit the node that the finding is about
 				}
 			}
@@ -160,9 +160,9 @@ func (p *plan) extend(failure *infer.Failure) (*infer.Failure, bool) {
 	return nil, false
 }
 
-// castNode tries the spots of one node, and keeps the first cast that is safe.
+// castNode tries the sites of one node, and keeps the first cast that is safe.
 func (p *plan) castNode(failure *infer.Failure, n *infer.Node, vt *records.Record, whole bool) (*infer.Failure, bool) {
-	for _, at := range p.spotsOf(n, failure.Record) {
+	for _, at := range p.castSitesOf(n, failure.Record) {
 		if slices.ContainsFunc(p.touching[failure.Record], func(i int) bool { return p.casts[i].Span == at.span }) {
 			continue
 		}
@@ -188,9 +188,9 @@ func opensSeveral(n *infer.Node) bool {
 	return slices.ContainsFunc(n.Domains[faultyResult(n).result+1:], types.Domain.Open)
 }
 
-// waysToWrite returns "" for the type's own name, and the parameters that hold the type at a spot
+// waysToWrite returns "" for the type's own name, and the parameters that hold the type at a site
 // unless they hold it in every record there.
-func (p *plan) waysToWrite(vt *records.Record, at spot) []string {
+func (p *plan) waysToWrite(vt *records.Record, at castSite) []string {
 	owners := p.users().owners[at.dag.Span()]
 	if len(owners) < 2 {
 		return []string{""}
@@ -216,7 +216,7 @@ func (p *plan) helps(failure *infer.Failure, c *cast, whole bool) (*infer.Failur
 	trial := p.trial(failure.Record, c)
 	left := trial.Failure
 	switch {
-	case !p.lenient && (trial.LosesMode || trial.VectorConstant), trial.BreaksIntrinsic, trial.IdlesBitconvert && p.idlesInAll(c):
+	case !p.lenient && (trial.LosesMode || trial.VectorConstant), trial.BreaksIntrinsic, trial.IdlesBitconvert && p.makesBitconvertIdentity(c):
 		return nil, false
 	case left == nil:
 		return nil, true
@@ -227,9 +227,9 @@ func (p *plan) helps(failure *infer.Failure, c *cast, whole bool) (*infer.Failur
 		left.Kind == infer.Ambiguous && trial.Changed
 }
 
-// idlesInAll reports whether a cast gives a bitconvert the same type on both sides in every record of the
+// makesBitconvertIdentity reports whether a cast gives a bitconvert the same type on both sides in every record of the
 // finding. In one instance of a multiclass among others, that is usual.
-func (p *plan) idlesInAll(c *cast) bool {
+func (p *plan) makesBitconvertIdentity(c *cast) bool {
 	return !slices.ContainsFunc(p.finding.failures, func(f *infer.Failure) bool {
 		return slices.Contains(c.sharers.patterns, f.Record) && !p.trial(f.Record, c).IdlesBitconvert
 	})
@@ -301,7 +301,7 @@ func (p *plan) fix() diag.Fix {
 			continue
 		}
 		text := c.String()
-		if at := c.spot.span; lineOf(at) != lineOf(p.finding.failures[0].Span) {
+		if at := c.site.span; lineOf(at) != lineOf(p.finding.failures[0].Span) {
 			text += " at " + at.Brief()
 		}
 		shown = append(shown, text)
@@ -313,7 +313,7 @@ func (p *plan) fix() diag.Fix {
 
 // recast returns the changes to one written cast that end a contradiction. None is certain, because
 // the other side may be the one at fault.
-func (a *analyst) recast(f *finding) []diag.Fix {
+func (a *explainer) recast(f *finding) []diag.Fix {
 	var fixes []diag.Fix
 	for _, st := range f.casts[:min(len(f.casts), maxNodesTried)] {
 		i := slices.IndexFunc(st.Node.Casts(), func(dag *records.Dag) bool { return dag.Operator == st.Record })
@@ -321,8 +321,8 @@ func (a *analyst) recast(f *finding) []diag.Fix {
 			continue
 		}
 		written := st.Node.Casts()[i]
-		c := cast{Cast: infer.Cast{Span: written.OperatorSpan(), Replaces: true}, spot: spot{span: written.ArgSpan(0)}, sharers: a.sharersOf(written)}
-		for _, vt := range a.rivals(f.failures[0], st.Record) {
+		c := cast{Cast: infer.Cast{Span: written.OperatorSpan(), Replaces: true}, site: castSite{span: written.ArgSpan(0)}, sharers: a.sharersOf(written)}
+		for _, vt := range a.replacementTypes(f.failures[0], st.Record) {
 			c.Types, c.text = []*records.Record{vt}, vt.Name()
 			p := a.newPlan(f, vt)
 			fails := func(each *infer.Failure) bool {
@@ -330,7 +330,7 @@ func (a *analyst) recast(f *finding) []diag.Fix {
 				return trial.Failure != nil || trial.VectorConstant || trial.BreaksIntrinsic
 			}
 			if len(fixes) < maxFixes && len(c.sharers.patterns) > 0 && !a.is(f.failures[0].Record, target.IsFragment) &&
-				!slices.ContainsFunc(f.failures, fails) && !p.idlesInAll(&c) && p.isSafe(&c, f.failures[0].Record) {
+				!slices.ContainsFunc(f.failures, fails) && !p.makesBitconvertIdentity(&c) && p.isSafe(&c, f.failures[0].Record) {
 				p.keep(c)
 				fix := p.fix()
 				fix.Title += " instead"
@@ -342,8 +342,8 @@ func (a *analyst) recast(f *finding) []diag.Fix {
 	return fixes
 }
 
-// rivals returns the types of a failed pattern that might take the place of a cast's.
-func (a *analyst) rivals(f *infer.Failure, written *records.Record) []*records.Record {
+// replacementTypes returns the types of a failed pattern that might take the place of a cast's.
+func (a *explainer) replacementTypes(f *infer.Failure, written *records.Record) []*records.Record {
 	var list []*records.Record
 	add := func(d types.Domain) {
 		if set := a.u.Entries(d).Union(); set.Len() <= maxFixes {

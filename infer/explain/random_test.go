@@ -17,9 +17,9 @@ import (
 
 var seeds = flag.Int("seeds", tdtest.Count(2, 5), "the number of random backends to explain")
 
-// TestNonsense explains and derives the patterns of random backends, most of which are faulty.
+// TestRandomBackends explains and derives the patterns of random backends, most of which are faulty.
 // Every record that fails must be in a diagnostic, and every first fix must mend its records.
-func TestNonsense(t *testing.T) {
+func TestRandomBackends(t *testing.T) {
 	headers := tdtest.Headers(t, 22)
 	fixes := 0
 	for seed := range uint64(*seeds) {
@@ -29,15 +29,15 @@ func TestNonsense(t *testing.T) {
 		if err := os.WriteFile(root, []byte(strings.Join(lines, "")), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		fixes += checkNonsense(t, must(conformance.Input{Root: root, IncludeDirs: []string{headers}}.WithoutUnusedIntrinsics()))
+		fixes += checkRandomBackends(t, must(conformance.Input{Root: root, IncludeDirs: []string{headers}}.WithoutUnusedIntrinsics()))
 	}
 	if fixes == 0 {
 		t.Error("no backend had a fix to try")
 	}
 }
 
-// checkNonsense returns the number of fixes that it tried.
-func checkNonsense(t *testing.T, in conformance.Input) (fixes int) {
+// checkRandomBackends returns the number of fixes that it tried.
+func checkRandomBackends(t *testing.T, in conformance.Input) (fixes int) {
 	b := must(in.Check(t.Context()))
 	for !b.Typed() { // some lines use what the release lacks
 		span := b.Diagnostics()[0].Span

@@ -28,7 +28,7 @@ type trace struct {
 }
 
 // trace solves a record again, if its kind of failure is a matter of types.
-func (a *analyst) trace(f *infer.Failure) trace {
+func (a *explainer) trace(f *infer.Failure) trace {
 	if code := f.Kind.Code(); code != diag.AmbiguousType && code != diag.TypeContradiction && f.Kind != infer.DeadType && f.Kind != infer.NoMode {
 		return trace{Failure: f}
 	}
@@ -72,8 +72,8 @@ func (b *backend) seeds(st *infer.Step) bool {
 	return st.Reason == infer.IntegerLiteral || c != nil && c.Rule != target.HasType && c.Rule != target.SameAs
 }
 
-// bearingOn returns, in order, the facts of all steps that have a part in a variable's domain.
-func (b *backend) bearingOn(steps []infer.Step, v variable) (facts []fact, variables int) {
+// factsAbout returns, in order, the facts of all steps that have a part in a variable's domain.
+func (b *backend) factsAbout(steps []infer.Step, v variable) (facts []fact, variables int) {
 	numbers := map[variable]int{v: 0}
 	for i := len(steps) - 1; i >= 0; i-- {
 		st := &steps[i]
@@ -101,10 +101,10 @@ func (b *backend) bearingOn(steps []infer.Step, v variable) (facts []fact, varia
 // maxFacts is the most facts that are minimised, which takes time by their square.
 const maxFacts = 300
 
-// core returns facts that together give a variable a domain which meets the goal, and of which none can
+// minimalFacts returns facts that together give a variable a domain which meets the goal, and of which none can
 // be left out. If replaying them all does not meet it, as happens where order matters, it returns all.
-func (a *analyst) core(steps []infer.Step, v variable, goal func(types.Domain) bool) []fact {
-	facts, variables := a.bearingOn(steps, v)
+func (a *explainer) minimalFacts(steps []infer.Step, v variable, goal func(types.Domain) bool) []fact {
+	facts, variables := a.factsAbout(steps, v)
 	state := make([]types.Domain, variables)
 	meets := func(without int) bool {
 		clear(state)
@@ -131,7 +131,7 @@ func (a *analyst) core(steps []infer.Step, v variable, goal func(types.Domain) b
 
 // apply returns what a fact leaves of its variable. Unlike the solver, it takes an unknown domain for
 // one of all types, so that legality is a fact like any other.
-func (a *analyst) apply(f *fact, state []types.Domain) types.Domain {
+func (a *explainer) apply(f *fact, state []types.Domain) types.Domain {
 	own, other := state[f.own], types.Unknown
 	if f.other >= 0 {
 		other = state[f.other]
@@ -163,7 +163,7 @@ func orElse(d, instead types.Domain) types.Domain {
 	return d
 }
 
-func (a *analyst) relate(st *infer.Step, c *target.Constraint, own, other types.Domain) types.Domain {
+func (a *explainer) relate(st *infer.Step, c *target.Constraint, own, other types.Domain) types.Domain {
 	if c.Rule != target.Related {
 		other = a.stated(st)
 	}
@@ -197,8 +197,8 @@ func (b *backend) stated(st *infer.Step) types.Domain {
 	case infer.WrittenCast:
 		return b.t.Symbol(st.Record).Named
 	case infer.Declared:
-		if sym := b.t.Symbol(st.Record); st.Node.Name == "" && st.Node.Kind == infer.Leaf {
-			return sym.Unnamed
+		if st.Node.Name == "" && st.Node.Kind == infer.Leaf {
+			return b.t.Symbol(st.Record).Unnamed
 		}
 		return b.t.Symbol(st.Record).Named
 	case infer.Constraint:
@@ -223,8 +223,8 @@ func (b *backend) stated(st *infer.Step) types.Domain {
 	return types.Unknown
 }
 
-// reasonsFor returns the core of facts behind the domain that a variable ends with.
-func (a *analyst) reasonsFor(steps []infer.Step, v variable) []fact {
+// reasonsFor returns the minimal facts behind the domain that a variable ends with.
+func (a *explainer) reasonsFor(steps []infer.Step, v variable) []fact {
 	final := v.domain()
-	return a.core(steps, v, func(d types.Domain) bool { return a.algebra.Equal(d, final) })
+	return a.minimalFacts(steps, v, func(d types.Domain) bool { return a.algebra.Equal(d, final) })
 }

@@ -18,8 +18,8 @@ func (b *backend) rule(st *infer.Step, subject string) string {
 	stated := func() string { return b.describe(b.stated(st)) }
 	switch st.Reason {
 	case infer.WrittenCast:
-		if owner := ownerOf(st.Node, 0, st.Within); b.inHeader(st.Span()) {
-			return Title(owner) + " makes " + subject + " " + stated()
+		if b.inHeader(st.Span()) {
+			return Title(ownerOf(st.Node, 0, st.Within)) + " makes " + subject + " " + stated()
 		}
 		return "the cast makes " + subject + " " + stated()
 	case infer.Declared:
@@ -102,7 +102,7 @@ func (b *backend) demand(st *infer.Step) string {
 		}
 		return "to be " + b.describe(c.Domain)
 	case target.InClass:
-		return "to be " + classWords(c.Class)
+		return "to be " + describeKind(c.Class)
 	case target.SameAs:
 		return "to have the type of " + b.other(st)
 	case target.HasElement:
@@ -110,7 +110,7 @@ func (b *backend) demand(st *infer.Step) string {
 	case target.NamesSmaller:
 		return "to be larger than " + st.From.Label()
 	default:
-		return relationWords(c.Relation, onFirstSide(st, c)) + " " + b.other(st)
+		return describeRelation(c.Relation, onFirstSide(st, c)) + " " + b.other(st)
 	}
 }
 
@@ -150,8 +150,8 @@ func (b *backend) rulePlace(st *infer.Step) source.Span {
 	return operatorOf(st.Node.OwnSpan())
 }
 
-// isPlumbing reports whether a step only carries types between copies of the same text.
-func isPlumbing(st *infer.Step) bool {
+// onlyCopies reports whether a step only carries types between copies of the same text.
+func onlyCopies(st *infer.Step) bool {
 	switch st.Reason {
 	case infer.Copied, infer.FragmentRoot, infer.Destination:
 		return true
@@ -162,28 +162,28 @@ func isPlumbing(st *infer.Step) bool {
 }
 
 // noteFacts gives each fact a note at its own line. The focus holds the types that matter most.
-func (a *analyst) noteFacts(f *finding, facts []fact, focus types.Set) {
+func (a *explainer) noteFacts(f *finding, facts []fact, focus types.Set) {
 	for _, each := range facts {
 		if !each.legal {
 			a.noteRule(f, each.Step, focus)
 		}
 	}
 	for _, each := range facts {
-		a.noteTrail(f, rankTrail, each.Node, each.Within)
+		a.noteUses(f, rankUses, each.Node, each.Within)
 		if each.At != each.Node {
-			a.noteTrail(f, rankTrail, each.At, each.Within)
+			a.noteUses(f, rankUses, each.At, each.Within)
 		}
 	}
 }
 
-func (a *analyst) noteRule(f *finding, st *infer.Step, focus types.Set) {
-	if isPlumbing(st) {
+func (a *explainer) noteRule(f *finding, st *infer.Step, focus types.Set) {
+	if onlyCopies(st) {
 		return
 	}
 	place := a.rulePlace(st)
 	// The declaration says it all, unless the leaf is on a line of its own.
-	quiet := st.Reason == infer.Declared && !a.is(st.Record, target.IsValueType) || st.Reason == infer.SameName || st.Reason == infer.RootExchange
-	f.add(rankCause, place, a.rule(st, a.inRule(st, subjectOf(st))), quiet)
+	minor := st.Reason == infer.Declared && !a.is(st.Record, target.IsValueType) || st.Reason == infer.SameName || st.Reason == infer.RootExchange
+	f.add(rankCause, place, a.rule(st, a.inRule(st, subjectOf(st))), minor)
 	switch st.Reason {
 	case infer.WrittenCast:
 		a.noteArgument(f, ownerOf(st.Node, 0, st.Within), st.Span(), st.Record.Name())
@@ -195,7 +195,7 @@ func (a *analyst) noteRule(f *finding, st *infer.Step, focus types.Set) {
 	case infer.Constraint:
 		a.noteDeclared(f, st.Record.Def("VT"), focus)
 		if !a.inHeader(st.At.Record.Head()) {
-			f.aside(rankTrail, st.At.Record.Head(), st.At.Label()+" is defined here")
+			f.minorNote(rankUses, st.At.Record.Head(), st.At.Label()+" is defined here")
 		}
 		a.noteHead(f, a.t.Symbol(st.At.Record).Profile.Record, place)
 	case infer.IntrinsicType:
@@ -204,7 +204,7 @@ func (a *analyst) noteRule(f *finding, st *infer.Step, focus types.Set) {
 		if slot, ok := a.slotOf(st.At, subjectOf(st)); ok {
 			a.noteArgument(f, st.At.Record, place, slot.Record.Name())
 			if parts := slot.Record.Dag("MIOperandInfo"); slot.Record != st.Record && parts != nil {
-				f.aside(rankCause, parts.Span(), st.Record.Name()+" is a part of "+slot.Record.Name())
+				f.minorNote(rankCause, parts.Span(), st.Record.Name()+" is a part of "+slot.Record.Name())
 			}
 		}
 		a.noteDeclared(f, st.Record, focus)
@@ -222,7 +222,7 @@ func (b *backend) because(facts []fact, v variable) string {
 		}
 		if each.From != nil {
 			reached = append(reached, otherOf(each.Step))
-		} else if name := b.originOf(each); name != "" && !slices.Contains(names, name) {
+		} else if name := b.causeOf(each); name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -233,7 +233,7 @@ func (b *backend) because(facts []fact, v variable) string {
 	return " because of " + prose.Series(names, len(names), 2, "and")
 }
 
-func (b *backend) originOf(f fact) string {
+func (b *backend) causeOf(f fact) string {
 	switch {
 	case f.legal:
 		return "the legal types"
