@@ -23,11 +23,14 @@ func (r *Result) withhold(ctx context.Context, registersFaulty bool) {
 	if len(r.failures) > 0 && (lacksClass || lacksRegisters && registersFaulty) {
 		lasting := r.failuresWithAllLegal(ctx)
 		r.failures = slices.DeleteFunc(r.failures, func(f *Failure) bool {
-			if f.Kind == UnboundName || f.Kind == OverLimit || f.Kind == OperandCount && r.countIsFixed(f) {
+			switch f.Kind {
+			case UnboundName, OverLimit:
 				return false
+			case OperandCount:
+				return r.countIsInDoubt(f)
 			}
 			other := lasting[f.Record]
-			return other == nil || other.Kind != f.Kind || f.Kind == OperandCount || r.namesRegister(f)
+			return other == nil || other.Kind != f.Kind || r.namesRegister(f)
 		})
 	}
 
@@ -60,10 +63,14 @@ func (r *Result) failuresWithAllLegal(ctx context.Context) map[*records.Record]*
 	return failures
 }
 
-// countIsFixed reports whether a wrong count is one that no register class can change. An
-// instruction has one more result if the first register that it defines has a single type.
-func (r *Result) countIsFixed(f *Failure) bool {
-	return r.t.Traits(f.Declaration).Any(target.IsNode | target.IsIntrinsic | target.IsFragment)
+// countIsInDoubt reports whether a register class could mend a wrong count. Only the results of an
+// instruction depend on one: it has one more if the first register that it defines has a single type.
+func (r *Result) countIsInDoubt(f *Failure) bool {
+	return f.countsResults && f.Declaration != nil && slices.ContainsFunc(append(r.Mentions(f.Declaration), f.Declaration), r.definesRegister)
+}
+
+func (r *Result) definesRegister(record *records.Record) bool {
+	return r.t.Traits(record).Any(target.IsInstruction) && len(record.List("Defs")) > 0
 }
 
 // namesRegister reports whether a failed pattern has a register, or an instruction that defines one.
@@ -73,7 +80,7 @@ func (r *Result) namesRegister(f *Failure) bool {
 			continue
 		}
 		for n := range tree.All() {
-			if r.t.Traits(n.Record).Any(target.IsRegister) || n.Kind == Instruction && len(n.Record.List("Defs")) > 0 {
+			if r.t.Traits(n.Record).Any(target.IsRegister) || r.definesRegister(n.Record) {
 				return true
 			}
 		}
