@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"cmp"
+
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
@@ -48,7 +50,8 @@ func (b *builder) buildTrees(values []records.Value, field string, where place) 
 			b.fail(Malformed, nil, "%s must hold dags, not %s", field, records.Format(value)).Span = faults.FieldPlace(b.record, field)
 			break
 		}
-		if tree := b.build(Site{dag, wholeDag}, where); b.ok() {
+		tree := b.build(Site{dag, wholeDag}, where)
+		if b.ok() {
 			trees = append(trees, tree)
 		}
 	}
@@ -106,18 +109,19 @@ func (b *builder) buildDag(dag *records.Dag, name string, outer Site, where plac
 	if !b.descend() {
 		return nil
 	}
-	var n *node
-	if operator, ok := dag.Operator.(*records.Record); b.t.IsCast(dag) {
-		n = b.buildCast(dag, name, outer, where)
-	} else if !ok {
-		b.malformed(Site{dag, wholeDag}, "%s cannot be an operator", records.Format(dag.Operator))
-	} else if n = b.buildOperator(b.t.Symbol(operator), dag, outer, where); n != nil {
-		n.name = dag.Name()
-		if n.name == "" {
-			n.name = name
-		}
+	defer func() { b.depth-- }()
+	if b.t.IsCast(dag) {
+		return b.buildCast(dag, name, outer, where)
 	}
-	b.depth--
+	operator, ok := dag.Operator.(*records.Record)
+	if !ok {
+		b.malformed(Site{dag, wholeDag}, "%s cannot be an operator", records.Format(dag.Operator))
+		return nil
+	}
+	n := b.buildOperator(b.t.Symbol(operator), dag, outer, where)
+	if n != nil {
+		n.name = cmp.Or(dag.Name(), name)
+	}
 	return n
 }
 

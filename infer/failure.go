@@ -34,6 +34,21 @@ const (
 // IsDrop reports whether llvm-tblgen passes despite the failure.
 func (k FailureKind) IsDrop() bool { return k >= Untyped }
 
+// Code returns the code of the diagnostic for a failure of this kind.
+func (k FailureKind) Code() diag.Code {
+	switch {
+	case k.IsDrop():
+		return diag.DroppedPattern
+	case k == Ambiguous:
+		return diag.AmbiguousType
+	case k == Contradiction || k == OutOfRange:
+		return diag.TypeContradiction
+	case k == OverLimit:
+		return diag.Limit
+	}
+	return diag.MalformedPattern
+}
+
 // A Failure is the first thing that goes wrong in one record, or one loss of an alternative.
 type Failure struct {
 	Kind FailureKind

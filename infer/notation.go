@@ -50,3 +50,38 @@ func (n *Node) appendTypes(text []byte) []byte {
 func appendAll(text []byte, a, b, c string) []byte {
 	return append(append(append(text, a...), b...), c...)
 }
+
+// Brief prints a tree of a Pattern for people: `(add:i64 GPR:i64:$a, imm:i64<simm12>:$b)`.
+func (n *Node) Brief() string {
+	return string(n.AppendBrief(nil, func(name string) string { return name }))
+}
+
+// AppendBrief appends what Brief returns, with each name as spell gives it.
+func (n *Node) AppendBrief(text []byte, spell func(name string) string) []byte {
+	if len(n.Operands) > 0 {
+		text = append(text, '(')
+	}
+	text = append(text, spell(n.Label())...)
+	separator := ":"
+	for _, name := range n.Types {
+		text, separator = appendAll(text, separator, spell(name), ""), ","
+	}
+	separator = "<"
+	for _, predicate := range n.Predicates {
+		text, separator = appendAll(text, separator, spell(predicate.Name()), ""), ","
+	}
+	if len(n.Predicates) > 0 {
+		text = append(text, '>')
+	}
+	separator = " "
+	for _, operand := range n.Operands {
+		text, separator = operand.AppendBrief(append(text, separator...), spell), ", "
+	}
+	if len(n.Operands) > 0 {
+		text = append(text, ')')
+	}
+	if n.Name != "" {
+		text = appendAll(text, ":$", spell(n.Name), "")
+	}
+	return text
+}

@@ -23,7 +23,8 @@ func (v *validator) inferVariants(source, n *node, modes types.Modes) {
 	if n.kind == Complex || !v.ok() {
 		return
 	}
-	if written := n.operands; hasMixedTypes(n) {
+	if hasMixedTypes(n) {
+		written := n.operands
 		for _, n.operands = range v.rearrangements(n) {
 			var sum summary
 			v.summarize(n, &sum)

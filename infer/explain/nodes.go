@@ -43,19 +43,8 @@ func (b *backend) slotOf(inst *infer.Node, v variable) (target.Slot, bool) {
 		}
 		return target.Slot{}, false
 	}
-	rest := inst.Operands
-	for i := declared.Defined; i < len(declared.Operands) && len(rest) > 0; i++ {
-		slot, taken := declared.Operands[i], 1
-		if slot.HasDefault && i < declared.Required {
-			continue
-		}
-		if first := rest[0]; len(slot.Parts) > 1 && (first.Record == nil || b.t.Symbol(first.Record).Width < len(slot.Parts)) {
-			taken = min(len(slot.Parts), len(rest))
-		}
-		if slices.Contains(rest[:taken], v.node) {
-			return slot, true
-		}
-		rest = rest[taken:]
+	if i := slices.Index(inst.Operands, v.node); 0 <= i && i < len(inst.Slots) {
+		return inst.Slots[i], true
 	}
 	return target.Slot{}, false
 }

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
-	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -39,12 +38,13 @@ func Take(patterns iter.Seq[*infer.Pattern]) []Entry {
 		if p.Record.Anonymous() {
 			line = append(line, "Pat"...)
 		} else {
-			line = appendName(line, p.Record.Name())
+			line = append(line, spell(p.Record.Name())...)
 		}
 		if p.Mode != "" {
-			line = appendName(append(line, " in "...), p.Mode)
+			line = append(append(line, " in "...), spell(p.Mode)...)
 		}
-		line = appendTree(append(appendTree(append(line, ": "...), p.Source), " => "...), p.Result)
+		line = p.Source.AppendBrief(append(line, ": "...), spell)
+		line = p.Result.AppendBrief(append(line, " => "...), spell)
 		entries = append(entries, Entry{string(line), p.Record.Head()})
 	}
 	slices.SortStableFunc(entries, byText)
@@ -55,46 +55,15 @@ func byText(a, b Entry) int { return strings.Compare(a.Text, b.Text) }
 
 var anonymousNumber = regexp.MustCompile(`anonymous_\d+`)
 
-// appendName quotes a name that could break a line or the notation, as a def named by a string can.
-func appendName(line []byte, name string) []byte {
+// spell quotes a name that could break a line or the notation, as a def named by a string can.
+func spell(name string) string {
 	if strings.Contains(name, "anonymous_") {
 		name = anonymousNumber.ReplaceAllLiteralString(name, "anonymous")
 	}
 	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"#(),:<>`, r) }) {
-		return strconv.AppendQuoteToASCII(line, name)
+		return strconv.QuoteToASCII(name)
 	}
-	return append(line, name...)
-}
-
-// appendTree writes `(add:i64 GPR:i64:$a, imm:i64<simm12>:$b)`.
-func appendTree(line []byte, n *infer.Node) []byte {
-	if len(n.Operands) > 0 {
-		line = append(line, '(')
-	}
-	line = appendList(appendName(line, n.Label()), ':', n.Types, func(name string) string { return name })
-	if len(n.Predicates) > 0 {
-		line = append(appendList(line, '<', n.Predicates, (*records.Record).Name), '>')
-	}
-	for i, operand := range n.Operands {
-		if i > 0 {
-			line = append(line, ',')
-		}
-		line = appendTree(append(line, ' '), operand)
-	}
-	if len(n.Operands) > 0 {
-		line = append(line, ')')
-	}
-	if n.Name != "" {
-		line = appendName(append(line, ":$"...), n.Name)
-	}
-	return line
-}
-
-func appendList[T any](line []byte, opener byte, items []T, name func(T) string) []byte {
-	for _, item := range items {
-		line, opener = appendName(append(line, opener), name(item)), ','
-	}
-	return line
+	return name
 }
 
 // Encode returns the stored form of sorted entries.

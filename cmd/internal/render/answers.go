@@ -212,7 +212,7 @@ func toAnswer(a *selection.Answer) jsonAnswer {
 func toUse(use selection.Use) jsonUse {
 	place := toPlace(use.Record.Span())
 	return jsonUse{
-		Record: use.Record.Name(), jsonLine: jsonLine{place.File, place.Line}, Result: tree(use.Result),
+		Record: use.Record.Name(), jsonLine: jsonLine{place.File, place.Line}, Result: use.Result.Brief(),
 		Predicates: convert(use.Predicates(), (*records.Record).Name),
 		Signature:  use.Signature, Features: use.Features, Modes: use.Modes, Conditions: use.Conditions,
 	}

@@ -33,30 +33,12 @@ func PatternsText(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
 		if predicates := p.Predicates(); len(predicates) > 0 {
 			title += ", if " + strings.Join(convert(predicates, (*records.Record).Name), " and ")
 		}
-		_, err := fmt.Fprintf(w, "%s%s\n    %s\n => %s\n", place(p.Record.Span()), Escape(title), Escape(tree(p.Source)), Escape(tree(p.Result)))
+		_, err := fmt.Fprintf(w, "%s%s\n    %s\n => %s\n", place(p.Record.Span()), Escape(title), Escape(p.Source.Brief()), Escape(p.Result.Brief()))
 		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// tree returns a node in the notation `(add:i64 GPR:i64:$a, imm:i64<simm12>:$b)`.
-func tree(n *infer.Node) string {
-	text := n.Label()
-	if len(n.Types) > 0 {
-		text += ":" + strings.Join(n.Types, ",")
-	}
-	if len(n.Predicates) > 0 {
-		text += "<" + strings.Join(convert(n.Predicates, (*records.Record).Name), ",") + ">"
-	}
-	if len(n.Operands) > 0 {
-		text = "(" + text + " " + strings.Join(convert(n.Operands, tree), ", ") + ")"
-	}
-	if n.Name != "" {
-		text += ":$" + n.Name
-	}
-	return text
 }
 
 type jsonPattern struct {
