@@ -51,10 +51,10 @@ func NewParser[G any]() func(text string) *G {
 	parser := sync.OnceValue(func() *participle.Parser[G] {
 		tokens := lexer.MustSimple([]lexer.SimpleRule{
 			{Name: "Binding", Pattern: `:\$\w+`},
-			{Name: "Separator", Pattern: "[\\s,:=@'\"`]"},
+			{Name: "Separator", Pattern: "[\\s,=@'\"`]+(?::\\$\\w+)?|:"}, // a name that stands apart binds nothing
 			{Name: "Word", Pattern: `[A-Za-z_]\w*(?:(?:::|\.)[\w$]+)*`},
 			{Name: "Number", Pattern: `\d+x?`},
-			{Name: "Local", Pattern: `%(?:(?:[\w.$]|-\w)+|"[^"]*")`},
+			{Name: "Local", Pattern: `%(?:(?:[\w.$]|-\w|::)+|"[^"]*")`},
 			{Name: "TypeName", Pattern: `\?`}, // and the words that name types
 			{Name: "Mark", Pattern: `->|(?s:.)`},
 		})

@@ -13,7 +13,6 @@ var (
 	// A call counts too: from LLVM 21 an intrinsic needs no declaration.
 	intrinsicUse = regexp.MustCompile(`\b(declare|call|invoke|callbr)\s([^@]*)@"?(llvm\.[\w.$-]*)"?\s*\((.*)`)
 	instruction  = regexp.MustCompile(`^\s*(?:%[^=]+=\s*)?([a-z]+) (.*)`)
-	attribute    = regexp.MustCompile(`^\s*(?:[\w!#.-]+(?:\([^()]*\))?|"[^"]*")`)
 )
 
 // readIR returns the intrinsics and atomic instructions of some IR. If it has neither, it returns the
@@ -127,18 +126,21 @@ func readIntrinsic(line string) (q selection.Query, isDeclaration, ok bool) {
 	return q, m[1] == "declare", true
 }
 
+// An attributedType is a type after any flags and attributes, such as `noundef range(i8 0, 9) i8`.
+type attributedType struct {
+	Type irtype.Syntax `parser:"( (?! 'target') (Word | Number | '!' | '#' | '.' | '-') ('(' (~')')* ')')? )* @@"`
+}
+
+var parseAttributedType = irtype.NewParser[attributedType]()
+
 // firstType returns the first type after any flags and attributes, and the text after it.
 func firstType(text string) (irtype.Type, string) {
-	for {
-		if t, rest, ok := irtype.Parse(text); ok {
-			return t, rest
-		}
-		skipped := attribute.FindString(text)
-		if skipped == "" {
-			return irtype.Unknown, ""
-		}
-		text = text[len(skipped):]
+	syntax := parseAttributedType(text)
+	if syntax == nil {
+		return irtype.Unknown, ""
 	}
+	t, _ := syntax.Type.Type() // Unknown if there is none such
+	return t, text[syntax.Type.EndPos.Offset:]
 }
 
 // splitList splits text at the commas outside brackets, up to a bracket that closes the list.

@@ -1,23 +1,59 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
 )
 
+// A writtenQuery is the grammar of a query, such as `f32 fpround(f64)` or `fpround from f64 to f32`.
+// It is lenient, since people copy parts of patterns, of IR and of earlier answers.
+type writtenQuery struct {
+	Before  []value  `parser:"( (?! Local) @@ | '(' | ')' | '<' | '>' )*"`
+	Name    string   `parser:"( @(Word | Local)"`
+	Loose   []item   `parser:"  @@*"`
+	Clauses []clause `parser:"  @@* )?"`
+	EndPos  lexer.Position
+}
+
+// A clause lists operands after ( or from, and results after ), -> or to.
+type clause struct {
+	Opener string `parser:"@( '(' | ')' | '->' | 'to' | 'from' )"`
+	Items  []item `parser:"@@*"`
+}
+
+type item struct {
+	Access *access `parser:"  @@"`
+	Value  *value  `parser:"| (?! Local) @@"`
+	Filler bool    `parser:"| @( Local | Binding | '<' | '>' | 'of' | 'for' | 'on' | 'with' | 'immarg' )"`
+	Word   string  `parser:"| (?! 'to' | 'from') @Word"` // must be a condition code
+}
+
+// A value is a type, a chain or glue, or else an operand of a pattern whose class gives no type: GPR:$a.
+type value struct {
+	Type  *irtype.Syntax `parser:"  @@ Binding?"`
+	Chain bool           `parser:"| @( 'ch' | 'glue' | 'flag' )"`
+	Class bool           `parser:"| @Word Binding"`
+}
+
+// An access is a phrase such as "trunc to f16".
+type access struct {
+	Word   string        `parser:"( @('trunc' | 'truncated' | 'truncating') 'to' | @('ext' | 'anyext' | 'sext' | 'zext') 'from' | @'on' )"`
+	Memory irtype.Syntax `parser:"@@"`
+}
+
 var (
-	dumped = regexp.MustCompile(`Cannot (?:yet )?select|(?:^|\s)(?:` + nodeID + `)(?:[:, ]|$)|<\(`)
-	// operandNoise is what people copy along with an operand's type: `GPR:$a`, `:$a` and `%a`.
-	operandNoise = regexp.MustCompile(`(\w*):\$\w+`)
-	valueName    = regexp.MustCompile(`^%[\w.]+`)
-	accessPhrase = regexp.MustCompile(`\s(trunc(?:ated|ating)? to|(?:any|s|z)?ext from|on)\s+`)
-	word         = regexp.MustCompile(`^[%@]?([A-Za-z_]\w*(?:(?:::|\.)[\w$]+)*)`)
+	parseWritten = irtype.NewParser[writtenQuery]()
+	dumped       = regexp.MustCompile(`Cannot (?:yet )?select|(?:^|\s)(?:` + nodeID + `)(?:[:, ]|$)|<\(`)
+	accessName   = regexp.MustCompile(`(?i)load|store|atomic|gather|scatter|(?:\b|_)(?:ld|st)\b`)
 )
 
 // Parse reads a query as a person writes it: a name, with types before it, after it or in parentheses.
@@ -36,119 +72,100 @@ func Parse(text string) (selection.Query, error) {
 	if q, ok := readAtomic(text); ok {
 		return q, nil
 	}
-	p := parser{q: selection.Query{Text: text}}
-	text = operandNoise.ReplaceAllStringFunc(strings.TrimPrefix(text, "intrinsic "), func(operand string) string {
-		name, _, _ := strings.Cut(operand, ":")
-		if _, isType := irtype.Named(name); isType || name == "" {
-			return name
-		}
-		return "?"
-	})
-	for text = p.takeAccess(text); text != ""; {
-		rest, err := p.step(text)
-		if err != nil {
-			return selection.Query{}, err
-		}
-		text = rest
+	source := strings.TrimPrefix(text, "intrinsic ")
+	syntax := parseWritten(source)
+	if syntax == nil {
+		syntax = &writtenQuery{}
 	}
-	if p.q.Name == "" {
+	b := builder{q: selection.Query{Text: text, Name: strings.TrimPrefix(syntax.Name, "%")}}
+	b.read(syntax)
+	switch rest := strings.TrimLeft(source[syntax.EndPos.Offset:], " \t\r\n,:=@'\"`"); {
+	case b.err != nil:
+		return selection.Query{}, b.err
+	case rest != "":
+		return selection.Query{}, fmt.Errorf("%q is neither a name nor a type", rest)
+	case b.q.Name == "":
 		return selection.Query{}, errors.New("it names no node or intrinsic")
 	}
-	p.finish()
-	return p.q, nil
+	b.finish()
+	return b.q, nil
 }
 
-// A parser sorts the types of a query by where they stand.
-type parser struct {
-	q selection.Query
+// A builder sorts the types of a query by where they stand.
+type builder struct {
+	q   selection.Query
+	err error // the first
 	// before precede the name, loose follow it, inside stand in parentheses and after follow an arrow.
 	before, loose, inside, after []irtype.Type
-	// next is the list that the next type joins, or nil while the name is still to come.
-	next *[]irtype.Type
 }
 
-// takeAccess removes a phrase such as "trunc to f16".
-func (p *parser) takeAccess(text string) string {
-	at := accessPhrase.FindStringSubmatchIndex(text)
-	if at == nil {
-		return text
+func (b *builder) read(syntax *writtenQuery) {
+	for _, v := range syntax.Before {
+		b.add(&b.before, v)
 	}
-	phrase, before := text[at[2]:at[3]], strings.ToLower(text[:at[0]])
-	memory, rest, ok := irtype.Parse(text[at[1]:])
-	if !ok || !strings.Contains(before, "(") && !accessName.MatchString(before) {
-		return text
+	list := &b.loose
+	b.addItems(list, syntax.Loose)
+	for _, c := range syntax.Clauses {
+		switch {
+		case c.Opener == "from", c.Opener == "(" && list == &b.loose:
+			list, b.inside = &b.inside, []irtype.Type{}
+		case c.Opener == "to", c.Opener == "->", c.Opener == ")" && list == &b.inside:
+			list = &b.after
+		}
+		b.addItems(list, c.Items)
 	}
-	p.q.Access.Memory = memory
+}
+
+func (b *builder) addItems(list *[]irtype.Type, items []item) {
+	for _, it := range items {
+		switch {
+		case it.Value != nil:
+			b.add(list, *it.Value)
+		case it.Access != nil && (b.inside != nil || accessName.MatchString(b.q.Name)):
+			b.q.Access = selection.Access{Conversion: conversionOf(it.Access.Word), Memory: b.typeOf(&it.Access.Memory)}
+		case it.Access != nil && it.Access.Word == "on": // as in `ctpop on i16`
+			b.add(list, value{Type: &it.Access.Memory})
+		case it.Access != nil:
+			b.err = cmp.Or(b.err, fmt.Errorf("%q is not a type", it.Access.Word))
+		case conditionCode.MatchString(it.Word):
+			b.q.Condition = strings.ToUpper(conditionCode.FindStringSubmatch(it.Word)[1])
+		case !it.Filler:
+			b.err = cmp.Or(b.err, fmt.Errorf("%q is not a type", it.Word))
+		}
+	}
+}
+
+func conversionOf(word string) target.Conversion {
 	switch {
-	case strings.HasPrefix(phrase, "trunc"):
-		p.q.Access.Conversion = target.Truncate
-	case phrase == "ext from":
-		p.q.Access.Conversion = target.AnyExtend
-	case phrase != "on":
-		p.q.Access.Conversion = target.Conversion(phrase)
+	case word == "on":
+		return ""
+	case word == "ext":
+		return target.AnyExtend
+	case strings.HasPrefix(word, "trunc"):
+		return target.Truncate
 	}
-	return text[:at[0]] + rest
+	return target.Conversion(word + " from")
 }
 
-var accessName = regexp.MustCompile(`load|store|atomic|gather|scatter|(?:\b|_)(?:ld|st)\b`)
-
-// step reads one word, type or mark.
-func (p *parser) step(text string) (string, error) {
-	if rest, arrow := strings.CutPrefix(text, "->"); arrow && p.next != nil {
-		p.next = &p.after
-		return rest, nil
+func (b *builder) typeOf(syntax *irtype.Syntax) irtype.Type {
+	t, ok := syntax.Type()
+	if !ok {
+		b.err = cmp.Or(b.err, errors.New("a vector must have one or more integers, floating-point values or pointers"))
 	}
-	if text[0] == '(' && p.next == &p.loose {
-		p.next, p.inside = &p.inside, []irtype.Type{}
-	}
-	if text[0] == ')' && p.next == &p.inside {
-		p.next = &p.after
-	}
-	if strings.IndexByte(" \t\r\n,:=()>'\"`", text[0]) >= 0 {
-		return text[1:], nil
-	}
-	if name := valueName.FindString(text); name != "" && p.next != nil {
-		return text[len(name):], nil
-	}
-	if t, rest, ok := irtype.Parse(text); ok && text[0] != '%' && !strings.HasPrefix(rest, ".") {
-		p.add(t)
-		return rest, nil
-	}
-	m := word.FindStringSubmatch(text)
-	switch {
-	case m == nil && text[0] == '<':
-		return text[1:], nil // as in add<i32>
-	case m == nil:
-		return "", fmt.Errorf("%q is neither a name nor a type", text)
-	case isChainOrGlue(m[1]):
-		p.add(irtype.Void)
-	case p.next == nil:
-		p.q.Name, p.next = m[1], &p.loose
-	case m[1] == "to":
-		p.next = &p.after
-	case m[1] == "from":
-		p.next, p.inside = &p.inside, []irtype.Type{}
-	case conditionCode.MatchString(m[1]):
-		p.q.Condition = strings.ToUpper(conditionCode.FindStringSubmatch(m[1])[1])
-	case !isFiller(m[1]):
-		return "", fmt.Errorf("%q is not a type", m[1])
-	}
-	return text[len(m[0]):], nil
+	return t
 }
 
-func isFiller(word string) bool {
-	return word == "of" || word == "for" || word == "on" || word == "with" || word == "immarg"
-}
-
-func (p *parser) add(t irtype.Type) {
-	list := p.next
-	if list == nil {
-		list = &p.before
+func (b *builder) add(list *[]irtype.Type, v value) {
+	t := irtype.Unknown
+	if v.Type != nil {
+		t = b.typeOf(v.Type)
+	} else if v.Chain {
+		t = irtype.Void
 	}
 	if *list == nil {
 		*list = []irtype.Type{}
 	}
-	if t == irtype.Unknown || list == &p.inside && t != irtype.Void {
+	if t == irtype.Unknown || list == &b.inside && t != irtype.Void {
 		*list = append(*list, t)
 	} else {
 		*list = append(*list, t.Values()...)
@@ -156,28 +173,28 @@ func (p *parser) add(t irtype.Type) {
 }
 
 // finish decides what the loose types are: whichever of results and operands is still missing.
-func (p *parser) finish() {
-	results, operands := p.before, p.inside
-	if p.after != nil {
-		results = p.after
+func (b *builder) finish() {
+	results, operands := b.before, b.inside
+	if b.after != nil {
+		results = b.after
 	}
 	switch {
 	case results == nil && operands != nil:
-		results = p.loose
+		results = b.loose
 	case results != nil && operands == nil:
-		operands = p.loose
+		operands = b.loose
 	default:
-		p.q.Types = p.loose
+		b.q.Types = b.loose
 	}
 	// `store f32 to f16` and `load i32 from i8` name the type in memory.
-	if name := strings.ToLower(p.q.Name); strings.HasSuffix(name, "store") && len(p.after) == 1 && p.after[0].IsNumeric() && len(operands) == 1 {
-		results, p.q.Access = nil, selection.Access{Conversion: target.Truncate, Memory: p.after[0]}
-	} else if strings.HasSuffix(name, "load") && strings.Contains(p.q.Text, " from ") && len(operands) == 1 && p.q.Access.Memory == irtype.Unknown {
-		p.q.Access, operands = selection.Access{Conversion: extensionOf(name), Memory: operands[0]}, nil
+	if name := strings.ToLower(b.q.Name); strings.HasSuffix(name, "store") && len(b.after) == 1 && b.after[0].IsNumeric() && len(operands) == 1 {
+		results, b.q.Access = nil, selection.Access{Conversion: target.Truncate, Memory: b.after[0]}
+	} else if strings.HasSuffix(name, "load") && strings.Contains(b.q.Text, " from ") && len(operands) == 1 && b.q.Access.Memory == irtype.Unknown {
+		b.q.Access, operands = selection.Access{Conversion: extensionOf(name), Memory: operands[0]}, nil
 	}
-	p.q.Results = results
+	b.q.Results = results
 	if operands != nil {
-		p.q.Operands = selection.OperandsOf(operands)
+		b.q.Operands = selection.OperandsOf(operands)
 	}
 }
 

@@ -54,6 +54,9 @@ var writtenQueries = []struct{ text, want string }{
 	{"i32 = fp_to_fp16", "fp_to_fp16 results[i32]"},
 	{"i64,ch = AtomicLoadNand", "AtomicLoadNand results[i64]"},
 	{"(i32 (shl GPR:$a, i8:$b))", "shl results[i32] operands[?, i8]"},
+	{"(i32 (shl :$a, i8:$b))", "shl results[i32] operands[i8]"},
+	{"GPR:$d = %ISD::ADD <4xi32>", "ISD::ADD results[?] operands[v4i32]"},
+	{"fpround to f32 from f64", "fpround results[f32] operands[f64]"},
 	{"setcc i32 setult", "setcc types[i32] SETULT"},
 	{"store f32 trunc to f16", "store types[f32] trunc to f16"},
 	{"store f32 to f16", "store operands[f32] trunc to f16"},
@@ -76,7 +79,7 @@ func TestParse(t *testing.T) {
 			t.Errorf("%s: got %s (%v), want %s", c.text, show(q), err, c.want)
 		}
 	}
-	for _, text := range []string{"", "i32", "add banana", "add <4 x", "add [", "add " + strings.Repeat("{", 1000)} {
+	for _, text := range []string{"", "i32", "add banana", "add <4 x", "add [", "add <2 x void>", "add i32 trunc to i8", "add " + strings.Repeat("{", 1000)} {
 		if q, err := Parse(text); err == nil {
 			t.Errorf("%q was read as %s", text, show(q))
 		}
