@@ -35,7 +35,7 @@ func (c *checkCommand) Run(s *session) error {
 	for root := range s.oneAtATime(roots) {
 		backend, err := check.File(context.Background(), root, s.options())
 		if err != nil {
-			return unreadable(err)
+			return readError(err)
 		}
 		if err := s.showDumps(backend); err != nil {
 			return err

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
-	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/snapshot"
 )
 
@@ -20,15 +18,11 @@ func (c *diffCommand) Run(s *session) error {
 	var faults error
 	bothTyped := true
 	for i, path := range [...]string{c.Old, c.New} {
-		root, err := s.root(path)
+		backend, err := s.checkOne(path)
 		if err != nil {
 			return err
 		}
-		backend, err := check.File(context.Background(), root, s.options())
-		if err != nil {
-			return unreadable(err)
-		}
-		if err := s.complain(backend); errors.Is(err, errFaults) {
+		if err := s.reportDiagnostics(backend); errors.Is(err, errFaults) {
 			faults = err
 		} else if err != nil {
 			return err

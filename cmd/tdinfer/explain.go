@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -31,16 +30,12 @@ func (c *explainCommand) Run(s *session) error {
 	} else if c.Record == "" {
 		return errors.New("explain needs a record or a line: FILE.td RECORD, or FILE.td:LINE")
 	}
-	root, err := s.root(file)
+	backend, err := s.checkOne(file)
 	if err != nil {
 		return err
 	}
-	backend, err := check.File(context.Background(), root, s.options())
-	if err != nil {
-		return unreadable(err)
-	}
 	if !backend.Typed() {
-		return s.complain(backend)
+		return s.reportDiagnostics(backend)
 	}
 	var chosen []*records.Record
 	if c.Record != "" {

@@ -12,7 +12,6 @@ import (
 	"github.com/mattn/go-isatty"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
-	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/fix"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
@@ -25,21 +24,16 @@ type fixCommand struct {
 }
 
 func (c *fixCommand) Run(s *session) error {
-	root, err := s.root(c.File)
+	before, err := s.checkOne(c.File)
 	if err != nil {
 		return err
-	}
-	ctx := context.Background()
-	before, err := check.File(ctx, root, s.options())
-	if err != nil {
-		return unreadable(err)
 	}
 	if c.Type != "" && before.Typed() && !before.Types.Target().Traits(before.Records.Def(c.Type)).Any(target.IsValueType) {
 		return fmt.Errorf("--type takes the name of a value type, not %q", c.Type)
 	}
-	outcome, err := fix.Backend(ctx, before, s.options(), c.Type)
+	outcome, err := fix.Backend(context.Background(), before, s.options(), c.Type)
 	if err != nil {
-		return unreadable(err)
+		return readError(err)
 	}
 	if c.Diff {
 		return c.preview(s, outcome)
@@ -56,7 +50,7 @@ func (c *fixCommand) preview(s *session, outcome *fix.Outcome) error {
 		return err
 	}
 	if folder != "." {
-		remark("the files are outside the working directory; apply this patch in %s", folder)
+		warn("the files are outside the working directory; apply this patch in %s", folder)
 	}
 	var out io.Writer = os.Stdout
 	if isatty.IsTerminal(os.Stdout.Fd()) { // elsewhere, the patch needs every byte
@@ -65,7 +59,7 @@ func (c *fixCommand) preview(s *session, outcome *fix.Outcome) error {
 	if _, err := io.WriteString(out, render.Fence(patch)); err != nil {
 		return err
 	}
-	if err := s.complainOf(outcome.Backend, outcome.Diagnostics); err != nil || patch == "" {
+	if err := s.reportList(outcome.Backend, outcome.Diagnostics); err != nil || patch == "" {
 		return err
 	}
 	return errFaults

@@ -29,7 +29,7 @@ type listing struct {
 	filter selection.Filter
 
 	counts []string // how many patterns each backend has that pass the filter, if any do
-	// unknown holds the complaint of each backend that does not know a name in the filter.
+	// unknown holds the error of each backend that does not know a name in the filter.
 	unknown []error
 	err     error
 }
@@ -74,11 +74,11 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 	for root := range l.oneAtATime(l.roots) {
 		backend, err := check.File(context.Background(), root, l.options())
 		if err != nil {
-			l.err = unreadable(err)
+			l.err = readError(err)
 			return
 		}
 		if l.filter == (selection.Filter{}) || backend.Err() != nil { // warnings would bury a short list
-			l.err = errors.Join(l.err, l.complain(backend))
+			l.err = errors.Join(l.err, l.reportDiagnostics(backend))
 		}
 		count := 0
 		for p := range l.chosen(backend) {

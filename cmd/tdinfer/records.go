@@ -17,9 +17,9 @@ type recordsCommand struct {
 func (c *recordsCommand) Run(s *session) error {
 	backend, err := c.expand(s)
 	if err != nil {
-		return unreadable(err)
+		return readError(err)
 	}
-	if err := s.complain(backend); err != nil {
+	if err := s.reportDiagnostics(backend); err != nil {
 		return err
 	}
 	only, err := c.chosen(backend.Records)
@@ -53,7 +53,7 @@ func (c *recordsCommand) expand(s *session) (*check.Backend, error) {
 	if err != nil || alone != nil && (len(roots) == 0 || roots[0] == c.File) {
 		return alone, err
 	}
-	return check.Expand(likeliest(c.File, roots), s.options())
+	return check.Expand(firstRoot(c.File, roots), s.options())
 }
 
 // chosen returns the records that were asked for, each once, or nil for all.

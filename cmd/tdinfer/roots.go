@@ -17,10 +17,10 @@ func (s *session) roots(files ...string) ([]string, error) {
 	for _, file := range files {
 		roots, err := s.rootsOf(file)
 		if err != nil {
-			return nil, unreadable(err)
+			return nil, readError(err)
 		}
 		if len(roots) == 0 {
-			remark("found no root that includes %s, and it defines no target; name its root with --root", file)
+			warn("found no root that includes %s, and it defines no target; name its root with --root", file)
 			roots = []string{file}
 		}
 		for _, root := range roots {
@@ -41,12 +41,12 @@ func (s *session) root(file string) (string, error) {
 	if len(roots) > 1 && isFolder(file) {
 		return "", fmt.Errorf("%s holds %d backends, such as %s and %s; name one", file, len(roots), roots[0], roots[1])
 	}
-	return likeliest(file, roots), nil
+	return firstRoot(file, roots), nil
 }
 
-func likeliest(file string, roots []string) string {
+func firstRoot(file string, roots []string) string {
 	if len(roots) > 1 {
-		remark("%d roots include %s; using %s, and --root names another", len(roots), file, roots[0])
+		warn("%d roots include %s; using %s, and --root names another", len(roots), file, roots[0])
 	}
 	return roots[0]
 }
@@ -81,7 +81,7 @@ func (s *session) backendsIn(folder string) ([]string, error) {
 	return roots, err
 }
 
-// remark tells the user something that is no result.
-func remark(format string, args ...any) {
+// warn tells the user something that is no result.
+func warn(format string, args ...any) {
 	fmt.Fprintln(guarded(os.Stderr), "tdinfer:", render.Escape(fmt.Sprintf(format, args...)))
 }

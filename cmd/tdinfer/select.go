@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
-	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/query"
 )
@@ -24,7 +22,7 @@ type selectCommand struct {
 
 // Run fails unless it finds operations and patterns select each.
 func (c *selectCommand) Run(s *session) error {
-	found, err := c.questions()
+	found, err := c.queries()
 	if err != nil {
 		return err
 	}
@@ -34,13 +32,21 @@ func (c *selectCommand) Run(s *session) error {
 		}
 		return errors.Join(c.write(s, requestForIR(found.Message), nil), errFaults)
 	}
-	index, backend, verdict := c.index(s)
+	backend, err := s.checkOne(c.File)
+	if err != nil {
+		return err
+	}
+	var verdict error
+	if backend.Err() != nil {
+		verdict = s.reportDiagnostics(backend)
+	}
+	index := selection.New(backend) // a backend with faults has one too, if its records define a target
 	if index == nil {
 		return verdict
 	}
 	answers, err := index.AskAll(found.Queries)
 	if err != nil {
-		return c.tooMuch(err)
+		return c.limitError(err)
 	}
 	if slices.ContainsFunc(answers, func(a *selection.Answer) bool { return a.Verdict != selection.Selectable }) {
 		verdict = errFaults
@@ -55,24 +61,7 @@ func (c *selectCommand) Run(s *session) error {
 	return verdict
 }
 
-// index checks the backend. One with faults still has an index if its records define a target.
-func (c *selectCommand) index(s *session) (*selection.Index, *check.Backend, error) {
-	root, err := s.root(c.File)
-	if err != nil {
-		return nil, nil, err
-	}
-	backend, err := check.File(context.Background(), root, s.options())
-	if err != nil {
-		return nil, nil, unreadable(err)
-	}
-	index := selection.New(backend)
-	if backend.Err() != nil {
-		return index, backend, s.complain(backend)
-	}
-	return index, backend, nil
-}
-
-func (c *selectCommand) questions() (query.Input, error) {
+func (c *selectCommand) queries() (query.Input, error) {
 	if len(c.Query)+len(c.From) == 0 {
 		return query.Input{}, errors.New("select needs a node or intrinsic to ask about, or --from with a log or a .ll file")
 	}
@@ -86,7 +75,7 @@ func (c *selectCommand) questions() (query.Input, error) {
 	}
 	found, err := query.Read(strings.Join(texts, "\n"))
 	if err != nil {
-		return found, c.tooMuch(err)
+		return found, c.limitError(err)
 	}
 	if len(c.Query) > 0 {
 		q, err := parseQuery(strings.Join(c.Query, " "))
@@ -98,7 +87,7 @@ func (c *selectCommand) questions() (query.Input, error) {
 	return found, nil
 }
 
-func (c *selectCommand) tooMuch(limit error) error {
+func (c *selectCommand) limitError(limit error) error {
 	return fmt.Errorf("cannot answer for %s: %w; pass only the failure or the function at fault, which llvm-extract can cut out",
 		strings.Join(c.From, " and "), limit)
 }
@@ -117,13 +106,13 @@ func readInput(path string) (string, error) {
 		var err error
 		file, err = os.Open(path)
 		if err != nil {
-			return "", unreadable(err)
+			return "", readError(err)
 		}
 		defer file.Close()
 	}
 	text, err := query.Text(file)
 	if err != nil {
-		return "", unreadable(fmt.Errorf("cannot read %s: %w", path, err))
+		return "", readError(fmt.Errorf("cannot read %s: %w", path, err))
 	}
 	return text, nil
 }

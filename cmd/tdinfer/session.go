@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -50,6 +51,16 @@ func (s *session) options() check.Options {
 	return check.Options{IncludeDirs: s.IncludeDirs, Defines: s.Defines, Files: &s.files, Cache: &s.trees}
 }
 
+// checkOne checks the backend of a file or folder, for a command that works on only one.
+func (s *session) checkOne(path string) (*check.Backend, error) {
+	root, err := s.root(path)
+	if err != nil {
+		return nil, err
+	}
+	backend, err := check.File(context.Background(), root, s.options())
+	return backend, readError(err)
+}
+
 // oneAtATime yields the roots, and frees what was read for each before the next, so that memory
 // does not grow with their number.
 func (s *session) oneAtATime(roots []string) iter.Seq[string] {
@@ -80,11 +91,11 @@ func (s *session) showDumps(b *check.Backend) error {
 	return s.text(os.Stderr).Notes(guarded(os.Stderr), b.Records.Dumps())
 }
 
-// complain writes a backend's diagnostics to standard error, for a command whose results are
+// reportDiagnostics writes a backend's diagnostics to standard error, for a command whose results are
 // something else. It returns errFaults if there are errors among them.
-func (s *session) complain(b *check.Backend) error { return s.complainOf(b, b.Diagnostics()) }
+func (s *session) reportDiagnostics(b *check.Backend) error { return s.reportList(b, b.Diagnostics()) }
 
-func (s *session) complainOf(b *check.Backend, list []*diag.Diagnostic) error {
+func (s *session) reportList(b *check.Backend, list []*diag.Diagnostic) error {
 	if err := errors.Join(s.showDumps(b), s.text(os.Stderr).Diagnostics(guarded(os.Stderr), list)); err != nil {
 		return err
 	}
@@ -94,8 +105,8 @@ func (s *session) complainOf(b *check.Backend, list []*diag.Diagnostic) error {
 	return nil
 }
 
-// unreadable words the error of a root that could not be checked.
-func unreadable(err error) error {
+// readError words the error of a root that could not be checked.
+func readError(err error) error {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot read %s: %w", failed.Path, failed.Err)
 	}

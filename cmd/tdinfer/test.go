@@ -18,14 +18,14 @@ func (c *testCommand) Run(s *session) error {
 	cases := suite.Suite{Options: s.options(), Roots: s.rootsOf, Update: c.Update}
 	paths, passedOver, err := cases.Find(c.Paths)
 	if err != nil {
-		return unreadable(err)
+		return readError(err)
 	}
 	if len(paths) == 0 {
-		remark("no case in %s; a case is a .td file with a comment such as // expected-no-diagnostics", strings.Join(c.Paths, ", "))
+		warn("no case in %s; a case is a .td file with a comment such as // expected-no-diagnostics", strings.Join(c.Paths, ", "))
 		return errFaults
 	}
 	for _, path := range passedOver {
-		remark("%s was not run: it has no expectation and no snapshot", path)
+		warn("%s was not run: it has no expectation and no snapshot", path)
 	}
 	failed := 0
 	for _, path := range paths {

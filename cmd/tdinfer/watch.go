@@ -55,7 +55,7 @@ func (c *checkCommand) watch(s *session) error {
 		case err != nil && first:
 			return err
 		case err != nil: // a file may be gone only for a while, as in a checkout
-			remark("%v", err)
+			warn("%v", err)
 			verdict = errFaults
 		default:
 			verdict = c.report(s, all)
@@ -67,7 +67,7 @@ func (c *checkCommand) watch(s *session) error {
 			return err
 		}
 		if isatty.IsTerminal(os.Stderr.Fd()) {
-			remark("checked at %s; watching for changes, until Ctrl-C", time.Now().Format(time.TimeOnly))
+			warn("checked at %s; watching for changes, until Ctrl-C", time.Now().Format(time.TimeOnly))
 		}
 		idle()
 		select {
@@ -105,7 +105,7 @@ func (w *watched) check(ctx context.Context) (*findings, error) {
 	for _, root := range roots {
 		b, err := w.sessions[root].Check(ctx)
 		if err != nil {
-			return nil, unreadable(err)
+			return nil, readError(err)
 		}
 		all.add(b)
 		if b.Records == nil {

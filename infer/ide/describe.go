@@ -13,7 +13,7 @@ import (
 // its type, for one that some record leaves open, as a fragment may, and for one that is no value, such as a basic block.
 func (s *Site) Hint() string {
 	const mostTypes = 3
-	if s.Spelled || slices.ContainsFunc(s.Groups, func(g *Group) bool { return !g.Settled || g.Types == "Other" }) {
+	if s.Explicit || slices.ContainsFunc(s.Groups, func(g *Group) bool { return !g.Concrete || g.Types == "Other" }) {
 		return ""
 	}
 	var names []string

@@ -294,7 +294,10 @@ func (x *Index) explainMissing(a *Answer, s *resolvedQuery, v *candidates, asked
 	}
 	if len(a.Others) > 0 {
 		a.Help = "use one of the listed signatures, unless the C++ handles this one"
-	} else if a.Notes, a.Features = append(a.Notes, notes...), features; len(features) > 0 {
+		return
+	}
+	a.Notes, a.Features = append(a.Notes, notes...), features
+	if len(features) > 0 {
 		a.Help = "if it fails, look first for a missing feature, which LLVM may report as a type that it cannot split: " + mattr(features)
 	}
 }

@@ -189,9 +189,9 @@ func withoutSuffix(name string) string {
 func (x *Index) nodeNames(scoped bool) []string {
 	var names []string
 	for _, opcode := range x.opcodes() {
-		if name, generic := strings.CutPrefix(opcode, genericScope); scoped {
+		if scoped {
 			names = append(names, opcode)
-		} else if generic {
+		} else if name, generic := strings.CutPrefix(opcode, genericScope); generic {
 			names = append(names, strings.ToLower(name))
 		}
 	}

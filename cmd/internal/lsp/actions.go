@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/fix"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -55,7 +56,7 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	if i < 0 {
 		return nil, jsonrpc2.NewError(protocol.CodeContentModified, "the text has changed since the fix was offered")
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	_, err = s.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: &fixes[i].Title, Edit: *fixes[i].Edit})
 	return protocol.LSPAny("null"), err
@@ -87,11 +88,11 @@ func (v view) actions(ctx context.Context, lines source.Span) (actions []*protoc
 		return span.File == lines.File && span.Start <= lines.End && lines.Start <= span.End
 	}
 	for _, d := range v.backend.Diagnostics() {
-		if !touches(v.placeOf(d)) && !slices.ContainsFunc(d.Notes, func(note diag.Note) bool { return touches(note.Span) }) {
+		if !touches(v.backend.PlaceOf(d)) && !slices.ContainsFunc(d.Notes, func(note diag.Note) bool { return touches(note.Span) }) {
 			continue
 		}
 		for _, offer := range d.Fixes {
-			if slices.ContainsFunc(offer.Edits, func(e diag.Edit) bool { return !canOpen(e.Span) }) {
+			if slices.ContainsFunc(offer.Edits, func(e diag.Edit) bool { return !prelude.CanOpen(e.Span) }) {
 				continue
 			}
 			if v.offers[v.backend] == nil {

@@ -16,7 +16,7 @@ import (
 
 func TestAClientWithoutAbilities(t *testing.T) {
 	e := connect(t, Options{Defines: []string{"VECTOR"}})
-	e.server.noticeable = 0
+	e.server.progressDelay = 0
 	served, err := e.Initialize(e.ctx, "{}")
 	if err != nil || strings.Contains(served, "codeAction") || strings.Contains(served, "executeCommand") {
 		t.Errorf("it is offered %s, %v", served, err)
@@ -44,7 +44,7 @@ func TestMarkdownIsForClientsThatPreferIt(t *testing.T) {
 	} {
 		var can protocol.ClientCapabilities
 		must(t, protocol.Unmarshal([]byte(`{"textDocument":{"hover":{"contentFormat":`+formats+`}}}`), &can))
-		if abilitiesOf(can).markdown != want {
+		if capabilitiesOf(can).markdown != want {
 			t.Errorf("%s: want %t", formats, want)
 		}
 	}
@@ -93,24 +93,24 @@ func TestURIsComeBackAsTheyWereSpelt(t *testing.T) {
 		must(t, err)
 		return result
 	}
-	open := func(spelt, name string) {
+	open := func(written, name string) {
 		must(t, e.Notify(e.ctx, protocol.MethodTextDocumentDidOpen, protocol.DidOpenTextDocumentParams{
-			TextDocument: protocol.TextDocumentItem{URI: uri.URI(spelt), Text: e.text(name)},
+			TextDocument: protocol.TextDocumentItem{URI: uri.URI(written), Text: e.text(name)},
 		}))
 	}
-	has := func(spelt string) bool { return len(e.Published()[uri.URI(spelt)].Diagnostics) > 0 }
+	has := func(written string) bool { return len(e.Published()[uri.URI(written)].Diagnostics) > 0 }
 	send(protocol.MethodInitialize, `{"workspaceFolders":[{"uri":"`+folder+`"}],"capabilities":`+utf8Capabilities+`}`)
 	open(folder+"/"+rootFile, rootFile)
-	guessed, spelt := folder+"/"+instructionFile, folder+"/BPFInstrInfo%2etd"
+	guessed, written := folder+"/"+instructionFile, folder+"/BPFInstrInfo%2etd"
 	must(t, e.Await(e.ctx, func() bool { return has(guessed) }))
-	open(spelt, instructionFile)
-	must(t, e.Await(e.ctx, func() bool { return has(spelt) && !has(guessed) }))
+	open(written, instructionFile)
+	must(t, e.Await(e.ctx, func() bool { return has(written) && !has(guessed) }))
 
 	at, _ := protocol.Marshal(e.at(instructionFile, "(op ^GPR").Position)
-	params := fmt.Sprintf(`{"textDocument":{"uri":%q},"position":%s,"range":{"end":{"line":999}},"context":{}}`, spelt, at)
+	params := fmt.Sprintf(`{"textDocument":{"uri":%q},"position":%s,"range":{"end":{"line":999}},"context":{}}`, written, at)
 	for method, want := range map[string]string{
-		protocol.MethodTextDocumentDefinition: folder + "/BPFRegisterInfo", protocol.MethodTextDocumentReferences: spelt,
-		protocol.MethodTextDocumentCodeAction: spelt, protocol.MethodTextDocumentDocumentSymbol: spelt,
+		protocol.MethodTextDocumentDefinition: folder + "/BPFRegisterInfo", protocol.MethodTextDocumentReferences: written,
+		protocol.MethodTextDocumentCodeAction: written, protocol.MethodTextDocumentDocumentSymbol: written,
 	} {
 		if got := send(method, params); !strings.Contains(got, want) || strings.Count(got, "file:") != strings.Count(got, folder) {
 			t.Errorf("%s gives %s", method, got)

@@ -17,7 +17,7 @@ import (
 type view struct {
 	*workspace
 	backend *check.Backend
-	abilities
+	capabilities
 }
 
 // keyOf returns the canonical URI of a file, by way of the links through which the client reaches it.
@@ -32,8 +32,6 @@ func (v view) keyOf(file *source.File) uri.URI {
 // uriOf spells a file as the client does.
 func (v view) uriOf(file *source.File) uri.URI { return v.spelling.of(v.keyOf(file)) }
 
-func canOpen(span source.Span) bool { return span.IsValid() && !prelude.Has(span.File) }
-
 func (v view) location(span source.Span) protocol.Location {
 	return protocol.Location{URI: v.uriOf(span.File), Range: v.rangeOf(span)}
 }
@@ -41,7 +39,7 @@ func (v view) location(span source.Span) protocol.Location {
 func (v view) locations(spans []source.Span) []protocol.Location {
 	list := []protocol.Location{}
 	for _, span := range spans {
-		if canOpen(span) {
+		if prelude.CanOpen(span) {
 			list = append(list, v.location(span))
 		}
 	}
@@ -58,41 +56,28 @@ func (v view) report(orphan bool) report {
 		}
 	}
 	if orphan {
-		r[v.keyOf(v.backend.Program.Root.File)] = []protocol.Diagnostic{remark(protocol.DiagnosticSeverityInformation,
+		r[v.keyOf(v.backend.Program.Root.File)] = []protocol.Diagnostic{fileDiagnostic(protocol.DiagnosticSeverityInformation,
 			"found no root that includes this file, and it defines no target, so its patterns are not checked")}
 	}
 	for _, d := range v.backend.Diagnostics() {
 		if !orphan || d.Code == diag.Syntax || d.Code != diag.Target && d.Missing == "" {
-			file := v.keyOf(v.placeOf(d).File)
+			file := v.keyOf(v.backend.PlaceOf(d).File)
 			r[file] = append(r[file], v.diagnostic(d))
 		}
 	}
 	return r
 }
 
-// remark is a diagnostic about a whole file.
-func remark(severity protocol.DiagnosticSeverity, message string) protocol.Diagnostic {
+// fileDiagnostic is a diagnostic about a whole file.
+func fileDiagnostic(severity protocol.DiagnosticSeverity, message string) protocol.Diagnostic {
 	headline, _, _ := strings.Cut(message, "\n")
 	return protocol.Diagnostic{Severity: severity, Source: protocol.NewOptional("tdinfer"), Message: protocol.String(validText(headline))}
-}
-
-// placeOf returns where a diagnostic is shown. One in the prelude moves to a place that the client can open.
-func (v view) placeOf(d *diag.Diagnostic) source.Span {
-	if canOpen(d.Span) {
-		return d.Span
-	}
-	for _, note := range d.Notes {
-		if canOpen(note.Span) {
-			return note.Span
-		}
-	}
-	return source.Span{File: v.backend.Program.Root.File}
 }
 
 func (v view) diagnostic(d *diag.Diagnostic) protocol.Diagnostic {
 	message := d.Message
 	out := protocol.Diagnostic{
-		Range: v.rangeOf(v.placeOf(d)), Severity: protocol.DiagnosticSeverityError,
+		Range: v.rangeOf(v.backend.PlaceOf(d)), Severity: protocol.DiagnosticSeverityError,
 		Code: protocol.String(d.Code), Source: protocol.NewOptional("tdinfer"),
 	}
 	if d.Severity() == diag.Warning {
@@ -100,7 +85,7 @@ func (v view) diagnostic(d *diag.Diagnostic) protocol.Diagnostic {
 	}
 	for _, note := range d.Notes {
 		switch {
-		case !canOpen(note.Span):
+		case !prelude.CanOpen(note.Span):
 			message += "\nnote: " + note.Message
 		case !v.relatedInformation:
 			message += "\nnote: " + note.Span.Brief() + ": " + note.Message

@@ -26,7 +26,7 @@ type snapshot struct {
 	cancel    context.CancelFunc
 	documents map[uri.URI]*document
 	focus     uri.URI  // of the document that was touched last
-	spelt     []string // the URIs of the workspace folders and of all documents so far, as the client wrote them, the latest last
+	written   []string // the URIs of the workspace folders and of all documents so far, as the client wrote them, the latest last
 	serial    int
 	layout    int // counts the events after which a path may lead elsewhere, or a file have other roots
 }
@@ -65,7 +65,7 @@ func (s *server) advance(change func(next *snapshot)) {
 	change(&next)
 	if !maps.Equal(next.documents, s.latest.documents) {
 		s.latest.cancel()
-		next.ctx, next.cancel = context.WithCancel(s.life)
+		next.ctx, next.cancel = context.WithCancel(s.lifetime)
 	}
 	s.latest = &next
 	select {

@@ -158,7 +158,7 @@ func TestNavigation(t *testing.T) {
 		fmt.Fprintln(&out, title)
 		for _, l := range found {
 			name := filepath.Base(l.URI.FsPath())
-			span := bytesOfUTF8.span(source.NewFile(name, e.text(name)), l.Range)
+			span := encoding(protocol.PositionEncodingKindUTF8).span(source.NewFile(name, e.text(name)), l.Range)
 			fmt.Fprintf(&out, "    %s %s\n", span.Location(), span.Text())
 		}
 	}
@@ -237,7 +237,7 @@ func TestColumnsAreInTheClientsEncoding(t *testing.T) {
 }
 
 func TestTextStaysText(t *testing.T) {
-	p := page{markdown: true}
+	p := markup{markdown: true}
 	for got, want := range map[string]string{
 		p.text("- a_b *c* <img src=x> [d](e) _f\x1b"): `\- a_b \*c\* \<img src=x> \[d\](e) \_f\\x1b`,
 		p.code("a`b\n``c"):                            "``` a`b ``c ```",

@@ -136,7 +136,7 @@ func (e *editor) at(name, marked string) protocol.TextDocumentPositionParams {
 	}
 	return protocol.TextDocumentPositionParams{
 		TextDocument: lspclient.Document(e.path(name)),
-		Position:     bytesOfUTF8.position(source.NewFile(name, text), uint32(found+strings.Index(marked, "^"))),
+		Position:     encoding(protocol.PositionEncodingKindUTF8).position(source.NewFile(name, text), uint32(found+strings.Index(marked, "^"))),
 	}
 }
 

@@ -7,8 +7,10 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/ide"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -22,7 +24,7 @@ const (
 // Hover tells the types of an operand and why it has them, or else shows a name's declaration.
 func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
 	found, err := answer(ctx, s, params.TextDocument.URI, func(ctx context.Context, v view, file *source.File, found *[]*protocol.Hover) (bool, error) {
-		at, out := v.place(file, params.Position), &page{markdown: s.can.markdown}
+		at, out := v.place(file, params.Position), &markup{markdown: s.can.markdown}
 		site, err := ide.At(ctx, v.backend.PartialTypes, at)
 		if site != nil {
 			at = site.Span
@@ -41,7 +43,7 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	return found[0], nil
 }
 
-func (v view) describeSite(out *page, site *ide.Site) {
+func (v view) describeSite(out *markup, site *ide.Site) {
 	out.line(out.code(site.Label.Text()))
 	for i, group := range site.Groups {
 		out.line("")
@@ -58,7 +60,7 @@ func (v view) describeSite(out *page, site *ide.Site) {
 }
 
 // listRecords names records. An anonymous one goes by the defm that made it, or else by its line.
-func listRecords(out *page, list []*records.Record) string {
+func listRecords(out *markup, list []*records.Record) string {
 	var names []string
 	for _, r := range list[:min(len(list), shownRecords)] {
 		name, at := out.code(r.Name()), r.Head()
@@ -68,8 +70,9 @@ func listRecords(out *page, list []*records.Record) string {
 		if r.Anonymous() {
 			name = "the pattern at " + out.text(at.Brief())
 		}
-		names = union(names, []string{name}, func(name string) string { return name })
+		names = append(names, name)
 	}
+	names = prose.Distinct(names)
 	text := strings.Join(names, ", ")
 	if rest := len(list) - len(names); rest > 0 {
 		text += fmt.Sprintf(" and %d more", rest)
@@ -77,18 +80,18 @@ func listRecords(out *page, list []*records.Record) string {
 	return text
 }
 
-func (v view) cite(out *page, span source.Span) string {
+func (v view) cite(out *markup, span source.Span) string {
 	switch {
 	case !span.IsValid():
 		return ""
-	case canOpen(span):
+	case prelude.CanOpen(span):
 		return " (" + out.link(span.Brief(), fmt.Sprintf("%s#L%d", v.uriOf(span.File), span.Position().Line)) + ")"
 	}
 	return " (the built-in prelude)"
 }
 
 // describeName shows the head of each declaration of the name at a place, and returns the name.
-func (v view) describeName(out *page, at source.Span) source.Span {
+func (v view) describeName(out *markup, at source.Span) source.Span {
 	name, declared := v.names().Definition(at)
 	for _, span := range declared[:min(len(declared), shownDeclarations)] {
 		if span != name && span.Start < span.End {

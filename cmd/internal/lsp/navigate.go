@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/tdinfer/tdinfer/infer/ide"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/resolve"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -30,15 +31,15 @@ func (s *server) Definition(ctx context.Context, params *protocol.DefinitionPara
 func (s *server) References(ctx context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
 	return answer(ctx, s, params.TextDocument.URI, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
 		uses := v.names().References(v.place(file, params.Position), params.Context.IncludeDeclaration)
-		*found = union(*found, v.locations(uses), func(l protocol.Location) protocol.Location { return l })
+		*found = prose.Distinct(append(*found, v.locations(uses)...))
 		return false, nil
 	})
 }
 
 func (s *server) DocumentSymbol(ctx context.Context, params *protocol.DocumentSymbolParams) (protocol.DocumentSymbolResult, error) {
-	var spelt uri.URI
+	var written uri.URI
 	tree, err := answer(ctx, s, params.TextDocument.URI, func(_ context.Context, v view, file *source.File, tree *[]protocol.DocumentSymbol) (bool, error) {
-		*tree, spelt = v.symbols(v.names().Outline(file)), v.uriOf(file)
+		*tree, written = v.symbols(v.names().Outline(file)), v.uriOf(file)
 		return true, nil
 	})
 	if s.can.symbolTree {
@@ -50,7 +51,7 @@ func (s *server) DocumentSymbol(ctx context.Context, params *protocol.DocumentSy
 		for _, symbol := range symbols {
 			flat = append(flat, protocol.SymbolInformation{
 				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbol.Kind, ContainerName: container},
-				Location:              protocol.Location{URI: spelt, Range: symbol.Range},
+				Location:              protocol.Location{URI: written, Range: symbol.Range},
 			})
 			add(symbol.Children, &symbol.Name)
 		}

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -12,31 +11,23 @@ import (
 // An encoding is the unit in which the client counts columns.
 type encoding protocol.PositionEncodingKind
 
-const (
-	bytesOfUTF8  = encoding(protocol.PositionEncodingKindUTF8)
-	unitsOfUTF16 = encoding(protocol.PositionEncodingKindUTF16)
-	codePoints   = encoding(protocol.PositionEncodingKindUTF32)
-)
+var columnUnits = map[protocol.PositionEncodingKind]source.Unit{
+	protocol.PositionEncodingKindUTF8:  source.Bytes,
+	protocol.PositionEncodingKindUTF16: source.UTF16,
+	protocol.PositionEncodingKindUTF32: source.CodePoints,
+}
 
 // chooseEncoding takes the first that the client offers, or else the protocol's default.
 func chooseEncoding(offered []protocol.PositionEncodingKind) encoding {
 	for _, kind := range offered {
-		if slices.Contains([]encoding{bytesOfUTF8, unitsOfUTF16, codePoints}, encoding(kind)) {
+		if _, known := columnUnits[kind]; known {
 			return encoding(kind)
 		}
 	}
-	return unitsOfUTF16
+	return encoding(protocol.PositionEncodingKindUTF16)
 }
 
-func (e encoding) unit() source.Unit {
-	switch e {
-	case bytesOfUTF8:
-		return source.Bytes
-	case unitsOfUTF16:
-		return source.UTF16
-	}
-	return source.CodePoints
-}
+func (e encoding) unit() source.Unit { return columnUnits[protocol.PositionEncodingKind(e)] }
 
 func (e encoding) position(file *source.File, offset uint32) protocol.Position {
 	return protocol.Position{Line: uint32(file.Position(offset).Line - 1), Character: file.Column(offset, e.unit())}

@@ -12,15 +12,15 @@ import (
 )
 
 const (
-	// noticeable is how long a first load may take before the user is told of it.
-	noticeable = 100 * time.Millisecond
-	// patience is how long the server waits for the answer to a request of its own.
-	patience = 10 * time.Second
+	// progressDelay is how long a first load may take before the user is told of it.
+	progressDelay = 100 * time.Millisecond
+	// replyTimeout is how long the server waits for the answer to a request of its own.
+	replyTimeout = 10 * time.Second
 )
 
 // ask makes a request that the client is free to refuse, and reports whether it agreed.
 func (s *server) ask(request func(context.Context) error) bool {
-	ctx, cancel := context.WithTimeout(s.life, patience)
+	ctx, cancel := context.WithTimeout(s.lifetime, replyTimeout)
 	defer cancel()
 	return request(ctx) == nil
 }
@@ -39,7 +39,7 @@ func (s *server) showProgress(token protocol.String, name string, done <-chan st
 	select {
 	case <-done:
 		return
-	case <-time.After(s.noticeable):
+	case <-time.After(s.progressDelay):
 	}
 	if !s.ask(func(ctx context.Context) error {
 		return s.client.WorkDoneProgressCreate(ctx, &protocol.WorkDoneProgressCreateParams{Token: token})
@@ -48,7 +48,7 @@ func (s *server) showProgress(token protocol.String, name string, done <-chan st
 	}
 	begin, _ := protocol.Marshal(protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Loading " + validText(name)})
 	end, _ := protocol.Marshal(protocol.WorkDoneProgressEnd{Kind: "end"})
-	_ = s.client.Progress(s.life, &protocol.ProgressParams{Token: token, Value: begin})
+	_ = s.client.Progress(s.lifetime, &protocol.ProgressParams{Token: token, Value: begin})
 	<-done
-	_ = s.client.Progress(s.life, &protocol.ProgressParams{Token: token, Value: end})
+	_ = s.client.Progress(s.lifetime, &protocol.ProgressParams{Token: token, Value: end})
 }

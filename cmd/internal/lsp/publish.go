@@ -30,7 +30,7 @@ func newPublisher(s *server) *publisher {
 func (p *publisher) run() {
 	for {
 		select {
-		case <-p.life.Done():
+		case <-p.lifetime.Done():
 			return
 		case <-p.changed:
 		}
@@ -47,17 +47,17 @@ func (p *publisher) run() {
 func (p *publisher) refresh(snap *snapshot) {
 	fresh := map[string]bool{}
 	for _, doc := range snap.inOrder() {
-		err := p.withTurn(snap.ctx, snap, func(w *workspace) error { return p.checkRoots(w, doc, fresh) })
+		err := p.withWorkspace(snap.ctx, snap, func(w *workspace) error { return p.checkRoots(w, doc, fresh) })
 		if snap.ctx.Err() != nil {
 			return
 		}
 		if err != nil {
 			p.log(err)
 			key := string(doc.uri)
-			p.reports[key], fresh[key] = report{doc.uri: {remark(protocol.DiagnosticSeverityError, "cannot check this file: "+err.Error())}}, true
+			p.reports[key], fresh[key] = report{doc.uri: {fileDiagnostic(protocol.DiagnosticSeverityError, "cannot check this file: "+err.Error())}}, true
 		}
 	}
-	err := p.withTurn(snap.ctx, snap, func(w *workspace) error {
+	err := p.withWorkspace(snap.ctx, snap, func(w *workspace) error {
 		w.dropUnused()
 		maps.DeleteFunc(p.reports, func(root string, _ report) bool { return !fresh[root] })
 		p.send(w, func(uri.URI) bool { return true })
@@ -74,7 +74,7 @@ func (p *publisher) refresh(snap *snapshot) {
 
 func (p *publisher) checkRoots(w *workspace, doc *document, fresh map[string]bool) error {
 	ctx := w.seen.ctx
-	h, err := w.homeOf(doc)
+	h, err := w.rootsOf(doc)
 	if err != nil {
 		return err
 	}
@@ -157,7 +157,7 @@ func (p *publisher) withdraw(file uri.URI) {
 }
 
 func (p *publisher) publish(params *protocol.PublishDiagnosticsParams) {
-	if err := p.client.PublishDiagnostics(p.life, params); err != nil {
+	if err := p.client.PublishDiagnostics(p.lifetime, params); err != nil {
 		p.log(err)
 	}
 }

@@ -24,11 +24,11 @@ func answer[T any](request context.Context, s *server, about uri.URI, ask questi
 		return []T{}, nil
 	}
 	jsonrpc2.Async(request)
-	for ; snap.documents[about] == doc && s.life.Err() == nil; snap = s.snapshot() {
+	for ; snap.documents[about] == doc && s.lifetime.Err() == nil; snap = s.snapshot() {
 		ctx, cancel := context.WithCancel(request)
 		stop := context.AfterFunc(snap.ctx, cancel)
 		found := []T{}
-		err := s.withTurn(ctx, snap, func(w *workspace) error {
+		err := s.withWorkspace(ctx, snap, func(w *workspace) error {
 			return w.eachRoot(ctx, doc, func(b *check.Backend, file *source.File) (bool, error) {
 				return ask(ctx, view{w, b, s.can}, file, &found)
 			})
@@ -48,7 +48,7 @@ func answer[T any](request context.Context, s *server, about uri.URI, ask questi
 }
 
 func (w *workspace) eachRoot(ctx context.Context, doc *document, visit func(*check.Backend, *source.File) (done bool, err error)) error {
-	h, err := w.homeOf(doc)
+	h, err := w.rootsOf(doc)
 	if err != nil {
 		return err
 	}

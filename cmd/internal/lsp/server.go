@@ -39,14 +39,14 @@ var ErrNoShutdown = errors.New("the client left before shutdown")
 type server struct {
 	protocol.UnimplementedServer
 	opts      Options
-	life      context.Context
+	lifetime  context.Context
 	end       context.CancelCauseFunc
 	client    protocol.Client
 	unwatched error // why the disk is not watched, if the system has no watcher to spare
 
-	noticeable time.Duration
+	progressDelay time.Duration
 
-	can          abilities // set once, before initialized
+	can          capabilities // set once, before initialized
 	initialized  atomic.Bool
 	shuttingDown atomic.Bool
 	answering    sync.WaitGroup // requests under way
@@ -66,9 +66,9 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, opts Options) e
 }
 
 func newServer(ctx context.Context, opts Options) *server {
-	s := &server{opts: opts, changed: make(chan struct{}, 1), turn: make(chan struct{}, 1), workspace: newWorkspace(opts), noticeable: noticeable}
-	s.life, s.end = context.WithCancelCause(ctx)
-	s.latest = firstSnapshot(s.life)
+	s := &server{opts: opts, changed: make(chan struct{}, 1), turn: make(chan struct{}, 1), workspace: newWorkspace(opts), progressDelay: progressDelay}
+	s.lifetime, s.end = context.WithCancelCause(ctx)
+	s.latest = firstSnapshot(s.lifetime)
 	return s
 }
 
@@ -85,12 +85,12 @@ func (s *server) serve(in io.ReadCloser, out io.Writer, handler jsonrpc2.Handler
 	}
 	s.keepRunning(newPublisher(s).run)
 	s.endWith(s.opts.ClientProcess)
-	conn.Go(s.life, s.guard(s.inOrder(s.noteSpelling(protocol.CancelHandler(handler)))))
+	conn.Go(s.lifetime, s.recoverErrors(s.inOrder(s.noteSpelling(protocol.CancelHandler(handler)))))
 	select {
 	case <-conn.Done():
-	case <-s.life.Done():
+	case <-s.lifetime.Done():
 	}
-	if cause := context.Cause(s.life); errors.Is(cause, ErrNoShutdown) {
+	if cause := context.Cause(s.lifetime); errors.Is(cause, ErrNoShutdown) {
 		return cause
 	}
 	return conn.Err()
@@ -119,7 +119,7 @@ func (s *server) inOrder(next jsonrpc2.Handler) jsonrpc2.Handler {
 }
 
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
-	s.can = abilitiesOf(params.Capabilities)
+	s.can = capabilitiesOf(params.Capabilities)
 	s.initialized.Store(true)
 	s.endWith(int(orZero(params.ProcessID)))
 	if s.unwatched != nil {
@@ -133,7 +133,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 
 // Shutdown lets earlier requests finish, for a client that sends exit without waiting for them.
 func (s *server) Shutdown(context.Context) error {
-	const patience = 5 * time.Second // one of them may be waiting for the client, which is not heard meanwhile
+	const replyTimeout = 5 * time.Second // one of them may be waiting for the client, which is not heard meanwhile
 	s.shuttingDown.Store(true)
 	answered := make(chan struct{})
 	s.start(func() {
@@ -142,7 +142,7 @@ func (s *server) Shutdown(context.Context) error {
 	})
 	select {
 	case <-answered:
-	case <-time.After(patience):
+	case <-time.After(replyTimeout):
 	}
 	return nil
 }
@@ -171,7 +171,7 @@ func (s *server) endWith(pid int) {
 		for isRunning(pid) {
 			select {
 			case <-time.After(time.Second):
-			case <-s.life.Done():
+			case <-s.lifetime.Done():
 				return
 			}
 		}
@@ -192,6 +192,6 @@ func isRunning(pid int) bool {
 // The protocol allows none before initialize.
 func (s *server) log(err error) {
 	if s.initialized.Load() {
-		_ = s.client.LogMessage(s.life, &protocol.LogMessageParams{Type: protocol.MessageTypeError, Message: validText(err.Error())})
+		_ = s.client.LogMessage(s.lifetime, &protocol.LogMessageParams{Type: protocol.MessageTypeError, Message: validText(err.Error())})
 	}
 }

@@ -102,7 +102,7 @@ func TestServerOutlivesAPanic(t *testing.T) {
 	wantCode(t, err, jsonrpc2.InternalError)
 
 	// One inside a check costs the session, and nothing else.
-	must(t, e.server.withTurn(e.ctx, e.server.snapshot(), func(w *workspace) error {
+	must(t, e.server.withWorkspace(e.ctx, e.server.snapshot(), func(w *workspace) error {
 		p := w.project(e.path(rootFile))
 		p.session = nil // which panics when used
 		_, err := w.check(e.ctx, p)
@@ -172,7 +172,7 @@ func TestStaleWorkIsDropped(t *testing.T) {
 
 func TestProgressOnAFirstLoad(t *testing.T) {
 	e := connect(t, Options{})
-	e.server.noticeable = 0
+	e.server.progressDelay = 0
 	_, err := e.Initialize(e.ctx, `{"window":{"workDoneProgress":true},"workspace":{"inlayHint":{"refreshSupport":true}}}`)
 	must(t, err)
 	text := e.text(instructionFile) + "foreach i = 0...50000 in def Filler#i;\n"
@@ -256,7 +256,7 @@ func TestPublishedDiagnosticsEqualAColdChecks(t *testing.T) {
 				at, text = source.Span{File: file, End: uint32(len(file.Text))}, saved[last]
 			}
 			e.texts[last] = file.Text[:at.Start] + text + file.Text[at.End:]
-			must(t, e.Change(e.ctx, e.path(last), &protocol.TextDocumentContentChangePartial{Range: bytesOfUTF8.rangeOf(at), Text: text}))
+			must(t, e.Change(e.ctx, e.path(last), &protocol.TextDocumentContentChangePartial{Range: encoding(protocol.PositionEncodingKindUTF8).rangeOf(at), Text: text}))
 		}
 		return last
 	})

@@ -49,7 +49,7 @@ func (s tolerantStream) Read(ctx context.Context) (jsonrpc2.Message, int64, erro
 			return nil, 0, err
 		}
 		var message jsonrpc2.Message
-		if crash := survive(func() { message, err = jsonrpc2.DecodeMessage(body) }); crash != nil {
+		if crash := catchPanic(func() { message, err = jsonrpc2.DecodeMessage(body) }); crash != nil {
 			err = crash
 		}
 		if err == nil {

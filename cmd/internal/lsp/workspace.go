@@ -32,14 +32,14 @@ type workspace struct {
 
 	overlaid  map[string]bool
 	realPaths map[string]string   // of each path that was looked at since the layout changed
-	homes     map[string]*home    // by the real path of a document
+	rootSets  map[string]*rootSet // by the real path of a document
 	projects  map[string]*project // by the real path of the root
 
 	offers map[*check.Backend]*fix.QuickFixes // in the snapshot seen
 }
 
-// A home is the roots of a document, as last found.
-type home struct {
+// A rootSet is the roots of a document, as last found.
+type rootSet struct {
 	roots  []string
 	orphan bool // no root includes it, so it stands for itself
 	// The snapshot in which they were found.
@@ -58,7 +58,7 @@ func newWorkspace(opts Options) *workspace {
 	return &workspace{
 		opts: check.Options{IncludeDirs: opts.IncludeDirs, Defines: opts.Defines, Files: new(source.Store), Cache: new(tdparse.Cache)},
 		root: opts.Root, overlaid: map[string]bool{}, realPaths: map[string]string{},
-		homes: map[string]*home{}, projects: map[string]*project{},
+		rootSets: map[string]*rootSet{}, projects: map[string]*project{},
 	}
 }
 
@@ -66,8 +66,8 @@ func (w *workspace) watchWith(watcher *watch.Watcher) {
 	w.watcher, w.opts.Files.Observe = watcher, watcher.Add
 }
 
-// adopt makes the files read as they are in a snapshot.
-func (w *workspace) adopt(snap *snapshot) {
+// useSnapshot makes the files read as they are in a snapshot.
+func (w *workspace) useSnapshot(snap *snapshot) {
 	if w.seen == snap {
 		return
 	}
@@ -82,14 +82,14 @@ func (w *workspace) adopt(snap *snapshot) {
 			w.realPath(path)
 		}
 	}
-	if moved || !slices.Equal(w.spelling.given, snap.spelt) {
-		w.spelling = newSpelling(snap.spelt, w.realPath)
+	if moved || !slices.Equal(w.spelling.given, snap.written) {
+		w.spelling = newSpelling(snap.written, w.realPath)
 	}
 	w.seen, w.texts, w.offers = snap, map[string]*document{}, map[*check.Backend]*fix.QuickFixes{}
 	for _, doc := range slices.Backward(snap.inOrder()) {
 		w.texts[w.realPath(doc.path)] = doc
 	}
-	maps.DeleteFunc(w.homes, func(real string, _ *home) bool { return w.texts[real] == nil })
+	maps.DeleteFunc(w.rootSets, func(real string, _ *rootSet) bool { return w.texts[real] == nil })
 	for path := range w.realPaths {
 		w.overlay(path)
 	}
@@ -133,10 +133,10 @@ func (w *workspace) fileOf(program *tdparse.Program, doc *document) *source.File
 	return nil
 }
 
-// homeOf returns a document's roots. They are looked for again when files have changed on the disk,
+// rootsOf returns a document's roots. They are looked for again when files have changed on the disk,
 // or when none of them has the document any more.
-func (w *workspace) homeOf(doc *document) (*home, error) {
-	known := w.homes[w.realPath(doc.path)]
+func (w *workspace) rootsOf(doc *document) (*rootSet, error) {
+	known := w.rootSets[w.realPath(doc.path)]
 	if known != nil && (known.serial == w.seen.serial ||
 		!known.orphan && known.layout == w.seen.layout && slices.ContainsFunc(known.roots, w.has(doc))) {
 		return known, nil
@@ -145,13 +145,13 @@ func (w *workspace) homeOf(doc *document) (*home, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := &home{roots: roots, serial: w.seen.serial, layout: w.seen.layout}
+	found := &rootSet{roots: roots, serial: w.seen.serial, layout: w.seen.layout}
 	if len(roots) == 0 {
 		// A root stays one while the definition of its target is half typed.
 		wasRoot := known != nil && !known.orphan && w.realPath(known.roots[0]) == w.realPath(doc.path)
 		found.roots, found.orphan = []string{doc.path}, !wasRoot
 	}
-	w.homes[w.realPath(doc.path)] = found
+	w.rootSets[w.realPath(doc.path)] = found
 	return found, nil
 }
 
@@ -194,7 +194,7 @@ func (w *workspace) project(root string) *project {
 
 // check brings a project up to date.
 func (w *workspace) check(ctx context.Context, p *project) (b *check.Backend, err error) {
-	if crash := survive(func() { b, err = p.session.Check(ctx) }); crash != nil {
+	if crash := catchPanic(func() { b, err = p.session.Check(ctx) }); crash != nil {
 		p.session = check.NewSession(p.root, w.opts) // the old one stopped halfway
 		return nil, crash
 	}
@@ -216,7 +216,7 @@ func (w *workspace) check(ctx context.Context, p *project) (b *check.Backend, er
 // dropUnused frees the projects that are the root of no open document.
 func (w *workspace) dropUnused() {
 	used := map[string]bool{}
-	for _, h := range w.homes {
+	for _, h := range w.rootSets {
 		for _, root := range h.roots {
 			used[w.realPath(root)] = true
 		}
@@ -224,8 +224,8 @@ func (w *workspace) dropUnused() {
 	maps.DeleteFunc(w.projects, func(real string, _ *project) bool { return !used[real] })
 }
 
-// withTurn runs work on the workspace as it is in a snapshot, unless ctx ends first. A panic becomes its error.
-func (s *server) withTurn(ctx context.Context, snap *snapshot, work func(*workspace) error) (err error) {
+// withWorkspace runs work on the workspace as it is in a snapshot, unless ctx ends first. A panic becomes its error.
+func (s *server) withWorkspace(ctx context.Context, snap *snapshot, work func(*workspace) error) (err error) {
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
@@ -234,8 +234,8 @@ func (s *server) withTurn(ctx context.Context, snap *snapshot, work func(*worksp
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	crash := survive(func() {
-		s.workspace.adopt(snap)
+	crash := catchPanic(func() {
+		s.workspace.useSnapshot(snap)
 		err = work(s.workspace)
 	})
 	return cmp.Or(crash, err)

@@ -31,13 +31,13 @@ func AnswersText(w io.Writer, remark string, answers []*selection.Answer, all bo
 		blocks = append(blocks, answerText(a, all))
 	}
 	if len(answers) > 1 {
-		blocks = append(blocks, tally(answers))
+		blocks = append(blocks, countVerdicts(answers))
 	}
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
 	return err
 }
 
-func tally(answers []*selection.Answer) string {
+func countVerdicts(answers []*selection.Answer) string {
 	counts := map[selection.Verdict]int{}
 	for _, a := range answers {
 		counts[a.Verdict]++
@@ -192,9 +192,7 @@ type jsonAnswer struct {
 
 // AnswersJSON writes `{"answers": [...]}`, with a remark on the input as "message" if there is one.
 func AnswersJSON(w io.Writer, remark string, answers []*selection.Answer) error {
-	encoder := newEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return newEncoder(w, "  ").Encode(struct {
 		Answers []jsonAnswer `json:"answers"`
 		Message string       `json:"message,omitempty"`
 	}{convert(answers, toAnswer), remark})

@@ -28,10 +28,10 @@ func GitHub(w io.Writer, list []Placed, verdicts []string) error {
 		if properties == "" {
 			message = place(d.At) + message
 		}
-		fmt.Fprintf(&out, "::%s %stitle=%s::%s\n", d.Severity(), properties, d.Code, githubData.Replace(defuse(message)))
+		fmt.Fprintf(&out, "::%s %stitle=%s::%s\n", d.Severity(), properties, d.Code, githubData.Replace(escapeCommands(message)))
 	}
 	for _, verdict := range verdicts {
-		out.WriteString(defuse("tdinfer: " + verdict + "\n"))
+		out.WriteString(escapeCommands("tdinfer: " + verdict + "\n"))
 	}
 	_, err = io.WriteString(w, out.String())
 	return err
@@ -41,7 +41,7 @@ func GitHub(w io.Writer, list []Placed, verdicts []string) error {
 func githubPlace(c checkout, span source.Span) string {
 	path, _ := c.path(span.File)
 	path = githubProperty.Replace(path)
-	if defuse(Escape(path)) != path {
+	if escapeCommands(Escape(path)) != path {
 		return ""
 	}
 	at := toRange(span)

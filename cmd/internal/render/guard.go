@@ -17,7 +17,7 @@ type Guard struct {
 }
 
 func (g *Guard) Write(p []byte) (int, error) {
-	safe := defuse(g.line + string(p))
+	safe := escapeCommands(g.line + string(p))
 	if _, err := io.WriteString(g.W, safe[len(g.line):]); err != nil {
 		return 0, err
 	}
@@ -29,8 +29,8 @@ func (g *Guard) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// defuse does a Guard's work on text that starts a line.
-func defuse(text string) string {
+// escapeCommands does a Guard's work on text that starts a line.
+func escapeCommands(text string) string {
 	text = strings.ReplaceAll(text, "##[", `##\u005b`)
 	var out strings.Builder
 	copied, at := 0, 0
@@ -49,7 +49,7 @@ func defuse(text string) string {
 // Fence is for whole lines that must keep every byte, as a patch must. If they hold a workflow command, it puts
 // them between two lines that turn commands off and on again, which patch and git apply skip.
 func Fence(text string) string {
-	if defuse(text) == text {
+	if escapeCommands(text) == text {
 		return text
 	}
 	// No text can hold its own hash, and so end the fence early.

@@ -49,17 +49,16 @@ type jsonEdit struct {
 
 // JSON writes the result of a check for programs. No list in it is ever null.
 func JSON(w io.Writer, list []*diag.Diagnostic, summary Summary) error {
-	encoder := newEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return newEncoder(w, "  ").Encode(struct {
 		Diagnostics []jsonDiagnostic `json:"diagnostics"`
 		Summary     Summary          `json:"summary"`
 	}{convert(list, toDiagnostic), summary})
 }
 
-func newEncoder(w io.Writer) *json.Encoder {
+func newEncoder(w io.Writer, indent string) *json.Encoder {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
 	return encoder
 }
 

@@ -65,7 +65,7 @@ func PatternsJSON(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
 	if _, err := io.WriteString(w, "{\"patterns\": [\n"); err != nil {
 		return err
 	}
-	encoder, separator := newEncoder(w), " "
+	encoder, separator := newEncoder(w, ""), " "
 	for p := range patterns {
 		if _, err := io.WriteString(w, separator); err != nil {
 			return err

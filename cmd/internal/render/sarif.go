@@ -46,9 +46,7 @@ func SARIF(w io.Writer, list []Placed, backends []RootBasis, all bool) error {
 	}
 	for ; ; room /= 2 {
 		var log bytes.Buffer
-		encoder := newEncoder(&log)
-		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(checkout(here).sarifReport(list, backends, room)); err != nil {
+		if err := newEncoder(&log, "  ").Encode(checkout(here).sarifReport(list, backends, room)); err != nil {
 			return err
 		}
 		if all || fitsUpload(log.Bytes()) {

@@ -1,4 +1,5 @@
-// Package ide tells the inferred types of the operands that are written at a place.
+// Package ide answers questions about a place in a file: which types the operand there has, and where
+// the name there is declared and used.
 //
 // One piece of text may be part of many records, through classes, multiclasses, loops and fragments,
 // and have other types in each. A Result keeps no trees, so those records are solved again.
@@ -27,9 +28,9 @@ type Site struct {
 // A Group is the records in which a site has the same types.
 type Group struct {
 	// Types is brief: "i64", "i32/i64" if the hardware mode decides, "i64?v2i64" if it is left open.
-	Types   string
-	Settled bool // each result has one type in each mode
-	Records []*records.Record
+	Types    string
+	Concrete bool // each result has one type in each mode
+	Records  []*records.Record
 	// Example is one of them in which the node written at Anchor has these types and no others, or nil.
 	Example *records.Record
 	Anchor  source.Span
@@ -144,7 +145,7 @@ func throughUses(result *infer.Result, found []instance) []instance {
 
 func solve(ctx context.Context, result *infer.Result, instances []instance) ([]*Site, error) {
 	sites := map[source.Span]*Site{}
-	briefs := briefs{result.Target().Types, map[types.Domain]string{}}
+	domainNames := domainNames{result.Target().Types, map[types.Domain]string{}}
 	for _, in := range instances {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -158,7 +159,7 @@ func solve(ctx context.Context, result *infer.Result, instances []instance) ([]*
 				if sites[m.span] == nil {
 					sites[m.span] = &Site{Span: m.span, Shape: m.shape}
 				}
-				group := sites[m.span].add(in.record, v.domains, briefs.of(v.domains))
+				group := sites[m.span].add(in.record, v.domains, domainNames.of(v.domains))
 				if group.Example == nil && uniform && v.anchor.IsValid() {
 					group.Example, group.Anchor = in.record, v.anchor
 				}
@@ -171,8 +172,8 @@ func solve(ctx context.Context, result *infer.Result, instances []instance) ([]*
 func (s *Site) add(r *records.Record, domains []types.Domain, brief string) *Group {
 	i := slices.IndexFunc(s.Groups, func(g *Group) bool { return g.Types == brief })
 	if i < 0 {
-		settled := !slices.ContainsFunc(domains, func(d types.Domain) bool { return d.Open() || !d.Possible() })
-		i, s.Groups = len(s.Groups), append(s.Groups, &Group{Types: brief, Settled: settled})
+		concrete := !slices.ContainsFunc(domains, func(d types.Domain) bool { return d.Open() || !d.Possible() })
+		i, s.Groups = len(s.Groups), append(s.Groups, &Group{Types: brief, Concrete: concrete})
 	}
 	if g := s.Groups[i]; len(g.Records) == 0 || g.Records[len(g.Records)-1] != r {
 		g.Records = append(g.Records, r)
@@ -233,13 +234,13 @@ func (m mention) values(solution *infer.Solution, nodes map[source.Span][]value)
 	return found
 }
 
-// briefs words domains, each once.
-type briefs struct {
+// domainNames words domains, each once.
+type domainNames struct {
 	universe *types.Universe
 	known    map[types.Domain]string
 }
 
-func (b briefs) of(domains []types.Domain) string {
+func (b domainNames) of(domains []types.Domain) string {
 	words := make([]string, len(domains))
 	for i, d := range domains {
 		if b.known[d] == "" {
@@ -250,7 +251,7 @@ func (b briefs) of(domains []types.Domain) string {
 	return strings.Join(words, ", ")
 }
 
-func (b briefs) word(d types.Domain) string {
+func (b domainNames) word(d types.Domain) string {
 	switch {
 	case d == types.Unknown:
 		return "unknown"

@@ -19,7 +19,7 @@ type mention struct {
 // A Shape says how a site is written.
 type Shape struct {
 	Label    source.Span // the operator of a dag, or all of a leaf
-	Spelled  bool        // the text gives the type already, by a cast or as in i32:$a
+	Explicit bool        // the text gives the type already, by a cast or as in i32:$a
 	Declared bool        // it is an entry of outs or ins
 }
 
@@ -59,10 +59,11 @@ func (w reader) record(r *records.Record) {
 			return
 		}
 		for i, arg := range tree.Args {
-			if span := tree.ArgSpan(i); i == len(tree.Args)-1 {
+			span := tree.ArgSpan(i)
+			if i == len(tree.Args)-1 {
 				w.node(arg, span)
 			} else {
-				w.found(mention{span: span, result: i, shape: Shape{Label: span, Spelled: w.spells(arg)}})
+				w.found(mention{span: span, result: i, shape: Shape{Label: span, Explicit: w.statesType(arg)}})
 			}
 		}
 	})
@@ -86,7 +87,7 @@ func (w reader) record(r *records.Record) {
 // node reports a value that stands as an argument at a span, and returns the anchor of its node.
 // A dag that was passed as a template argument is mentioned in both places.
 func (w reader) node(value records.Value, argument source.Span) source.Span {
-	m := mention{span: argument, anchor: argument, shape: Shape{Label: argument, Spelled: w.spells(value)}}
+	m := mention{span: argument, anchor: argument, shape: Shape{Label: argument, Explicit: w.statesType(value)}}
 	dag, isDag := value.(*records.Dag)
 	if !isDag {
 		w.found(m)
@@ -94,14 +95,15 @@ func (w reader) node(value records.Value, argument source.Span) source.Span {
 	}
 	m.anchor = dag.Span()
 	inner := w
-	if m.shape.Spelled {
+	if m.shape.Explicit {
 		inner.found = func(below mention) {
-			below.shape.Spelled = below.shape.Spelled || below.span == dag.ArgSpan(0)
+			below.shape.Explicit = below.shape.Explicit || below.span == dag.ArgSpan(0)
 			w.found(below)
 		}
 	}
 	for i, arg := range dag.Args {
-		if anchor := inner.node(arg, dag.ArgSpan(i)); m.shape.Spelled {
+		anchor := inner.node(arg, dag.ArgSpan(i))
+		if m.shape.Explicit {
 			m.anchor = anchor
 		}
 	}
@@ -114,7 +116,7 @@ func (w reader) node(value records.Value, argument source.Span) source.Span {
 	return m.anchor
 }
 
-func (w reader) spells(value records.Value) bool {
+func (w reader) statesType(value records.Value) bool {
 	switch value := value.(type) {
 	case *records.Dag:
 		return len(value.Args) == 1 && w.t.IsCast(value)

@@ -9,13 +9,13 @@ import (
 	"go.lsp.dev/jsonrpc2"
 )
 
-// guard keeps the connection open after a panic, or an error in a notification, and logs them.
+// recoverErrors keeps the connection open after a panic, or an error in a notification, and logs them.
 // An unknown notification is no error.
-func (s *server) guard(next jsonrpc2.Handler) jsonrpc2.Handler {
+func (s *server) recoverErrors(next jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
 		// The connection recycles ctx, while a context derived from it may still be waiting for its end.
 		ctx = context.WithoutCancel(ctx)
-		if crash := survive(func() { result, err = next(ctx, request) }); crash != nil {
+		if crash := catchPanic(func() { result, err = next(ctx, request) }); crash != nil {
 			s.log(crash)
 			result, err = nil, jsonrpc2.Errorf(jsonrpc2.InternalError, "%s failed because of a bug in tdinfer", request.Method())
 		}
@@ -35,7 +35,7 @@ func (s *server) guard(next jsonrpc2.Handler) jsonrpc2.Handler {
 // start runs work in the background. Nobody waits for it, so its panic goes to the client's log.
 func (s *server) start(work func()) {
 	go func() {
-		if crash := survive(work); crash != nil {
+		if crash := catchPanic(work); crash != nil {
 			s.log(crash)
 		}
 	}()
@@ -44,14 +44,14 @@ func (s *server) start(work func()) {
 // keepRunning is like start, but starts work again after a panic. So work must begin by waiting for something.
 func (s *server) keepRunning(work func()) {
 	s.start(func() {
-		for crash := survive(work); crash != nil; crash = survive(work) {
+		for crash := catchPanic(work); crash != nil; crash = catchPanic(work) {
 			s.log(crash)
 		}
 	})
 }
 
-// survive runs work, and returns its panic as an error.
-func survive(work func()) (crash error) {
+// catchPanic runs work, and returns its panic as an error.
+func catchPanic(work func()) (crash error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			crash = fmt.Errorf("a bug in tdinfer: %v\n%s", cause, debug.Stack())

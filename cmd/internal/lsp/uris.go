@@ -41,7 +41,7 @@ func (s *server) noteSpelling(next jsonrpc2.Handler) jsonrpc2.Handler {
 func (s *server) noteURI(spelt string) {
 	if strings.HasPrefix(spelt, "file:/") {
 		s.advance(func(next *snapshot) {
-			next.spelt = append(slices.DeleteFunc(slices.Clone(next.spelt), func(old string) bool { return old == spelt }), spelt)
+			next.written = append(slices.DeleteFunc(slices.Clone(next.written), func(old string) bool { return old == spelt }), spelt)
 		})
 	}
 }

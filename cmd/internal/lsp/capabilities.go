@@ -6,8 +6,8 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-// abilities are what the client said it can do. The server assumes nothing else that is optional.
-type abilities struct {
+// capabilities are what the client said it can do. The server assumes nothing else that is optional.
+type capabilities struct {
 	encoding
 
 	relatedInformation bool // or else notes are part of the message
@@ -22,12 +22,12 @@ type abilities struct {
 	versionedEdits  bool
 }
 
-func abilitiesOf(c protocol.ClientCapabilities) abilities {
+func capabilitiesOf(c protocol.ClientCapabilities) capabilities {
 	text, workspace := orZero(c.TextDocument), orZero(c.Workspace)
 	actions := orZero(text.CodeAction)
 	formats := orZero(text.Hover).ContentFormat // the best first
 	markdown, plain := slices.Index(formats, protocol.MarkupKindMarkdown), slices.Index(formats, protocol.MarkupKindPlainText)
-	return abilities{
+	return capabilities{
 		encoding:           chooseEncoding(orZero(c.General).PositionEncodings),
 		relatedInformation: orZero(orZero(text.PublishDiagnostics).RelatedInformation),
 		markdown:           markdown >= 0 && (plain < 0 || markdown < plain),
@@ -41,8 +41,8 @@ func abilitiesOf(c protocol.ClientCapabilities) abilities {
 	}
 }
 
-// served returns what the server offers to a client with these abilities.
-func (can abilities) served() protocol.ServerCapabilities {
+// served returns what the server offers to a client with these capabilities.
+func (can capabilities) served() protocol.ServerCapabilities {
 	yes := protocol.Boolean(true)
 	served := protocol.ServerCapabilities{
 		PositionEncoding: protocol.PositionEncodingKind(can.encoding),

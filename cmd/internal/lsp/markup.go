@@ -8,14 +8,14 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 )
 
-// A page is a hover's text, as Markdown or plain. Text from the user's files passes through one of
+// markup is a hover's text, as Markdown or plain. Text from the user's files passes through one of
 // the methods that quote it, so that it never becomes markup.
-type page struct {
+type markup struct {
 	strings.Builder
 	markdown bool
 }
 
-func (p *page) content() *protocol.MarkupContent {
+func (p *markup) content() *protocol.MarkupContent {
 	content := &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: strings.TrimSpace(p.String())}
 	if p.markdown {
 		content.Kind = protocol.MarkupKindMarkdown
@@ -23,12 +23,12 @@ func (p *page) content() *protocol.MarkupContent {
 	return content
 }
 
-func (p *page) line(quoted string) { p.WriteString(quoted + "\n") }
+func (p *markup) line(quoted string) { p.WriteString(quoted + "\n") }
 
 func oneLine(text string) string { return render.Escape(strings.Join(strings.Fields(text), " ")) }
 
 // text escapes only what could start markup, since some clients show the backslashes.
-func (p *page) text(text string) string {
+func (p *markup) text(text string) string {
 	text = oneLine(text)
 	if !p.markdown {
 		return text
@@ -46,21 +46,21 @@ func (p *page) text(text string) string {
 
 func isAlphanumeric(c byte) bool { return c-'0' < 10 || c|0x20-'a' < 26 }
 
-func (p *page) strong(text string) string {
+func (p *markup) strong(text string) string {
 	if !p.markdown {
 		return p.text(text)
 	}
 	return "**" + p.text(text) + "**"
 }
 
-func (p *page) link(text, target string) string {
+func (p *markup) link(text, target string) string {
 	if !p.markdown {
 		return p.text(text)
 	}
 	return "[" + p.text(text) + "](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", "\\", "%5C").Replace(target) + ")"
 }
 
-func (p *page) code(text string) string {
+func (p *markup) code(text string) string {
 	text = oneLine(text)
 	if !p.markdown {
 		return text
@@ -72,7 +72,7 @@ func (p *page) code(text string) string {
 	return quote + text + quote
 }
 
-func (p *page) block(text string) {
+func (p *markup) block(text string) {
 	quote := fence(text, 3)
 	if p.markdown {
 		p.line(quote + "tablegen")
