@@ -88,3 +88,18 @@ func TestRealQuestions(t *testing.T) {
 		})
 	}
 }
+
+// R600 shares its instruction selector's name, and many patterns, with the target of the prefix amdgcn.
+func TestSiblingBackendsKeepTheirOwnIntrinsics(t *testing.T) {
+	backend, err := check.File(t.Context(), filepath.Join(tdtest.Tree(t, "llvm21"), "lib", "Target", "AMDGPU", "R600.td"), check.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	index := selection.New(backend)
+	if answer := index.Ask(selection.Query{Name: "llvm.amdgcn.s.barrier"}); answer.Verdict != selection.OtherTarget {
+		t.Errorf("got %s: %s", answer.Verdict, answer.Message)
+	}
+	if !index.HasName("AMDGPU") || index.HasName("ARM") {
+		t.Error("a log of R600 says AMDGPU, and never ARM")
+	}
+}

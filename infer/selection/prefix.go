@@ -11,8 +11,8 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// architectures words the advice to compile for the target of a prefix of intrinsics. No record holds
-// what people call that target, or how its triples start.
+// architectures holds what no record does about LLVM's prefixes of intrinsics: what people call
+// the target, and how its triples start.
 var architectures = map[string]struct{ name, triple string }{
 	"aarch64":   {"AArch64", "aarch64"},
 	"amdgcn":    {"AMDGPU", "amdgcn"},
@@ -34,10 +34,13 @@ var architectures = map[string]struct{ name, triple string }{
 	"xcore":     {"XCore", "xcore"},
 }
 
-// findOwnPrefix returns the prefix of the backend's intrinsics: that which its patterns use most or,
-// if they use none, that of the header which is named after it.
+// findOwnPrefix returns the prefix of the backend's intrinsics: its name if LLVM has such a prefix, else
+// that which its patterns use most or, if they use none, that of the header which is named after it.
 func (x *Index) findOwnPrefix() string {
 	own, uses := normalize(x.t.Name), map[string]int{}
+	if _, isPrefix := architectures[own]; isPrefix { // even if it shares more patterns with a sibling
+		return own
+	}
 	for _, r := range x.t.Instances("Intrinsic") {
 		if prefix := r.Text("TargetPrefix"); prefix != "" && len(x.users[x.namedBy(r)[0]]) > 0 {
 			uses[prefix]++
