@@ -41,7 +41,7 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	}
 	var audit []*diag.Diagnostic
 	var auditing parallel.Group
-	auditing.Go(func() { audit = t.Validate() })
+	auditing.Go(func() { audit = t.Unrecorded().Validate() })
 	last := r.typeDeclarations()
 	if last == nil {
 		r.solveAll(ctx, memo)
@@ -101,7 +101,8 @@ func (r *Result) typeDeclarations() (last *records.Record) {
 }
 
 func (r *Result) solveAll(ctx context.Context, memo *Memo) {
-	instructions, pats := r.t.Instances("Instruction"), r.t.Instances("Pattern")
+	all := r.t.Unrecorded()
+	instructions, pats := all.Instances("Instruction"), all.Instances("Pattern")
 	r.jobs = make([]job, 0, len(instructions)+len(pats))
 	for i, record := range slices.Concat(instructions, pats) {
 		r.jobs = append(r.jobs, job{record, i < len(instructions)})

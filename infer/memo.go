@@ -12,9 +12,12 @@ import (
 // whose inputs are the same. It goes by content, because an edit gives every later record a new
 // address and place. Failures point at places, so they are always solved again.
 //
+// A record's inputs are the records that it leads to, and whatever typing looks up by name or class.
+// Those lookups record themselves. If one of them finds something else, every record is solved again.
+//
 // The zero Memo is ready for use, by one check at a time. It keeps no record alive.
 type Memo struct {
-	release target.Release
+	lookups records.Lookups
 	passed  map[records.Fingerprint]remembered
 }
 
@@ -26,7 +29,7 @@ type remembered struct {
 
 // Check is like the function [Check], and gives the same result.
 func (m *Memo) Check(ctx context.Context, set *records.Set) (*Result, error) {
-	return check(ctx, set, m)
+	return check(ctx, set.Recording(), m)
 }
 
 // Solved returns how many of the instructions and Pats were solved, and not taken from a Memo.
@@ -35,29 +38,26 @@ func (r *Result) Solved() int { return r.solved }
 // solveChanged fills in the outcomes, from the memo where it can, and leaves the new ones in it.
 func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 	// Outcomes of earlier texts serve an undo, but only until they outnumber the present ones.
-	if m.passed == nil || m.release != r.t.Release || len(m.passed) > 2*len(r.jobs) {
-		*m = Memo{r.t.Release, make(map[records.Fingerprint]remembered, len(r.jobs))}
+	if m.passed == nil || len(m.passed) > 2*len(r.jobs) || !m.lookups.Hold(r.t.Records) {
+		*m = Memo{records.Lookups{}, make(map[records.Fingerprint]remembered, len(r.jobs))}
 	}
 	table := r.t.Records.Fingerprints()
-	var basis records.Fingerprint
-	first := table.Reader()
-	for _, record := range r.t.Basis() {
-		basis = basis.With(first.Of(record))
-	}
+	order, unrecorded := fragmentOrder(r.t, table.Reader()), r.t.Records.Unrecorded()
 
 	fresh := make([]records.Fingerprint, len(r.jobs))
 	r.inParallel(len(r.jobs), func(w *worker, i int) bool {
 		if w.fingerprints == nil {
 			w.fingerprints = table.Reader()
 		}
-		key := r.jobs[i].key(basis, w.fingerprints)
+		key := r.jobs[i].key(order, w.fingerprints)
 		if known, ok := m.passed[key]; ok {
-			r.outcomes[i] = w.revive(known)
+			r.outcomes[i] = w.revive(known, unrecorded)
 		} else {
 			r.outcomes[i], fresh[i] = w.outcome(r.jobs[i]), key
 		}
 		return r.mayGoOn(ctx, w, i)
 	})
+	m.lookups.Add(r.t.Records)
 	r.solved = 0
 	for i, key := range fresh {
 		if key != 0 {
@@ -67,12 +67,23 @@ func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 	}
 }
 
-// key tells apart the two jobs of a record that is both an instruction and a Pat.
-func (j job) key(basis records.Fingerprint, reader *records.FingerprintReader) records.Fingerprint {
-	if j.instruction {
-		return basis.With(reader.Of(j.record))
+// fragmentOrder stands for the order in which fragments are typed. That goes by their names, and an edit
+// elsewhere can renumber some.
+func fragmentOrder(t *target.Target, reader *records.FingerprintReader) (order records.Fingerprint) {
+	for _, fragment := range t.Fragments {
+		if fragment.Numbered() {
+			order = order.With(reader.Of(fragment))
+		}
 	}
-	return reader.Of(j.record).With(basis)
+	return order
+}
+
+// key tells apart the two jobs of a record that is both an instruction and a Pat.
+func (j job) key(order records.Fingerprint, reader *records.FingerprintReader) records.Fingerprint {
+	if j.instruction {
+		return order.With(reader.Of(j.record))
+	}
+	return reader.Of(j.record).With(order)
 }
 
 // keep remembers an outcome, unless it has places or names that an edit elsewhere can change.
@@ -92,11 +103,11 @@ func (m *Memo) keep(key records.Fingerprint, o outcome) {
 	m.passed[key] = p
 }
 
-func (w *worker) revive(p remembered) outcome {
+func (w *worker) revive(p remembered, set *records.Set) outcome {
 	o := p.outcome
 	o.instructions = append(w.kept.Take(len(p.names))[:0], p.instructions...)
 	for i, name := range p.names {
-		o.instructions[i].Record = w.t.Records.Def(name)
+		o.instructions[i].Record = set.Def(name)
 	}
 	return o
 }

@@ -210,6 +210,9 @@ def ID : AluInst<1, (ins Reg<1>:$b), "", [(set GPR:$dst, (ctpop Reg<1>:$b))]>;
 		{"anonymous records are renumbered", "include \"BPFInstrInfo.td\"", "def : Predicate<\"\">;\ninclude \"BPFInstrInfo.td\"", 0, false},
 		{"a fragment changes", "(i64 1)", "(f32 1)", 1, true},
 		{"an equal record is another", "(ins Reg<1>", "(ins Reg<2>", 1, true},
+		{"an instruction is added", "def ID :", "def OTHER : AluInst<1, (ins), \"\", []>;\ndef ID :", 1, false},
+		{"a fragment is added", "def twice", "def once : PatFrag<(ops node:$x), (shl node:$x, (i64 0))>;\ndef twice", 0, false},
+		{"a lookup that found nothing finds a class", "def twice", "class LLVMPartiallyDependentType;\ndef twice", -1, true},
 		{"a type becomes legal", "include \"", "#define VECTOR\ninclude \"", -1, true},
 	} {
 		t.Run(c.name, func(t *testing.T) {

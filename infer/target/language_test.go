@@ -94,6 +94,30 @@ func TestLanguageOfEachRelease(t *testing.T) {
 	}
 }
 
+// The headers meet some rules of the dialect before they show their release. A wrong guess would
+// double the time of every check.
+func TestHeadersOfEachReleaseExpandOnce(t *testing.T) {
+	for major := Oldest; major < Newest; major++ {
+		t.Run(strconv.Itoa(major), func(t *testing.T) {
+			headers := tdtest.Headers(t, major)
+			program, err := tdparse.Load(headers+"/llvm/Target/Target.td", tdparse.Config{IncludeDirs: []string{headers}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			var first *records.Record // as of the first guess
+			set, err := records.ExpandAs(t.Context(), program, func(partial *records.Set) records.Dialect {
+				if first == nil {
+					first = partial.Records()[0]
+				}
+				return DialectOf(partial)
+			})
+			if err != nil || set.Records()[0] != first {
+				t.Errorf("expansion started again; error: %v", err)
+			}
+		})
+	}
+}
+
 func TestLanguageOfEachTblgen(t *testing.T) {
 	for major := 14; major <= 22; major++ {
 		t.Run(fmt.Sprint(major), func(t *testing.T) {

@@ -47,7 +47,7 @@ func (t *Target) Symbol(r *records.Record) *Symbol {
 	if s := t.symbols[r.ID()].Load(); s != nil {
 		return s
 	}
-	return t.declare(r)
+	return t.original.declare(r) // typing shares the symbol, so its lookups always count
 }
 
 func (t *Target) declare(r *records.Record) *Symbol {

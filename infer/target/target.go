@@ -52,6 +52,7 @@ type Target struct {
 	fragmentIndex map[*records.Record]int
 	memoryFields  []memoryField
 	intrinsicIDs  func() map[*records.Record]int
+	original      *Target // of which this may be an Unrecorded view
 }
 
 // Read returns the target that the records define, and the faults of its types and register classes.
@@ -67,6 +68,7 @@ func (t *Target) WithAllLegal() *Target {
 
 func read(set *records.Set, allLegal bool) (*Target, []*diag.Diagnostic) {
 	t := &Target{Records: set, Release: ReleaseOf(set)}
+	t.original = t
 	var found faults.List
 	if !t.findRecord(&found) {
 		return nil, found
@@ -81,6 +83,14 @@ func read(set *records.Set, allLegal bool) (*Target, []*diag.Diagnostic) {
 	t.memoryFields = memoryFields(t.Release)
 	t.intrinsicIDs = sync.OnceValue(t.numberIntrinsics)
 	return t, found
+}
+
+// Unrecorded returns a view whose lookups do not count among those that the types of patterns depend on.
+// It is for work that every check does again; see [records.Set.Recording].
+func (t *Target) Unrecorded() *Target {
+	view := *t
+	view.Records = t.Records.Unrecorded()
+	return &view
 }
 
 // Instances returns the records of the named class in the order of their definitions.

@@ -86,7 +86,7 @@ func (t *Target) classify() {
 	} {
 		byClass[t.Records.Class(name)] = trait
 	}
-	all := t.Records.Records()
+	all := t.Records.Unrecorded().Records() // each gets its traits from itself alone
 	for _, r := range all {
 		id := r.Ancestry()
 		for id >= len(t.traits) {
@@ -142,7 +142,7 @@ func (t *Target) fragmentClass() string {
 }
 
 func (t *Target) listFragments() {
-	t.Fragments = t.Instances(t.fragmentClass())
+	t.Fragments = t.Unrecorded().Instances(t.fragmentClass()) // a pattern depends only on those that it leads to
 	if class := t.Records.Class(t.fragmentClass()); class != nil {
 		t.FragmentHeader = class.Span().File
 	}

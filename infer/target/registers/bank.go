@@ -40,7 +40,7 @@ type Bank struct {
 
 // Read evaluates the tuples and the register classes, each of which must have a type.
 func Read(set *records.Set, rules Rules, compareNames func(a, b *records.Record) int, sizeOf SizeFunc, found *faults.List) *Bank {
-	b, before := &Bank{set: set, all: set.Records(), rules: rules, compareNames: compareNames}, len(*found)
+	b, before := &Bank{set: set, all: set.Unrecorded().Records(), rules: rules, compareNames: compareNames}, len(*found)
 	e := &setEvaluator{
 		Bank: b, found: found, tupleNames: map[string]bool{}, expanded: map[*records.Record][]register{},
 		registerKind: set.Class("Register"), classKind: set.Class("RegisterClass"),
