@@ -53,7 +53,7 @@ func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *rec
 	}
 	if len(b.faults) == 0 {
 		b.Types = b.PartialTypes
-	} else if !b.hasBasis() {
+	} else if !b.headersIntact() {
 		return nil
 	}
 	b.explained, err = explain.Diagnostics(ctx, b.PartialTypes)
@@ -65,8 +65,8 @@ func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *rec
 	return err
 }
 
-// hasBasis reports whether there is a target, and the headers that all typing rests on came through whole.
-func (b *Backend) hasBasis() bool {
+// headersIntact reports whether there is a target, and the headers that all typing rests on came through whole.
+func (b *Backend) headersIntact() bool {
 	if b.PartialTypes == nil || b.PartialTypes.Target() == nil {
 		return false
 	}
@@ -100,7 +100,7 @@ func expandRecords(ctx context.Context, program *tdparse.Program) (*records.Set,
 func (b *Backend) expandWith(ctx context.Context, files *source.Store, expand expander) (err error) {
 	b.Records, err = expand(ctx, b.Program)
 	if err == nil {
-		b.faults = b.blameRelease(b.groupUnknowns(files))
+		b.faults = b.blameRelease(b.explainUnknowns(files))
 	}
 	return err
 }
@@ -111,7 +111,6 @@ func (b *Backend) Diagnostics() []*diag.Diagnostic {
 	switch {
 	case b.Types != nil || len(b.faults) > 0:
 		list = slices.Concat(b.faults, b.explained)
-		diag.Sort(list)
 	case b.Records != nil:
 		list = target.CheckLanguage(b.Records)
 	default:
@@ -123,7 +122,7 @@ func (b *Backend) Diagnostics() []*diag.Diagnostic {
 // PatternsChecked returns the number of records whose patterns got a verdict. Unless the backend is
 // [Backend.Typed], errors may have kept others from it.
 func (b *Backend) PatternsChecked() int {
-	if b.Types == nil && !b.hasBasis() {
+	if b.Types == nil && !b.headersIntact() {
 		return 0
 	}
 	return b.PartialTypes.PatternCount()
@@ -132,7 +131,8 @@ func (b *Backend) PatternsChecked() int {
 // Typed reports whether all records expanded and Types has a target.
 func (b *Backend) Typed() bool { return b.Types != nil && b.Types.Target() != nil }
 
-// Err returns all errors as one, or nil if the backend passed. errors.As reaches each *diag.Diagnostic.
+// Err returns all errors as one, or nil if the backend passed. errors.As finds the first
+// *diag.Diagnostic in it, and [diag.Split] returns them all.
 func (b *Backend) Err() error { return diag.Join(b.Diagnostics()) }
 
 // PlaceOf returns where another program is to show a diagnostic: at its own span if that can be opened,

@@ -10,16 +10,22 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
-// Each fault is a *diag.Diagnostic inside the backend's one error.
+// Each fault is a *diag.Diagnostic inside the backend's one error. errors.As finds only the first,
+// and diag.Split returns them all.
 func ExampleBackend_Err() {
 	backend, err := check.File(context.Background(), "../../examples/bpf/BPF.td", check.Options{Defines: []string{"VECTOR"}})
 	if err != nil {
 		log.Fatal(err)
 	}
 	if first, ok := errors.AsType[*diag.Diagnostic](backend.Err()); ok {
-		fmt.Println(first.Code, first.Candidates, len(first.Records))
+		fmt.Println("first:", first.Code, first.Candidates, len(first.Records))
 	}
-	// Output: ambiguous-type [i64 v2i64] 6
+	for _, d := range diag.Split(backend.Err()) {
+		fmt.Println("each:", d.Code)
+	}
+	// Output:
+	// first: ambiguous-type [i64 v2i64] 6
+	// each: ambiguous-type
 }
 
 // A record has one typed pattern for each hardware mode in which it exists.

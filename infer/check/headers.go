@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"maps"
 	"math"
@@ -28,8 +29,8 @@ const ConfigVariable = "TDINFER_LLVM_CONFIG"
 // configTimeout is how long an llvm-config may take before it counts as absent.
 const configTimeout = 5 * time.Second
 
-// withBestHeaders expands b and returns it, unless the prelude cannot serve it: it has a gap
-// there, or installed headers let it be read further. It then returns the same root on those headers.
+// withBestHeaders expands b and returns it, unless the prelude cannot serve it, or installed headers
+// that are no older let it be read further. It then returns the same root on those headers.
 func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*Backend, error) {
 	if err := expand(b); err != nil {
 		return nil, err
@@ -50,7 +51,13 @@ func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*B
 		if err := expand(other); err != nil {
 			return nil, err
 		}
-		if best.needsHeaders != nil || other.readsFurther(best) {
+		release, known := other.Release()
+		switch {
+		case best.needsHeaders == nil && !other.readsFurther(best):
+		case b.needsHeaders == nil && known && release.Major < prelude.Release && os.Getenv(ConfigVariable) == "":
+			// The error is true on the prelude's release, and nothing says that the backend is for another.
+			b.older = other
+		default:
 			best = other
 		}
 		if len(best.recordErrors()) == 0 {
@@ -60,14 +67,20 @@ func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*B
 	return best, nil
 }
 
-// recordErrors returns the places of the errors that other headers might remove, in the order of reading.
-func (b *Backend) recordErrors() (places [][]int) {
-	list := slices.DeleteFunc(slices.Clone(b.Records.Diagnostics()), func(d *diag.Diagnostic) bool { return d.Code != diag.Record && !prelude.IsMissingHeader(d) })
+// recordErrors returns the errors that other headers might remove.
+func (b *Backend) recordErrors() []*diag.Diagnostic {
 	if b.Records.Err() == nil {
-		list = target.CheckLanguage(b.Records)
+		return target.CheckLanguage(b.Records)
 	}
-	routes := b.Program.Routes()
-	for _, d := range list {
+	return slices.DeleteFunc(slices.Clone(b.Records.Diagnostics()), func(d *diag.Diagnostic) bool {
+		return d.Code != diag.Record && !prelude.IsMissingHeader(d)
+	})
+}
+
+// errorPlaces returns the places of the record errors in the order of reading, and then one beyond all.
+func (b *Backend) errorPlaces() [][]int {
+	places, routes := [][]int{{math.MaxInt}}, b.Program.Routes()
+	for _, d := range b.recordErrors() {
 		places = append(places, append(routes[d.Span.File], int(d.Span.Start)))
 	}
 	slices.SortFunc(places, slices.Compare)
@@ -77,8 +90,21 @@ func (b *Backend) recordErrors() (places [][]int) {
 // readsFurther reports whether the first error that only one of two readings has is the other's.
 // Their numbers tell nothing, since an error that comes of the wrong headers hides later, true ones.
 func (b *Backend) readsFurther(other *Backend) bool {
-	end := []int{math.MaxInt}
-	return slices.CompareFunc(append(b.recordErrors(), end), append(other.recordErrors(), end), slices.Compare) > 0
+	return slices.CompareFunc(b.errorPlaces(), other.errorPlaces(), slices.Compare) > 0
+}
+
+// suggestHeaders names b's headers at the first record error of list that b lacks.
+func (b *Backend) suggestHeaders(list []*diag.Diagnostic) []*diag.Diagnostic {
+	shared := map[source.Span]bool{}
+	for _, d := range b.recordErrors() {
+		shared[d.Span] = true
+	}
+	i := slices.IndexFunc(list, func(d *diag.Diagnostic) bool { return d.Code == diag.Record && !shared[d.Span] })
+	if i < 0 {
+		return list
+	}
+	release, _ := b.Release()
+	return withHelp(list, i, fmt.Sprintf("LLVM %d accepts this; if the backend is for that release, give -I %s", release.Major, b.installed))
 }
 
 // installedHeaders yields the include directories of llvm-config and of the newest llvm-config-NN, of those

@@ -145,6 +145,18 @@ func TestTypoDoesNotChooseTheHeaders(t *testing.T) {
 			t.Errorf("%s\nwith the headers in %s: %v", each[0], b.Headers, list)
 		}
 	}
+
+	// An error that is true on the prelude stands, unless the user chose the older release.
+	const removed = `def X { dag d = (implicit R0); }`
+	b := checkFile(t, "toy.td", check.Options{Files: withToy(removed)})
+	if list := b.Diagnostics(); !b.Prelude || len(list) != 1 || !strings.Contains(list[0].Help, "give -I "+older) {
+		t.Errorf("with the headers in %q: %v", b.Headers, list)
+	}
+	t.Setenv(check.ConfigVariable, "llvm-config")
+	b = checkFile(t, "toy.td", check.Options{Files: withToy(removed)})
+	if b.Headers != older || b.Err() != nil {
+		t.Errorf("with the headers in %q: %v", b.Headers, b.Err())
+	}
 }
 
 // TestPreludeIsOurOwn looks for definitions that are spelt as in LLVM, beyond the shortest, and for any

@@ -13,16 +13,18 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // Options adjusts a check. The zero value suits a backend in an LLVM tree or a standalone one.
 type Options struct {
-	IncludeDirs []string       // searched before the directories that are found from the root
-	Defines     []string       // macros that are defined from the start
-	Undefine    string         // a macro of the root's comment to leave out
-	Files       *source.Store  // nil reads the disk
-	Cache       *tdparse.Cache // keeps syntax trees between checks that share Files
+	IncludeDirs  []string       // searched before the directories that are found from the root
+	FallbackDirs []string       // searched after those
+	Defines      []string       // macros that are defined from the start
+	Undefine     string         // a macro of the root's comment to leave out
+	Files        *source.Store  // nil reads the disk
+	Cache        *tdparse.Cache // keeps syntax trees between checks that share Files
 
 	lazy bool // only the list of files is wanted
 }
@@ -39,6 +41,7 @@ type Setup struct {
 	badFlags     []*diag.Diagnostic // of the root's comment
 	wrongDir     *diag.Diagnostic   // of an -I in that comment, where no folder has the headers
 	needsHeaders *diag.Diagnostic   // why the prelude cannot serve, where no headers are installed
+	older        *Backend           // on installed headers that lack an error, but are older than the prelude
 }
 
 // Load is like [File], but stops at the syntax. So it cannot tell whether the prelude will serve.
@@ -66,6 +69,7 @@ func load(root string, opts Options, installed string) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
+	dirs = prose.Distinct(append(dirs, opts.FallbackDirs...))
 	b := &Backend{Setup: Setup{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.Defines, opts.Defines), badFlags: flags.Faults}}
 	if !searchpath.HasHeaders(files, dirs) {
 		b.IncludeDirs, b.installed = append(dirs, cmp.Or(installed, target.PreludeDir)), installed
@@ -146,5 +150,8 @@ func (s *Setup) complete(list []*diag.Diagnostic) []*diag.Diagnostic {
 		list = append(slices.DeleteFunc(list, func(d *diag.Diagnostic) bool { return d.Code != diag.Syntax || prelude.IsMissingHeader(d) }), cause)
 	}
 	diag.Sort(list)
+	if s.older != nil {
+		return s.older.suggestHeaders(list)
+	}
 	return list
 }

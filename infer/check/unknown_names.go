@@ -2,97 +2,101 @@ package check
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// A family is unknown names that one edit would supply. They have one of these in common:
-//
-//   - a file that defines them and is not included;
-//   - a file or a defm that defines them too late;
-//   - a prefix such as int_foo_, of which next to nothing is defined.
-type family struct {
-	members []records.Unknown
-	prefix  string
-	absent  *absentFile
-	later   source.Span
+// A cause is why some names are unknown, where one edit would supply them all. One field is set.
+type cause struct {
+	noHeaders  bool            // LLVM's main header is not included before them
+	unincluded *unincludedFile // a file defines them and is not included
+	later      source.Span     // a file or a defm defines them too late
+	prefix     string          // such as int_foo_, of which next to nothing is defined
 }
 
 // namesShown is how many names of a family are listed, and get a note.
 const namesShown = 3
 
-// groupUnknowns returns the errors of the records with one for each family of unknown names.
-func (b *Backend) groupUnknowns(files *source.Store) []*diag.Diagnostic {
-	list := b.Records.Diagnostics()
-	if len(b.Records.Unknowns()) == 0 {
+// explainUnknowns returns the errors of the records, with one for each cause of unknown names.
+func (b *Backend) explainUnknowns(files *source.Store) []*diag.Diagnostic {
+	list := slices.Clone(b.Records.Diagnostics())
+	lacksFile := func(d *diag.Diagnostic) bool { return d.Code == diag.Syntax && d.Missing != "" }
+	if len(b.Records.Unknowns()) == 0 && !slices.ContainsFunc(list, lacksFile) {
 		return list
 	}
-	replaced := map[*diag.Diagnostic]bool{}
-	var grouped []*diag.Diagnostic
-	for _, f := range b.families(files) {
-		if len(f.members) > 1 || f.absent != nil {
-			for _, member := range f.members {
-				replaced[member.Diagnostic] = true
-			}
-			grouped = append(grouped, f.diagnostic())
+	unincluded := b.unincludedFiles(files)
+	for i, d := range list {
+		if lacksFile(d) {
+			list[i] = unincluded.suggest(d)
 		}
 	}
-	return append(slices.DeleteFunc(slices.Clone(list), func(d *diag.Diagnostic) bool { return replaced[d] }), grouped...)
+	replaced := map[*diag.Diagnostic]bool{}
+	for c, members := range b.causes(unincluded) {
+		isTypos := c.prefix != "" && !slices.ContainsFunc(members, func(u records.Unknown) bool { return u.Diagnostic.Help == "" })
+		if isTypos || len(members) == 1 && c.unincluded == nil && !c.noHeaders {
+			continue
+		}
+		for _, member := range members {
+			replaced[member.Diagnostic] = true
+		}
+		list = append(list, c.diagnostic(members))
+	}
+	list = slices.DeleteFunc(list, func(d *diag.Diagnostic) bool { return replaced[d] })
+	diag.Sort(list)
+	return list
 }
 
-func (b *Backend) families(files *source.Store) []*family {
-	type key struct {
-		prefix string
-		absent *absentFile
-		later  source.Span
-		alone  string
-	}
-	prefixes, absent := vacantPrefixes(b.Records), b.absentFiles(files)
-	byPrefix := map[string][]string{}
+// causes groups the unknown names that have a cause, in the order of first use.
+func (b *Backend) causes(unincluded unincludedFiles) map[cause][]records.Unknown {
+	prefixes, byPrefix := vacantPrefixes(b.Records), map[string][]string{}
 	for name, prefix := range prefixes {
 		byPrefix[prefix] = append(byPrefix[prefix], name)
 	}
-	suppliers := map[string]*absentFile{}
+	suppliers := map[string]*unincludedFile{}
 	for prefix, names := range byPrefix {
-		suppliers[prefix] = absent.supplier(names, prefix)
+		suppliers[prefix] = unincluded.supplier(names, prefix)
 	}
+	noHeaders := slices.ContainsFunc(b.Records.Unknowns(), b.precedesHeaders)
 
-	var all []*family
-	byKey := map[key]*family{}
+	members := map[cause][]records.Unknown{}
 	for _, u := range b.Records.Unknowns() {
-		var k key
+		var c cause
 		switch prefix := prefixes[u.Name]; {
+		case noHeaders && (b.isHeader(u.Later) || !u.Later.IsValid() && !b.readsHeaders()):
+			c.noHeaders = true
 		case u.Later.IsValid() && u.Later.File != u.Diagnostic.Span.File:
-			k.later.File = u.Later.File
+			c.later.File = u.Later.File
 		case u.Later.IsValid():
-			k.later = u.Later
+			c.later = u.Later
 		case prefix == "":
-			k.absent = absent.supplier([]string{u.Name}, "")
+			c.unincluded = unincluded.supplier([]string{u.Name}, "")
 		case suppliers[prefix] != nil:
-			k.absent = suppliers[prefix]
+			c.unincluded = suppliers[prefix]
 		default:
-			k.prefix = prefix
+			c.prefix = prefix
 		}
-		if k == (key{}) {
-			k.alone = u.Diagnostic.Message
-		}
-		if byKey[k] == nil {
-			byKey[k] = &family{prefix: k.prefix, absent: k.absent, later: u.Later}
-			all = append(all, byKey[k])
-		}
-		byKey[k].members = append(byKey[k].members, u)
+		members[c] = append(members[c], u)
 	}
-	return all
+	delete(members, cause{})
+	return members
 }
+
+// precedesHeaders reports whether a name is one of the basic classes, and is unknown for want of LLVM's main header.
+func (b *Backend) precedesHeaders(u records.Unknown) bool {
+	if !slices.Contains([]string{"Target", "InstrInfo", "Register", "RegisterClass", "Instruction", "SDNode", "Pat"}, u.Name) {
+		return false
+	}
+	return b.isHeader(u.Later) || !u.Later.IsValid() && !b.readsHeaders()
+}
+
+func (b *Backend) readsHeaders() bool { return b.Prelude || b.Headers != "" }
 
 // vacantPrefixes maps unknown names to their shortest prefix, up to an underscore, that several of
 // them share and that far fewer defined names have. Typos fail the second test.
@@ -146,17 +150,17 @@ func vacantPrefixes(set *records.Set) map[string]string {
 	return vacant
 }
 
-func (f *family) diagnostic() *diag.Diagnostic {
-	d := *f.members[0].Diagnostic
+func (c cause) diagnostic(members []records.Unknown) *diag.Diagnostic {
+	d := *members[0].Diagnostic
 	var names []string
-	for _, member := range f.members {
+	for _, member := range members {
 		names = append(names, member.Name)
 	}
 	names = prose.Distinct(names)
 	if len(names) > 1 {
 		d.Notes, d.Records, d.Help = nil, nil, ""
-		d.Notef(f.later, "%s is defined here", names[0])
-		for i, member := range f.members {
+		d.Notef(members[0].Later, "%s is defined here", names[0])
+		for i, member := range members {
 			d.Records = append(d.Records, member.Diagnostic.Records...)
 			if i > 0 && i < namesShown {
 				d.Notef(member.Diagnostic.Span, "%s is used here", member.Name)
@@ -165,122 +169,26 @@ func (f *family) diagnostic() *diag.Diagnostic {
 	}
 	listed := prose.Series(names, len(names), namesShown, "and")
 	switch {
-	case f.later.IsValid():
+	case c.noHeaders:
+		d.Message = fmt.Sprintf("%s before LLVM's headers are included: %s", prose.Count(len(names), "unknown name"), listed)
+		d.Help = fmt.Sprintf("write include %q at the top of the root", searchpath.MainHeader)
+	case c.later.IsValid():
 		d.Message = fmt.Sprintf("%d unknown names are used before their definitions: %s", len(names), listed)
 		d.Help = "move the definitions above their first use"
-		if f.later.File != d.Span.File {
-			d.Help = fmt.Sprintf("%s defines them, but is read too late", filepath.Base(f.later.Path()))
+		if c.later.File != d.Span.File {
+			d.Help = fmt.Sprintf("%s defines them, but is read too late", filepath.Base(c.later.Path()))
 		}
-	case f.absent != nil && len(names) == 1:
-		d.Help = strings.TrimPrefix(fmt.Sprintf("%s\n%q defines it, but is not included", d.Help, f.absent.name), "\n")
-	case f.absent != nil:
+	case c.unincluded != nil && len(names) == 1:
+		d.Help = strings.TrimPrefix(fmt.Sprintf("%s\n%q defines it, but is not included", d.Help, c.unincluded.name), "\n")
+	case c.unincluded != nil:
 		d.Message = fmt.Sprintf("%d unknown names: %s", len(names), listed)
-		d.Help = fmt.Sprintf("%q seems to define them, but is not included", f.absent.name)
+		d.Help = fmt.Sprintf("%q seems to define them, but is not included", c.unincluded.name)
 	default:
-		d.Message = fmt.Sprintf("%d unknown names start with %s: %s", len(names), f.prefix, listed)
+		d.Message = fmt.Sprintf("%d unknown names start with %s: %s", len(names), c.prefix, listed)
 		d.Help = "their definitions are missing or renamed, or the include that brings them is missing"
-		if strings.HasPrefix(f.prefix, "int_") {
+		if strings.HasPrefix(c.prefix, "int_") && strings.Count(c.prefix, "_") <= 2 { // else the target has other intrinsics
 			d.Help = "a file of intrinsics is probably missing; llvm/IR/Intrinsics.td includes one for each target"
 		}
 	}
 	return &d
-}
-
-// An absentFile is on the search path, and is not included.
-type absentFile struct {
-	name    string // as an include would spell it
-	text    string
-	defines map[string]bool
-	defms   []string
-}
-
-type absentFiles []*absentFile
-
-// absentFiles returns the other .td files in the search path's folders and in those that were read from.
-// Roots are left out, because no backend includes one.
-func (b *Backend) absentFiles(files *source.Store) absentFiles {
-	read := map[string]bool{}
-	folders := slices.Clone(b.IncludeDirs)
-	for _, file := range b.Program.Files() {
-		read[b.includeName(file.Path)] = true
-		folders = append(folders, filepath.Dir(file.Path))
-	}
-	var absent absentFiles
-	for _, folder := range prose.Distinct(folders) {
-		entries, _ := os.ReadDir(folder) // a folder that cannot be listed gives no advice
-		for _, entry := range entries {
-			path := filepath.Join(folder, entry.Name())
-			name := b.includeName(path)
-			if filepath.Ext(path) != ".td" || read[name] {
-				continue
-			}
-			read[name] = true
-			if file, err := files.Read(path); err == nil {
-				absent = append(absent, b.outlineAbsent(name, file)...)
-			}
-		}
-	}
-	return absent
-}
-
-func (b *Backend) outlineAbsent(name string, file *source.File) absentFiles {
-	f := &absentFile{name: name, text: file.Text, defines: map[string]bool{}}
-	for _, h := range tdparse.Outline(source.Span{File: file, End: uint32(len(file.Text))}) {
-		switch {
-		case h.Name == nil || h.InMulticlass || h.Kind == tdparse.LoopHeading:
-		case h.Kind == tdparse.IncludeHeading:
-			if h.Name[0] == searchpath.MainHeader || filepath.Base(h.Name[0]) == filepath.Base(b.Root) {
-				return nil
-			}
-		case h.Kind == tdparse.DefmHeading || len(h.Name) > 1:
-			if len(h.Name[0]) > 0 {
-				f.defms = append(f.defms, h.Name[0])
-			}
-		default:
-			f.defines[h.Name[0]] = true
-		}
-	}
-	// The start of a name proves little, unless the file also defines a missing name outright.
-	if !slices.ContainsFunc(b.Records.Unknowns(), func(u records.Unknown) bool { return f.defines[u.Name] }) {
-		f.defms = nil
-	}
-	return absentFiles{f}
-}
-
-// includeName returns the shortest name by which the search path reaches a file.
-func (b *Backend) includeName(path string) string {
-	name := path
-	for _, dir := range b.IncludeDirs {
-		if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) && len(rel) < len(name) {
-			name = rel
-		}
-	}
-	return filepath.ToSlash(name)
-}
-
-// supplier returns the file that is likeliest to define names, or nil. They may share a prefix.
-func (all absentFiles) supplier(names []string, prefix string) (best *absentFile) {
-	most := 0
-	for _, f := range all {
-		score := 0
-		for _, name := range names {
-			if f.defines[name] {
-				score += 2
-			} else if f.mayMake(name) {
-				score++
-			}
-		}
-		if prefix != "" && strings.Contains(f.text, `"`+prefix+`"`) { // it pastes the names together
-			score += len(names)
-		}
-		if score > most {
-			best, most = f, score
-		}
-	}
-	return best
-}
-
-// mayMake reports whether a defm or a loop of the file has a name that is most of this one.
-func (f *absentFile) mayMake(name string) bool {
-	return slices.ContainsFunc(f.defms, func(start string) bool { return 2*len(start) >= len(name) && strings.HasPrefix(name, start) })
 }

@@ -6,17 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // blameRelease explains the errors of language inside LLVM's own headers, if those are of a release
 // that tdinfer does not know. One error then stands for all in the headers.
 func (b *Backend) blameRelease(list []*diag.Diagnostic) []*diag.Diagnostic {
-	inHeaders := func(d *diag.Diagnostic) bool {
-		return b.Headers != "" && strings.HasPrefix(d.Span.Path(), filepath.Join(b.Headers, "llvm")+string(filepath.Separator))
-	}
+	inHeaders := func(d *diag.Diagnostic) bool { return b.isHeader(d.Span) }
 	first := slices.IndexFunc(list, func(d *diag.Diagnostic) bool {
 		return inHeaders(d) && d.Missing == "" && (d.Code == diag.Syntax || records.IsUnknownOperator(d.Span))
 	})
@@ -41,6 +41,11 @@ func (b *Backend) blameRelease(list []*diag.Diagnostic) []*diag.Diagnostic {
 	}
 	d.Help = fmt.Sprintf("tdinfer reads LLVM %d to %d", target.Oldest, target.Newest)
 	return append(slices.DeleteFunc(slices.Clone(list), inHeaders), &d)
+}
+
+// isHeader reports whether a place is in LLVM's headers or the prelude.
+func (b *Backend) isHeader(at source.Span) bool {
+	return prelude.Has(at.File) || b.Headers != "" && strings.HasPrefix(at.Path(), filepath.Join(b.Headers, "llvm")+string(filepath.Separator))
 }
 
 // withHelp returns a copy of list in which one diagnostic has another line of help.

@@ -128,6 +128,9 @@ func (r *configuration) ignores(d tdparse.Directive) bool {
 func (p *prover) optionsOf(r *configuration) check.Options {
 	opts := p.opts
 	opts.Defines, opts.Undefine = r.defines, r.undefined
+	if r.root != p.own.root {
+		opts.FallbackDirs = p.fallbackDirs
+	}
 	return opts
 }
 

@@ -35,8 +35,14 @@ type Outcome struct {
 // It leaves overlays in opts.Files, which no longer follows the disk.
 func Backend(ctx context.Context, before *check.Backend, opts check.Options, typeName string) (*Outcome, error) {
 	if !isWhole(before) {
-		reason := func(diag.Fix) string { return "the other errors must be mended first" }
-		return &Outcome{Backend: before, Diagnostics: withRefusals(before.Diagnostics(), reason)}, nil
+		list := withRefusals(before.Diagnostics(), func(diag.Fix) string { return "the other errors must be mended first" })
+		blocks := func(d *diag.Diagnostic) bool {
+			return d.Code == diag.Syntax || d.Code == diag.Record || d.Code == diag.Limit
+		}
+		if i := slices.IndexFunc(list, blocks); i >= 0 {
+			list[i].Help = strings.TrimSpace(list[i].Help + "\nfix repairs only types, and changes nothing until this error is mended")
+		}
+		return &Outcome{Backend: before, Diagnostics: list}, nil
 	}
 	p := newProver(ctx, before, opts, typeName)
 	r, err := p.repair(p.own, before)

@@ -14,6 +14,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check/locate"
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -21,12 +22,13 @@ import (
 
 // A prover tries the edits of one backend on all else that reads the edited files.
 type prover struct {
-	ctx      context.Context
-	opts     check.Options
-	typeName string
-	seed     maphash.Seed
-	own      *configuration
-	headers  string // the real path of LLVM's headers, or ""
+	ctx          context.Context
+	opts         check.Options
+	typeName     string
+	seed         maphash.Seed
+	own          *configuration
+	headers      string   // the real path of LLVM's headers, or ""
+	fallbackDirs []string // for the includes of other roots
 
 	realPaths  map[string]string
 	neighbours map[string][]string // by folder
@@ -51,6 +53,12 @@ func newProver(ctx context.Context, b *check.Backend, opts check.Options, typeNa
 		p.headers = source.RealPath(folder)
 	}
 	p.describe(p.own, b.Program)
+
+	// The build may give another root an -I that nothing here tells of. It likely leads to this root's files.
+	p.fallbackDirs = slices.DeleteFunc(slices.Clone(b.IncludeDirs), func(dir string) bool { return dir == target.PreludeDir })
+	for _, file := range slices.DeleteFunc(b.Program.Files(), p.isHeader) {
+		p.fallbackDirs = append(p.fallbackDirs, filepath.Dir(file.Path), source.Join(filepath.Dir(file.Path), ".."))
+	}
 	return p
 }
 
@@ -151,7 +159,9 @@ func (p *prover) rootsReading(path string) ([]*root, error) {
 	for _, near := range []string{path, p.own.root} {
 		folder := filepath.Dir(p.realPath(near))
 		if _, known := p.neighbours[folder]; !known {
-			found, err := locate.Neighbours(near, p.opts)
+			opts := p.opts
+			opts.FallbackDirs = p.fallbackDirs
+			found, err := locate.Neighbours(near, opts)
 			if err != nil {
 				return nil, err
 			}

@@ -55,6 +55,11 @@ func TestProofCoversEveryConfiguration(t *testing.T) {
 		"a root with a choice, made":      {files: files{"a/Both.td": start + wide + word + use}, typeName: "i64"},
 		"a root that is broken":           {files: files{"a/Bad.td": start + long + "def X : Missing;\n" + use}, refusal: "a/Bad.td includes Shared.td too"},
 		"a root in the next folder":       {files: files{"b/Small.td": start + narrow + `include "../a/Shared.td"`}, refusal: "in b/Small.td"},
+		"a root that is built with -I":    {files: files{"b/Small.td": start + narrow + use}, refusal: "retype BEQ in b/Small.td"},
+		"a root with its headers by -I":   {files: files{"a/Start.td": start, "b/Small.td": "include \"Start.td\"\n" + narrow + use}, refusal: "retype BEQ in b/Small.td"},
+		"a root with -I of the top":       {files: files{"b/Small.td": start + narrow + `include "a/Shared.td"`}, refusal: "retype BEQ in b/Small.td"},
+		"a root with a file of that name": {files: files{"b/Small.td": start + narrow + use, "b/Shared.td": shared}},
+		"a root far below":                {files: files{"a/t/u/v/Small.td": start + narrow + `include "../../../Shared.td"`}, refusal: "in a/t/u/v/Small.td"},
 		"a root above":                    {files: files{"Small.td": start + narrow + `include "a/Shared.td"`}, refusal: "in Small.td"},
 		"a root that needs a macro":       {files: files{"a/Small.td": start + narrow + "#ifdef ALL\n" + use + "#endif\n"}, refusal: "a/Small.td with -DALL"},
 		"a root that wraps this one":      {files: files{"a/Toy.td": start + either + use, "a/Wrap.td": "#define SMALL\ninclude \"Toy.td\"\n"}, refusal: "retype BEQ"},
@@ -120,5 +125,8 @@ func TestPartialBackendStays(t *testing.T) {
 	outcome := must(fix.Backend(t.Context(), must(check.File(t.Context(), root, check.Options{})), check.Options{}, ""))
 	if len(outcome.Changes) > 0 {
 		t.Errorf("got %v", outcome.Changes)
+	}
+	if help := outcome.Diagnostics[0].Help; !strings.Contains(help, "changes nothing until this error is mended") {
+		t.Errorf("the help is %q", help)
 	}
 }

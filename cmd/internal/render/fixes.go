@@ -11,13 +11,13 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
-// advice words a fix, with the command that applies it if there is one.
+// advice words a fix, with the command that applies it unless another root is against it.
 func advice(fix diag.Fix) string {
 	switch {
 	case fix.Certain:
-		return fix.Title + ", or run tdinfer fix"
+		return fix.Title + ", or try tdinfer fix"
 	case fix.Type != "":
-		return fix.Title + ", or run tdinfer fix --type " + fix.Type
+		return fix.Title + ", or try tdinfer fix --type " + fix.Type
 	}
 	return fix.Title
 }

@@ -19,7 +19,7 @@ import (
 //
 // Hidden folders are passed over, and of an LLVM tree all but lib/Target. So is a file that only wraps
 // a backend of the folder, unless it sets macros or flags, and a wrapper that is a test case. A file that
-// is nearly a backend, with headers and no target or the reverse, counts unless another includes it.
+// is nearly a backend, but lacks headers, a target or registers, counts unless another includes it.
 func Backends(dir string, opts check.Options) ([]string, error) {
 	opts.Files = cmp.Or(opts.Files, new(source.Store))
 	search := folderSearch{opts: opts, seen: map[string]bool{}, included: map[string]bool{}}
@@ -62,7 +62,7 @@ type folderSearch struct {
 // A candidate is a file that defines a target or includes LLVM's main header.
 type candidate struct {
 	path, real string
-	whole      bool     // it has both
+	whole      bool     // it has both, and registers
 	variant    bool     // it is checked even if it wraps another
 	includes   []string // the real paths of the files that it includes and that may be candidates
 }
@@ -125,7 +125,7 @@ func (s *folderSearch) consider(path string, opts check.Options) error {
 	if !derivesFromTarget(file) && expectation.MatchString(file.Text) {
 		return nil
 	}
-	found := candidate{path: path, real: real, whole: c.isBackend(), variant: derivesFromTarget(file) || GivesFlags(file) || setsMacro.MatchString(file.Text)}
+	found := candidate{path: path, real: real, whole: c.isBackend() && slices.ContainsFunc(c.files, derivesFromRegisterClass), variant: derivesFromTarget(file) || GivesFlags(file) || setsMacro.MatchString(file.Text)}
 	for _, inner := range c.files[1:] {
 		if !prelude.Has(inner) && (anyInclude(inner) || derivesFromTarget(inner)) {
 			real := source.RealPath(inner.Path)

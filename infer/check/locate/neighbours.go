@@ -2,8 +2,10 @@ package locate
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
@@ -23,7 +25,7 @@ func Neighbours(file string, opts check.Options) ([]string, error) {
 		return nil, err
 	}
 	above := searchpath.Ancestors(filepath.Dir(real))
-	near := slices.Concat(above[:min(rootLevels, len(above))], opts.Files.List(above[0], ""), opts.Files.List(filepath.Dir(above[0]), ""))
+	near := slices.Concat(above[:min(rootLevels, len(above))], foldersBelow(opts.Files, above[0]), opts.Files.List(filepath.Dir(above[0]), ""))
 	if dirs := searchpath.TreeDirs(opts.Files, above[0]); len(dirs) > 0 {
 		near = append(near, opts.Files.List(dirs[len(dirs)-1], "")...)
 	}
@@ -44,4 +46,24 @@ func Neighbours(file string, opts check.Options) ([]string, error) {
 		}
 	}
 	return roots, nil
+}
+
+// maxFoldersBelow bounds the search for a file in a large folder, such as a home.
+const maxFoldersBelow = 1000
+
+// foldersBelow returns the folders within dir but for hidden ones, the nearest first.
+func foldersBelow(files *source.Store, dir string) []string {
+	folders, seen := []string{dir}, map[string]bool{dir: true}
+	for i := 0; i < len(folders) && len(folders) < maxFoldersBelow; i++ {
+		for _, path := range files.List(folders[i], "") {
+			info, err := os.Stat(path)
+			if err != nil || !info.IsDir() || strings.HasPrefix(filepath.Base(path), ".") {
+				continue
+			}
+			if real := source.RealPath(path); !seen[real] {
+				seen[real], folders = true, append(folders, path)
+			}
+		}
+	}
+	return folders[1:]
 }

@@ -95,12 +95,16 @@ func (c closure) isBackend() bool {
 
 // derivesFromTarget and declaresTarget go by the text, as parsing and expanding each candidate
 // would cost more than the check. A wrong guess picks another root, which is then checked in full.
-func derivesFromTarget(f *source.File) bool { return hasTargetAfter(f.Text, ":", ",") }
-func declaresTarget(f *source.File) bool    { return hasTargetAfter(f.Text, "class") }
+func derivesFromTarget(f *source.File) bool { return hasClassAfter(f.Text, "Target", ":", ",") }
+func declaresTarget(f *source.File) bool    { return hasClassAfter(f.Text, "Target", "class") }
 
-// hasTargetAfter reports whether Target stands as the name of a class after one of the given tokens.
-func hasTargetAfter(text string, tokens ...string) bool {
-	const name, blanks = "Target", " \t\r\n"
+func derivesFromRegisterClass(f *source.File) bool {
+	return hasClassAfter(f.Text, "RegisterClass", ":", ",")
+}
+
+// hasClassAfter reports whether a name stands as that of a class after one of the given tokens.
+func hasClassAfter(text, name string, tokens ...string) bool {
+	const blanks = " \t\r\n"
 	for end := 0; ; {
 		found := strings.Index(text[end:], name)
 		if found < 0 {

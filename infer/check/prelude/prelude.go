@@ -11,6 +11,9 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
+// Release is the release of LLVM that the prelude follows.
+const Release = 22
+
 //go:embed llvm tdinfer
 var sources embed.FS
 
