@@ -17,6 +17,7 @@ type failure struct {
 	record     *Record          // the def that was being built, if any
 	unknown    bool             // of a name or field that nothing defines
 	space      nameSpace        // of that name, unless it is a field's
+	others     []*failure       // of the unknown names that follow it in the same value
 
 	redefinition bool // of a global name, as a second include of its file would make
 }

@@ -2,6 +2,7 @@ package records
 
 import (
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A reader binds the names in syntax, checks its types, and gives values and steps.
@@ -125,8 +126,42 @@ func (r *reader) resolve(id *tdparse.Ident, inName bool) Value {
 	if r.self != nil && r.self.Text == text {
 		return r.newExpr(&form{op: opCast, typ: &r.record.ancestry.typ, node: id}, []Value{&String{Text: text}})
 	}
-	r.failUnknown(id, valueNames, text, func(s *symbol) bool { return s.isValue() || r.fieldNamed(s) != nil })
-	return nil
+	failed := r.unknownValue(id)
+	if failed.diagnostic != nil {
+		failed.others = r.unknownsAfter(id)
+	}
+	panic(failed)
+}
+
+func (r *reader) isValue(name *symbol) bool { return name.isValue() || r.fieldNamed(name) != nil }
+
+func (r *reader) unknownValue(id *tdparse.Ident) *failure {
+	return r.try(func() { r.failUnknown(id, valueNames, id.Text(), r.isValue) })
+}
+
+// unknownsAfter finds the unknown names that follow first in the dags, lists and arguments around it, since
+// its statement is read no further. It leaves out operators and pastes, where names can mean something else.
+func (r *reader) unknownsAfter(first *tdparse.Ident) (found []*failure) {
+	const most = 10       // as each costs a search for near names
+	var value source.Span // the outermost one around first
+	tdparse.Inspect(r.statement, func(node tdparse.Node) bool {
+		at := node.Where()
+		switch n := node.(type) {
+		case *tdparse.Dag, *tdparse.List, *tdparse.ClassRef, *tdparse.NamedArg:
+			if !value.IsValid() && at.Contains(first.Span) {
+				value = at
+			}
+			return value.Contains(at)
+		case *tdparse.Ident:
+			name := r.symbol(n.Text())
+			isKnown := name != nil && r.isValue(name) || r.self != nil && r.self.Text == n.Text()
+			if !isKnown && len(found) < most && value.Contains(at) && at.Start > first.Start && r.def(n.Text()) == nil {
+				found = append(found, r.unknownValue(n))
+			}
+		}
+		return at.Contains(first.Span) && !value.IsValid()
+	})
+	return found
 }
 
 // defvarSeesPast reports whether a name means what it does outside the record, not its field or argument.

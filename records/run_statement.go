@@ -158,6 +158,9 @@ func (x *runner) report(f *failure, record *Record) {
 		reported.record = record
 	}
 	x.failures = append(x.failures, &reported)
+	for _, other := range f.others {
+		x.report(other, record)
+	}
 }
 
 // hasName reports whether a record, which may be nil, was built as far as its name.
