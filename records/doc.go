@@ -15,6 +15,7 @@
 // into a step, which run_*.go run. A def is put together in template.go, inherit.go and assign.go, and
 // finished in resolve_fields.go. eval.go and ops*.go are the evaluator. error*.go keep each fault to
 // one error. After an edit, rollback.go undoes records, and fingerprint.go and lookups.go tell what changed.
+// origin*.go work out afterwards, from the syntax, where a value came from.
 //
 // llvm-tblgen rewrites a record at each level of inheritance. Where that is
 // observable (errors in values that nothing uses, which siblings a defm can see, the

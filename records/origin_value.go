@@ -17,8 +17,9 @@ type evaluation struct {
 
 func (o Origin) evaluation() evaluation { return evaluation{o.expr, o.env} }
 
-// Value returns what the text evaluates to, or for an [Origin.Item] that item. It is nil if that is no
-// constant, or depends on something that is not kept, such as the variable of a !foreach around the text.
+// Value returns what the text evaluates to, or for an [Origin.Item] that item. The bits of a field that stays
+// unset are unset in it. It is nil if it depends on something that is not kept: the variable of a !foreach
+// around the text, or what the names stood for where a C<...> record was first used.
 func (o Origin) Value() Value {
 	if o.expr == nil || o.constant != nil {
 		return o.constant

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/records"
@@ -39,9 +40,10 @@ func (b *backend) usedAt(owner *records.Record, use source.Span) records.Origin 
 	return o
 }
 
-// noteArgument points at where a value comes from, if that is not its use.
+// noteArgument points at where a value comes from, if that is not its use. An anonymous record is
+// given where it is defined, which has a note of its own.
 func (b *backend) noteArgument(f *finding, owner *records.Record, use source.Span, value string) {
-	if owner == nil || operatorOf(use).Text() == value {
+	if owner == nil || operatorOf(use).Text() == value || strings.HasPrefix(value, "anonymous_") {
 		return
 	}
 	o := b.usedAt(owner, use)
