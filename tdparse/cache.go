@@ -15,6 +15,17 @@ const maxVariants = 8
 type Cache struct {
 	mu       sync.Mutex
 	versions map[string]*version
+	grammars sync.Pool
+}
+
+// takeGrammar returns a grammar that serves p.
+func (c *Cache) takeGrammar(p *parser) *grammar {
+	g, kept := c.grammars.Get().(*grammar)
+	if !kept {
+		g = newGrammar()
+	}
+	g.parser = p
+	return g
 }
 
 // A version is what is known about one text of a file.

@@ -1,181 +1,112 @@
 package tdparse
 
 import (
-	"errors"
-	"io"
-
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
-
-	"github.com/tdinfer/tdinfer/tdparse/diag"
-	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// The grammar of declarations, each up to its body or its `;`.
+// The grammar of declarations, each up to its body. One token decides every choice.
 //
-// participle buffers its tokens and matches them by reflection, which costs microseconds a token. So
-// each Value, Type and Range reaches it folded into one token, already read by the streaming parser,
-// which also reads the statements that make up the bulk of a backend: def, defm, class and let.
+// participle matches by reflection, which costs microseconds a token. So the bulk of a backend is
+// left to the streaming parser: def, defm, bodies, and the terminals below.
 type (
-	defvarDecl struct {
-		Name  lexer.Token `parser:"'defvar' @Name"`
-		Value lexer.Token `parser:"'=' @Value"`
+	header struct {
+		Class      *recordHeader  `parser:"  'class' @@"`
+		Let        *letHeader     `parser:"| 'let' @@"`
+		Defvar     *defvarHeader  `parser:"| 'defvar' @@"`
+		Multiclass *recordHeader  `parser:"| 'multiclass' @@"`
+		Foreach    *foreachHeader `parser:"| 'foreach' @@"`
+		If         *ifHeader      `parser:"| 'if' @@"`
+		Defset     *defsetHeader  `parser:"| 'defset' @@"`
+		Deftype    *deftypeHeader `parser:"| 'deftype' @@"`
+		Assert     *assertHeader  `parser:"| 'assert' @@"`
+		Dump       *dumpHeader    `parser:"| 'dump' @@"`
 	}
-	deftypeDecl struct {
-		Name lexer.Token `parser:"'deftype' @Name"`
-		Type lexer.Token `parser:"'=' @Type"`
+
+	recordHeader struct {
+		Name    lexer.Token  `parser:"@Name"`
+		Params  []parameter  `parser:"( '<' @@ ( ',' @@ )* '>' )?"`
+		Parents []parentTerm `parser:"( ':' @@ ( ',' @@ )* )?"`
 	}
-	defsetDecl struct {
-		Type lexer.Token `parser:"'defset' @Type"`
+	parameter struct {
+		Declared typedNameTerm `parser:"@@"`
+		Default  Expr          `parser:"( '=' @@ )?"`
+	}
+	letHeader struct {
+		Items []assignment `parser:"@@ ( ',' @@ )* 'in'"`
+	}
+	assignment struct {
+		Words []lexer.Token `parser:"@( Name | Mode Name )"`
+		Bits  []rangeTerm   `parser:"( '<' @@ ( ',' @@ )* '>' )?"`
+		Value Expr          `parser:"'=' @@"`
+	}
+	foreachHeader struct {
+		Var    lexer.Token `parser:"@Name '='"`
+		Braced bool        `parser:"( @'{'"`
+		Over   []rangeTerm `parser:"  @@ ( ',' @@ )* '}' | @@ ) 'in'"`
+	}
+	ifHeader struct {
+		Cond Expr `parser:"@@ 'then'"`
+	}
+	defsetHeader struct {
+		Type typeTerm    `parser:"@@"`
 		Name lexer.Token `parser:"@Name '='"`
 	}
-	foreachDecl struct {
-		Var  lexer.Token `parser:"'foreach' @Name"`
-		Over lexer.Token `parser:"'=' @Range"`
+	defvarHeader struct {
+		Name  lexer.Token `parser:"@Name"`
+		Value Expr        `parser:"'=' @@ ';'"`
 	}
-	ifDecl struct {
-		Cond lexer.Token `parser:"'if' @Value"`
+	deftypeHeader struct {
+		Name lexer.Token `parser:"@Name"`
+		Type typeTerm    `parser:"'=' @@ ';'"`
 	}
-	assertDecl struct {
-		Cond    lexer.Token `parser:"'assert' @Value"`
-		Message lexer.Token `parser:"',' @Value"`
+	assertHeader struct {
+		Cond    Expr `parser:"@@"`
+		Message Expr `parser:"',' @@ ';'"`
 	}
-	dumpDecl struct {
-		Message lexer.Token `parser:"'dump' @Value"`
+	dumpHeader struct {
+		Message Expr `parser:"@@ ';'"`
 	}
 )
 
-// The kinds of token that participle sees.
-const (
-	symbolLiteral lexer.TokenType = iota + 1
-	symbolName
-	symbolValue
-	symbolType
-	symbolRange
+// The terminals besides Expr. participle hands only interface types to a function.
+type (
+	typeTerm      any // a *Type
+	typedNameTerm any // a Param without a default, from `Type Name`
+	parentTerm    any // a *ClassRef
+	rangeTerm     any // a Range
 )
 
+// A grammar serves one parser at a time, which reads its terminals.
 type grammar struct {
-	defvar  form[defvarDecl]
-	deftype form[deftypeDecl]
-	defset  form[defsetDecl]
-	foreach form[foreachDecl]
-	ifThen  form[ifDecl]
-	assert  form[assertDecl]
-	dump    form[dumpDecl]
+	headers *participle.Parser[header]
+	parser  *parser
+	buffer  tokenBuffer
 }
-
-// A form is one kind of declaration.
-type form[D any] struct {
-	parser   *participle.Parser[D]
-	synopsis string
-	folds    folds
-}
-
-// folds says what is folded after a token.
-type folds map[token]lexer.TokenType
 
 func newGrammar() *grammar {
-	return &grammar{
-		defvar:  newForm[defvarDecl]("defvar NAME = VALUE;", folds{tEqual: symbolValue}),
-		deftype: newForm[deftypeDecl]("deftype NAME = TYPE;", folds{tEqual: symbolType}),
-		defset:  newForm[defsetDecl]("defset TYPE NAME = { ... }", folds{tDefset: symbolType}),
-		foreach: newForm[foreachDecl]("foreach NAME = VALUES in ...", folds{tEqual: symbolRange}),
-		ifThen:  newForm[ifDecl]("if CONDITION then ...", folds{tIf: symbolValue}),
-		assert:  newForm[assertDecl]("assert CONDITION, MESSAGE;", folds{tAssert: symbolValue, tComma: symbolValue}),
-		dump:    newForm[dumpDecl]("dump MESSAGE;", folds{tDump: symbolValue}),
-	}
+	g := new(grammar)
+	g.headers = participle.MustBuild[header](
+		participle.Lexer(symbols{}),
+		participle.UseLookahead(0), // what a terminal has read cannot be read again
+		terminal(g, (*parser).value),
+		terminal(g, func(p *parser) typeTerm { return p.typ() }),
+		terminal(g, func(p *parser) typedNameTerm { return p.typedName() }),
+		terminal(g, func(p *parser) parentTerm { return p.parent() }),
+		terminal(g, func(p *parser) rangeTerm { return p.rangePiece() }),
+	)
+	return g
 }
 
-func newForm[D any](synopsis string, folds folds) form[D] {
-	return form[D]{participle.MustBuild[D](participle.Lexer(symbols{})), synopsis, folds}
-}
-
-// symbols names the kinds of token for participle, which gets the tokens themselves from a header.
-type symbols struct{}
-
-func (symbols) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"Name": symbolName, "Value": symbolValue, "Type": symbolType, "Range": symbolRange}
-}
-
-func (symbols) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
-
-// A header is the folded tokens of the declaration being read, as a participle lexer.
-// The offset of a token is its index.
-type header struct {
-	parts []part
-	given int
-}
-
-type part struct {
-	symbol lexer.TokenType
-	tok    token
-	span   source.Span
-	value  Expr
-	typ    *Type
-	ranges []Range
-	braced bool
-}
-
-func (h *header) Next() (lexer.Token, error) {
-	pos := lexer.Position{Offset: h.given}
-	if h.given == len(h.parts) {
-		return lexer.EOFToken(pos), nil
-	}
-	part := &h.parts[h.given]
-	h.given++
-	if part.symbol == symbolLiteral {
-		return lexer.Token{Type: part.symbol, Value: part.span.Text(), Pos: pos}, nil
-	}
-	return lexer.Token{Type: part.symbol, Pos: pos}, nil
-}
-
-func (h *header) at(t lexer.Token) *part   { return &h.parts[t.Pos.Offset] }
-func (h *header) name(t lexer.Token) Ident { return Ident{h.at(t).span} }
-
-// declaration reads the declaration that starts at the current keyword.
-// Its tokens refer to p.header until the next one is read.
-func declaration[D any](p *parser, f form[D]) *D {
-	p.fold(f.folds)
-	tokens, _ := lexer.Upgrade(&p.header) // a header never fails
-	decl, err := f.parser.ParseFromLexer(tokens)
-	if err == nil {
-		return decl
-	}
-	d := p.mismatch("the rest of '" + f.synopsis + "'")
-	if wrong, ok := errors.AsType[participle.Error](err); ok && wrong.Position().Offset < len(p.header.parts) {
-		part := p.header.parts[wrong.Position().Offset]
-		d = diag.New(diag.Syntax, firstLine(part.span), "%s does not fit '%s'", describe(part.tok, part.span), f.synopsis)
-	}
-	p.fail(d)
-	return nil
-}
-
-// fold fills the header from the current keyword up to the first token that cannot belong to it.
-func (p *parser) fold(folds folds) {
-	h := &p.header
-	h.parts, h.given = h.parts[:0], 0
-	for named := false; ; {
-		next := part{symbol: symbolLiteral, tok: p.tok, span: p.span()}
-		switch {
-		case p.tok == tIdent && !named:
-			next.symbol, named = symbolName, true
-		case len(h.parts) > 0 && p.tok != tEqual && p.tok != tComma:
-			return
+// terminal has the streaming parser read each T, from where participle stands.
+func terminal[T any](g *grammar, read func(*parser) T) participle.Option {
+	return participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (T, error) {
+		p := g.parser
+		p.advanceTo(tokens.Peek())
+		term := read(p)
+		for !tokens.Peek().EOF() && tokens.Peek().Pos.Offset < p.count {
+			tokens.Next()
 		}
-		h.parts = append(h.parts, next)
-		p.next()
-
-		folded := part{symbol: folds[next.tok], tok: p.tok, span: p.span()}
-		switch folded.symbol {
-		case symbolValue:
-			folded.value, named = p.value(), true
-		case symbolType:
-			folded.typ = p.typ()
-		case symbolRange:
-			folded.ranges, folded.braced = p.loopRange()
-		default:
-			continue
-		}
-		h.parts = append(h.parts, folded)
-	}
+		return term, nil
+	})
 }

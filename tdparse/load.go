@@ -41,7 +41,6 @@ func Load(root string, cfg Config) (*Program, error) {
 		dirs:    cfg.IncludeDirs,
 		files:   cmp.Or(cfg.Files, new(source.Store)),
 		cache:   cmp.Or(cfg.Cache, new(Cache)),
-		grammar: sync.OnceValue(newGrammar),
 		macros:  map[string]bool{},
 		found:   map[string]*source.File{},
 		program: new(Program),
@@ -78,7 +77,6 @@ type loader struct {
 	dirs    []string
 	files   *source.Store
 	cache   *Cache
-	grammar func() *grammar
 	program *Program
 
 	macros map[string]bool
@@ -109,7 +107,7 @@ func tooManyErrors(span source.Span) *diag.Diagnostic {
 }
 
 func (l *loader) add(file *source.File) *Unit {
-	unit := &Unit{File: file, version: l.cache.version(file), grammar: l.grammar}
+	unit := &Unit{File: file, version: l.cache.version(file), cache: l.cache}
 	unit.tree = sync.OnceValue(func() *Tree { return unit.version.tree(unit.gaps, func() *Tree { return parse(unit) }) })
 	l.program.units = append(l.program.units, unit)
 	l.size += len(file.Text)

@@ -32,10 +32,8 @@ func (p *parser) defm() Stmt {
 
 func (p *parser) class() Stmt {
 	first := p.span()
-	p.next()
-	class := &Class{Name: p.ident("the name of the class")}
-	class.Params = p.parameters()
-	class.Parents = p.parentList()
+	class := new(Class)
+	class.Name, class.Params, class.Parents = p.recordHeader()
 	body, sound := p.recordBody()
 	class.Body, class.Span = body, p.since(first)
 	if !sound {
@@ -55,31 +53,24 @@ func (p *parser) objectName() Expr {
 	return p.valueIn(nameMode)
 }
 
-// parameters reads `<Type Name = Default, ...>`, if it is there.
-func (p *parser) parameters() []Param {
-	open, mark := p.span(), p.params.mark()
-	if !p.accept(tLess) {
-		return nil
+// recordHeader reads a class or multiclass up to its body.
+func (p *parser) recordHeader() (Ident, []Param, []*ClassRef) {
+	h, mark := readHeader[recordHeader](p), p.params.mark()
+	for _, written := range h.Params {
+		param := written.Declared.(Param)
+		param.Default = written.Default
+		p.params.push(param)
 	}
-	for more := true; more; more = p.accept(tComma) {
-		p.accept(tField)
-		p.params.push(p.typedName())
-	}
-	p.closeBracket(tGreater, open, "',' or '>'")
-	return p.params.take(mark)
+	return p.name(h.Name), p.params.take(mark), terms(h.Parents, &p.parents)
 }
 
-// typedName reads `Type Name` or `Type Name = Value`.
+// typedName reads `Type Name`, after an optional `field`.
 func (p *parser) typedName() Param {
-	decl := Param{Type: p.typ(), Name: p.ident("a name after the type")}
-	if decl.Name.Text() == "NAME" {
-		p.errorf(decl.Name.Span, "NAME is reserved for the name of the record and cannot be declared")
-	}
-	if p.accept(tEqual) {
-		decl.Default = p.value()
-	}
-	return decl
+	p.accept(tField)
+	return Param{Type: p.typ(), Name: p.ident("a name after the type")}
 }
+
+func (p *parser) parent() *ClassRef { return p.classRef(p.ident("the name of a class")) }
 
 // parentList reads `: A<...>, B`, if it is there.
 func (p *parser) parentList() []*ClassRef {
@@ -88,7 +79,7 @@ func (p *parser) parentList() []*ClassRef {
 	}
 	mark := p.parents.mark()
 	for more := true; more; more = p.accept(tComma) {
-		p.parents.push(p.classRef(p.ident("the name of a class")))
+		p.parents.push(p.parent())
 	}
 	return p.parents.take(mark)
 }
@@ -129,7 +120,7 @@ func (p *parser) item() {
 	switch first := p.span(); {
 	case p.tok == tLet:
 		p.next()
-		item = p.letItem(tLBrace, tRBrace, "',' or '}'")
+		item = p.letItem()
 		if p.tok == tIn {
 			p.fail(diag.New(diag.Syntax, p.span(), "a let in the body of a record ends with ';' and takes no 'in'"))
 		}
@@ -144,11 +135,14 @@ func (p *parser) item() {
 		p.fail(diag.New(diag.Syntax, first, "%s needs 'let' before it to set a field, or a type to declare one", describe(p.tok, first)))
 	case p.tok == tIdent || p.tok.startsField():
 		field := p.fields.New()
-		field.Keyword = p.accept(tField)
-		decl := p.typedName()
+		field.Keyword = p.tok == tField
+		declared := p.typedName()
+		field.Type, field.Name = declared.Type, declared.Name
+		if p.accept(tEqual) {
+			field.Value = p.value()
+		}
 		p.finish()
-		field.Span, field.Type, field.Name, field.Value = p.since(first), decl.Type, decl.Name, decl.Default
-		item = field
+		field.Span, item = p.since(first), field
 	default:
 		p.expected("a field, 'let' or '}'")
 	}
@@ -156,21 +150,26 @@ func (p *parser) item() {
 	p.splice()
 }
 
-// letItem reads `Name = Value`, where a range of bits may follow the name in the given brackets.
-func (p *parser) letItem(open, end token, what string) *LetItem {
-	item := p.letItems.New()
-	first := p.span()
-	item.Name = p.ident("the name of a field")
-	if p.tok == tIdent { // `append` and `prepend` are not keywords: alone, each names a field
-		switch first.Text() {
-		case "append":
-			item.Mode, item.Name = Append, p.ident("the name of a field")
-		case "prepend":
-			item.Mode, item.Name = Prepend, p.ident("the name of a field")
-		}
+var letModes = map[string]LetMode{"append": Append, "prepend": Prepend}
+
+// letMode returns the mode that the current token spells. Neither word is a keyword: alone, each names a field.
+func (p *parser) letMode() LetMode {
+	if mode := letModes[p.spelling()]; mode != Replace && p.peek(1) == tIdent {
+		return mode
 	}
-	if p.tok == open {
-		item.Bits = p.rangeList(end, what)
+	return Replace
+}
+
+// letItem reads `Name{Bits} = Value` in a body.
+func (p *parser) letItem() *LetItem {
+	item, first := p.letItems.New(), p.span()
+	item.Mode = p.letMode()
+	if item.Mode != Replace {
+		p.next()
+	}
+	item.Name = p.ident("the name of a field")
+	if p.tok == tLBrace {
+		item.Bits = p.bitRanges()
 	}
 	p.expect(tEqual, "'='")
 	item.Value = p.value()

@@ -120,7 +120,7 @@ func (p *parser) include() Stmt {
 	path := unquote(p.spelling())
 	p.step()
 	if !followed { // the load had passed a limit
-		p.tree.spliced = true
+		p.spliced = true
 		return &Bad{Span: p.since(first)}
 	}
 	inc := &Include{Span: p.since(first), Path: path, Index: index}
@@ -177,23 +177,24 @@ func (p *parser) body(within scope) []Stmt {
 
 func (p *parser) let() Stmt {
 	first, mark := p.span(), p.lets.mark()
-	p.next()
-	for more := true; more; more = p.accept(tComma) {
-		p.lets.push(p.letItem(tLess, tGreater, "',' or '>'"))
+	for _, written := range readHeader[letHeader](p).Items {
+		item, start := p.letItems.New(), p.name(written.Words[0])
+		item.Span, item.Name = start.To(written.Value.Where()), start
+		if len(written.Words) > 1 {
+			item.Mode, item.Name = letModes[start.Text()], p.name(written.Words[1])
+		}
+		item.Bits, item.Value = terms(written.Bits, &p.ranges), written.Value
+		p.lets.push(item)
 	}
 	items := p.lets.take(mark)
-	p.expect(tIn, "',' or 'in'")
 	body := p.body(p.within)
 	return &Let{Span: p.since(first), Items: items, Body: body}
 }
 
 func (p *parser) foreach() Stmt {
 	first := p.span()
-	decl := declaration(p, p.grammar.foreach)
-	loop := &Foreach{Var: p.header.name(decl.Var)}
-	over := p.header.at(decl.Over)
-	loop.Over, loop.Braced = over.ranges, over.braced
-	p.expect(tIn, "'in'")
+	h := readHeader[foreachHeader](p)
+	loop := &Foreach{Var: p.name(h.Var), Over: terms(h.Over, &p.ranges), Braced: h.Braced}
 	loop.Body = p.body(scope{multiclass: p.within.multiclass, loop: true})
 	loop.Span = p.since(first)
 	return loop
@@ -201,9 +202,7 @@ func (p *parser) foreach() Stmt {
 
 func (p *parser) ifStatement() Stmt {
 	first, within := p.span(), scope{multiclass: p.within.multiclass, loop: true}
-	decl := declaration(p, p.grammar.ifThen)
-	stmt := &If{Cond: p.header.at(decl.Cond).value}
-	p.expect(tThen, "'then'")
+	stmt := &If{Cond: readHeader[ifHeader](p).Cond}
 	stmt.Then = p.body(within)
 	if p.tok == tEOF {
 		p.splice()
@@ -217,11 +216,9 @@ func (p *parser) ifStatement() Stmt {
 
 func (p *parser) multiclass() Stmt {
 	first, outer := p.span(), p.within
-	p.next()
-	m := &Multiclass{Name: p.ident("the name of the multiclass")}
+	m := new(Multiclass)
+	m.Name, m.Params, m.Parents = p.recordHeader()
 	p.within.multiclass = true
-	m.Params = p.parameters()
-	m.Parents = p.parentList()
 	switch {
 	case p.tok == tLBrace:
 		open, errors := p.span(), len(p.tree.diags)
@@ -258,8 +255,8 @@ func (p *parser) rejectSemicolon() {
 
 func (p *parser) defset() Stmt {
 	first := p.span()
-	decl := declaration(p, p.grammar.defset)
-	set := &Defset{Type: p.header.at(decl.Type).typ, Name: p.header.name(decl.Name)}
+	h := readHeader[defsetHeader](p)
+	set := &Defset{Type: h.Type.(*Type), Name: p.name(h.Name)}
 	set.Body = p.block()
 	set.Span = p.since(first)
 	return set
@@ -267,28 +264,24 @@ func (p *parser) defset() Stmt {
 
 func (p *parser) deftype() *Deftype {
 	first := p.span()
-	decl := declaration(p, p.grammar.deftype)
-	p.finish()
-	return &Deftype{Span: p.since(first), Name: p.header.name(decl.Name), Type: p.header.at(decl.Type).typ}
+	h := readHeader[deftypeHeader](p)
+	return &Deftype{Span: p.since(first), Name: p.name(h.Name), Type: h.Type.(*Type)}
 }
 
 func (p *parser) defvar() *Defvar {
 	first := p.span()
-	decl := declaration(p, p.grammar.defvar)
-	p.finish()
-	return &Defvar{Span: p.since(first), Name: p.header.name(decl.Name), Value: p.header.at(decl.Value).value}
+	h := readHeader[defvarHeader](p)
+	return &Defvar{Span: p.since(first), Name: p.name(h.Name), Value: h.Value}
 }
 
 func (p *parser) assert() *Assert {
 	first := p.span()
-	decl := declaration(p, p.grammar.assert)
-	p.finish()
-	return &Assert{Span: p.since(first), Cond: p.header.at(decl.Cond).value, Message: p.header.at(decl.Message).value}
+	h := readHeader[assertHeader](p)
+	return &Assert{Span: p.since(first), Cond: h.Cond, Message: h.Message}
 }
 
 func (p *parser) dump() *Dump {
 	first := p.span()
-	decl := declaration(p, p.grammar.dump)
-	p.finish()
-	return &Dump{Span: p.since(first), Message: p.header.at(decl.Message).value}
+	h := readHeader[dumpHeader](p)
+	return &Dump{Span: p.since(first), Message: h.Message}
 }

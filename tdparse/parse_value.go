@@ -32,7 +32,7 @@ func (p *parser) valueIn(m mode) Expr {
 		case p.tok == tLBracket:
 			v = p.listSlice(first, v)
 		case p.tok == tLBrace && m == valueMode && !p.peek(1).startsStatement():
-			ranges := p.rangeList(tRBrace, "',' or '}'")
+			ranges := p.bitRanges()
 			v = &BitSlice{Span: p.since(first), Value: v, Ranges: ranges}
 		default:
 			p.depth = depth
@@ -161,15 +161,13 @@ func (p *parser) classRef(name Ident) *ClassRef {
 	if p.tok != tLess {
 		return ref
 	}
-	open, mark, named := p.span(), p.exprs.mark(), false
+	open, mark := p.span(), p.exprs.mark()
 	p.descend()
 	p.next()
 	for more := p.tok != tGreater; more; more = p.accept(tComma) {
 		arg := p.value()
 		if p.tok == tEqual {
-			arg, named = p.namedArg(arg), true
-		} else if named {
-			p.errorf(firstLine(arg.Where()), "a positional argument cannot follow a named one")
+			arg = p.namedArg(arg)
 		}
 		p.exprs.push(arg)
 	}
@@ -193,9 +191,6 @@ func (p *parser) namedArg(name Expr) *NamedArg {
 	}
 	p.next()
 	value := p.value()
-	if _, unset := value.(*Unset); unset {
-		p.errorf(value.Where(), "a named argument cannot be '?'")
-	}
 	return &NamedArg{Span: p.since(name.Where()), Name: Ident{span}, Value: value}
 }
 
@@ -320,8 +315,8 @@ func (p *parser) listSlice(first source.Span, list Expr) *ListSlice {
 	return slice
 }
 
-func (p *parser) rangeList(end token, what string) []Range {
-	ranges, _ := p.rangesUpTo(end, what)
+func (p *parser) bitRanges() []Range {
+	ranges, _ := p.rangesUpTo(tRBrace, "',' or '}'")
 	return ranges
 }
 
@@ -351,12 +346,4 @@ func (p *parser) rangePiece() Range {
 		r.End = end
 	}
 	return r
-}
-
-// loopRange reads what a foreach runs over.
-func (p *parser) loopRange() (ranges []Range, braced bool) {
-	if p.tok == tLBrace {
-		return p.rangeList(tRBrace, "',' or '}'"), true
-	}
-	return []Range{p.rangePiece()}, false
 }

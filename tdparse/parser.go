@@ -11,28 +11,35 @@ import (
 // A parser reads one unit, a token at a time. On an error it panics with a bailout, which attempt
 // catches at the enclosing statement or item.
 type parser struct {
-	input
-	suspended []input // the files that wait for a spliced include to end
-	prevTok   token
-	prevFile  *source.File
-	prevStart int
-	prevEnd   int
-
-	grammar *grammar
-	tree    *Tree
+	cursor
+	tree *Tree
 	nodes
-	header header
+
+	grammar *grammar // nil until the first header
+	ahead   lookahead
 
 	depth  int // of nesting
 	blocks int // open `{` blocks of statements
 	within scope
 
-	inDoubt    bool // the current statement has an error outside its inner statements
 	lastFaulty Stmt // the last statement with an error in it
 	strayed    int  // the number of top-level statements before the last stray `}`
 
 	misplaced []*diag.Diagnostic // kept apart, because a missing `}` would explain them
 	sawEnd    bool               // an error has accounted for the end of the file
+}
+
+// A cursor is all that moving to the next token changes.
+type cursor struct {
+	input
+	suspended []input // the files that wait for a spliced include to end
+	count     int     // of the tokens passed
+	prevTok   token
+	prevFile  *source.File
+	prevStart int
+	prevEnd   int
+	inDoubt   bool // the current statement has an error outside its inner statements, or lacks an included file
+	spliced   bool // an include has been read in place
 }
 
 // An input is a place in a unit.
@@ -50,11 +57,16 @@ func newInput(u *Unit) input {
 }
 
 func parse(u *Unit) *Tree {
-	p := &parser{input: newInput(u), grammar: u.grammar(), tree: new(Tree), prevFile: u.File, prevTok: tSemicolon}
+	p := &parser{cursor: cursor{input: newInput(u), prevFile: u.File, prevTok: tSemicolon}, tree: new(Tree)}
 	p.scan()
 	p.tree.Stmts = p.statements()
 	p.tree.diags = append(p.tree.diags, p.misplaced...)
 	p.tree.Broken = len(p.tree.diags)+len(p.tree.spoiled) > 0
+	p.tree.spliced = p.spliced
+	if p.grammar != nil {
+		p.grammar.parser = nil
+		u.cache.grammars.Put(p.grammar)
+	}
 	return p.tree
 }
 
@@ -68,6 +80,7 @@ func (p *parser) next() {
 
 // step moves to the next token of the current file. It is for places where a statement may follow.
 func (p *parser) step() {
+	p.count++
 	p.prevTok, p.prevStart, p.prevEnd = p.tok, p.start, p.end
 	if p.prevFile != p.file {
 		p.prevFile = p.file
@@ -83,7 +96,7 @@ func (p *parser) splice() {
 			last := len(p.suspended) - 1
 			p.input, p.suspended = p.suspended[last], p.suspended[:last]
 		case p.tok == tInclude:
-			p.tree.spliced = true
+			p.spliced = true
 			index, ok := p.inclusion()
 			if !ok {
 				return

@@ -30,7 +30,7 @@ type Unit struct {
 	version  *version
 	gaps     []gap
 	includes []inclusion // in the order of the text
-	grammar  func() *grammar
+	cache    *Cache
 	tree     func() *Tree
 }
 
