@@ -36,7 +36,7 @@ type (
 		Items []assignment `parser:"@@ ( ',' @@ )* 'in'"`
 	}
 	assignment struct {
-		Words []lexer.Token `parser:"@( Name | Mode Name )"`
+		Words []lexer.Token `parser:"@( 'append' Name? | 'prepend' Name? | Name )"`
 		Bits  []rangeTerm   `parser:"( '<' @@ ( ',' @@ )* '>' )?"`
 		Value Expr          `parser:"'=' @@"`
 	}

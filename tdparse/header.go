@@ -18,7 +18,7 @@ func readHeader[H any](p *parser) *H {
 	if p.grammar == nil {
 		p.grammar = p.unit.cache.takeGrammar(p)
 	}
-	tokens := p.grammar.buffer.fill(p.lookAhead(keyword))
+	tokens := p.grammar.buffer.fill(p.lookAhead())
 	production, _ := participle.ParserForProduction[H](p.grammar.headers)
 	h, err := production.ParseFromLexer(tokens, participle.AllowTrailing(true))
 	if wrong, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {

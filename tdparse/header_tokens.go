@@ -14,14 +14,13 @@ import (
 const (
 	symbolLiteral lexer.TokenType = iota + 1
 	symbolName
-	symbolMode // `append` or `prepend` before a name
 )
 
 // symbols names the kinds of token for participle, which gets the tokens themselves from lookAhead.
 type symbols struct{}
 
 func (symbols) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"Name": symbolName, "Mode": symbolMode}
+	return map[string]lexer.TokenType{"Name": symbolName}
 }
 
 func (symbols) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
@@ -34,14 +33,14 @@ type lookahead struct {
 }
 
 // lookAhead returns the tokens from the current one to a `;` or the next statement, and stays where it is.
-func (p *parser) lookAhead(keyword token) []lexer.Token {
+func (p *parser) lookAhead() []lexer.Token {
 	start, ahead := p.cursor, &p.ahead
 	p.suspended = slices.Clone(p.suspended)
 	*ahead = lookahead{ahead.tokens[:0], ahead.spans[:0], p.count}
 	for depth := 0; p.tok != tEOF && !p.tok.startsStatement(); p.next() {
 		ahead.spans = append(ahead.spans, p.span())
 		if depth <= 0 { // only a value has parentheses and square brackets, so participle need not see inside them
-			ahead.tokens = append(ahead.tokens, lexer.Token{Type: p.symbol(keyword), Value: p.spelling(), Pos: lexer.Position{Offset: p.count}})
+			ahead.tokens = append(ahead.tokens, lexer.Token{Type: symbolOf(p.tok), Value: p.spelling(), Pos: lexer.Position{Offset: p.count}})
 		}
 		if p.tok == tSemicolon {
 			break
@@ -58,14 +57,11 @@ func (p *parser) lookAhead(keyword token) []lexer.Token {
 	return ahead.tokens
 }
 
-func (p *parser) symbol(keyword token) lexer.TokenType {
-	switch {
-	case p.tok != tIdent:
-		return symbolLiteral
-	case keyword == tLet && p.letMode() != Replace:
-		return symbolMode
+func symbolOf(tok token) lexer.TokenType {
+	if tok == tIdent {
+		return symbolName
 	}
-	return symbolName
+	return symbolLiteral
 }
 
 // name returns the identifier that a token of the current header stands for.

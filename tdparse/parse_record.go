@@ -150,24 +150,16 @@ func (p *parser) item() {
 	p.splice()
 }
 
+// letModes are no keywords: alone, each names a field.
 var letModes = map[string]LetMode{"append": Append, "prepend": Prepend}
-
-// letMode returns the mode that the current token spells. Neither word is a keyword: alone, each names a field.
-func (p *parser) letMode() LetMode {
-	if mode := letModes[p.spelling()]; mode != Replace && p.peek(1) == tIdent {
-		return mode
-	}
-	return Replace
-}
 
 // letItem reads `Name{Bits} = Value` in a body.
 func (p *parser) letItem() *LetItem {
 	item, first := p.letItems.New(), p.span()
-	item.Mode = p.letMode()
-	if item.Mode != Replace {
-		p.next()
-	}
 	item.Name = p.ident("the name of a field")
+	if p.tok == tIdent && letModes[first.Text()] != Replace {
+		item.Mode, item.Name = letModes[first.Text()], p.ident("the name of a field")
+	}
 	if p.tok == tLBrace {
 		item.Bits = p.bitRanges()
 	}
