@@ -117,7 +117,7 @@ func (r *reader) isComplete(v Value) bool {
 
 func (r *reader) declaredName(id *tdparse.Ident) *symbol {
 	if id.Text() == "NAME" {
-		r.fail(id, "NAME is reserved")
+		r.fail(id, "NAME is reserved for the name of the record and cannot be declared")
 	}
 	return r.intern(id.Text())
 }

@@ -328,7 +328,7 @@ func (r *reader) readArguments(ref *tdparse.ClassRef, params []*param, convert b
 		p := params[at]
 		v := r.read(written, p.typ)
 		if isNamed && isUnset(v) {
-			r.fail(written, "a named argument cannot be ?")
+			r.fail(written, "a named argument cannot be '?'")
 		}
 		args[i] = v
 		if convert {
