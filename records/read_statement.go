@@ -64,7 +64,7 @@ func (r *reader) readStatement(stmt tdparse.Stmt) {
 
 func (r *reader) dispatch(stmt tdparse.Stmt) {
 	r.spend(4)
-	if tree := r.files.visits[r.files.current].tree; tree.Broken && tree.Spoiled(stmt) {
+	if tree := r.files.visits[r.files.current].tree; tree.Broken && tree.Unreliable(stmt) {
 		panic(&failure{})
 	}
 	switch node := stmt.(type) {

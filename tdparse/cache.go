@@ -38,10 +38,10 @@ type version struct {
 	variants []variant
 }
 
-// A variant is the tree that a file gives when the preprocessor leaves these gaps.
+// A variant is the tree that a file gives when the preprocessor skips this text.
 type variant struct {
-	gaps []gap
-	tree *Tree
+	skipped []skippedText
+	tree    *Tree
 }
 
 func (c *Cache) version(file *source.File) *version {
@@ -70,12 +70,12 @@ func (v *version) next(from int) int {
 	return mark
 }
 
-// tree returns the kept tree for these gaps, or else the result of parse.
-func (v *version) tree(gaps []gap, parse func() *Tree) *Tree {
+// tree returns the kept tree for this skipped text, or else the result of parse.
+func (v *version) tree(skipped []skippedText, parse func() *Tree) *Tree {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	for _, kept := range v.variants {
-		if slices.Equal(kept.gaps, gaps) {
+		if slices.Equal(kept.skipped, skipped) {
 			return kept.tree
 		}
 	}
@@ -84,7 +84,7 @@ func (v *version) tree(gaps []gap, parse func() *Tree) *Tree {
 		if len(v.variants) == maxVariants {
 			v.variants = slices.Delete(v.variants, 0, 1)
 		}
-		v.variants = append(v.variants, variant{gaps, tree})
+		v.variants = append(v.variants, variant{skipped, tree})
 	}
 	return tree
 }

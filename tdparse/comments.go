@@ -18,7 +18,7 @@ func (p *Program) Comments(file *source.File) iter.Seq[source.Span] {
 			if unit.File != file {
 				continue
 			}
-			for comment := range comments(file, unit.gaps) {
+			for comment := range comments(file, unit.skipped) {
 				if !seen[comment] && !yield(comment) {
 					return
 				}
@@ -29,17 +29,17 @@ func (p *Program) Comments(file *source.File) iter.Seq[source.Span] {
 }
 
 // comments looks between the tokens, so that the text of a string or code block is no comment.
-func comments(file *source.File, gaps []gap) iter.Seq[source.Span] {
+func comments(file *source.File, skipped []skippedText) iter.Seq[source.Span] {
 	return func(yield func(source.Span) bool) {
 		text := file.Text
-		s := scanner{text: text, gaps: gaps}
+		s := scanner{text: text, skipped: skipped}
 		for i := 0; i < len(text); i = s.end {
 			for s.scan(); i < s.start; {
 				end := i + 1
 				switch {
-				case len(gaps) > 0 && gaps[0].start <= i:
-					// A comment may end the gap's last directive, after which the text is on again.
-					end, gaps = gaps[0].end, gaps[1:]
+				case len(skipped) > 0 && skipped[0].start <= i:
+					// A comment may end the last directive of skipped text, after which the text is on again.
+					end, skipped = skipped[0].end, skipped[1:]
 					line := i + strings.LastIndexAny(text[i:end], "\r\n") + 1
 					if slashes := strings.Index(text[line:end], "//"); slashes >= 0 {
 						end = line + slashes

@@ -29,7 +29,7 @@ func (p *parser) attempt(read func(*parser)) (ok bool) {
 }
 
 func (p *parser) report(d *diag.Diagnostic) {
-	p.inDoubt = true
+	p.faulty = true
 	if p.sawEnd && p.tok == tEOF {
 		return
 	}

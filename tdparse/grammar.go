@@ -10,6 +10,7 @@ import (
 // participle matches by reflection, which costs microseconds a token. So the bulk of a backend is
 // left to the streaming parser: def, defm, bodies, and the terminals below.
 type (
+	// The parser has chosen by the keyword already, so readHeader starts at the production after it.
 	header struct {
 		Class      *recordHeader  `parser:"  'class' @@"`
 		Let        *letHeader     `parser:"| 'let' @@"`

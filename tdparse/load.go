@@ -93,11 +93,11 @@ type openFile struct {
 }
 
 func (l *loader) report(d *diag.Diagnostic) {
-	if l.program.exhausted {
+	if l.program.overLimit {
 		return
 	}
 	if len(l.program.diags) == MaxSyntaxErrors {
-		d, l.program.exhausted = tooManyErrors(d.Span), true
+		d, l.program.overLimit = tooManyErrors(d.Span), true
 	}
 	l.program.diags = append(l.program.diags, d)
 }
@@ -108,7 +108,7 @@ func tooManyErrors(span source.Span) *diag.Diagnostic {
 
 func (l *loader) add(file *source.File) *Unit {
 	unit := &Unit{File: file, version: l.cache.version(file), cache: l.cache}
-	unit.tree = sync.OnceValue(func() *Tree { return unit.version.tree(unit.gaps, func() *Tree { return parse(unit) }) })
+	unit.tree = sync.OnceValue(func() *Tree { return unit.version.tree(unit.skipped, func() *Tree { return parse(unit) }) })
 	l.program.units = append(l.program.units, unit)
 	l.size += len(file.Text)
 	l.stack = append(l.stack, openFile{file, len(l.macros)})
@@ -135,7 +135,7 @@ func (l *loader) enter(name string, span source.Span) *Unit {
 	default:
 		return l.add(file)
 	}
-	l.program.exhausted = true
+	l.program.overLimit = true
 	return nil
 }
 

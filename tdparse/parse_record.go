@@ -99,7 +99,8 @@ func (p *parser) recordBody() (items []Item, sound bool) {
 			}
 			return p.items.take(mark), false
 		}
-		if first := p.span(); !p.attempt((*parser).item) {
+		first := p.span()
+		if !p.attempt((*parser).item) {
 			sound = false
 			if p.span() == first {
 				p.skip()

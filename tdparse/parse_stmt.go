@@ -16,7 +16,7 @@ func (p *parser) statements() []Stmt {
 		case p.tok == tEOF || p.tok == tRBrace && p.blocks > 0:
 			return list
 		case p.tok == tRBrace && len(p.tree.diags) > 0:
-			p.spoilOpening(list, p.span())
+			p.markUnopened(list, p.span())
 			p.skip() // its `{` was probably lost to an earlier error
 		case p.tok == tInvalid && p.spelling() == byteOrderMark:
 			p.report(p.mismatch(""))
@@ -26,7 +26,7 @@ func (p *parser) statements() []Stmt {
 			first, errors := p.tok, len(p.tree.diags)
 			stmt := p.statement()
 			if len(p.tree.diags) > errors {
-				p.spoilNeighbours(list, stmt, first)
+				p.markNeighbours(list, stmt, first)
 				p.lastFaulty = stmt
 			}
 			list = append(list, stmt)
@@ -35,8 +35,8 @@ func (p *parser) statements() []Stmt {
 }
 
 func (p *parser) statement() Stmt {
-	first, keyword, within, outerInDoubt := p.span(), p.tok, p.within, p.inDoubt
-	p.inDoubt = false
+	first, keyword, within, outerFaulty := p.span(), p.tok, p.within, p.faulty
+	p.faulty = false
 	var stmt Stmt
 	ok := p.attempt(func(p *parser) { stmt = p.dispatch() })
 	if !ok || stmt == nil {
@@ -49,10 +49,10 @@ func (p *parser) statement() Stmt {
 		p.within = within
 		p.skipBody(keyword)
 		stmt = &Bad{Span: p.since(first)}
-	} else if p.inDoubt {
-		p.spoil(stmt)
+	} else if p.faulty {
+		p.markUnreliable(stmt)
 	}
-	p.inDoubt = outerInDoubt
+	p.faulty = outerFaulty
 	return stmt
 }
 
@@ -100,7 +100,7 @@ func (p *parser) dispatch() Stmt {
 }
 
 func (p *parser) checkPlace(inMulticlass, inLoop bool) {
-	p.inDoubt = inMulticlass || inLoop
+	p.faulty = inMulticlass || inLoop
 	switch {
 	case len(p.misplaced) >= MaxSyntaxErrors:
 	case inMulticlass:
@@ -144,7 +144,7 @@ func (p *parser) block() []Stmt {
 		p.step()
 		return list
 	}
-	p.inDoubt = true
+	p.faulty = true
 	if len(p.tree.diags) == errors {
 		d := diag.New(diag.Syntax, open, "this '{' is never closed")
 		if len(p.misplaced) > misplaced {
@@ -247,9 +247,9 @@ func (p *parser) rejectSemicolon() {
 	}
 	d := diag.New(diag.Syntax, p.span(), "a body in braces takes no ';' after it")
 	d.Help = "remove the ';'"
-	inDoubt := p.inDoubt
+	faulty := p.faulty
 	p.report(d)
-	p.inDoubt = inDoubt
+	p.faulty = faulty
 	p.step()
 }
 

@@ -22,8 +22,8 @@ type parser struct {
 	blocks int // open `{` blocks of statements
 	within scope
 
-	lastFaulty Stmt // the last statement with an error in it
-	strayed    int  // the number of top-level statements before the last stray `}`
+	lastFaulty       Stmt // the last statement with an error in it
+	beforeStrayBrace int  // the number of top-level statements before the last stray `}`
 
 	misplaced []*diag.Diagnostic // kept apart, because a missing `}` would explain them
 	sawEnd    bool               // an error has accounted for the end of the file
@@ -38,7 +38,7 @@ type cursor struct {
 	prevFile  *source.File
 	prevStart int
 	prevEnd   int
-	inDoubt   bool // the current statement has an error outside its inner statements, or lacks an included file
+	faulty    bool // the current statement has an error outside its inner statements, or lacks an included file
 	spliced   bool // an include has been read in place
 }
 
@@ -53,7 +53,7 @@ type input struct {
 type scope struct{ multiclass, loop bool }
 
 func newInput(u *Unit) input {
-	return input{scanner: scanner{text: u.File.Text, gaps: u.gaps}, unit: u, file: u.File}
+	return input{scanner: scanner{text: u.File.Text, skipped: u.skipped}, unit: u, file: u.File}
 }
 
 func parse(u *Unit) *Tree {
@@ -61,7 +61,7 @@ func parse(u *Unit) *Tree {
 	p.scan()
 	p.tree.Stmts = p.statements()
 	p.tree.diags = append(p.tree.diags, p.misplaced...)
-	p.tree.Broken = len(p.tree.diags)+len(p.tree.spoiled) > 0
+	p.tree.Broken = len(p.tree.diags)+len(p.tree.unreliable) > 0
 	p.tree.spliced = p.spliced
 	if p.grammar != nil {
 		p.grammar.parser = nil
@@ -106,7 +106,7 @@ func (p *parser) splice() {
 				p.suspended = append(p.suspended, p.input)
 				p.input = newInput(inner)
 			} else {
-				p.inDoubt = true
+				p.faulty = true
 			}
 		default:
 			return

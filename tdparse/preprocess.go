@@ -8,7 +8,7 @@ import (
 )
 
 // The preprocessor runs ahead of the parser, over all files in the order of inclusion, because
-// macros are global. It leaves each unit its gaps and its includes, after which the units can be
+// macros are global. It leaves each unit its skipped text and its includes, after which the units can be
 // parsed in any order.
 type preprocessor struct {
 	*loader
@@ -17,7 +17,7 @@ type preprocessor struct {
 	open []conditional
 }
 
-// A Directive is a #define, #ifdef or #ifndef that was obeyed.
+// A Directive is a #define, #ifdef or #ifndef that was carried out.
 type Directive struct {
 	Keyword source.Span
 	Macro   string
@@ -35,14 +35,14 @@ type conditional struct {
 func (l *loader) preprocess(unit *Unit) {
 	p := preprocessor{loader: l, unit: unit, text: unit.File.Text}
 	marks := unit.version
-	for i := marks.next(0); i < len(p.text) && !l.program.exhausted; i = marks.next(i) {
+	for i := marks.next(0); i < len(p.text) && !l.program.overLimit; i = marks.next(i) {
 		if p.text[i] == '#' {
-			i = p.skipGap(i)
+			i = p.skipDirective(i)
 		} else {
 			i = p.include(i)
 		}
 	}
-	if len(p.open) > 0 && !l.program.exhausted {
+	if len(p.open) > 0 && !l.program.overLimit {
 		last := p.open[len(p.open)-1].span
 		l.report(diag.New(diag.Syntax, last, "this %s has no #endif in its file", last.Text()))
 	}
@@ -66,23 +66,23 @@ func (p *preprocessor) include(start int) int {
 	return s.end
 }
 
-// skipGap obeys the directive at start, passes any lines that it turns off, and returns their end.
-func (p *preprocessor) skipGap(start int) int {
-	i := p.obey(start)
+// skipDirective carries out the directive at start, passes any lines that it turns off, and returns their end.
+func (p *preprocessor) skipDirective(start int) int {
+	i := p.execute(start)
 	for !p.active() && i < len(p.text) {
 		i = skipBlanks(p.text, runEnd(p.text, i, isSpace))
 		if directiveAt(p.text, i) != "" {
-			i = p.obey(i)
+			i = p.execute(i)
 		} else {
 			i = lineEnd(p.text, i)
 		}
 	}
-	p.unit.gaps = append(p.unit.gaps, gap{start, i})
+	p.unit.skipped = append(p.unit.skipped, skippedText{start, i})
 	return i
 }
 
-// obey carries out the directive at start and returns the end of its line.
-func (p *preprocessor) obey(start int) int {
+// execute carries out the directive at start and returns the end of its line.
+func (p *preprocessor) execute(start int) int {
 	directive := directiveAt(p.text, start)
 	i := start + len(directive)
 	span := p.span(start, i)
@@ -103,16 +103,16 @@ func (p *preprocessor) obey(start int) int {
 		if !p.active() {
 			return lineEnd(p.text, i)
 		}
-		p.note(span, macro)
+		p.record(span, macro)
 		p.macros[macro] = true
 	case "#ifdef", "#ifndef":
 		on := p.active()
 		if on {
-			p.note(span, macro)
+			p.record(span, macro)
 		}
 		p.open = append(p.open, conditional{span: span, outerOn: on, active: on && p.macros[macro] == (directive == "#ifdef")})
 	default:
-		p.turn(span)
+		p.elseOrEndif(span)
 	}
 
 	i = skipBlanks(p.text, i)
@@ -123,12 +123,12 @@ func (p *preprocessor) obey(start int) int {
 	return end
 }
 
-func (p *preprocessor) note(keyword source.Span, macro string) {
+func (p *preprocessor) record(keyword source.Span, macro string) {
 	p.program.Directives = append(p.program.Directives, Directive{keyword, macro, p.macros[macro]})
 }
 
-// turn carries out an #else or #endif.
-func (p *preprocessor) turn(directive source.Span) {
+// elseOrEndif carries out an #else or #endif.
+func (p *preprocessor) elseOrEndif(directive source.Span) {
 	if len(p.open) == 0 {
 		p.report(diag.New(diag.Syntax, directive, "this %s has no #ifdef or #ifndef in its file", directive.Text()))
 		return

@@ -2,7 +2,7 @@
 //
 // [Load] first runs the preprocessor over a root file and all that it includes. The files are then
 // parsed concurrently, in the order of inclusion, while the caller already reads the first trees.
-// A syntax error spoils only its own statement, so one load reports them all.
+// A syntax error breaks only its own statement, so one load reports them all.
 package tdparse
 
 import (
@@ -20,7 +20,7 @@ type Program struct {
 
 	units     []*Unit            // in the order of inclusion
 	diags     []*diag.Diagnostic // of directives and includes
-	exhausted bool               // a limit stopped the preprocessor, so the trees mean nothing
+	overLimit bool               // a limit stopped the preprocessor, so the trees mean nothing
 }
 
 // A Unit is one inclusion of one file.
@@ -28,7 +28,7 @@ type Unit struct {
 	File *source.File
 
 	version  *version
-	gaps     []gap
+	skipped  []skippedText
 	includes []inclusion // in the order of the text
 	cache    *Cache
 	tree     func() *Tree
@@ -45,12 +45,12 @@ type inclusion struct {
 // multiclass, the other file's tokens are read in its place and its syntax is part of this tree.
 type Tree struct {
 	Stmts  []Stmt
-	Broken bool // has syntax errors, or spoiled statements
+	Broken bool // has syntax errors, or unreliable statements
 
-	diags    []*diag.Diagnostic
-	spoiled  map[Stmt]bool
-	includes []*Include
-	spliced  bool // holds text of other files, so it depends on more than its own
+	diags      []*diag.Diagnostic
+	unreliable map[Stmt]bool
+	includes   []*Include
+	spliced    bool // holds text of other files, so it depends on more than its own
 }
 
 // Tree returns the unit's syntax, waiting for it if need be.
@@ -119,7 +119,7 @@ func (p *Program) Routes() map[*source.File][]int {
 // macros and in the same order.
 func (p *Program) SameText(other *Program) bool {
 	return slices.EqualFunc(p.units, other.units, func(a, b *Unit) bool {
-		return a.File == b.File && slices.Equal(a.gaps, b.gaps)
+		return a.File == b.File && slices.Equal(a.skipped, b.skipped)
 	})
 }
 
@@ -133,7 +133,7 @@ func (p *Program) Garbled() bool {
 // Diagnostics waits for all files to be parsed and returns their faults, sorted by place.
 func (p *Program) Diagnostics() []*diag.Diagnostic {
 	all := slices.Clone(p.diags)
-	if !p.exhausted {
+	if !p.overLimit {
 		for u := range p.Root.Units() {
 			all = append(all, u.Tree().diags...)
 		}

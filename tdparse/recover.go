@@ -39,7 +39,7 @@ func (p *parser) isLetStatement(n int) bool {
 	return ahead.tok != tSemicolon
 }
 
-// skip passes a token of spoiled text. An include that it meets may be a sound statement.
+// skip passes a token of broken text. An include that it meets may be a sound statement.
 func (p *parser) skip() {
 	p.step()
 	if p.tok == tEOF {

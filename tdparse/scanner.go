@@ -11,14 +11,14 @@ const byteOrderMark = "\xef\xbb\xbf"
 // A scanner cuts one file's text into tokens. It is a small value: copy it to look ahead.
 type scanner struct {
 	text       string
-	gaps       []gap // those still ahead
+	skipped    []skippedText // those still ahead
 	tok        token
 	start, end int
 	problem    string // what is wrong with a tInvalid
 }
 
-// A gap is text that the preprocessor took away: a directive, with any lines that it turns off.
-type gap struct{ start, end int }
+// A skippedText is text that the preprocessor took away: a directive, with any lines that it turns off.
+type skippedText struct{ start, end int }
 
 // at returns the byte at i, or 0 past the end.
 func at(text string, i int) byte {
@@ -57,8 +57,8 @@ func (s *scanner) scan() {
 				s.invalid(len(text), "this comment is never closed; comments nest, so each '/*' needs its own '*/'")
 				return
 			}
-		case c == '#' && len(s.gaps) > 0 && s.gaps[0].start <= i:
-			i, s.gaps = max(i, s.gaps[0].end), s.gaps[1:]
+		case c == '#' && len(s.skipped) > 0 && s.skipped[0].start <= i:
+			i, s.skipped = max(i, s.skipped[0].end), s.skipped[1:]
 		default:
 			s.scanOther(c)
 			return

@@ -17,7 +17,7 @@ func Similar(name string, candidates iter.Seq[string]) []string {
 	var nearest []string
 	lower, best := strings.ToLower(name), min(3, (len(name)+2)/4)
 	for candidate := range candidates {
-		if gap := len(candidate) - len(name); gap > best || -gap > best || candidate == name {
+		if max(len(candidate)-len(name), len(name)-len(candidate)) > best || candidate == name {
 			continue
 		}
 		other := strings.ToLower(candidate)

@@ -19,8 +19,8 @@ const (
 // A length is that of a file's first characters, in each unit.
 type length [CodePoints + 1]uint32
 
-// milestoneGap bounds the text that is decoded for one column, however long its line is.
-const milestoneGap = 128
+// checkpointSpacing bounds the text that is decoded for one column, however long its line is.
+const checkpointSpacing = 128
 
 // Column returns how many units of its line come before a byte offset.
 func (f *File) Column(offset uint32, unit Unit) uint32 {
@@ -36,14 +36,14 @@ func (f *File) Offset(line int, column uint32, unit Unit) uint32 {
 }
 
 func (f *File) lengthTo(offset uint32) length {
-	f.milestonesOnce.Do(func() {
+	f.checkpointsOnce.Do(func() {
 		var l length
-		for end := 0; end <= len(f.Text); end += milestoneGap {
+		for end := 0; end <= len(f.Text); end += checkpointSpacing {
 			l = f.extend(l, uint32(end))
-			f.milestones = append(f.milestones, l)
+			f.checkpoints = append(f.checkpoints, l)
 		}
 	})
-	return f.extend(f.milestones[offset/milestoneGap], offset)
+	return f.extend(f.checkpoints[offset/checkpointSpacing], offset)
 }
 
 // extend adds the characters after l that end by the offset.

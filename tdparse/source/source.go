@@ -18,8 +18,8 @@ type File struct {
 	indexOnce  sync.Once
 	lineStarts []uint32
 
-	milestonesOnce sync.Once
-	milestones     []length // up to each multiple of milestoneGap
+	checkpointsOnce sync.Once
+	checkpoints     []length // up to each multiple of checkpointSpacing
 }
 
 // NewFile returns the file at path with the given text.

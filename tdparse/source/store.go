@@ -127,12 +127,12 @@ func (s *Store) Read(path string) (*File, error) {
 	if old := s.files[path]; old.info != nil && unchanged(old.info, info) {
 		return old.file, nil
 	}
-	settled := time.Since(lastChange(info)) > clockGrain
+	pastGrain := time.Since(lastChange(info)) > clockGrain
 	text, err := readText(path, info.Size())
 	if err != nil {
 		return nil, err
 	}
-	if !settled {
+	if !pastGrain {
 		info = nil
 	}
 	return s.keep(path, text, info), nil

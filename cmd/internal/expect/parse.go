@@ -8,6 +8,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -44,11 +48,34 @@ type Set struct {
 // Empty reports whether no comment held an expectation, sound or not.
 func (s *Set) Empty() bool { return len(s.list)+len(s.malformed) == 0 && !s.silence.IsValid() }
 
-var (
-	keyword = regexp.MustCompile(Marker + `[\w-]*`)
-	// The groups are the file, the line, the least and the greatest count, and the opening braces.
-	operands = regexp.MustCompile(`^[ \t]*(?:@(?:([^\s:{]+):)?([-+]?\d{1,9}|\*))?[ \t]*(\d{1,9})?(\+|-\d{1,9})?[ \t]*(\{\{+)`)
-)
+var keyword = regexp.MustCompile(Marker + `[\w-]*`)
+
+// operands is the grammar of what follows a keyword, as in `@file.td:+1 2-3 {{text}}`.
+type operands struct {
+	File    string `parser:"( ( @File | '@' )"`
+	Line    string `parser:"  @( ( '+' | '-' )? Number | '*' ) )?"`
+	Least   string `parser:"@Number?"`
+	Endless bool   `parser:"( @'+'"`
+	Most    string `parser:"| '-' @Number )?"`
+	Open    string `parser:"@Open"`
+	Text    string `parser:"@Text?"`
+}
+
+// maxOperands bounds the bytes in which operands are sought, so that a long comment takes linear time.
+const maxOperands = 1024
+
+var grammar = sync.OnceValue(func() *participle.Parser[operands] {
+	return participle.MustBuild[operands](participle.Elide("Space"), participle.Lexer(lexer.MustStateful(lexer.Rules{
+		"Root": {
+			{Name: "Space", Pattern: `[ \t]+`},
+			{Name: "File", Pattern: `@[^\s:{]+:`},
+			{Name: "Number", Pattern: `\d{1,9}`},
+			{Name: "Sign", Pattern: `[-+@*]`},
+			{Name: "Open", Pattern: `\{\{+`, Action: lexer.Push("Opened")},
+		},
+		"Opened": {{Name: "Text", Pattern: `(?s).+`}}, // where it ends depends on the braces
+	})))
+})
 
 // Read adds the expectations in some comments.
 func (s *Set) Read(comments iter.Seq[source.Span]) {
@@ -70,39 +97,34 @@ func (s *Set) Read(comments iter.Seq[source.Span]) {
 // readOne reads what follows a keyword, and returns how many bytes that took.
 func (s *Set) readOne(word source.Span, rest string) int {
 	kind, isPattern := strings.CutSuffix(strings.TrimPrefix(word.Text(), Marker), "-re")
-	parts := operands.FindStringSubmatch(rest)
+	head := rest[:min(len(rest), maxOperands)]
+	written, err := grammar().ParseString("", head)
 	switch {
 	case kind == "no-diagnostics":
 		s.silence = word
 		return 0
 	case kind != "error" && kind != "warning" && kind != "note":
-		if parts != nil || strings.HasPrefix(kind, "no-diag") { // anything else is prose
+		if err == nil || strings.HasPrefix(kind, "no-diag") { // anything else is prose
 			s.reject(word, "unknown expectation "+word.Text()+"; write expected-error, expected-warning, expected-note or expected-no-diagnostics")
 		}
 		return 0
-	case parts == nil:
+	case err != nil:
 		s.reject(word, "cannot read this expectation; write "+word.Text()+" {{text}}, or "+word.Text()+"@+1 {{text}} for the next line")
 		return 0
 	}
-	closing := strings.Repeat("}", len(parts[5]))
-	text, taken, closed := cutText(rest[len(parts[0]):], closing, isPattern)
+	start, closing := len(head)-len(written.Text), strings.Repeat("}", len(written.Open))
+	text, taken, closed := cutText(rest[start:], closing, isPattern)
 	if !closed {
 		s.reject(word, "this expectation lacks its closing "+closing)
 		return len(rest)
 	}
 
-	e := expectation{span: word, kind: kind, file: cmp.Or(parts[1], word.Path()), text: strings.TrimSpace(text)}
-	e.line, e.least, e.most = targetLine(word, parts[2]), 1, 1
-	if parts[3] != "" {
-		e.least = number(parts[3])
-	}
-	e.most = e.least
-	if parts[4] == "+" {
+	e := expectation{span: word, kind: kind, file: cmp.Or(strings.Trim(written.File, "@:"), word.Path()), text: strings.TrimSpace(text)}
+	e.line = targetLine(word, written.Line)
+	e.least, e.most = number(cmp.Or(written.Least, "1")), number(cmp.Or(written.Most, written.Least, "1"))
+	if written.Endless {
 		e.most = math.MaxInt
-	} else if parts[4] != "" {
-		e.most = -number(parts[4])
 	}
-	var err error
 	if isPattern {
 		e.pattern, err = compile(e.text)
 	}
@@ -111,19 +133,19 @@ func (s *Set) readOne(word source.Span, rest string) int {
 		s.reject(word, err.Error())
 	case e.most < max(e.least, 1):
 		s.reject(word, "this count allows no diagnostic")
-	case parts[2] != "*" && e.line < 1 || parts[1] == "" && e.line > word.File.LineCount():
-		s.reject(word, "@"+parts[2]+" is outside the file")
+	case written.Line != "*" && e.line < 1 || written.File == "" && e.line > word.File.LineCount():
+		s.reject(word, "@"+written.Line+" is outside the file")
 	default:
 		s.list = append(s.list, e)
 	}
-	return len(parts[0]) + taken
+	return start + taken
 }
 
 func (s *Set) reject(word source.Span, message string) {
 	s.malformed = append(s.malformed, Problem{word, message})
 }
 
-// number reads digits that the regular expression has vouched for.
+// number reads digits that the grammar has vouched for.
 func number(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return n

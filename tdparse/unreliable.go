@@ -7,22 +7,22 @@ import (
 )
 
 // A syntax error can change the meaning of statements that are well formed: a brace too few or too
-// many puts them in the wrong block. They stay in the tree, for editors, and are marked as spoiled.
+// many puts them in the wrong block. They stay in the tree, for editors, and are marked as unreliable.
 
-// Spoiled reports whether a syntax error in or near a statement leaves its meaning in doubt.
-func (t *Tree) Spoiled(stmt Stmt) bool { return t.spoiled[stmt] }
+// Unreliable reports whether a syntax error in or near a statement leaves its meaning in doubt.
+func (t *Tree) Unreliable(stmt Stmt) bool { return t.unreliable[stmt] }
 
-func (p *parser) spoil(stmts ...Stmt) {
-	if p.tree.spoiled == nil {
-		p.tree.spoiled = map[Stmt]bool{}
+func (p *parser) markUnreliable(stmts ...Stmt) {
+	if p.tree.unreliable == nil {
+		p.tree.unreliable = map[Stmt]bool{}
 	}
 	for _, stmt := range stmts {
-		p.tree.spoiled[stmt] = true
+		p.tree.unreliable[stmt] = true
 	}
 }
 
-// spoilNeighbours marks what is in doubt once stmt, which began with first, follows list.
-func (p *parser) spoilNeighbours(list []Stmt, stmt Stmt, first token) {
+// markNeighbours marks what is in doubt once stmt, which began with first, follows list.
+func (p *parser) markNeighbours(list []Stmt, stmt Stmt, first token) {
 	if len(list) == 0 {
 		return
 	}
@@ -31,9 +31,9 @@ func (p *parser) spoilNeighbours(list []Stmt, stmt Stmt, first token) {
 	switch {
 	case !isBad || first == tSemicolon:
 	case first == tRBrace:
-		p.spoilOpening(list, stmt.Where())
+		p.markUnopened(list, stmt.Where())
 	case first == tLet && p.prevTok == tSemicolon, first != tIdent && !first.startsStatement(), onOneLine(last.Where(), stmt.Where()):
-		p.spoil(last) // which probably ended too early
+		p.markUnreliable(last) // which probably ended too early
 	}
 }
 
@@ -41,16 +41,16 @@ func onOneLine(a, b source.Span) bool {
 	return a.File == b.File && a.EndPosition().Line == b.Position().Line
 }
 
-// spoilOpening marks the statements that a stray `}` may have been meant to enclose. Indentation
+// markUnopened marks the statements that a stray `}` may have been meant to enclose. Indentation
 // tells where they start, or else an earlier error, or else it is the first that can take a block.
-func (p *parser) spoilOpening(list []Stmt, brace source.Span) {
-	list, p.strayed = list[min(p.strayed, len(list)):], len(list)
+func (p *parser) markUnopened(list []Stmt, brace source.Span) {
+	list, p.beforeStrayBrace = list[min(p.beforeStrayBrace, len(list)):], len(list)
 	from := len(list)
 	for from > 0 && list[from-1].Where().Position().Column > brace.Position().Column {
 		from--
 	}
 	if from < len(list) {
-		p.spoil(list[max(from-1, 0):]...)
+		p.markUnreliable(list[max(from-1, 0):]...)
 		return
 	}
 	from = slices.Index(list, p.lastFaulty)
@@ -58,7 +58,7 @@ func (p *parser) spoilOpening(list []Stmt, brace source.Span) {
 		from = slices.IndexFunc(list, mayTakeBlock)
 	}
 	if from >= 0 {
-		p.spoil(list[from:]...)
+		p.markUnreliable(list[from:]...)
 	}
 }
 

@@ -2,6 +2,7 @@ package tdparse
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -45,7 +46,7 @@ func (p *parser) advanceTo(t *lexer.Token) {
 // failHeader says what the grammar needs in place of the current token.
 func (p *parser) failHeader(keyword token, wrong *participle.UnexpectedTokenError) {
 	// The error tells the rest of the production only in its message.
-	_, rest, _ := strings.Cut(wrong.Message(), `(expected `)
+	rest := strings.TrimPrefix(wrong.Message(), fmt.Sprintf("unexpected token %q (expected ", wrong.Unexpected))
 	literal, _ := strconv.QuotedPrefix(rest)
 	switch what := strings.ReplaceAll(literal, `"`, "'"); {
 	case what == "'>'":
