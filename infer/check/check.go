@@ -19,7 +19,11 @@ import (
 
 // A Backend is a root file and what the stages that have run made of it.
 type Backend struct {
-	Setup
+	Root        string
+	IncludeDirs []string // all that were searched, in order
+	Prelude     bool     // the built-in prelude stands in for LLVM's headers
+	Headers     string   // the folder from which LLVM's headers were read, or "" if none were
+	Defines     []string // the macros of the root's comment and of the options
 
 	Program *tdparse.Program
 	Records *records.Set  // nil after Load
@@ -30,6 +34,12 @@ type Backend struct {
 
 	faults    []*diag.Diagnostic // of Records
 	explained []*diag.Diagnostic // of PartialTypes
+
+	installed    string             // the last of IncludeDirs, if it came from llvm-config
+	badFlags     []*diag.Diagnostic // of the root's comment
+	wrongDir     *diag.Diagnostic   // of an -I in that comment, where no folder has the headers
+	needsHeaders *diag.Diagnostic   // why the prelude cannot serve, where no headers are installed
+	older        *Backend           // on installed headers that lack an error, but are older than the prelude
 }
 
 // File runs every stage on root. Its error means that the check could not run: root or its
@@ -81,28 +91,24 @@ func Expand(root string, opts Options) (*Backend, error) {
 	return expand(context.Background(), root, opts)
 }
 
-type expander func(context.Context, *tdparse.Program) (*records.Set, error)
-
 func expand(ctx context.Context, root string, opts Options) (*Backend, error) {
 	opts.Files = cmp.Or(opts.Files, new(source.Store))
 	b, err := Load(root, opts)
 	if err != nil {
 		return nil, err
 	}
-	return b.withBestHeaders(opts, func(b *Backend) error { return b.expandWith(ctx, opts.Files, expandRecords) })
+	return b.withRecords(opts, func(b *Backend) (*records.Set, error) { return records.ExpandAs(ctx, b.Program, target.DialectOf) })
 }
 
-func expandRecords(ctx context.Context, program *tdparse.Program) (*records.Set, error) {
-	return records.ExpandAs(ctx, program, target.DialectOf)
-}
+type expander func(*Backend) (*records.Set, error)
 
-// expandWith makes the records, and gives each cause of their errors one diagnostic.
-func (b *Backend) expandWith(ctx context.Context, files *source.Store, expand expander) (err error) {
-	b.Records, err = expand(ctx, b.Program)
+// withRecords expands b on the headers that serve it best, and gives each cause of its errors one diagnostic.
+func (b *Backend) withRecords(opts Options, expand expander) (*Backend, error) {
+	b, err := b.withBestHeaders(opts, expand)
 	if err == nil {
-		b.faults = b.blameRelease(b.explainUnknowns(files))
+		b.faults = b.blameRelease(b.explainUnknowns(opts.Files))
 	}
-	return err
+	return b, err
 }
 
 // Diagnostics returns the errors and warnings of all stages that ran, sorted by place.
@@ -116,7 +122,16 @@ func (b *Backend) Diagnostics() []*diag.Diagnostic {
 	default:
 		list = b.Program.Diagnostics()
 	}
-	return b.complete(list)
+	list = slices.Concat(b.badFlags, list)
+	if cause := cmp.Or(b.wrongDir, b.needsHeaders); cause != nil {
+		// Without the headers that a backend needs, the errors in its records and patterns mean nothing.
+		list = append(slices.DeleteFunc(list, func(d *diag.Diagnostic) bool { return d.Code != diag.Syntax || prelude.IsMissingHeader(d) }), cause)
+	}
+	diag.Sort(list)
+	if b.older != nil {
+		return b.older.suggestHeaders(list)
+	}
+	return list
 }
 
 // PatternsChecked returns the number of records whose patterns got a verdict. Unless the backend is

@@ -31,8 +31,9 @@ const configTimeout = 5 * time.Second
 
 // withBestHeaders expands b and returns it, unless the prelude cannot serve it, or installed headers
 // that are no older let it be read further. It then returns the same root on those headers.
-func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*Backend, error) {
-	if err := expand(b); err != nil {
+func (b *Backend) withBestHeaders(opts Options, expand expander) (_ *Backend, err error) {
+	b.Records, err = expand(b)
+	if err != nil {
 		return nil, err
 	}
 	if b.wrongDir != nil || !b.lacksHeaders() {
@@ -44,11 +45,13 @@ func (b *Backend) withBestHeaders(opts Options, expand func(*Backend) error) (*B
 	}
 	best := b
 	for dir := range installedHeaders(opts.Files) {
-		other, err := load(b.Root, opts, dir)
+		opts.installed = dir
+		other, err := Load(b.Root, opts)
 		if err != nil {
 			return nil, err
 		}
-		if err := expand(other); err != nil {
+		other.Records, err = expand(other)
+		if err != nil {
 			return nil, err
 		}
 		release, known := other.Release()
@@ -87,7 +90,7 @@ func (b *Backend) errorPlaces() [][]int {
 	return slices.CompactFunc(places, slices.Equal)
 }
 
-// readsFurther reports whether the first error that only one of two readings has is the other's.
+// readsFurther reports whether the first error that only one of two backends has is the other's.
 // Their numbers tell nothing, since an error that comes of the wrong headers hides later, true ones.
 func (b *Backend) readsFurther(other *Backend) bool {
 	return slices.CompareFunc(b.errorPlaces(), other.errorPlaces(), slices.Compare) > 0
@@ -157,11 +160,12 @@ func numberedConfigs() []string {
 	return slices.SortedFunc(maps.Keys(releases), newestFirst)
 }
 
-// sameInstalled reports whether the installed headers, if b was read on them, still give the same text.
-func (b *Backend) sameInstalled(opts Options) bool {
+// installedUnchanged reports whether the installed headers, if b was read on them, still give the same text.
+func (b *Backend) installedUnchanged(opts Options) bool {
 	if b.installed == "" {
 		return true
 	}
-	again, err := load(b.Root, opts, b.installed)
+	opts.installed = b.installed
+	again, err := Load(b.Root, opts)
 	return err == nil && again.readsLike(b)
 }

@@ -26,28 +26,11 @@ type Options struct {
 	Files        *source.Store  // nil reads the disk
 	Cache        *tdparse.Cache // keeps syntax trees between checks that share Files
 
-	lazy bool // only the list of files is wanted
+	lazy      bool   // only the list of files is wanted
+	installed string // the last resort for LLVM's headers; "" is the prelude
 }
 
-// A Setup is how a root was read.
-type Setup struct {
-	Root        string
-	IncludeDirs []string // all that were searched, in order
-	Prelude     bool     // the built-in prelude stands in for LLVM's headers
-	Headers     string   // the folder from which LLVM's headers were read, or "" if none were
-	Defines     []string // the macros of the root's comment and of the options
-
-	installed    string             // the last of IncludeDirs, if it came from llvm-config
-	badFlags     []*diag.Diagnostic // of the root's comment
-	wrongDir     *diag.Diagnostic   // of an -I in that comment, where no folder has the headers
-	needsHeaders *diag.Diagnostic   // why the prelude cannot serve, where no headers are installed
-	older        *Backend           // on installed headers that lack an error, but are older than the prelude
-}
-
-// Load is like [File], but stops at the syntax. So it cannot tell whether the prelude will serve.
-func Load(root string, opts Options) (*Backend, error) { return load(root, opts, "") }
-
-// Preprocess is like [Load], but parses no file until its tree is asked for.
+// Preprocess is like [Load], but parses no file until its tree is asked for. It tells cheaply which files a root reads.
 func Preprocess(root string, opts Options) (*tdparse.Program, error) {
 	opts.lazy = true
 	b, err := Load(root, opts)
@@ -57,8 +40,8 @@ func Preprocess(root string, opts Options) (*tdparse.Program, error) {
 	return b.Program, nil
 }
 
-// load reads root, with a last resort for LLVM's headers: an installed folder or, for "", the prelude.
-func load(root string, opts Options, installed string) (*Backend, error) {
+// Load is like [File], but stops at the syntax. So it cannot tell whether the prelude will serve.
+func Load(root string, opts Options) (*Backend, error) {
 	files := cmp.Or(opts.Files, new(source.Store))
 	var flags rootflags.Flags
 	if file, err := files.Read(root); err == nil { // tdparse tells what is wrong with it otherwise
@@ -70,9 +53,9 @@ func load(root string, opts Options, installed string) (*Backend, error) {
 		return nil, err
 	}
 	dirs = prose.Distinct(append(dirs, opts.FallbackDirs...))
-	b := &Backend{Setup: Setup{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.Defines, opts.Defines), badFlags: flags.Faults}}
+	b := &Backend{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.Defines, opts.Defines), badFlags: flags.Faults}
 	if !searchpath.HasHeaders(files, dirs) {
-		b.IncludeDirs, b.installed = append(dirs, cmp.Or(installed, target.PreludeDir)), installed
+		b.IncludeDirs, b.installed = append(dirs, cmp.Or(opts.installed, target.PreludeDir)), opts.installed
 		if err := prelude.Mount(files); err != nil {
 			return nil, err
 		}
@@ -140,18 +123,4 @@ func (b *Backend) Release() (release target.Release, known bool) {
 		return target.Release{}, false
 	}
 	return target.ReleaseOf(b.Records), true
-}
-
-// complete returns the diagnostics of the stages with those of the setup. Without the headers that a
-// backend needs, the other errors in its records and patterns mean nothing.
-func (s *Setup) complete(list []*diag.Diagnostic) []*diag.Diagnostic {
-	list = slices.Concat(s.badFlags, list)
-	if cause := cmp.Or(s.wrongDir, s.needsHeaders); cause != nil {
-		list = append(slices.DeleteFunc(list, func(d *diag.Diagnostic) bool { return d.Code != diag.Syntax || prelude.IsMissingHeader(d) }), cause)
-	}
-	diag.Sort(list)
-	if s.older != nil {
-		return s.older.suggestHeaders(list)
-	}
-	return list
 }

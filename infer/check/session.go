@@ -39,11 +39,11 @@ func (s *Session) Check(ctx context.Context) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.last != nil && b.readsLike(s.loaded) && s.last.sameInstalled(s.opts) {
+	if s.last != nil && b.readsLike(s.loaded) && s.last.installedUnchanged(s.opts) {
 		return s.last, nil
 	}
 	s.loaded, s.last = b, nil
-	b, err = b.withBestHeaders(s.opts, func(b *Backend) error { return s.expand(ctx, b) })
+	b, err = b.withRecords(s.opts, func(b *Backend) (*records.Set, error) { return s.expand(ctx, b) })
 	if err != nil {
 		return nil, err
 	}
@@ -54,14 +54,14 @@ func (s *Session) Check(ctx context.Context) (*Backend, error) {
 	return b, nil
 }
 
-func (s *Session) expand(ctx context.Context, b *Backend) error {
+func (s *Session) expand(ctx context.Context, b *Backend) (*records.Set, error) {
 	expander := s.expanders[b.installed]
 	if expander == nil {
 		expander = records.NewExpander()
 		expander.DialectOf = target.DialectOf
 		s.expanders[b.installed] = expander
 	}
-	return b.expandWith(ctx, s.opts.Files, expander.Expand)
+	return expander.Expand(ctx, b.Program)
 }
 
 // readsLike reports whether two loads found the same text in the same places.

@@ -55,7 +55,7 @@ func (b *Backend) explainUnknowns(files *source.Store) []*diag.Diagnostic {
 
 // causes groups the unknown names that have a cause, in the order of first use.
 func (b *Backend) causes(unincluded unincludedFiles) map[cause][]records.Unknown {
-	prefixes, byPrefix := vacantPrefixes(b.Records), map[string][]string{}
+	prefixes, byPrefix := undefinedPrefixes(b.Records), map[string][]string{}
 	for name, prefix := range prefixes {
 		byPrefix[prefix] = append(byPrefix[prefix], name)
 	}
@@ -63,13 +63,15 @@ func (b *Backend) causes(unincluded unincludedFiles) map[cause][]records.Unknown
 	for prefix, names := range byPrefix {
 		suppliers[prefix] = unincluded.supplier(names, prefix)
 	}
-	noHeaders := slices.ContainsFunc(b.Records.Unknowns(), b.precedesHeaders)
+	noHeaders := slices.ContainsFunc(b.Records.Unknowns(), func(u records.Unknown) bool {
+		return b.precedesHeaders(u) && slices.Contains([]string{"Target", "InstrInfo", "Register", "RegisterClass", "Instruction", "SDNode", "Pat"}, u.Name)
+	})
 
 	members := map[cause][]records.Unknown{}
 	for _, u := range b.Records.Unknowns() {
 		var c cause
 		switch prefix := prefixes[u.Name]; {
-		case noHeaders && (b.isHeader(u.Later) || !u.Later.IsValid() && !b.readsHeaders()):
+		case noHeaders && b.precedesHeaders(u):
 			c.noHeaders = true
 		case u.Later.IsValid() && u.Later.File != u.Diagnostic.Span.File:
 			c.later.File = u.Later.File
@@ -88,19 +90,14 @@ func (b *Backend) causes(unincluded unincludedFiles) map[cause][]records.Unknown
 	return members
 }
 
-// precedesHeaders reports whether a name is one of the basic classes, and is unknown for want of LLVM's main header.
+// precedesHeaders reports whether LLVM's headers define a name too late, or are not read at all.
 func (b *Backend) precedesHeaders(u records.Unknown) bool {
-	if !slices.Contains([]string{"Target", "InstrInfo", "Register", "RegisterClass", "Instruction", "SDNode", "Pat"}, u.Name) {
-		return false
-	}
-	return b.isHeader(u.Later) || !u.Later.IsValid() && !b.readsHeaders()
+	return b.isHeader(u.Later) || !u.Later.IsValid() && !b.Prelude && b.Headers == ""
 }
 
-func (b *Backend) readsHeaders() bool { return b.Prelude || b.Headers != "" }
-
-// vacantPrefixes maps unknown names to their shortest prefix, up to an underscore, that several of
+// undefinedPrefixes maps unknown names to their shortest prefix, up to an underscore, that several of
 // them share and that far fewer defined names have. Typos fail the second test.
-func vacantPrefixes(set *records.Set) map[string]string {
+func undefinedPrefixes(set *records.Set) map[string]string {
 	const rarity = 4
 	prefixesOf := func(name string) (prefixes []string) {
 		for i := 1; i < min(len(name), 64); i++ {
@@ -139,15 +136,15 @@ func vacantPrefixes(set *records.Set) map[string]string {
 	for _, class := range set.Classes() {
 		countDefined(class.Name())
 	}
-	vacant := map[string]string{}
+	prefixOf := map[string]string{}
 	for _, name := range names {
 		for _, prefix := range slices.Backward(prefixesOf(name)) {
 			if unknown[prefix] > max(1, rarity*defined[prefix]) {
-				vacant[name] = prefix
+				prefixOf[name] = prefix
 			}
 		}
 	}
-	return vacant
+	return prefixOf
 }
 
 func (c cause) diagnostic(members []records.Unknown) *diag.Diagnostic {

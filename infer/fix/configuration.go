@@ -26,9 +26,8 @@ type configuration struct {
 	files      map[string][]*source.File // by real path
 	directives []tdparse.Directive
 
-	checked  bool
-	original *summary
-	repaired map[string]*summary // after its own repairs, by the type that decides a choice
+	original *summary            // before any change; nil if it is not whole
+	repaired map[string]*summary // after its own repairs, by the type that decides a choice; nil until original is known
 }
 
 // A root is a root file with its configurations, the first under the macros that were given.
@@ -40,21 +39,21 @@ type root struct {
 
 // rootAt turns each macro that a root tests on and off, and so too those that this brings to light.
 func (p *prover) rootAt(path string) (*root, error) {
-	if f := p.roots[p.realPath(path)]; f != nil {
-		return f, nil
+	if r := p.roots[p.realPath(path)]; r != nil {
+		return r, nil
 	}
-	f := &root{path: path}
-	p.roots[p.realPath(path)] = f
+	r := &root{path: path}
+	p.roots[p.realPath(path)] = r
 	queue := [][]string{p.own.defines}
 	seen := map[string]bool{strings.Join(queue[0], " "): true}
 	for i := 0; i < len(queue) && i < maxConfigurations; i++ {
-		r := &configuration{root: path, defines: queue[i]}
-		if err := p.preprocess(r); err != nil {
+		c := &configuration{root: path, defines: queue[i]}
+		if err := p.preprocess(c); err != nil {
 			return nil, err
 		}
-		f.configurations = append(f.configurations, r)
-		for _, test := range p.tests(r) {
-			next := slices.DeleteFunc(slices.Clone(r.defines), func(macro string) bool { return macro == test.Macro })
+		r.configurations = append(r.configurations, c)
+		for _, test := range p.conditionals(c) {
+			next := slices.DeleteFunc(slices.Clone(c.defines), func(macro string) bool { return macro == test.Macro })
 			if !test.Defined {
 				next = slices.Sorted(slices.Values(append(next, test.Macro)))
 			}
@@ -63,93 +62,94 @@ func (p *prover) rootAt(path string) (*root, error) {
 			}
 		}
 	}
-	f.tooMany = len(queue) > maxConfigurations
-	return f, nil
+	r.tooMany = len(queue) > maxConfigurations
+	return r, nil
 }
 
-// tests returns a configuration's #ifdefs and #ifndefs, but for include guards and those of LLVM's headers.
-func (p *prover) tests(r *configuration) []tdparse.Directive {
+// conditionals returns a configuration's #ifdefs and #ifndefs, but for include guards and those of LLVM's headers.
+func (p *prover) conditionals(c *configuration) []tdparse.Directive {
 	guards := map[source.Span]bool{}
-	for i := 1; i < len(r.directives); i++ {
-		before, d := r.directives[i-1], r.directives[i]
+	for i := 1; i < len(c.directives); i++ {
+		before, d := c.directives[i-1], c.directives[i]
 		if before.Keyword.Text() == "#ifndef" && d.Keyword.Text() == "#define" && before.Macro == d.Macro {
 			guards[before.Keyword] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(r.directives), func(d tdparse.Directive) bool {
+	return slices.DeleteFunc(slices.Clone(c.directives), func(d tdparse.Directive) bool {
 		return d.Keyword.Text() == "#define" || guards[d.Keyword] || p.isHeader(d.Keyword.File)
 	})
 }
 
-// without returns a configuration like r in which nothing defines a macro.
-func (p *prover) without(r *configuration, macro string) (*configuration, error) {
-	other := &configuration{root: r.root, undefined: macro, directives: r.directives}
-	other.defines = slices.DeleteFunc(slices.Clone(r.defines), func(each string) bool { return each == macro })
+// without returns a configuration like c in which nothing defines a macro.
+func (p *prover) without(c *configuration, macro string) (*configuration, error) {
+	other := &configuration{root: c.root, undefined: macro, directives: c.directives}
+	other.defines = slices.DeleteFunc(slices.Clone(c.defines), func(each string) bool { return each == macro })
 	return other, p.preprocess(other)
 }
 
 // preprocess finds the files and directives of a configuration, and names it.
-func (p *prover) preprocess(r *configuration) error {
-	defer p.overlay(r, nil)()
-	program, err := check.Preprocess(r.root, p.optionsOf(r))
+func (p *prover) preprocess(c *configuration) error {
+	defer p.overlay(c, nil)()
+	program, err := check.Preprocess(c.root, p.optionsOf(c))
 	if err != nil {
 		return err
 	}
-	p.describe(r, program)
+	p.describe(c, program)
 	return nil
 }
 
-func (p *prover) describe(r *configuration, program *tdparse.Program) {
-	r.files = map[string][]*source.File{}
+func (p *prover) describe(c *configuration, program *tdparse.Program) {
+	c.files = map[string][]*source.File{}
 	for _, file := range program.Files() {
-		r.files[p.realPath(file.Path)] = append(r.files[p.realPath(file.Path)], file)
+		c.files[p.realPath(file.Path)] = append(c.files[p.realPath(file.Path)], file)
 	}
-	ignored := slices.DeleteFunc(slices.Clone(r.directives), func(d tdparse.Directive) bool { return !r.ignores(d) })
-	r.directives, r.name = slices.Concat(ignored, program.Directives), r.root
-	for _, macro := range r.defines {
+	ignored := slices.DeleteFunc(slices.Clone(c.directives), func(d tdparse.Directive) bool { return !c.ignores(d) })
+	c.directives, c.name = slices.Concat(ignored, program.Directives), c.root
+	for _, macro := range c.defines {
 		if !slices.Contains(p.own.defines, macro) {
-			r.name += " with -D" + macro
+			c.name += " with -D" + macro
 		}
 	}
 	for _, macro := range p.own.defines {
-		if !slices.Contains(r.defines, macro) && macro != r.undefined {
-			r.name += " without -D" + macro
+		if !slices.Contains(c.defines, macro) && macro != c.undefined {
+			c.name += " without -D" + macro
 		}
 	}
-	if r.undefined != "" {
-		r.name += fmt.Sprintf(" if %s is not defined", r.undefined)
+	if c.undefined != "" {
+		c.name += fmt.Sprintf(" if %s is not defined", c.undefined)
 	}
 }
 
-func (r *configuration) ignores(d tdparse.Directive) bool {
-	return d.Macro == r.undefined && d.Keyword.Text() == "#define"
+func (c *configuration) ignores(d tdparse.Directive) bool {
+	return d.Macro == c.undefined && d.Keyword.Text() == "#define"
 }
 
-func (p *prover) optionsOf(r *configuration) check.Options {
+func (p *prover) optionsOf(c *configuration) check.Options {
 	opts := p.opts
-	opts.Defines, opts.Undefine = r.defines, r.undefined
-	if r.root != p.own.root {
+	opts.Defines, opts.Undefine = c.defines, c.undefined
+	if c.root != p.own.root {
 		opts.FallbackDirs = p.fallbackDirs
 	}
 	return opts
 }
 
 // check checks a configuration as it would be after some changes.
-func (p *prover) check(r *configuration, all changes) (*check.Backend, error) {
-	defer p.overlay(r, all)()
-	return check.File(p.ctx, r.root, p.optionsOf(r))
+func (p *prover) check(c *configuration, all changes) (*check.Backend, error) {
+	defer p.overlay(c, all)()
+	return check.File(p.ctx, c.root, p.optionsOf(c))
 }
 
 // overlay shows a configuration the changes, under whichever names it knows the files by.
-func (p *prover) overlay(r *configuration, all changes) (restore func()) {
+func (p *prover) overlay(c *configuration, all changes) (restore func()) {
 	shown := changes{}
 	for _, change := range all {
-		for _, file := range r.files[p.realPath(change.Path)] {
+		for _, file := range c.files[p.realPath(change.Path)] {
 			shown[file.Path] = atomicfile.Change{Old: file.Text, New: change.New}
 		}
 	}
-	for _, d := range r.directives {
-		if file := d.Keyword.File; r.ignores(d) {
+	for _, d := range c.directives {
+		if c.ignores(d) {
+			file := d.Keyword.File
 			change, known := shown[file.Path]
 			if !known {
 				change = atomicfile.Change{Old: file.Text, New: file.Text}
@@ -175,24 +175,24 @@ func (p *prover) overlay(r *configuration, all changes) (restore func()) {
 }
 
 // originalOf returns the summary of a configuration before any change.
-func (p *prover) originalOf(r *configuration) (*summary, error) {
-	if !r.checked {
-		b, err := p.check(r, nil)
+func (p *prover) originalOf(c *configuration) (*summary, error) {
+	if c.repaired == nil {
+		b, err := p.check(c, nil)
 		if err != nil {
 			return nil, err
 		}
-		r.checked, r.original, r.repaired = true, p.summarize(b), map[string]*summary{}
+		c.original, c.repaired = p.summarize(b), map[string]*summary{}
 	}
-	return r.original, nil
+	return c.original, nil
 }
 
 // repairAlone returns the summary of a whole configuration after the repairs that it would choose for itself.
-func (p *prover) repairAlone(r *configuration) (*summary, error) {
-	b, err := p.check(r, nil)
+func (p *prover) repairAlone(c *configuration) (*summary, error) {
+	b, err := p.check(c, nil)
 	if err != nil || !isWhole(b) {
-		return r.original, err
+		return c.original, err
 	}
-	outcome, err := p.repair(r, b)
+	outcome, err := p.repair(c, b)
 	if err != nil {
 		return nil, err
 	}

@@ -84,47 +84,47 @@ func (p *prover) obstacle(fixes []diag.Fix) (string, error) {
 			if len(p.own.files[p.realPath(file.Path)]) > 1 {
 				return file.Path + " is included under two names", nil
 			}
-			a, err := p.readersOf(file.Path)
+			found, err := p.readersOf(file.Path)
 			if err != nil {
 				return "", err
 			}
-			if a.obstacle != "" {
-				return a.obstacle, nil
+			if found.obstacle != "" {
+				return found.obstacle, nil
 			}
 		}
 	}
 	return "", nil
 }
 
-// regressionElsewhere objects to changes that alter a record of another configuration. One with a fault may become what that
-// configuration's own repairs would make it.
+// regressionElsewhere objects to changes that alter a record of another configuration. One with a fault
+// may become what that configuration's own repairs would make it.
 func (p *prover) regressionElsewhere(all changes) (string, error) {
 	done := map[*configuration]bool{}
 	for _, path := range slices.Sorted(maps.Keys(all)) {
-		a, err := p.readersOf(path)
+		found, err := p.readersOf(path)
 		if err != nil {
 			return "", err
 		}
-		for _, r := range a.configurations {
-			if done[r] {
+		for _, c := range found.configurations {
+			if done[c] {
 				continue
 			}
-			done[r] = true
-			after, err := p.check(r, all)
+			done[c] = true
+			after, err := p.check(c, all)
 			if err != nil {
 				return "", err
 			}
-			regression := r.original.regression(p.summarize(after), func(record string, now state) bool {
-				if r.repaired[p.typeName] == nil && err == nil {
-					r.repaired[p.typeName], err = p.repairAlone(r)
+			regression := c.original.regression(p.summarize(after), func(record string, now state) bool {
+				if c.repaired[p.typeName] == nil && err == nil {
+					c.repaired[p.typeName], err = p.repairAlone(c)
 				}
-				return err != nil || r.repaired[p.typeName].records[record] == now
+				return err != nil || c.repaired[p.typeName].records[record] == now
 			})
 			if err != nil {
 				return "", err
 			}
 			if regression != "" {
-				return regression + " in " + r.name, nil
+				return regression + " in " + c.name, nil
 			}
 		}
 	}
@@ -133,24 +133,24 @@ func (p *prover) regressionElsewhere(all changes) (string, error) {
 
 func (p *prover) readersOf(path string) (*readers, error) {
 	real := p.realPath(path)
-	if a := p.readers[real]; a != nil {
-		return a, nil
+	if found := p.readers[real]; found != nil {
+		return found, nil
 	}
 	roots, err := p.rootsReading(path)
 	if err != nil {
 		return nil, err
 	}
-	a := new(readers)
-	for _, f := range roots {
-		if err := p.addReaders(a, f, roots, path); err != nil {
+	found := new(readers)
+	for _, r := range roots {
+		if err := p.addReaders(found, r, roots, path); err != nil {
 			return nil, err
 		}
 	}
-	if err := p.reachBothSides(a, path); err != nil {
+	if err := p.reachBothSides(found, path); err != nil {
 		return nil, err
 	}
-	p.readers[real] = a
-	return a, nil
+	p.readers[real] = found
+	return found, nil
 }
 
 // rootsReading returns the roots, near the file or near the prover's own root, that read it under some macros.
@@ -171,87 +171,87 @@ func (p *prover) rootsReading(path string) ([]*root, error) {
 	}
 	var roots []*root
 	for _, each := range paths {
-		f, err := p.rootAt(each)
+		r, err := p.rootAt(each)
 		if err != nil {
 			return nil, err
 		}
-		if p.reads(f, path) && !slices.Contains(roots, f) {
-			roots = append(roots, f)
+		if p.reads(r, path) && !slices.Contains(roots, r) {
+			roots = append(roots, r)
 		}
 	}
 	return roots, p.ctx.Err()
 }
 
-func (p *prover) reads(f *root, path string) bool {
-	return slices.ContainsFunc(f.configurations, func(r *configuration) bool { return r.files[p.realPath(path)] != nil })
+func (p *prover) reads(r *root, path string) bool {
+	return slices.ContainsFunc(r.configurations, func(c *configuration) bool { return c.files[p.realPath(path)] != nil })
 }
 
-// addReaders adds the whole configurations of a root to the readers of a file. Some may be broken, as macros can exclude
-// each other, but a root needs one, unless it is only a part of another.
-func (p *prover) addReaders(a *readers, f *root, all []*root, path string) error {
-	if f.tooMany {
-		a.obstacle = fmt.Sprintf("the macros of %s allow more than %d configurations", f.path, maxConfigurations)
+// addReaders adds the whole configurations of a root to the readers of a file. Some may be broken, as
+// macros can exclude each other, but a root needs one, unless it is only a part of another.
+func (p *prover) addReaders(found *readers, r *root, all []*root, path string) error {
+	if r.tooMany {
+		found.obstacle = fmt.Sprintf("the macros of %s allow more than %d configurations", r.path, maxConfigurations)
 		return nil
 	}
 	proven := false
-	for i, r := range f.configurations {
-		if i == 0 && f.path == p.own.root {
+	for i, c := range r.configurations {
+		if i == 0 && r.path == p.own.root {
 			proven = true
-		} else if r.files[p.realPath(path)] != nil {
-			original, err := p.originalOf(r)
+		} else if c.files[p.realPath(path)] != nil {
+			original, err := p.originalOf(c)
 			if err != nil {
 				return err
 			}
 			if original != nil {
-				proven, a.configurations = true, append(a.configurations, r)
+				proven, found.configurations = true, append(found.configurations, c)
 			}
 		}
 	}
-	if !proven && !slices.ContainsFunc(all, func(other *root) bool { return other != f && p.reads(other, f.path) }) {
-		a.obstacle = fmt.Sprintf("%s includes %s too, and has errors that keep its patterns from being compared", f.path, filepath.Base(path))
+	if !proven && !slices.ContainsFunc(all, func(other *root) bool { return other != r && p.reads(other, r.path) }) {
+		found.obstacle = fmt.Sprintf("%s includes %s too, and has errors that keep its patterns from being compared", r.path, filepath.Base(path))
 	}
 	return nil
 }
 
 // reachBothSides makes sure that each #ifdef of a file is true in one whole configuration, and false in another.
-func (p *prover) reachBothSides(a *readers, path string) error {
+func (p *prover) reachBothSides(found *readers, path string) error {
 	type side struct {
 		line    int
 		defined bool
 	}
-	testsOf := func(r *configuration) []tdparse.Directive {
-		return slices.DeleteFunc(p.tests(r), func(d tdparse.Directive) bool { return p.realPath(d.Keyword.Path()) != p.realPath(path) })
+	conditionalsOf := func(c *configuration) []tdparse.Directive {
+		return slices.DeleteFunc(p.conditionals(c), func(d tdparse.Directive) bool { return p.realPath(d.Keyword.Path()) != p.realPath(path) })
 	}
 	seen := map[side]bool{}
 	var queue []*configuration
-	visit := func(r *configuration) {
-		for _, d := range testsOf(r) {
+	visit := func(c *configuration) {
+		for _, d := range conditionalsOf(c) {
 			seen[side{d.Keyword.Position().Line, d.Defined}] = true
 		}
-		queue = append(queue, r)
+		queue = append(queue, c)
 	}
 	visit(p.own)
-	for _, r := range a.configurations {
-		visit(r)
+	for _, c := range found.configurations {
+		visit(c)
 	}
-	for i := 0; i < len(queue) && a.obstacle == ""; i++ {
-		for _, d := range testsOf(queue[i]) {
+	for i := 0; i < len(queue) && found.obstacle == ""; i++ {
+		for _, d := range conditionalsOf(queue[i]) {
 			other := side{d.Keyword.Position().Line, !d.Defined}
 			if !seen[other] && d.Defined {
-				r, err := p.without(queue[i], d.Macro)
+				c, err := p.without(queue[i], d.Macro)
 				if err == nil {
-					_, err = p.originalOf(r)
+					_, err = p.originalOf(c)
 				}
 				if err != nil {
 					return err
 				}
-				if r.original != nil {
-					a.configurations = append(a.configurations, r)
-					visit(r)
+				if c.original != nil {
+					found.configurations = append(found.configurations, c)
+					visit(c)
 				}
 			}
 			if !seen[other] {
-				a.obstacle = fmt.Sprintf("the other side of %s %s at %s has errors or cannot be reached", d.Keyword.Text(), d.Macro, d.Keyword.Brief())
+				found.obstacle = fmt.Sprintf("the other side of %s %s at %s has errors or cannot be reached", d.Keyword.Text(), d.Macro, d.Keyword.Brief())
 			}
 		}
 	}

@@ -26,10 +26,7 @@ func Neighbours(file string, opts check.Options) ([]string, error) {
 	}
 	above := searchpath.Ancestors(filepath.Dir(real))
 	near := slices.Concat(above[:min(rootLevels, len(above))], foldersBelow(opts.Files, above[0]), opts.Files.List(filepath.Dir(above[0]), ""))
-	if dirs := searchpath.TreeDirs(opts.Files, above[0]); len(dirs) > 0 {
-		near = append(near, opts.Files.List(dirs[len(dirs)-1], "")...)
-	}
-	for _, dir := range near {
+	for _, dir := range append(near, searchpath.BackendFolders(opts.Files, above[0])...) {
 		candidates = append(candidates, opts.Files.List(dir, ".td")...)
 	}
 	slices.Sort(candidates)

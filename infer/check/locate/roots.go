@@ -151,8 +151,8 @@ func (s *rootSearch) run() error {
 		return err
 	}
 	s.try(listed, anyInclude)
-	if dirs := searchpath.TreeDirs(s.opts.Files, above[0]); len(s.backends) == 0 && len(dirs) > 0 {
-		for _, folder := range s.opts.Files.List(dirs[len(dirs)-1], "") {
+	if len(s.backends) == 0 {
+		for _, folder := range searchpath.BackendFolders(s.opts.Files, above[0]) {
 			s.try(s.opts.Files.List(folder, ".td"), derivesFromTarget)
 		}
 	}

@@ -24,7 +24,7 @@ func For(files *source.Store, root string, given []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	found = append(found, TreeDirs(files, filepath.Dir(absRoot))...)
+	found = append(found, treeDirs(files, filepath.Dir(absRoot))...)
 
 	if !filepath.IsAbs(root) {
 		for i, dir := range found {
@@ -52,9 +52,9 @@ func leadsElsewhere(files *source.Store, dir string) bool {
 	return err == nil && !os.SameFile(written, cleaned)
 }
 
-// TreeDirs returns the directories that LLVM's build would give a file in dir: its backend's folder,
+// treeDirs returns the directories that LLVM's build would give a file in dir: its backend's folder,
 // the headers and lib/Target.
-func TreeDirs(files *source.Store, dir string) []string {
+func treeDirs(files *source.Store, dir string) []string {
 	var backend, headers, targets []string
 	for _, above := range Ancestors(dir) {
 		if parent := filepath.Dir(above); targets == nil && isLibTarget(parent) {
@@ -67,6 +67,14 @@ func TreeDirs(files *source.Store, dir string) []string {
 		}
 	}
 	return slices.Concat(backend, headers, targets)
+}
+
+// BackendFolders returns what is in the lib/Target of the LLVM tree around dir, if there is one.
+func BackendFolders(files *source.Store, dir string) []string {
+	if dirs := treeDirs(files, dir); len(dirs) > 0 {
+		return files.List(dirs[len(dirs)-1], "")
+	}
+	return nil
 }
 
 func isLibTarget(dir string) bool {
