@@ -117,6 +117,11 @@ func TestHeadersBetweenReleasesMayLackANewInstruction(t *testing.T) {
 	if err := must(check.File(t.Context(), writeRoot(t, ""), opts)).Err(); err != nil {
 		t.Error(err)
 	}
+	opts.Files = new(source.Store)
+	opts.Files.SetOverlay(filepath.Join(dir, "llvm", "Support", "TargetOpcodes.def"), "HANDLE_TARGET_OPCODE(RELOC_NONE)\n")
+	if must(check.File(t.Context(), writeRoot(t, ""), opts)).Err() == nil {
+		t.Error("an unsaved list of opcodes was not read")
+	}
 }
 
 func TestHeadersThatLostARecordAreRejected(t *testing.T) {

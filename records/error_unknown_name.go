@@ -38,7 +38,7 @@ func IsUnknownOperator(at source.Span) bool {
 
 // addFailures adds the errors of a finished run, and tells of each unknown name whether it came too late.
 func (s *Set) addFailures(x *evaluator) {
-	merged, first := mergeFailures(x.failures)
+	merged, first := mergeFailures(x.failuresAtUses(s.root))
 	for i, d := range merged {
 		if first[i].space == "" {
 			continue

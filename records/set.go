@@ -13,6 +13,7 @@ type Set struct {
 	registry    *registry
 	diagnostics []*diag.Diagnostic
 	root        *source.File
+	store       *source.Store
 	visits      []visit
 	rereader    rereader
 	unknown     []Unknown
@@ -68,6 +69,9 @@ func (s *Set) FailedIn(file *source.File) bool {
 	}
 	return false
 }
+
+// Store returns that of the program. A file that is read through it is watched like the program's own.
+func (s *Set) Store() *source.Store { return s.store }
 
 // Start returns the start of the root file, the place of a fault of the whole input.
 func (s *Set) Start() source.Span { return source.Span{File: s.root} }

@@ -55,7 +55,7 @@ func Load(root string, cfg Config) (*Program, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	l.program.Root = l.add(file)
+	l.program.Root, l.program.Store = l.add(file), l.files
 	if !cfg.Lazy {
 		parseAhead(l.program.units)
 	}

@@ -16,7 +16,8 @@ import (
 // A Program is a root file with everything that it includes.
 type Program struct {
 	Root       *Unit
-	Directives []Directive // in the order of reading
+	Directives []Directive   // in the order of reading
+	Store      *source.Store // from which the files were read
 
 	units     []*Unit            // in the order of inclusion
 	diags     []*diag.Diagnostic // of directives and includes

@@ -1,7 +1,6 @@
 package target
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -37,7 +36,7 @@ func (t *Target) checkHeaders(found *faults.List) {
 		}
 	}
 	for name := range strings.FieldsSeq(fixedInstructions[t.Release.Major]) {
-		if !t.Traits(t.Records.Def(name)).Any(IsInstruction) && !predates(class.Span().Path(), name) {
+		if !t.Traits(t.Records.Def(name)).Any(IsInstruction) && !t.predates(class.Span().Path(), name) {
 			missing = append(missing, name)
 		}
 	}
@@ -53,9 +52,9 @@ func (t *Target) checkHeaders(found *faults.List) {
 
 // predates reports whether a header is from a commit between releases, before an instruction came.
 // The sign is the list of opcodes from which the llvm-tblgen of that commit is built.
-func predates(header, instruction string) bool {
-	list, err := os.ReadFile(filepath.Join(filepath.Dir(header), "..", "Support", "TargetOpcodes.def"))
-	return err == nil && !strings.Contains(string(list), "("+instruction+")")
+func (t *Target) predates(header, instruction string) bool {
+	list, err := t.Records.Store().Read(filepath.Join(filepath.Dir(header), "..", "Support", "TargetOpcodes.def"))
+	return err == nil && !strings.Contains(list.Text, "("+instruction+")")
 }
 
 // fixedInstructions lists the instructions that every target has, by the release that brought them.
