@@ -21,6 +21,12 @@ type cause struct {
 	prefix     string          // such as int_foo_, of which next to nothing is defined
 }
 
+// lacksIntrinsics reports whether the prefix is that of all of a target's intrinsics. Another target's
+// may have nearly the same names, as in a port that began as its copy.
+func (c cause) lacksIntrinsics() bool {
+	return strings.HasPrefix(c.prefix, "int_") && strings.Count(c.prefix, "_") <= 2
+}
+
 // namesShown is how many names of a family are listed, and get a note.
 const namesShown = 3
 
@@ -39,7 +45,7 @@ func (b *Backend) explainUnknowns(files *source.Store) []*diag.Diagnostic {
 	}
 	replaced := map[*diag.Diagnostic]bool{}
 	for c, members := range b.causes(unincluded) {
-		isTypos := c.prefix != "" && !slices.ContainsFunc(members, func(u records.Unknown) bool { return u.Diagnostic.Help == "" })
+		isTypos := c.prefix != "" && !c.lacksIntrinsics() && !slices.ContainsFunc(members, func(u records.Unknown) bool { return u.Diagnostic.Help == "" })
 		if isTypos || len(members) == 1 && c.unincluded == nil && !c.noHeaders {
 			continue
 		}
@@ -183,7 +189,7 @@ func (c cause) diagnostic(members []records.Unknown) *diag.Diagnostic {
 	default:
 		d.Message = fmt.Sprintf("%d unknown names start with %s: %s", len(names), c.prefix, listed)
 		d.Help = "their definitions are missing or renamed, or the include that brings them is missing"
-		if strings.HasPrefix(c.prefix, "int_") && strings.Count(c.prefix, "_") <= 2 { // else the target has other intrinsics
+		if c.lacksIntrinsics() {
 			d.Help = "a file of intrinsics is probably missing; llvm/IR/Intrinsics.td includes one for each target"
 		}
 	}
