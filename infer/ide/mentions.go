@@ -29,34 +29,15 @@ type reader struct {
 	found func(mention)
 }
 
-// trees returns the dags of a Pat, an instruction or a fragment.
-func trees(t *target.Target, r *records.Record, yield func(*records.Dag)) {
-	each := func(values ...records.Value) {
-		for _, value := range values {
-			if dag, ok := value.(*records.Dag); ok {
-				yield(dag)
-			}
-		}
-	}
-	traits := t.Traits(r)
-	if traits.Any(target.IsPattern) {
-		each(r.Get("PatternToMatch"))
-		each(r.List("ResultInstrs")...)
-	}
-	if traits.Any(target.IsInstruction) {
-		each(r.List("Pattern")...)
-	}
-	if traits.Any(target.IsFragment) {
-		bodies, _ := target.Alternatives(r)
-		each(bodies...)
-	}
-}
-
 func (w reader) record(r *records.Record) {
-	trees(w.t, r, func(tree *records.Dag) {
+	for _, value := range w.t.Trees(r, target.AllTrees) {
+		tree, ok := value.(*records.Dag)
+		if !ok {
+			continue
+		}
 		if operator, _ := tree.Operator.(*records.Record); operator == nil || operator.Name() != "set" {
 			w.node(tree, source.Span{})
-			return
+			continue
 		}
 		for i, arg := range tree.Args {
 			span := tree.ArgSpan(i)
@@ -66,7 +47,7 @@ func (w reader) record(r *records.Record) {
 				w.found(mention{span: span, result: i, shape: Shape{Label: span, Explicit: w.statesType(arg)}})
 			}
 		}
-	})
+	}
 	if !w.t.Traits(r).Any(target.IsInstruction) || len(r.List("Pattern")) == 0 {
 		return
 	}
@@ -126,9 +107,9 @@ func (w reader) statesType(value records.Value) bool {
 	return false
 }
 
-// names reports whether a value holds one of some records.
-func names(value records.Value, among map[*records.Record]bool) bool {
-	for r := range records.Within[*records.Record](value) {
+// names reports whether the trees hold one of some records.
+func names(trees []records.Value, among map[*records.Record]bool) bool {
+	for r := range records.Within[*records.Record](trees...) {
 		if among[r] {
 			return true
 		}

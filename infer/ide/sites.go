@@ -83,8 +83,6 @@ type instance struct {
 	mentions []mention
 }
 
-const hasTrees = target.IsPattern | target.IsInstruction | target.IsFragment
-
 func mentions(t *target.Target, wanted func(mention) bool) []instance {
 	var found []instance
 	var current []mention
@@ -94,11 +92,9 @@ func mentions(t *target.Target, wanted func(mention) bool) []instance {
 		}
 	}}
 	for _, r := range t.Records.Records() {
-		if t.Traits(r).Any(hasTrees) {
-			w.record(r)
-			if current != nil {
-				found, current = append(found, instance{r, current}), nil
-			}
+		w.record(r)
+		if current != nil {
+			found, current = append(found, instance{r, current}), nil
 		}
 	}
 	return found
@@ -132,11 +128,7 @@ func throughUses(result *infer.Result, found []instance) []instance {
 		}
 	}
 	for _, r := range t.Records.Records() {
-		uses := false
-		if traits := t.Traits(r); traits.Any(hasTrees) && !traits.Any(target.IsFragment) {
-			trees(t, r, func(tree *records.Dag) { uses = uses || names(tree, leading) })
-		}
-		if uses {
+		if !t.Traits(r).Any(target.IsFragment) && names(t.Trees(r, target.AllTrees), leading) {
 			patterns = append(patterns, instance{r, inside})
 		}
 	}
