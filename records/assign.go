@@ -27,10 +27,8 @@ func (x *evaluator) assign(b *builder, a *assignment, v Value) {
 	} else if ref, ok := v.(*fieldRef); ok && ref.name == a.name {
 		x.fail(a.at, "field %s cannot be set to itself", a.name.text)
 	}
-	fitted := x.coerce(v, t, a.at)
+	fitted := x.coerceForField(a.at, f, t, v)
 	switch {
-	case fitted == nil:
-		x.failFieldType(a.at, f, t, v)
 	case a.bits != nil:
 		fitted = x.assignBits(a, f, b.values[slot], fitted)
 	case t.kind == bitsKind:
@@ -39,23 +37,15 @@ func (x *evaluator) assign(b *builder, a *assignment, v Value) {
 	b.put(slot, fitted)
 }
 
+var joinOperators = map[kind]opcode{listKind: opListConcat, stringKind: opStrConcat, dagKind: opCon}
+
 // join returns the value of a field after `let append` or `let prepend`.
 func (x *evaluator) join(a *assignment, f *field, old, v Value) Value {
-	joiner := &form{typ: f.typ, node: a.at}
-	switch f.typ.kind {
-	case listKind:
-		joiner.op = opListConcat
-	case stringKind:
-		joiner.op = opStrConcat
-	case dagKind:
-		joiner.op = opCon
-	default:
+	op, joinable := joinOperators[f.typ.kind]
+	if !joinable {
 		x.fail(a.node, "field %s is of type %s; only a list, a string or a dag can be added to", f.name.text, f.typ)
 	}
-	added := x.coerce(v, f.typ, a.at)
-	if added == nil {
-		x.failFieldType(a.at, f, f.typ, v)
-	}
+	joiner, added := &form{op: op, typ: f.typ, node: a.at}, x.coerceForField(a.at, f, f.typ, v)
 	if a.mode == tdparse.Prepend {
 		return x.operate(joiner, added, old)
 	}

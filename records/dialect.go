@@ -39,7 +39,7 @@ func (e *Expander) guessDialect() Dialect {
 	case e.corrected != nil:
 		return *e.corrected
 	}
-	return e.DialectOf(&Set{registry: e.evaluator.registry})
+	return e.DialectOf(&Set{registry: e.evaluator.registry, rereader: new(rereader)})
 }
 
 // guessedWrong reports whether set was made by a rule that its dialect lacks, or the reverse.

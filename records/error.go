@@ -1,7 +1,6 @@
 package records
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -153,7 +152,7 @@ func noteOrigin(d *diag.Diagnostic, record *Record) {
 	if head := record.Head(); head.File != d.Span.File || head.Position().Line != d.Span.Position().Line {
 		what := "this def"
 		if !record.Anonymous() {
-			what = fmt.Sprintf("def %s", record.name)
+			what = "def " + record.name
 		}
 		d.Notef(head, "while building %s", what)
 	}

@@ -92,7 +92,7 @@ func (e *Expander) run(ctx context.Context, program *tdparse.Program) (*Set, err
 		return nil, stopped.canceled
 	}
 
-	set := &Set{registry: x.registry, root: program.Root.File, store: program.Store, visits: e.visits, diagnostics: program.Diagnostics()}
+	set := &Set{registry: x.registry, root: program.Root.File, store: program.Store, visits: e.visits, rereader: new(rereader), diagnostics: program.Diagnostics()}
 	if len(set.diagnostics) > 0 && program.Garbled() {
 		set.garbled = true
 		return set, nil

@@ -57,12 +57,8 @@ func (x *evaluator) combine(t traits, parts []Value) traits {
 		size += int(p.size)
 	}
 	t.depth++
-	if t.depth > MaxValueDepth {
-		x.exceed("a value is nested more than %d deep", MaxValueDepth)
-	}
-	if size > MaxValueSize {
-		x.exceed("a value has more than %d elements", MaxValueSize)
-	}
+	x.requireAtMost(int(t.depth), MaxValueDepth, "a value is nested more than %d deep")
+	x.requireAtMost(size, MaxValueSize, "a value has more than %d elements")
 	t.size = uint32(size)
 	x.spend(4 + len(parts))
 	return t
@@ -142,22 +138,13 @@ func (x *evaluator) newExpr(f *form, args []Value) *expr {
 
 // share marks a value that is about to be used in several places.
 func share(v Value) {
-	var parts []Value
-	switch v := v.(type) {
-	case *expr:
-		v.shared = true
-	case *List:
-		if v.flags != 0 {
-			parts = v.Items
-		}
-	case *Dag:
-		if v.flags != 0 {
-			parts = v.Args
-		}
-	}
-	for _, part := range parts {
-		if e, ok := part.(*expr); ok {
-			e.shared = true
+	if e, ok := v.(*expr); ok {
+		e.shared = true
+	} else if items, ok := itemsOf(v); ok && !isConstant(v) {
+		for _, item := range items {
+			if e, ok := item.(*expr); ok {
+				e.shared = true
+			}
 		}
 	}
 }

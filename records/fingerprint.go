@@ -131,13 +131,20 @@ func (f *FingerprintReader) Of(r *Record) Fingerprint {
 }
 
 func (f *FingerprintReader) shape(s shape) Fingerprint {
-	sum, known := f.shapes[s]
+	return remember(f, f.shapes, s, func() Fingerprint { return f.values(f.names(s.ancestry, s.layout), s.base.values) })
+}
+
+// remember returns what read gives for a key, and keeps it unless it depends on the owner.
+func remember[K comparable](f *FingerprintReader, kept map[K]Fingerprint, key K, read func() Fingerprint) Fingerprint {
+	sum, known := kept[key]
 	if !known {
+		self := f.self
 		f.self = false
-		sum = f.values(f.names(s.ancestry, s.layout), s.base.values)
+		sum = read()
 		if !f.self {
-			f.shapes[s] = sum
+			kept[key] = sum
 		}
+		f.self = f.self || self
 	}
 	return sum
 }
@@ -208,17 +215,7 @@ func (f *FingerprintReader) compound(v Value, size int) Fingerprint {
 	if size < largeValue {
 		return f.parts(v)
 	}
-	sum, known := f.large[v]
-	if !known {
-		self := f.self
-		f.self = false
-		sum = f.parts(v)
-		if !f.self {
-			f.large[v] = sum
-		}
-		f.self = f.self || self
-	}
-	return sum
+	return remember(f, f.large, v, func() Fingerprint { return f.parts(v) })
 }
 
 func (f *FingerprintReader) parts(v Value) (sum Fingerprint) {

@@ -25,11 +25,8 @@ func appendValue(out []byte, v Value) []byte {
 		return appendText(out, `"`, v.Text, `"`)
 	case *Bits:
 		out = append(out, "{ "...)
-		for i := v.width - 1; i >= 0; i-- {
-			out = appendValue(out, v.At(i))
-			if i > 0 {
-				out = append(out, ", "...)
-			}
+		for i := range v.width {
+			out = appendValue(appendComma(out, i), v.At(v.width-1-i))
 		}
 		return append(out, " }"...)
 	case *List:
@@ -55,12 +52,17 @@ func appendText(out []byte, parts ...string) []byte {
 	return out
 }
 
+// appendComma separates item i of a list from the one before.
+func appendComma(out []byte, i int) []byte {
+	if i == 0 {
+		return out
+	}
+	return append(out, ", "...)
+}
+
 func appendValues(out []byte, values []Value) []byte {
 	for i, v := range values {
-		if i > 0 {
-			out = append(out, ", "...)
-		}
-		out = appendValue(out, v)
+		out = appendValue(appendComma(out, i), v)
 	}
 	return out
 }
@@ -119,10 +121,7 @@ func appendExpr(out []byte, e *expr) []byte {
 		out = appendValues(out, []Value{e.args[2], e.args[0], e.locals[1], e.locals[0], e.args[1]})
 	case opCond:
 		for i := 0; i < len(e.args); i += 2 {
-			if i > 0 {
-				out = append(out, ", "...)
-			}
-			out = appendValue(append(appendValue(out, e.args[i]), ": "...), e.args[i+1])
+			out = appendValue(append(appendValue(appendComma(out, i), e.args[i]), ": "...), e.args[i+1])
 		}
 	default:
 		out = appendValues(out, e.args)
@@ -133,9 +132,7 @@ func appendExpr(out []byte, e *expr) []byte {
 func appendInstantiation(out []byte, e *expr) []byte {
 	out = appendText(out, e.class.name, "<")
 	for i, arg := range e.args {
-		if i > 0 {
-			out = append(out, ", "...)
-		}
+		out = appendComma(out, i)
 		if e.params != nil && e.params[i] != i {
 			out = appendText(out, `"`, e.class.params[e.params[i]].name, `": `)
 		} else {

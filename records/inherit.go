@@ -49,11 +49,7 @@ func (x *evaluator) inheritFields(b *builder, call *classCall, parent *template)
 			v = x.convertForField(declared, x.eval(v))
 		}
 		if f.typ != declared.typ {
-			converted := x.coerce(v, f.typ, call.node)
-			if converted == nil {
-				x.failFieldType(call.node, f, f.typ, v)
-			}
-			v = x.convertForField(f, converted)
+			v = x.convertForField(f, x.coerceForField(call.node, f, f.typ, v))
 		}
 		if v != b.values[slot] {
 			b.put(slot, v)

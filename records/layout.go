@@ -140,9 +140,7 @@ func (x *evaluator) addParent(own *ancestry, parent *Class) *ancestry {
 		classes: slices.Concat(own.classes, parent.ancestry.classes, []*Class{parent}),
 		diamond: slices.ContainsFunc(parent.ancestry.classes, own.has),
 	}
-	if len(a.classes) > MaxSuperclasses {
-		x.exceed("a record has more than %d superclasses", MaxSuperclasses)
-	}
+	x.requireAtMost(len(a.classes), MaxSuperclasses, "a record has more than %d superclasses")
 	x.spend(len(a.classes) * (1 + len(own.classes)/16))
 	direct := slices.DeleteFunc(slices.Clone(own.typ.classes), parent.ancestry.has)
 	a.typ = valueType{kind: recordKind, classes: append(direct, parent)}

@@ -23,6 +23,14 @@ const (
 	maxEvaluationDepth = 200_000
 )
 
+// requireAtMost stops the run if n is past a limit, which format names.
+func (x *evaluator) requireAtMost(n, limit int, format string) {
+	if n > limit {
+		x.exceed(format, limit)
+	}
+}
+
+// exceed is apart so that requireAtMost can be inlined.
 func (x *evaluator) exceed(format string, limit int) {
 	panic(&stop{limit: diag.New(diag.Limit, x.statement.Where(), format, limit)})
 }
@@ -42,31 +50,21 @@ func (x *evaluator) checkWork() {
 	if err := x.ctx.Err(); err != nil {
 		panic(&stop{canceled: err})
 	}
-	if x.work > MaxWork {
-		x.exceed("expanding the records takes more than %d steps", MaxWork)
-	}
+	x.requireAtMost(x.work, MaxWork, "expanding the records takes more than %d steps")
 }
 
 func (x *evaluator) checkLength(n int) {
-	if n > MaxListLength {
-		x.exceed("a list, dag or range has more than %d elements", MaxListLength)
-	}
+	x.requireAtMost(n, MaxListLength, "a list, dag or range has more than %d elements")
 }
 
 func (x *evaluator) checkStringLength(n int) {
-	if n > MaxStringLength {
-		x.exceed("a string is longer than %d bytes", MaxStringLength)
-	}
+	x.requireAtMost(n, MaxStringLength, "a string is longer than %d bytes")
 }
 
 func (x *evaluator) checkWidth(n int64) {
-	if n > MaxBitsWidth {
-		x.exceed("a bits value is wider than %d", MaxBitsWidth)
-	}
+	x.requireAtMost(int(min(n, MaxBitsWidth+1)), MaxBitsWidth, "a bits value is wider than %d")
 }
 
 func (x *evaluator) checkFieldCount(n int) {
-	if n > MaxFields {
-		x.exceed("a record has more than %d fields", MaxFields)
-	}
+	x.requireAtMost(n, MaxFields, "a record has more than %d fields")
 }

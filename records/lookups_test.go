@@ -1,6 +1,7 @@
 package records_test
 
 import (
+	"sync"
 	"testing"
 
 	"github.com/tdinfer/tdinfer/records"
@@ -63,4 +64,22 @@ func TestLookupsHoldUntilTheyFindSomethingElse(t *testing.T) {
 			t.Errorf("from %q to %q: Hold is %t", c.before, c.after, got)
 		}
 	}
+}
+
+// Reading a value again binds names in the symbols, which all views of a set share.
+func TestViewsReadOriginsAtOnce(t *testing.T) {
+	set := mustExpand(t, "class A<int v> { int n = !add(v, v); } def X : A<1>; def Y : A<2>;")
+	var readers sync.WaitGroup
+	for name, want := range map[string]records.Int{"X": 2, "Y": 4} {
+		view := set.Recording()
+		readers.Go(func() {
+			for range 5000 {
+				if got := view.Origin(view.Def(name), "n").Value(); got != want {
+					t.Errorf("%s.n is read as %v, want %d", name, got, want)
+					return
+				}
+			}
+		})
+	}
+	readers.Wait()
 }

@@ -31,10 +31,7 @@ func CompareNames(a, b *Record) int {
 		}
 		left, right = left[len(l):], right[len(r):]
 	}
-	if order := cmp.Compare(len(left), len(right)); order != 0 {
-		return order
-	}
-	return CompareNamesBytewise(a, b)
+	return cmp.Or(cmp.Compare(len(left), len(right)), CompareNamesBytewise(a, b))
 }
 
 func isDigit(c byte) bool { return c-'0' < 10 }

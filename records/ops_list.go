@@ -5,15 +5,11 @@ import (
 )
 
 func size(op opcode, v Value) Value {
-	var n int
-	switch v := v.(type) {
-	case *List:
-		n = len(v.Items)
-	case *Dag:
-		n = len(v.Args)
-	case *String:
-		n = len(v.Text)
-	default:
+	items, sized := itemsOf(v)
+	n := len(items)
+	if s, ok := v.(*String); ok {
+		n = len(s.Text)
+	} else if !sized {
 		return nil
 	}
 	if op == opEmpty {

@@ -102,19 +102,14 @@ func compare(op opcode, left, right Value) Value {
 	if !ordered {
 		return nil
 	}
-	switch op {
-	case opEq:
-		return Bit(order == 0)
-	case opNe:
-		return Bit(order != 0)
-	case opLt:
-		return Bit(order < 0)
-	case opLe:
-		return Bit(order <= 0)
-	case opGt:
-		return Bit(order > 0)
-	}
-	return Bit(order >= 0)
+	return Bit(acceptedOrders[op][order+1])
+}
+
+// acceptedOrders says whether a comparison holds if its left operand is less, equal or greater.
+var acceptedOrders = [...][3]bool{
+	opEq: {false, true, false}, opNe: {true, false, true},
+	opLt: {true, false, false}, opLe: {true, true, false},
+	opGt: {false, false, true}, opGe: {false, true, true},
 }
 
 // choose applies !if and !cond. Only !cond converts its result.

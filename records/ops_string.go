@@ -227,9 +227,7 @@ func (x *evaluator) countStates(re *syntax.Regexp) int {
 	}
 	if re.Op == syntax.OpRepeat {
 		count := max(1, re.Min, re.Max)
-		if count > MaxRepeat {
-			x.exceed("a regular expression has a repeat count above %d", MaxRepeat)
-		}
+		x.requireAtMost(count, MaxRepeat, "a regular expression has a repeat count above %d")
 		states *= count
 	}
 	return states

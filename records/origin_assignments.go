@@ -123,15 +123,10 @@ func (env environment) eachAssignment(field string, visit func(tdparse.Node, env
 		}
 		_, body := env.statement.parts()
 		for _, item := range body {
-			switch item := item.(type) {
-			case *tdparse.Field:
-				if item.Name.Text() == field {
-					visit(item, env)
-				}
-			case *tdparse.LetItem:
-				if item.Name.Text() == field {
-					visit(item, env)
-				}
+			if f, ok := item.(*tdparse.Field); ok && f.Name.Text() == field {
+				visit(f, env)
+			} else if let, ok := item.(*tdparse.LetItem); ok && let.Name.Text() == field {
+				visit(let, env)
 			}
 		}
 	})

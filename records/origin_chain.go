@@ -235,13 +235,3 @@ func (o Origin) itemInJoin(joined []tdparse.Expr) Origin {
 	}
 	return Origin{}
 }
-
-func itemsOf(v Value) ([]Value, bool) {
-	switch v := v.(type) {
-	case *List:
-		return v.Items, true
-	case *Dag:
-		return v.Args, true
-	}
-	return nil, false
-}

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/resolve"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -60,8 +61,12 @@ func (env environment) operand(expr tdparse.Expr) Origin { return Origin{expr: e
 // could use, outermost first.
 func (o Origin) Variables() []string {
 	var names []string
-	for _, d := range o.declarations() {
-		names = append(names, d.name)
+	scope := o.scope()
+	for _, v := range scope.Variables {
+		names = append(names, v.Name.Text())
+	}
+	if scope.Template != nil {
+		names = slices.Insert(names, 0, "NAME")
 	}
 	return names
 }
@@ -81,16 +86,14 @@ func (o Origin) Lookup(name string) Origin {
 
 // resolve returns the origin of a name that is not global. It also returns the value, if that was kept.
 func (o Origin) resolve(name string) (from Origin, kept Value, local bool) {
-	env, d := o.env, declaration{}
-	for _, each := range o.declarations() {
-		if each.name == name {
-			d = each
-		}
-	}
-	if !d.hidesField && env.hasField(name, o.Span()) {
+	env, scope := o.env, o.scope()
+	v, bound := scope.Lookup(name)
+	if !bound && name == "NAME" && scope.Template != nil {
+		v.By = scope.Template
+	} else if !hidesField(v) && env.hasField(name, o.Span()) {
 		return env.field(name), env.record.Get(name), true
 	}
-	switch node := d.node.(type) {
+	switch node := v.By.(type) {
 	case *tdparse.Defvar:
 		from = Origin{Kind: Defvar, Name: name, expr: node.Value, env: env}
 	case *tdparse.Class:
@@ -117,7 +120,7 @@ func (o Origin) resolve(name string) (from Origin, kept Value, local bool) {
 			}
 		}
 	}
-	return from, kept, d.node != nil
+	return from, kept, v.By != nil
 }
 
 // argument returns what a call, written in caller, gives a parameter, or else the default, written in callee.
@@ -152,74 +155,19 @@ func (env environment) hasField(name string, at source.Span) bool {
 	})
 }
 
-// A declaration is a local name.
-type declaration struct {
-	name       string
-	node       tdparse.Node // the class, multiclass, foreach, defvar or bang operator that declares it
-	hidesField bool
-}
-
-// declarations returns the local names that are in scope at o, outermost first.
-func (o Origin) declarations() []declaration {
+// scope returns the local names that the text can use.
+func (o Origin) scope() resolve.Scope {
 	if o.expr == nil {
-		return nil
+		return resolve.Scope{}
 	}
-	var found []declaration
-	at, inRecord := o.Span(), false
-	addParams := func(node tdparse.Node, params []tdparse.Param) {
-		found = append(found, declaration{"NAME", node, false})
-		for _, p := range params {
-			if p.Name.End <= at.Start && (p.Default == nil || !p.Default.Where().Contains(at)) {
-				found = append(found, declaration{p.Name.Text(), node, false})
-			}
-		}
-	}
-	var scopeStart uint32 // the defvars of a `then` are not seen from its `else`
-	tdparse.Inspect(o.env.set.statementAt(at), func(node tdparse.Node) bool {
-		if !node.Where().Contains(at) {
-			if defvar, ok := node.(*tdparse.Defvar); ok && scopeStart <= defvar.Start && defvar.End <= at.Start {
-				found = append(found, declaration{defvar.Name.Text(), node, inRecord})
-			}
-			return false
-		}
-		switch node := node.(type) {
-		case *tdparse.Def:
-			inRecord = true
-		case *tdparse.Class:
-			inRecord = true
-			addParams(node, node.Params)
-		case *tdparse.Multiclass:
-			addParams(node, node.Params)
-		case *tdparse.Foreach:
-			if len(node.Body) > 0 && node.Body[0].Where().Start <= at.Start {
-				found = append(found, declaration{node.Var.Text(), node, true})
-			}
-		case *tdparse.If:
-			if len(node.Else) > 0 && node.Else[0].Where().Start <= at.Start {
-				scopeStart = node.Else[0].Where().Start
-			}
-		case *tdparse.Bang:
-			for _, local := range operatorLocals(node, at) {
-				found = append(found, declaration{local.Where().Text(), node, true})
-			}
-		}
-		return true
-	})
-	return found
+	return resolve.ScopeAt(o.env.set.statementAt(o.Span()), o.Span())
 }
 
-// operatorLocals returns the variables that !foreach and its like bind at a place within them.
-func operatorLocals(e *tdparse.Bang, at source.Span) []tdparse.Expr {
-	if len(e.Args) < 3 || !e.Args[len(e.Args)-1].Where().Contains(at) {
-		return nil
-	}
-	switch opcodesByName[e.Name] {
-	case opForeach, opFilter, opSort:
-		return e.Args[:1]
-	case opFoldl:
-		return e.Args[2 : len(e.Args)-1]
-	}
-	return nil
+// hidesField reports whether a variable takes precedence over a field of its name.
+func hidesField(v resolve.Variable) bool {
+	_, isDefvar := v.By.(*tdparse.Defvar)
+	isParameter := v.Type != nil
+	return v.By != nil && !isParameter && (!isDefvar || v.InRecord)
 }
 
 // statementAt returns the statement of a file that holds a place, or nil.

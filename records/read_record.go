@@ -57,9 +57,7 @@ func (r *reader) declareClass(node *tdparse.Class, name *symbol) *Class {
 		}
 		return class
 	}
-	if len(r.classes) == MaxClasses {
-		r.exceed("there are more than %d classes", MaxClasses)
-	}
+	r.requireAtMost(len(r.classes)+1, MaxClasses, "there are more than %d classes")
 	class := &Class{name: name.text, id: len(r.classes)}
 	class.typ = &valueType{kind: recordKind, classes: []*Class{class}}
 	class.ownName = &variable{name: name.text + ":NAME", typ: stringType, flags: stuck | hasVariable}

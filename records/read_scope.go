@@ -177,16 +177,12 @@ func (r *reader) class(id *tdparse.Ident) *Class {
 	return class
 }
 
+var simpleTypes = [...]*valueType{tdparse.BitType: bitType, tdparse.IntType: intType, tdparse.StringType: stringType, tdparse.DagType: dagType}
+
 func (r *reader) readType(t *tdparse.Type) *valueType {
 	switch t.Kind {
-	case tdparse.BitType:
-		return bitType
-	case tdparse.IntType:
-		return intType
-	case tdparse.StringType:
-		return stringType
-	case tdparse.DagType:
-		return dagType
+	case tdparse.BitType, tdparse.IntType, tdparse.StringType, tdparse.DagType:
+		return simpleTypes[t.Kind]
 	case tdparse.ListType:
 		return listOf(r.readType(t.Elem))
 	case tdparse.BitsType:

@@ -3,6 +3,7 @@ package records
 import (
 	"iter"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -127,10 +128,7 @@ func (r *Record) List(field string) []Value {
 // Defs returns the records in a field's list.
 func (r *Record) Defs(field string) []*Record {
 	items := r.List(field)
-	if len(items) == 0 {
-		return nil
-	}
-	defs := make([]*Record, 0, len(items))
+	defs := slices.Grow([]*Record(nil), len(items))
 	for _, item := range items {
 		if def, ok := item.(*Record); ok {
 			defs = append(defs, def)

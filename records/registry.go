@@ -156,9 +156,7 @@ func (g *registry) newRecord(from *origin) *Record {
 
 // register gives a finished record its id. The caller binds its name, if it has one.
 func (x *evaluator) register(record *Record) {
-	if len(x.records) == MaxRecords {
-		x.exceed("there are more than %d records", MaxRecords)
-	}
+	x.requireAtMost(len(x.records)+1, MaxRecords, "there are more than %d records")
 	record.id = int32(len(x.records))
 	x.records, x.ancestryIDs = push(x.records, record), push(x.ancestryIDs, record.ancestry.id)
 	if record.Anonymous() {

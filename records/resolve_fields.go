@@ -54,9 +54,7 @@ func (x *evaluator) resolve(b *builder, slot int) {
 	before, f := b.values[slot], &b.layout.fields[slot]
 	depth := int(traitsOf(before).depth) + 2
 	x.depth += depth
-	if x.depth > maxEvaluationDepth {
-		x.exceed("fields and classes refer to one another more than %d operators deep", maxEvaluationDepth)
-	}
+	x.requireAtMost(x.depth, maxEvaluationDepth, "fields and classes refer to one another more than %d operators deep")
 	b.states[slot] |= resolving
 	v := x.convertForField(f, x.eval(before))
 	if _, expandBits := before.(*Bits); !expandBits && f.typ.kind == bitsKind {

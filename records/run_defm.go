@@ -1,33 +1,24 @@
 package records
 
 import (
-	"slices"
-
 	"github.com/tdinfer/tdinfer/tdparse"
 )
 
-func (x *runner) evalArgs(args []Value) []Value {
-	for i, arg := range args {
-		if !isConstant(arg) {
-			args = slices.Clone(args)
-			for ; i < len(args); i++ {
-				args[i] = x.evalIfUsed(args[i])
-			}
-			break
-		}
+// appendArgs appends the values of a defm's arguments.
+func (x *runner) appendArgs(values, args []Value) []Value {
+	for _, arg := range args {
+		values = append(values, x.evalIfUsed(arg))
 	}
-	return args
+	return values
 }
 
 func (x *runner) runDefm(s *defmStep, name Value) {
 	x.defmDepth++
-	if x.defmDepth > MaxRecursion {
-		x.exceed("defms are nested more than %d deep", MaxRecursion)
-	}
+	x.requireAtMost(x.defmDepth, MaxRecursion, "defms are nested more than %d deep")
 	if len(s.classes)+len(s.lets) > 0 {
 		o := override{defm: s, letValues: make([]Value, len(s.lets))}
 		for _, call := range s.classes {
-			o.classArgs = append(o.classArgs, x.evalArgs(call.args))
+			o.classArgs = append(o.classArgs, x.appendArgs(nil, call.args))
 		}
 		for i, let := range s.lets {
 			o.letValues[i] = x.evalIfUsed(let.value)
@@ -37,11 +28,8 @@ func (x *runner) runDefm(s *defmStep, name Value) {
 	outer := x.expansion
 	for i, call := range s.calls {
 		var room [24]Value
-		args := room[:0]
 		x.argument = true
-		for _, arg := range call.args {
-			args = append(args, x.evalIfUsed(arg))
-		}
+		args := x.appendArgs(room[:0], call.args)
 		x.argument = false
 		frame := x.openFrame()
 		x.bind(call.multiclass.ownName, name)

@@ -15,7 +15,7 @@ type Set struct {
 	root        *source.File
 	store       *source.Store
 	visits      []visit
-	rereader    rereader
+	rereader    *rereader // shared with the views of the set, as the symbols are
 	unknown     []Unknown
 	garbled     bool      // the text is in doubt, or a limit stopped the run
 	lookups     *sync.Map // the keys are lookups; nil unless this is a view from Recording

@@ -36,9 +36,7 @@ type builder struct {
 // startBuilder returns a builder that holds base. Builders are released in reverse order.
 func (x *evaluator) startBuilder(base *template) *builder {
 	if x.nesting == len(x.builders) {
-		if x.nesting > MaxRecursion {
-			x.exceed("classes instantiate one another more than %d deep", MaxRecursion)
-		}
+		x.requireAtMost(x.nesting, MaxRecursion, "classes instantiate one another more than %d deep")
 		x.builders = append(x.builders, new(builder))
 	}
 	b := x.builders[x.nesting]
@@ -80,8 +78,8 @@ func (b *builder) put(slot int, v Value) {
 	}
 }
 
-// declare adds a field, or resets one that exists, and returns its slot and first declaration.
-func (x *evaluator) declare(b *builder, f field) (int, *field) {
+// declare adds a field, or resets one that exists.
+func (x *evaluator) declare(b *builder, f field) {
 	slot, first := b.slot(f.name)
 	if slot < 0 {
 		x.checkFieldCount(len(b.values) + 1)
@@ -91,7 +89,6 @@ func (x *evaluator) declare(b *builder, f field) (int, *field) {
 		first = &b.added[len(b.added)-1]
 	}
 	b.put(slot, x.convertForField(first, Unset{}))
-	return slot, first
 }
 
 func (x *evaluator) updateLayout(b *builder) {
@@ -114,22 +111,22 @@ func (x *evaluator) freeze(b *builder) *template {
 func (x *evaluator) convertForField(f *field, v Value) Value {
 	x.rejectEmptyHead(v)
 	if f.typ.kind == bitsKind {
-		switch n := v.(type) {
+		switch v.(type) {
 		case Unset:
 			return x.unsetBits(f.typ.width)
-		case Int:
+		case Int, Bit:
+			n, _ := AsInt(v)
 			return x.knownBits(f.typ.width, uint64(n))
-		case Bit:
-			return x.knownBits(f.typ.width, uint64(boolToInt(bool(n))))
 		}
 	}
-	fitted := x.coerce(v, f.typ, x.statement)
-	if fitted == nil {
-		x.failFieldType(x.statement, f, f.typ, v)
-	}
-	return fitted
+	return x.coerceForField(x.statement, f, f.typ, v)
 }
 
-func (x *evaluator) failFieldType(node tdparse.Node, f *field, t *valueType, v Value) {
-	x.fail(node, "field %s needs %s here, but %s is of type %s", f.name.text, t, brief(v), typeOf(v))
+// coerceForField returns v as a value of t, which is the type of a field or of some of its bits.
+func (x *evaluator) coerceForField(node tdparse.Node, f *field, t *valueType, v Value) Value {
+	fitted := x.coerce(v, t, node)
+	if fitted == nil {
+		x.fail(node, "field %s needs %s here, but %s is of type %s", f.name.text, t, brief(v), typeOf(v))
+	}
+	return fitted
 }

@@ -56,12 +56,7 @@ func bitsType(width int) *valueType {
 }
 
 func (t *valueType) has(class *Class) bool {
-	for _, own := range t.classes {
-		if own == class || own.ancestry.has(class) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.classes, func(own *Class) bool { return own == class || own.Is(class) })
 }
 
 // isA reports whether every value of t is a value of other, as it stands.

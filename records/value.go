@@ -92,20 +92,15 @@ func (d *Dag) argName(i int) (name string, named bool) {
 func (d *Dag) Span() source.Span { return d.syntax.Span }
 
 // OperatorSpan returns where the operator was written.
-func (d *Dag) OperatorSpan() source.Span { return valueSpan(&d.syntax.Operator) }
+func (d *Dag) OperatorSpan() source.Span {
+	if operator := d.syntax.Operator.Value; operator != nil {
+		return operator.Where()
+	}
+	return d.syntax.Operator.Span
+}
 
 // ArgSpan returns where argument i was written, with its name.
 func (d *Dag) ArgSpan(i int) source.Span { return d.syntax.Args[i].Span }
-
-// ArgValueSpan returns where the value of argument i was written.
-func (d *Dag) ArgValueSpan(i int) source.Span { return valueSpan(&d.syntax.Args[i]) }
-
-func valueSpan(arg *tdparse.DagArg) source.Span {
-	if arg.Value == nil {
-		return arg.Span
-	}
-	return arg.Value.Where()
-}
 
 // AsInt returns the number that a Bit, an Int or fully known Bits stand for.
 func AsInt(v Value) (int64, bool) {

@@ -20,15 +20,8 @@ func Inspect(v Value, visit func(Value) bool) {
 }
 
 func inspect(v Value, visit func(Value) bool, seen map[Value]bool) {
-	var operator Value
-	var parts []Value
-	switch v := v.(type) {
-	case nil:
+	if v == nil {
 		return
-	case *Dag:
-		operator, parts = v.Operator, v.Args
-	case *List:
-		parts = v.Items
 	}
 	if seen != nil && traitsOf(v).depth > 0 {
 		if seen[v] {
@@ -36,12 +29,27 @@ func inspect(v Value, visit func(Value) bool, seen map[Value]bool) {
 		}
 		seen[v] = true
 	}
-	if visit(v) {
-		inspect(operator, visit, seen)
-		for _, part := range parts {
-			inspect(part, visit, seen)
-		}
+	if !visit(v) {
+		return
 	}
+	if dag, ok := v.(*Dag); ok {
+		inspect(dag.Operator, visit, seen)
+	}
+	items, _ := itemsOf(v)
+	for _, item := range items {
+		inspect(item, visit, seen)
+	}
+}
+
+// itemsOf returns the items of a list or the arguments of a dag, if v is one of those.
+func itemsOf(v Value) ([]Value, bool) {
+	switch v := v.(type) {
+	case *List:
+		return v.Items, true
+	case *Dag:
+		return v.Args, true
+	}
+	return nil, false
 }
 
 // Within yields each T that [Inspect] finds in some values, such as their dags or the records that they name.

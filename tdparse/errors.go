@@ -43,10 +43,6 @@ func (p *parser) report(d *diag.Diagnostic) {
 	p.sawEnd = p.sawEnd || p.tok == tEOF || p.tok == tInvalid && p.end == len(p.text)
 }
 
-func (p *parser) errorf(span source.Span, format string, args ...any) {
-	p.report(diag.New(diag.Syntax, span, format, args...))
-}
-
 func (p *parser) fail(d *diag.Diagnostic) {
 	p.report(d)
 	panic(bailout{})
@@ -75,6 +71,13 @@ func (p *parser) mismatch(what string) *diag.Diagnostic {
 	return d
 }
 
+// openBracket passes the bracket that starts a list, which counts as a level of nesting, and returns its place.
+func (p *parser) openBracket() source.Span {
+	p.descend()
+	p.next()
+	return p.prevSpan()
+}
+
 // closeBracket passes the bracket that ends a list, which open started.
 func (p *parser) closeBracket(tok token, open source.Span, what string) {
 	if p.tok != tok {
@@ -85,6 +88,7 @@ func (p *parser) closeBracket(tok token, open source.Span, what string) {
 		p.fail(d)
 	}
 	p.next()
+	p.depth--
 }
 
 func (p *parser) atLineStart() bool {

@@ -44,8 +44,8 @@ func Outline(span source.Span) []Heading {
 	multiclassDepth := -1 // of the braces around the open multiclass
 	o.advance()
 	for braces := 0; o.tok != tEOF; {
-		kind, ok := headingKind(o.tok)
-		if ok || o.tok == tIdent && o.start == int(span.Start) {
+		kind, ok := headingKinds[o.tok]
+		if ok && (kind != UnknownHeading || o.start == int(span.Start)) {
 			h := o.heading(kind)
 			h.InMulticlass = multiclassDepth >= 0 && kind != MulticlassHeading && kind != ClassHeading
 			if (kind == MulticlassHeading || kind == UnknownHeading) && o.tok == tLBrace {
@@ -68,24 +68,10 @@ func Outline(span source.Span) []Heading {
 	return headings
 }
 
-func headingKind(tok token) (HeadingKind, bool) {
-	switch tok {
-	case tDef:
-		return DefHeading, true
-	case tDefm:
-		return DefmHeading, true
-	case tClass, tDeftype:
-		return ClassHeading, true
-	case tMulticlass:
-		return MulticlassHeading, true
-	case tDefvar, tDefset:
-		return VariableHeading, true
-	case tForeach:
-		return LoopHeading, true
-	case tInclude:
-		return IncludeHeading, true
-	}
-	return UnknownHeading, false
+var headingKinds = map[token]HeadingKind{
+	tDef: DefHeading, tDefm: DefmHeading, tClass: ClassHeading, tDeftype: ClassHeading, tMulticlass: MulticlassHeading,
+	tDefvar: VariableHeading, tDefset: VariableHeading, tForeach: LoopHeading, tInclude: IncludeHeading,
+	tIdent: UnknownHeading, // only at the very start
 }
 
 type outliner struct {
@@ -101,12 +87,10 @@ type outliner struct {
 func (o *outliner) advance() {
 	o.previous, o.lastEnd = o.tok, o.end
 	o.scan()
-	if !o.entered && (o.tok == tInvalid && strings.Contains(o.word(), "\n") || o.tok == tCode && strings.Contains(o.word()[1:], "[{")) {
+	if !o.entered && (o.tok == tInvalid && strings.Contains(o.spelling(), "\n") || o.tok == tCode && strings.Contains(o.spelling()[1:], "[{")) {
 		o.entered, o.end = true, o.start+1
 	}
 }
-
-func (o *outliner) word() string { return o.text[o.start:o.end] }
 
 // heading reads from a keyword up to the body or the end of its statement.
 func (o *outliner) heading(kind HeadingKind) Heading {
@@ -120,14 +104,14 @@ func (o *outliner) heading(kind HeadingKind) Heading {
 		h.Name = o.pastedName()
 	case kind == UnknownHeading:
 		for ; o.tok == tIdent; o.advance() {
-			h.Name = append(h.Name, o.word())
+			h.Name = append(h.Name, o.spelling())
 		}
 	case kind == IncludeHeading && o.tok == tString:
-		h.Name = []string{unquote(o.word())}
+		h.Name = []string{unquote(o.spelling())}
 	default:
 		for ; o.tok != tEqual && !o.atEnd() && (h.Name == nil || isDefset); o.advance() {
 			if o.tok == tIdent {
-				h.Name = []string{o.word()}
+				h.Name = []string{o.spelling()}
 			}
 		}
 	}
@@ -154,9 +138,9 @@ func (o *outliner) pastedName() (parts []string) {
 		case o.tok == tIdent && parts != nil && o.previous != tPaste && o.previous != tDot:
 			return append(parts, "") // a ':' or a '#' is missing
 		case o.tok == tIdent && o.previous != tDot:
-			parts = append(parts, o.word())
-		case o.tok == tString && o.word() != `""`:
-			parts = append(parts, unquote(o.word()))
+			parts = append(parts, o.spelling())
+		case o.tok == tString && o.spelling() != `""`:
+			parts = append(parts, unquote(o.spelling()))
 		default:
 			parts = append(parts, "")
 		}
@@ -182,7 +166,7 @@ func (o *outliner) parents(h *Heading) {
 			h.Derived = h.Derived || parentheses == 0
 		case tIdent:
 			if parentheses == 0 && (o.previous == tColon || angles == 0 && (o.previous == tComma || o.previous == tGreater || h.Parents == nil)) {
-				h.Parents = append(h.Parents, o.word())
+				h.Parents = append(h.Parents, o.spelling())
 			}
 		}
 	}

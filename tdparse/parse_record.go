@@ -170,37 +170,28 @@ func (p *parser) letItem() *LetItem {
 	return item
 }
 
+var typeKinds = map[token]TypeKind{
+	tBit: BitType, tBits: BitsType, tIntType: IntType, tStringType: StringType, tCodeType: StringType,
+	tDag: DagType, tList: ListType, tIdent: NamedType,
+}
+
 func (p *parser) typ() *Type {
-	t := p.types.New()
-	first, keyword := p.span(), p.tok
-	switch keyword {
-	case tBit:
-		t.Kind = BitType
-	case tBits:
-		t.Kind = BitsType
-	case tIntType:
-		t.Kind = IntType
-	case tStringType, tCodeType:
-		t.Kind = StringType
-	case tDag:
-		t.Kind = DagType
-	case tList:
-		t.Kind = ListType
-	case tIdent:
-		t.Kind = NamedType
-	default:
+	kind, isType := typeKinds[p.tok]
+	if !isType {
 		p.expected("a type")
 	}
+	t, first := p.types.New(), p.span()
+	t.Kind = kind
 	p.next()
-	switch keyword {
-	case tBits:
+	switch kind {
+	case BitsType:
 		p.expect(tLess, "'<' and the number of bits")
 		if p.tok != tInt {
 			p.expected("the number of bits, as a literal")
 		}
 		t.Width = p.integer().Value
 		p.expect(tGreater, "'>'")
-	case tList:
+	case ListType:
 		t.Elem = p.typeArgument()
 	}
 	t.Span = p.since(first)

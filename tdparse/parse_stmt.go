@@ -224,7 +224,7 @@ func (p *parser) multiclass() Stmt {
 		open, errors := p.span(), len(p.tree.diags)
 		m.Body = p.block()
 		if len(m.Body) == 0 && len(p.tree.diags) == errors {
-			p.errorf(p.since(open), "the body of a multiclass cannot be empty")
+			p.report(diag.New(diag.Syntax, p.since(open), "the body of a multiclass cannot be empty"))
 		}
 		p.rejectSemicolon()
 	case m.Parents == nil:
@@ -234,7 +234,7 @@ func (p *parser) multiclass() Stmt {
 	}
 	for _, stmt := range m.Body {
 		if alias, ok := stmt.(*Deftype); ok {
-			p.errorf(alias.Name.Span, "a deftype cannot stand directly inside a multiclass")
+			p.report(diag.New(diag.Syntax, alias.Name.Span, "a deftype cannot stand directly inside a multiclass"))
 		}
 	}
 	p.within, m.Span = outer, p.since(first)

@@ -143,14 +143,11 @@ func (p *parser) stringLiteral() *String {
 
 // elements reads values between the current bracket and end. Only a list may have a trailing comma.
 func (p *parser) elements(end token, what string) []Expr {
-	open, mark := p.span(), p.exprs.mark()
-	p.descend()
-	p.next()
+	open, mark := p.openBracket(), p.exprs.mark()
 	for more := p.tok != end; more; more = p.accept(tComma) && (end != tRBracket || p.tok != end) {
 		p.exprs.push(p.value())
 	}
 	p.closeBracket(end, open, what)
-	p.depth--
 	return p.exprs.take(mark)
 }
 
@@ -161,9 +158,7 @@ func (p *parser) classRef(name Ident) *ClassRef {
 	if p.tok != tLess {
 		return ref
 	}
-	open, mark := p.span(), p.exprs.mark()
-	p.descend()
-	p.next()
+	open, mark := p.openBracket(), p.exprs.mark()
 	for more := p.tok != tGreater; more; more = p.accept(tComma) {
 		arg := p.value()
 		if p.tok == tEqual {
@@ -172,21 +167,15 @@ func (p *parser) classRef(name Ident) *ClassRef {
 		p.exprs.push(arg)
 	}
 	p.closeBracket(tGreater, open, "',' or '>'")
-	p.depth--
 	ref.Span, ref.Args = p.since(name.Span), p.exprs.take(mark)
 	return ref
 }
 
 func (p *parser) namedArg(name Expr) *NamedArg {
 	span := name.Where()
-	switch name := name.(type) {
-	case *Ident:
-	case *String:
-		if span.Text() != `"`+name.Value+`"` {
-			p.expected("',' or '>'")
-		}
+	if quoted, ok := name.(*String); ok && span.Text() == `"`+quoted.Value+`"` {
 		span.Start, span.End = span.Start+1, span.End-1
-	default:
+	} else if _, plain := name.(*Ident); !plain {
 		p.expected("',' or '>'")
 	}
 	p.next()
@@ -195,9 +184,7 @@ func (p *parser) namedArg(name Expr) *NamedArg {
 }
 
 func (p *parser) dag() *Dag {
-	dag, open, mark := p.dags.New(), p.span(), p.dagArgs.mark()
-	p.descend()
-	p.next()
+	dag, open, mark := p.dags.New(), p.openBracket(), p.dagArgs.mark()
 	if !p.atDagOperator() {
 		p.expected("the operator of the dag")
 	}
@@ -212,7 +199,6 @@ func (p *parser) dag() *Dag {
 		p.dagArgs.push(p.dagArg())
 	}
 	p.closeBracket(tRParen, open, "',' or ')'")
-	p.depth--
 	dag.Span, dag.Args = p.since(open), p.dagArgs.take(mark)
 	return dag
 }
@@ -266,24 +252,19 @@ func (p *parser) bang() *Bang {
 
 // condArms reads `(condition: value, ...)`.
 func (p *parser) condArms() []Expr {
-	open, mark := p.span(), p.exprs.mark()
-	p.descend()
-	p.next()
+	open, mark := p.openBracket(), p.exprs.mark()
 	for more := true; more; more = p.accept(tComma) && p.tok != tRParen {
 		p.exprs.push(p.value())
 		p.expect(tColon, "':' and the value for this condition")
 		p.exprs.push(p.value())
 	}
 	p.closeBracket(tRParen, open, "',' or ')'")
-	p.depth--
 	return p.exprs.take(mark)
 }
 
 // switchArms reads `(key, case: value, ..., default)`.
 func (p *parser) switchArms() []Expr {
-	open, mark := p.span(), p.exprs.mark()
-	p.descend()
-	p.next()
+	open, mark := p.openBracket(), p.exprs.mark()
 	p.exprs.push(p.value())
 	p.expect(tComma, "',' and a case")
 	for p.exprs.push(p.value()); p.accept(tColon); p.exprs.push(p.value()) {
@@ -291,7 +272,6 @@ func (p *parser) switchArms() []Expr {
 		p.expect(tComma, "',' and another case or the default")
 	}
 	p.closeBracket(tRParen, open, "':' or ')'")
-	p.depth--
 	return p.exprs.take(mark)
 }
 
@@ -323,15 +303,12 @@ func (p *parser) bitRanges() []Range {
 // rangesUpTo reads ranges between the current bracket and end. Only a slice of a list may have a
 // trailing comma.
 func (p *parser) rangesUpTo(end token, what string) (ranges []Range, trailingComma bool) {
-	open, mark := p.span(), p.ranges.mark()
-	p.descend()
-	p.next()
+	open, mark := p.openBracket(), p.ranges.mark()
 	for more := true; more; more = p.accept(tComma) && (end != tRBracket || p.tok != end) {
 		p.ranges.push(p.rangePiece())
 	}
 	trailingComma = p.prevTok == tComma
 	p.closeBracket(end, open, what)
-	p.depth--
 	return p.ranges.take(mark), trailingComma
 }
 

@@ -57,7 +57,7 @@ func newInput(u *Unit) input {
 }
 
 func parse(u *Unit) *Tree {
-	p := &parser{cursor: cursor{input: newInput(u), prevFile: u.File, prevTok: tSemicolon}, tree: new(Tree)}
+	p := &parser{cursor: cursor{input: newInput(u), prevFile: u.File, prevTok: tSemicolon}, tree: &Tree{unreliable: map[Stmt]bool{}}}
 	p.scan()
 	p.tree.Stmts = p.statements()
 	p.tree.diags = append(p.tree.diags, p.misplaced...)
@@ -153,8 +153,6 @@ func (p *parser) finish() {
 	}
 	p.step()
 }
-
-func (p *parser) spelling() string { return p.text[p.start:p.end] }
 
 func (p *parser) span() source.Span {
 	return source.Span{File: p.file, Start: uint32(p.start), End: uint32(p.end)}

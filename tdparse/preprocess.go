@@ -61,7 +61,7 @@ func (p *preprocessor) include(start int) int {
 	if s.tok != tString {
 		return start + len("include")
 	}
-	target := p.enter(unquote(p.text[s.start:s.end]), p.span(s.start, s.end))
+	target := p.enter(unquote(s.spelling()), p.span(s.start, s.end))
 	p.unit.includes = append(p.unit.includes, inclusion{start: start, unit: target})
 	return s.end
 }

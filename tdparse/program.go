@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -86,14 +87,10 @@ func (u *Unit) yieldUnits(yield func(*Unit) bool) bool {
 // Files returns each file that was read, once, in the order of first inclusion.
 func (p *Program) Files() []*source.File {
 	var files []*source.File
-	seen := map[*source.File]bool{}
 	for _, u := range p.units {
-		if !seen[u.File] {
-			seen[u.File] = true
-			files = append(files, u.File)
-		}
+		files = append(files, u.File)
 	}
-	return files
+	return prose.Distinct(files)
 }
 
 // Routes returns for each file the offsets of the includes that first lead to it from the root.

@@ -44,10 +44,8 @@ func (s *scanner) scan() {
 		}
 		switch {
 		case wordBytes[c] && c > '9':
-			s.tok, s.end = tIdent, wordEnd(text, i+1)
-			if c >= 'a' && s.end-i <= len("multiclass") {
-				s.tok = word(text[i:s.end])
-			}
+			s.end = wordEnd(text, i+1)
+			s.tok = word(text[i:s.end])
 			return
 		case c == '/' && at(text, i+1) == '/':
 			i = lineEnd(text, i)
@@ -103,6 +101,8 @@ func (s *scanner) scanOther(c byte) {
 		s.scanStray()
 	}
 }
+
+func (s *scanner) spelling() string { return s.text[s.start:s.end] }
 
 func (s *scanner) invalid(end int, problem string) {
 	s.tok, s.end, s.problem = tInvalid, end, problem
@@ -227,25 +227,13 @@ func commentEnd(text string, i int) int {
 	return -1
 }
 
+var escapes = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\t`, "\t", `\n`, "\n")
+
 // unquote returns the value of a well-formed string literal.
 func unquote(literal string) string {
 	text := literal[1 : len(literal)-1]
 	if strings.IndexByte(text, '\\') < 0 {
 		return text
 	}
-	value := make([]byte, 0, len(text))
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		if c == '\\' {
-			i++
-			switch c = text[i]; c {
-			case 't':
-				c = '\t'
-			case 'n':
-				c = '\n'
-			}
-		}
-		value = append(value, c)
-	}
-	return string(value)
+	return escapes.Replace(text)
 }

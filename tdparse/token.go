@@ -71,61 +71,31 @@ func (t token) startsField() bool         { return t >= tField && t <= tList }
 func (t token) startsStatement() bool     { return t >= tLet }
 func (t token) startsOnlyStatement() bool { return t >= tDef }
 
+// keywords holds the spelling of each keyword.
+var keywords = [...]string{
+	tIn: "in", tThen: "then", tElse: "else", tTrue: "true", tFalse: "false",
+	tField: "field", tBit: "bit", tBits: "bits", tIntType: "int",
+	tStringType: "string", tCodeType: "code", tDag: "dag", tList: "list",
+	tLet: "let", tDefvar: "defvar", tAssert: "assert", tDump: "dump",
+	tDef: "def", tDefm: "defm", tClass: "class", tMulticlass: "multiclass", tForeach: "foreach",
+	tIf: "if", tDefset: "defset", tDeftype: "deftype", tInclude: "include",
+}
+
+// keywordsByInitial spares most names a comparison, where a map would hash each of them.
+var keywordsByInitial = func() (table [256][]token) {
+	for tok := tIn; int(tok) < len(keywords); tok++ {
+		initial := keywords[tok][0]
+		table[initial] = append(table[initial], tok)
+	}
+	return table
+}()
+
 // word returns the keyword that text spells, or tIdent.
 func word(text string) token {
-	switch text {
-	case "in":
-		return tIn
-	case "then":
-		return tThen
-	case "else":
-		return tElse
-	case "true":
-		return tTrue
-	case "false":
-		return tFalse
-	case "field":
-		return tField
-	case "bit":
-		return tBit
-	case "bits":
-		return tBits
-	case "int":
-		return tIntType
-	case "string":
-		return tStringType
-	case "code":
-		return tCodeType
-	case "dag":
-		return tDag
-	case "list":
-		return tList
-	case "let":
-		return tLet
-	case "defvar":
-		return tDefvar
-	case "assert":
-		return tAssert
-	case "dump":
-		return tDump
-	case "def":
-		return tDef
-	case "defm":
-		return tDefm
-	case "class":
-		return tClass
-	case "multiclass":
-		return tMulticlass
-	case "foreach":
-		return tForeach
-	case "if":
-		return tIf
-	case "defset":
-		return tDefset
-	case "deftype":
-		return tDeftype
-	case "include":
-		return tInclude
+	for _, tok := range keywordsByInitial[text[0]] {
+		if keywords[tok] == text {
+			return tok
+		}
 	}
 	return tIdent
 }

@@ -13,9 +13,6 @@ import (
 func (t *Tree) Unreliable(stmt Stmt) bool { return t.unreliable[stmt] }
 
 func (p *parser) markUnreliable(stmts ...Stmt) {
-	if p.tree.unreliable == nil {
-		p.tree.unreliable = map[Stmt]bool{}
-	}
 	for _, stmt := range stmts {
 		p.tree.unreliable[stmt] = true
 	}

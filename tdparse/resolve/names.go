@@ -31,12 +31,16 @@ type Name struct {
 type Scope struct {
 	Variables []Variable   // outermost first
 	Owner     tdparse.Stmt // the class, def or let whose fields a name may mean, or nil
+	Template  tdparse.Stmt // the class or multiclass whose NAME is in scope, or nil
 }
 
 // A Variable is a template parameter, or is bound by a defvar, a loop or an operator.
 type Variable struct {
 	Name source.Span
 	Type *tdparse.Type // nil if not written
+	By   tdparse.Node  // the class, multiclass, defvar, foreach or operator that binds it
+	// InRecord says that it is bound within a class or def.
+	InRecord bool
 }
 
 // Lookup returns the innermost variable with a name.
@@ -49,10 +53,25 @@ func (s Scope) Lookup(name string) (Variable, bool) {
 	return Variable{}, false
 }
 
+// ScopeAt returns the scope of the value at a place in a statement, which may be nil.
+func ScopeAt(stmt tdparse.Node, at source.Span) (scope Scope) {
+	enter := func(node tdparse.Node, around Scope) bool {
+		if node.Where().Contains(at) {
+			scope = around
+			return true
+		}
+		_, binds := node.(*tdparse.Defvar)
+		return binds
+	}
+	walk(&walker{found: func(Name) {}, enter: enter}, stmt)
+	return scope
+}
+
 // A walker keeps track of the scope during [tdparse.Inspect], and reports each identifier.
 type walker struct {
 	Scope
 	found func(Name)
+	enter func(tdparse.Node, Scope) bool // if set, it chooses the nodes to walk
 }
 
 func walk[N tdparse.Node](w *walker, nodes ...N) {
@@ -63,28 +82,33 @@ func walk[N tdparse.Node](w *walker, nodes ...N) {
 
 // nested returns a walker whose variables end with it.
 func (w *walker) nested(owner tdparse.Stmt) *walker {
-	return &walker{Scope{slices.Clip(w.Variables), owner}, w.found}
+	return &walker{Scope{slices.Clip(w.Variables), owner, w.Template}, w.found, w.enter}
 }
+
+func (w *walker) enters(node tdparse.Node) bool { return w.enter == nil || w.enter(node, w.Scope) }
 
 func (w *walker) report(name source.Span, role Role) {
 	w.found(Name{Span: name, Role: role, Scope: w.Scope})
 }
 
-func (w *walker) bind(name source.Span, typ *tdparse.Type) {
+func (w *walker) bind(name source.Span, typ *tdparse.Type, by tdparse.Node) {
 	w.report(name, Declaration)
-	w.Variables = append(w.Variables, Variable{name, typ})
+	w.Variables = append(w.Variables, Variable{name, typ, by, w.Owner != nil})
 }
 
 // visit takes over the nodes that open a scope, or that hold a name which is no value.
 func (w *walker) visit(node tdparse.Node) bool {
+	if !w.enters(node) {
+		return false
+	}
 	switch n := node.(type) {
 	case *tdparse.Class:
 		inner := w.nested(n)
-		inner.header(n.Name, n.Params, n.Parents, TypeName)
+		inner.header(n, n.Name, n.Params, n.Parents, TypeName)
 		walk(inner, n.Body...)
 	case *tdparse.Multiclass:
 		inner := w.nested(nil)
-		inner.header(n.Name, n.Params, n.Parents, MulticlassOrClassName)
+		inner.header(n, n.Name, n.Params, n.Parents, MulticlassOrClassName)
 		walk(inner, n.Body...)
 	case *tdparse.Def:
 		w.recordName(n.Name)
@@ -97,13 +121,14 @@ func (w *walker) visit(node tdparse.Node) bool {
 	case *tdparse.Let:
 		for _, item := range n.Items {
 			w.nested(n).report(item.Name.Span, FieldName)
+			w.ranges(item.Bits)
 			walk(w, item.Value)
 		}
 		walk(w.nested(nil), n.Body...)
 	case *tdparse.Foreach:
 		w.ranges(n.Over)
 		inner := w.nested(nil)
-		inner.bind(n.Var.Span, nil)
+		inner.bind(n.Var.Span, nil, n)
 		walk(inner, n.Body...)
 	case *tdparse.If:
 		walk(w, n.Cond)
@@ -118,19 +143,16 @@ func (w *walker) visit(node tdparse.Node) bool {
 		walk(w, n.Type)
 	case *tdparse.Defvar:
 		walk(w, n.Value)
-		w.bind(n.Name.Span, nil)
+		w.bind(n.Name.Span, nil, n)
 	case *tdparse.Field:
 		walk(w, n.Type)
 		w.report(n.Name.Span, Declaration)
 		walk(w, n.Value)
 	case *tdparse.LetItem:
 		w.report(n.Name.Span, FieldName)
-		w.ranges(n.Bits)
-		walk(w, n.Value)
+		return true
 	case *tdparse.ClassRef:
 		w.parents(TypeName, n)
-	case *tdparse.NamedArg:
-		walk(w, n.Value)
 	case *tdparse.Bang:
 		w.bang(n)
 	case *tdparse.Select:
@@ -149,20 +171,22 @@ func (w *walker) visit(node tdparse.Node) bool {
 	return false
 }
 
-func (w *walker) header(name tdparse.Ident, params []tdparse.Param, parents []*tdparse.ClassRef, parentRole Role) {
+func (w *walker) header(template tdparse.Stmt, name tdparse.Ident, params []tdparse.Param, parents []*tdparse.ClassRef, parentRole Role) {
+	w.Template = template
 	w.report(name.Span, Declaration)
 	for _, p := range params {
-		walk(w, p.Type)
-		walk(w, p.Default)
-		w.bind(p.Name.Span, p.Type)
+		walk[tdparse.Node](w, p.Type, p.Default)
+		w.bind(p.Name.Span, p.Type, template)
 	}
 	w.parents(parentRole, parents...)
 }
 
 func (w *walker) parents(role Role, refs ...*tdparse.ClassRef) {
 	for _, ref := range refs {
-		w.report(ref.Name.Span, role)
-		walk(w, ref.Args...)
+		if w.enters(ref) {
+			w.report(ref.Name.Span, role)
+			walk(w, ref.Args...)
+		}
 	}
 }
 
@@ -197,7 +221,7 @@ func (w *walker) bang(e *tdparse.Bang) {
 		name, plain := arg.(*tdparse.Ident)
 		switch {
 		case plain && ((e.Name == "foreach" || e.Name == "filter" || e.Name == "sort") && i == 0 || e.Name == "foldl" && (i == 2 || i == 3)):
-			inner.bind(name.Span, nil)
+			inner.bind(name.Span, nil, e)
 		case i == len(e.Args)-1:
 			walk(inner, arg)
 		default:

@@ -21,7 +21,7 @@ multiclass M/*=7*/<Other o/*=8*/> {
   defvar inner/*=9*/ = o/*8*/.Size/*5*/;
   def _x : Base<inner/*9*/>;
 }
-let Size/*4*/ = A/*6*/.Size/*4*/ in defm B : M/*7*/<?>;
+let Size<width/*1*/> = 0, Size/*4*/ = A/*6*/.Size/*4*/ in defm B : M/*7*/<?>;
 foreach i/*=10*/ = [1] in {
   defvar local = 1;
   def C#i/*10*/ { list<int> L = !foreach(i/*=11*/, [i/*10*/], i/*11*/); }
