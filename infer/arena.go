@@ -28,9 +28,7 @@ func (w *workspace) newNode(kind NodeKind, sym *target.Symbol, results, operands
 	*n = node{}
 	n.kind, n.sym, n.site = kind, sym, at
 	n.types, n.operands = w.arena.domains.Take(results), w.arena.operands.Take(operands)
-	for i := range n.types {
-		n.types[i] = types.Unknown
-	}
+	clear(n.types)
 	return n
 }
 
@@ -43,8 +41,8 @@ func (w *workspace) copyNode(n *node) *node {
 	c.types, c.operands = w.arena.domains.Take(len(n.types)), w.arena.operands.Take(len(n.operands))
 	for i, d := range n.types {
 		c.types[i] = d
-		if w.trace != nil && d != types.Unknown {
-			w.trace.add(w.record, step{variable{c, i}, types.Unknown, d, cause{reason: Copied, from: variable{n, i}}})
+		if w.tracing && d != types.Unknown {
+			w.trace = append(w.trace, tracedStep{step{variable{c, i}, types.Unknown, d, cause{reason: Copied, from: variable{n, i}}}, w.record})
 		}
 	}
 	return c

@@ -1,7 +1,7 @@
 package infer
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/tdinfer/tdinfer/infer/target"
 )
@@ -48,12 +48,7 @@ func (b *bindings) take(name string) *node {
 }
 
 // leftOver returns a node that was not taken, if there is one.
-func (b *bindings) leftOver() *node {
-	if i := slices.IndexFunc(b.nodes, func(n *node) bool { return n != nil }); i >= 0 {
-		return b.nodes[i]
-	}
-	return nil
-}
+func (b *bindings) leftOver() *node { return cmp.Or(b.nodes...) }
 
 func (b *binder) bindTrees(trees []*node) {
 	b.inputs.reset()
@@ -115,14 +110,12 @@ func (b *binder) bindInput(n *node) {
 	if earlier == nil {
 		return
 	}
-	if earlier.sym == n.sym && len(n.types) > 0 {
-		b.solver.unify(earlier.first(), n.first(), cause{reason: SameName, at: n})
-	}
 	if earlier.sym != n.sym {
 		b.fail(Malformed, n, "$%s is %s here, but %s elsewhere in the source", n.name, n.label(), earlier.label()).other = earlier
-	} else {
-		b.requireSameTypes(n, earlier)
+	} else if len(n.types) > 0 {
+		b.solver.unify(earlier.first(), n.first(), cause{reason: SameName, at: n})
 	}
+	b.requireSameTypes(n, earlier)
 }
 
 func (b *binder) bindAssignment(n *node) {

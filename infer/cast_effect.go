@@ -62,14 +62,9 @@ func (r *Result) libraryWith(w *worker, casts []Cast, fragments []*records.Recor
 	if len(fragments) == 0 {
 		return r.library, nil
 	}
-	var indices []int
-	for _, f := range fragments {
-		indices = append(indices, r.fragmentsUsedBy(f)...)
-	}
-	slices.Sort(indices)
 	working := w.arena
 	w.builder.casts, w.arena = casts, arena{} // the new one stays with the library
-	w.buildLibrary(slices.Compact(indices), func() {
+	w.buildLibrary(r.fragmentsUsedBy(fragments...), func() {
 		if broken == nil && !r.library.at(r.t.Symbol(w.record).Index).broken {
 			broken = w.exporter().failure(w.fault)
 		}
@@ -110,15 +105,10 @@ func (w *worker) solveAlone(record *records.Record, o *outline) *fault {
 }
 
 func (w *worker) countInSource(o *outline, n *node) {
-	switch {
-	case n.kind == Intrinsic:
-		if w.exporter().export(n).Misfit() != "" {
-			o.misfits++
-		}
-	case n.role() == target.BitConvert && len(n.types) > 0 && len(n.operands) > 0 && len(n.operands[0].types) > 0:
-		if !n.types[0].Concrete() || !w.algebra.Equal(n.types[0], n.operands[0].types[0]) {
-			o.bitconverts++
-		}
+	if n.kind == Intrinsic && w.exporter().export(n).Misfit() != "" {
+		o.misfits++
+	} else if n.isBitconvert() && !w.keepsType(n) {
+		o.bitconverts++
 	}
 }
 

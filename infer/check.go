@@ -52,13 +52,10 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	}
 	last = cmp.Or(last, r.firstOverLimit())
 	if last != nil {
-		return refuse(last), nil
+		d := diag.New(diag.Limit, last.Head(), "typing the patterns up to this one takes more than %d steps", MaxWork)
+		return &Result{setup: []*diag.Diagnostic{d}}, nil
 	}
-	for i := range r.outcomes {
-		if f := r.outcomes[i].failure; f != nil {
-			r.failures = append(r.failures, f)
-		}
-	}
+	r.gatherFailures()
 	r.failures = append(r.failures, checkFlags(t, r.jobs, r.outcomes)...)
 	r.setup = append(r.setup, audit...)
 	for _, f := range r.failures {
@@ -116,6 +113,15 @@ func (r *Result) solveAll(ctx context.Context, memo *Memo) {
 		r.outcomes[i] = w.outcome(r.jobs[i])
 		return r.mayGoOn(ctx, w, i)
 	})
+}
+
+// gatherFailures adds the failures of the jobs to those of the declarations.
+func (r *Result) gatherFailures() {
+	for i := range r.outcomes {
+		if f := r.outcomes[i].failure; f != nil {
+			r.failures = append(r.failures, f)
+		}
+	}
 }
 
 // batch is the number of neighbouring records that a worker takes at once. They tend to be alike.

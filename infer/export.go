@@ -73,8 +73,7 @@ func (e *exporter) failure(f *fault) *Failure {
 		out.Candidates = e.w.t.Types.Candidates(f.node.types[slices.IndexFunc(f.node.types, types.Domain.Open)])
 	}
 	if f.step != nil {
-		step := e.step(tracedStep{*f.step, out.Record})
-		out.Step = &step
+		out.Step = new(e.step(tracedStep{*f.step, out.Record}))
 	}
 	return &out
 }
@@ -84,14 +83,6 @@ func (e *exporter) step(st tracedStep) Step {
 		Node: e.export(st.node), Result: st.result, Before: st.before, After: st.after, Reason: st.reason,
 		At: e.export(st.at), Record: st.record, From: e.export(st.from.node), FromResult: st.from.result, Within: st.within,
 	}
-}
-
-func (e *exporter) steps() []Step {
-	steps := make([]Step, e.w.trace.len())
-	for i := range steps {
-		steps[i] = e.step(e.w.trace.steps[i])
-	}
-	return steps
 }
 
 // A projector copies nodes out of an arena for Patterns, with the types that they have in one mode.

@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"iter"
+
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
@@ -90,6 +92,9 @@ type Failure struct {
 	causes        []*diag.Diagnostic // of a Blocked record, those that its Declaration holds
 	countsResults bool               // the OperandCount is that of Node's results
 }
+
+// Nodes yields the nodes of the sources, then those of the result.
+func (f *Failure) Nodes() iter.Seq[*Node] { return nodesOf(f.Sources, f.Result) }
 
 // A fault is a Failure whose nodes are still in the arena.
 type fault struct {

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/faults"
@@ -105,7 +106,7 @@ func (c *flagCheck) conflicts(i int) bool {
 		}
 		flag := firstFlag(wrong)
 		if effects&flag.Effect != 0 {
-			c.fail(c.jobs[i].record, inst.Record, flag, "the pattern %s, but %s sets %s = 0", behaviour(flag), inst.Record.Name(), flag.Field)
+			c.fail(c.jobs[i].record, inst.Record, flag, "the pattern %s, but %s sets %s = 0", behaviours[flag.Effect], inst.Record.Name(), flag.Field)
 		} else {
 			c.fail(c.jobs[i].record, inst.Record, flag, "the pattern does not store, but %s sets mayStore = 1", inst.Record.Name())
 		}
@@ -144,7 +145,7 @@ func (c *flagCheck) verify(r *records.Record, o *outcome) {
 		}
 		if missing := needed &^ have; missing != 0 {
 			flag := firstFlag(missing)
-			c.fail(r, o.instructions[0].Record, flag, "the pattern %s, but no instruction of its result has %s", behaviour(flag), flag.Field)
+			c.fail(r, o.instructions[0].Record, flag, "the pattern %s, but no instruction of its result has %s", behaviours[flag.Effect], flag.Field)
 			return
 		}
 	}
@@ -169,21 +170,10 @@ func (c *flagCheck) fail(r, instruction *records.Record, flag target.Flag, forma
 	})
 }
 
+// firstFlag returns the first flag for one of some effects, of which there must be one.
 func firstFlag(among target.Properties) target.Flag {
-	for _, flag := range target.Flags() {
-		if among&flag.Effect != 0 {
-			return flag
-		}
-	}
-	return target.Flag{}
+	flags := target.Flags()
+	return flags[slices.IndexFunc(flags[:], func(flag target.Flag) bool { return among&flag.Effect != 0 })]
 }
 
-func behaviour(flag target.Flag) string {
-	switch flag.Effect {
-	case target.MayLoad:
-		return "may load"
-	case target.MayStore:
-		return "may store"
-	}
-	return "has side effects"
-}
+var behaviours = map[target.Properties]string{target.MayLoad: "may load", target.MayStore: "may store", target.SideEffects: "has side effects"}

@@ -96,18 +96,18 @@ func (w *worker) readFragment(f *fragment) {
 		return
 	}
 	w.readFormals(f)
+	f.unusable = f.predicate.Problem
 	if xform := r.Def("OperandTransform"); xform != nil && xform.Text("XFormFunction") != "" {
 		for _, tree := range f.trees {
 			tree.transform = w.t.Symbol(xform)
 		}
 	}
-	f.unusable = f.predicate.Problem
 }
 
 // readFormals checks that the Operands name exactly the formals that the alternatives use.
 func (w *worker) readFormals(f *fragment) {
 	list := f.record.Dag("Operands")
-	if list == nil || !isOperandList(list.Operator) {
+	if !target.HasOperator(list, "ops", "ins", "outs") {
 		w.fail(Malformed, nil, "the operands of a fragment must be a dag that starts with ops").Span = faults.FieldPlace(f.record, "Operands")
 		return
 	}
@@ -138,19 +138,14 @@ func (w *worker) readFormals(f *fragment) {
 	}
 }
 
-func isOperandList(operator records.Value) bool {
-	def, ok := operator.(*records.Record)
-	return ok && (def.Name() == "ops" || def.Name() == "ins" || def.Name() == "outs")
-}
-
 // typeFragment infers a fragment on its own. Its nodes keep what that finds, seeds included.
 func (w *worker) typeFragment(f *fragment) {
 	w.source.trees = w.inliner.inlineAll(w.source.trees, f.trees, false)
 	w.fragmentSolver.collect(&w.source, tieWithin)
 	w.fragmentSolver.propagate(&w.source)
-	f.trees, f.results = w.arena.operands.Take(len(w.source.trees)), 0
-	for i, tree := range w.source.trees {
-		f.trees[i], f.results = tree, max(f.results, len(tree.types))
+	f.trees, f.results = append(w.arena.operands.Take(len(w.source.trees))[:0], w.source.trees...), 0
+	for _, tree := range f.trees {
+		f.results = max(f.results, len(tree.types))
 	}
 	checkRootClasses(f)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
 // The limits on typing one record. Going past one is an error with the code "limit".
@@ -77,10 +76,4 @@ func (r *Result) firstOverLimit() *records.Record {
 		}
 	}
 	return nil
-}
-
-// refuse returns the result of a check that stopped at a record.
-func refuse(at *records.Record) *Result {
-	d := diag.New(diag.Limit, at.Head(), "typing the patterns up to this one takes more than %d steps", MaxWork)
-	return &Result{setup: []*diag.Diagnostic{d}}
 }

@@ -84,15 +84,11 @@ func label(kind NodeKind, r *records.Record, value int64) string {
 
 // Span returns where the node was written, inside its casts: a dag with its parentheses, or else a
 // value with its name. The result of an instruction's own pattern has the place of that pattern.
-func (n *Node) Span() source.Span {
-	return n.Site().Span()
-}
+func (n *Node) Span() source.Span { return n.Site().Span() }
 
 // ArgSpan returns where the node stands as an operand, inside its casts and with its name.
 // It differs from Span for a named dag, and for a dag that was passed as a template argument.
-func (n *Node) ArgSpan() source.Span {
-	return n.Site().argSpan()
-}
+func (n *Node) ArgSpan() source.Span { return n.Site().argSpan() }
 
 // OwnSpan returns the innermost of the node's Span and its Uses that is not in the header that defines
 // fragments: for the ld inside load, it is where the backend wrote load.
@@ -114,12 +110,19 @@ func (n *Node) Casts() []*records.Dag {
 }
 
 // All yields the nodes of the tree in pre-order.
-func (n *Node) All() iter.Seq[*Node] {
-	return func(yield func(*Node) bool) { n.each(yield) }
+func (n *Node) All() iter.Seq[*Node] { return nodesOf(nil, n) }
+
+// nodesOf yields the nodes of some sources, then those of a result, which may be nil.
+func nodesOf(sources []*Node, result *Node) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		if visitAll(sources, yield) && result != nil {
+			visitAll([]*Node{result}, yield)
+		}
+	}
 }
 
-func (n *Node) each(yield func(*Node) bool) bool {
-	return yield(n) && !slices.ContainsFunc(n.Operands, func(operand *Node) bool { return !operand.each(yield) })
+func visitAll(trees []*Node, yield func(*Node) bool) bool {
+	return !slices.ContainsFunc(trees, func(n *Node) bool { return !yield(n) || !visitAll(n.Operands, yield) })
 }
 
 // Misfit says how the types of an intrinsic break its declaration, which typing does not hold it to.

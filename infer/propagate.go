@@ -1,8 +1,6 @@
 package infer
 
-import (
-	"github.com/tdinfer/tdinfer/infer/target"
-)
+import "github.com/tdinfer/tdinfer/infer/target"
 
 // A side is trees that are typed together: the alternatives of a source, or a result.
 type side struct {
@@ -133,7 +131,7 @@ func (s *solver) simplify(n *node) *node {
 	if n.role() == target.BitConvert && len(n.types) > 0 && n.types[0].Concrete() && len(n.operands) > 0 {
 		s.hasValue(n.operands[0], n) // in a fragment, where no scan has asked
 	}
-	for s.redundant(n) {
+	for n.kind == Operation && n.name == "" && n.isBitconvert() && s.keepsType(n) {
 		if n.calls != nil && s.t.Release.KeepsCastPredicates {
 			s.fail(Malformed, n, "this bitconvert changes no type and would vanish, but carries the predicate of %s", n.calls.fragment.record.Name())
 			return n
@@ -148,8 +146,11 @@ func (s *solver) simplify(n *node) *node {
 	return n
 }
 
-func (s *solver) redundant(n *node) bool {
-	return n.kind == Operation && n.sym.Role == target.BitConvert && n.name == "" &&
-		len(n.types) > 0 && len(n.operands) > 0 && len(n.operands[0].types) > 0 &&
-		n.types[0].Concrete() && s.algebra.Equal(n.types[0], n.operands[0].types[0])
+// isBitconvert reports whether the node is a bitconvert with a value on each side.
+func (n *node) isBitconvert() bool {
+	return n.role() == target.BitConvert && len(n.types) > 0 && len(n.operands) > 0 && len(n.operands[0].types) > 0
+}
+
+func (w *workspace) keepsType(bitconvert *node) bool {
+	return bitconvert.types[0].Concrete() && w.algebra.Equal(bitconvert.types[0], bitconvert.operands[0].types[0])
 }

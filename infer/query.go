@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer/target"
@@ -33,6 +34,9 @@ type Solution struct {
 	Steps []Step
 }
 
+// Nodes yields the nodes of the sources, then those of the result.
+func (s *Solution) Nodes() iter.Seq[*Node] { return nodesOf(s.Sources, s.Result) }
+
 // Solve solves an instruction, a Pat, a fragment or an operand with defaults again, with the solver
 // that gave the verdict. Any other record gives an empty solution.
 func (r *Result) Solve(record *records.Record, q Query) *Solution {
@@ -42,10 +46,7 @@ func (r *Result) Solve(record *records.Record, q Query) *Solution {
 	}
 	w := r.worker()
 	defer r.workers.put(w)
-	w.builder.casts = q.Casts
-	if q.Trace {
-		w.trace = new(trace)
-	}
+	w.builder.casts, w.tracing = q.Casts, q.Trace
 	e, traits := w.exporter(), r.t.Traits(record)
 	broken := map[*records.Record]*Failure{}
 	if q.Trace || q.Casts != nil || traits.Any(target.IsFragment) {
@@ -65,7 +66,9 @@ func (r *Result) Solve(record *records.Record, q Query) *Solution {
 		out.Sources, out.Result = e.trees()
 	}
 	if out.Failure == nil || out.Failure.Kind != OverLimit && out.Failure.Kind != Blocked {
-		out.Steps = e.steps()
+		for _, st := range w.trace {
+			out.Steps = append(out.Steps, e.step(st))
+		}
 	}
 	return out
 }
@@ -116,12 +119,14 @@ func (r *Result) Mentions(record *records.Record) []*records.Record {
 	return found
 }
 
-// fragmentsUsedBy returns the rising indices of the fragments that solving a record needs.
-func (r *Result) fragmentsUsedBy(record *records.Record) []int {
+// fragmentsUsedBy returns the rising indices of the fragments that solving some records needs.
+func (r *Result) fragmentsUsedBy(users ...*records.Record) []int {
 	var indices []int
-	for _, mentioned := range append(r.Mentions(record), record) {
-		if r.t.Traits(mentioned).Any(target.IsFragment) {
-			indices = append(indices, r.t.Symbol(mentioned).Index)
+	for _, user := range users {
+		for _, mentioned := range append(r.Mentions(user), user) {
+			if r.t.Traits(mentioned).Any(target.IsFragment) {
+				indices = append(indices, r.t.Symbol(mentioned).Index)
+			}
 		}
 	}
 	slices.Sort(indices)

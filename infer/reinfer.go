@@ -1,6 +1,10 @@
 package infer
 
-import "github.com/tdinfer/tdinfer/infer/types"
+import (
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer/types"
+)
 
 // inferAgain repeats the inference that a matcher does to learn which types it must test at run time.
 // That starts from nothing, without casts, names or register classes, and so can fail on a pattern
@@ -10,7 +14,7 @@ import "github.com/tdinfer/tdinfer/infer/types"
 // If the first propagation leaves room for every final type, those are a solution that no later
 // narrowing can lose, and that quadratic part is skipped.
 func (v *validator) inferAgain(source *node, modes types.Modes) {
-	size, steps := v.size, v.trace.len()
+	size, steps := v.size, len(v.trace)
 	v.second.relatedPointer = false
 	blank := v.inferBlank(source)
 	// To a relation iPTR is no wildcard, so it leaves no room for the integer that may take its place.
@@ -25,7 +29,7 @@ func (v *validator) inferAgain(source *node, modes types.Modes) {
 	}
 	v.size = size
 	if v.ok() {
-		v.trace.truncate(steps)
+		v.trace = v.trace[:steps]
 	} else {
 		v.fault.SecondInference = true
 	}
@@ -58,12 +62,7 @@ func (v *validator) leavesRoom(blank *node) bool {
 	if blank.kind == Literal && !blank.from.types[0].Concrete() && blank.value>>1 != 0 {
 		return false
 	}
-	for _, operand := range blank.operands {
-		if !v.leavesRoom(operand) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(blank.operands, func(operand *node) bool { return !v.leavesRoom(operand) })
 }
 
 func (v *validator) overwriteAll(blank *node, mode types.Mode) {

@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"slices"
+
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
@@ -20,8 +22,7 @@ func (s *solver) visitInstruction(n *node) {
 	}
 	if inst.ImplicitDef != nil && outs >= len(n.types) {
 		s.defaultedOut(n)
-	}
-	if inst.ImplicitDef != nil && outs < len(n.types) {
+	} else if inst.ImplicitDef != nil {
 		s.narrow(variable{n, outs}, inst.ImplicitType, cause{reason: ImplicitDef, at: n, record: inst.ImplicitDef})
 	}
 	switch n.sym.Role {
@@ -130,11 +131,7 @@ func (s *solver) force(result *node) bool {
 	if n == nil {
 		return false
 	}
-	for i, d := range n.types {
-		if d.Open() {
-			s.assign(variable{n, i}, s.algebra.First(d), types.Unknown, cause{reason: Forced, at: n})
-			break
-		}
-	}
+	v := variable{n, slices.IndexFunc(n.types, types.Domain.Open)}
+	s.assign(v, s.algebra.First(v.domain()), types.Unknown, cause{reason: Forced, at: n})
 	return true
 }

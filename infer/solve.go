@@ -167,9 +167,7 @@ func (w *worker) solveDefaults(operand *records.Record) {
 		w.result.trees = append(w.result.trees[:0], value)
 		w.result.named, w.result.bitconverts = nil, false
 		w.solver.propagate(&w.result)
-		if w.ok() {
-			w.reportOpen(w.result.trees)
-		}
+		w.reportOpen(w.result.trees)
 	}
 }
 

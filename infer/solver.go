@@ -63,8 +63,8 @@ func (s *solver) assign(v variable, d, wanted types.Domain, why cause) {
 	}
 	if d != before {
 		v.node.types[v.result], s.changed = d, true
-		if s.trace != nil {
-			s.trace.add(s.record, step{v, before, d, why})
+		if s.tracing {
+			s.trace = append(s.trace, tracedStep{step{v, before, d, why}, s.record})
 		}
 	}
 	if d.Dead() && s.rejectsDead() {

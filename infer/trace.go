@@ -76,27 +76,8 @@ func constraintSpan(n *Node, constraint *records.Record) source.Span {
 	return source.Span{}
 }
 
-// A trace collects the steps of a query. A nil trace has none.
-type trace struct{ steps []tracedStep }
-
+// A tracedStep is a step with the record that was being typed.
 type tracedStep struct {
 	step
 	within *records.Record
-}
-
-func (t *trace) add(within *records.Record, st step) {
-	t.steps = append(t.steps, tracedStep{st, within})
-}
-
-func (t *trace) len() int {
-	if t == nil {
-		return 0
-	}
-	return len(t.steps)
-}
-
-func (t *trace) truncate(length int) {
-	if t != nil {
-		t.steps = t.steps[:length]
-	}
 }

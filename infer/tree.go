@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"slices"
+
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
@@ -86,11 +88,4 @@ func (n *node) walk(visit func(*node)) {
 	}
 }
 
-func (n *node) isOpen() bool {
-	for _, d := range n.types {
-		if d.Open() {
-			return true
-		}
-	}
-	return false
-}
+func (n *node) isOpen() bool { return slices.ContainsFunc(n.types, types.Domain.Open) }

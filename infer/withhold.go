@@ -51,14 +51,10 @@ func (r *Result) failuresWithAllLegal(ctx context.Context) map[*records.Record]*
 		return nil
 	}
 	widest.solveAll(ctx, nil)
+	widest.gatherFailures()
 	failures := map[*records.Record]*Failure{}
 	for _, f := range widest.failures {
 		failures[f.Record] = f
-	}
-	for i := range widest.outcomes {
-		if f := widest.outcomes[i].failure; f != nil {
-			failures[f.Record] = f
-		}
 	}
 	return failures
 }
@@ -75,14 +71,9 @@ func (r *Result) definesRegister(record *records.Record) bool {
 
 // namesRegister reports whether a failed pattern has a register, or an instruction that defines one.
 func (r *Result) namesRegister(f *Failure) bool {
-	for _, tree := range append(slices.Clip(f.Sources), f.Result) {
-		if tree == nil {
-			continue
-		}
-		for n := range tree.All() {
-			if r.t.Traits(n.Record).Any(target.IsRegister) || r.definesRegister(n.Record) {
-				return true
-			}
+	for n := range f.Nodes() {
+		if r.t.Traits(n.Record).Any(target.IsRegister) || r.definesRegister(n.Record) {
+			return true
 		}
 	}
 	return false

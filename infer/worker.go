@@ -57,11 +57,15 @@ func (w *worker) verdict() *fault {
 
 // worker returns a worker with an empty arena. Put it back in r.workers to keep what its algebra remembers.
 func (r *Result) worker() *worker {
-	w := r.workers.get()
-	if w == nil {
-		w = newWorker(r.t)
+	p := &r.workers
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		p.idle = append(p.idle, newWorker(r.t))
 	}
-	w.library, w.trace, w.builder.casts = r.library, nil, nil
+	w := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	w.library, w.tracing, w.trace, w.builder.casts = r.library, false, nil, nil
 	w.arena.reset()
 	return w
 }
@@ -71,19 +75,6 @@ func (r *Result) worker() *worker {
 type workerPool struct {
 	mu   sync.Mutex
 	idle []*worker
-}
-
-// get returns an idle worker, or nil.
-func (p *workerPool) get() *worker {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	last := len(p.idle) - 1
-	if last < 0 {
-		return nil
-	}
-	w := p.idle[last]
-	p.idle = p.idle[:last]
-	return w
 }
 
 func (p *workerPool) put(w *worker) {

@@ -8,6 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A workspace is what all steps of the work on one record share.
@@ -18,7 +19,8 @@ type workspace struct {
 	algebra *types.Algebra
 	library library
 	arena   arena
-	trace   *trace // nil unless a query asks for one
+	tracing bool // a query has asked for the trace
+	trace   []tracedStep
 
 	record              *records.Record
 	fault               *fault
@@ -87,19 +89,17 @@ func (w *workspace) failTyping(kind FailureKind, at *node) *fault { return w.fai
 
 // reportOpen fails if the trees are ambiguous, and reports whether they are.
 func (w *workspace) reportOpen(trees []*node) bool {
-	if !slices.ContainsFunc(trees, func(tree *node) bool { return tree.find((*node).isOpen) != nil }) {
-		return false
-	}
 	var open []*node
-	seen := map[*node]bool{}
 	for _, tree := range trees {
 		tree.find(func(n *node) bool {
-			if n.isOpen() && !seen[n] {
-				open, seen[n] = append(open, n), true
+			if n.isOpen() {
+				open = append(open, n)
 			}
 			return false
 		})
 	}
-	w.failTyping(Ambiguous, open[0]).open = open
-	return true
+	if open != nil {
+		w.failTyping(Ambiguous, open[0]).open = prose.Distinct(open)
+	}
+	return open != nil
 }

@@ -65,7 +65,7 @@ func (a *explainer) openClasses(f *finding, t trace, facts []fact, candidates ty
 		}
 	}
 	same := openResult(t.Node).domain()
-	for n := range nodesOf(t.Sources, t.Result) {
+	for n := range t.Nodes() {
 		if n.Kind == infer.Leaf && n.Name != "" && n.Domains[0] == same {
 			add(n.Record, n.Span(), ownerOf(n, 0, t.Record))
 		}
@@ -82,7 +82,7 @@ func (a *explainer) partOf(f *infer.Failure) string {
 	switch {
 	case a.is(f.Record, target.IsDefaultOperand) && len(f.Sources) == 0:
 		return "default operands"
-	case f.Result != nil && slices.Contains(slices.Collect(f.Result.All()), f.Node):
+	case failsInResult(f):
 		return "pattern result"
 	}
 	return "pattern"

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -27,7 +28,7 @@ func (a *explainer) explainContradiction(f *finding, t trace) {
 	facts := a.minimalFacts(steps, subjectOf(last), types.Domain.Dead)
 	other := a.otherDomain(steps)
 	f.Message = a.describeClash(t, last, facts, other)
-	a.noteFacts(f, facts, types.Set{})
+	a.noteFacts(f, facts)
 	a.noteLegality(f, t, facts)
 	a.noteUses(f, rankUses, t.Node, t.Record)
 	for _, each := range facts {
@@ -96,14 +97,18 @@ func (a *explainer) describeClash(t trace, last *infer.Step, facts []fact, other
 		if last.Node == last.At {
 			source, result = result, source
 		}
-		return fmt.Sprintf("the source yields %s, but %s yields %s", source, a.resultName(last.At), result)
+		root := "the result"
+		if last.At.Kind == infer.Instruction {
+			root = last.At.Label()
+		}
+		return fmt.Sprintf("the source yields %s, but %s yields %s", source, root, result)
 	case onlyCopies(last) && last.Before != types.Unknown:
 		return fmt.Sprintf("%s is %s, but also %s%s", subject, before, a.describe(other), a.because(earlier, otherOf(last)))
 	case t.Clash == types.Sizeless:
 		return fmt.Sprintf("%s is %s, and %s, but pointers and Other have no size to compare; cast to a sized type", subject, a.describe(last.Before), demand)
 	case last.Before == types.Unknown:
 		return fmt.Sprintf("no legal type fits %s: %s", subject, demand)
-	case a.onlyLegalityClashes(facts, other):
+	case other != types.Unknown && a.illegal(other) && slices.ContainsFunc(facts, isLegality):
 		return fmt.Sprintf("%s can have only a legal type, but %s, and no register class holds %s", subject, demand, a.describe(other))
 	}
 	return fmt.Sprintf("%s is %s, but %s", subject, before, demand)
@@ -112,17 +117,6 @@ func (a *explainer) describeClash(t trace, last *infer.Step, facts []fact, other
 func (b *backend) equates(st *infer.Step) bool {
 	c := b.constraintOf(st)
 	return c != nil && c.Rule == target.SameAs
-}
-
-func (b *backend) resultName(root *infer.Node) string {
-	if root.Kind == infer.Instruction {
-		return root.Label()
-	}
-	return "the result"
-}
-
-func (a *explainer) onlyLegalityClashes(facts []fact, wanted types.Domain) bool {
-	return wanted != types.Unknown && a.illegal(wanted) && slices.ContainsFunc(facts, isLegality)
 }
 
 func (b *backend) illegal(d types.Domain) bool {
@@ -139,22 +133,19 @@ func (a *explainer) noteLegality(f *finding, t trace, facts []fact) {
 	if seeded.legal {
 		f.note(rankCause, operatorOf(seeded.Node.OwnSpan()), "nothing has typed "+a.subject(subjectOf(seeded.Step))+" yet, so only legal types are open to it")
 	}
-	near := a.u.Entries(orElse(seeded.After, a.every)).Union()
-	if near.Empty() {
-		near = a.u.Legal()
-	}
-	a.noteHolders(f, rankUses, near, nil)
+	near := a.u.Entries(cmp.Or(seeded.After, a.every)).Union()
+	a.noteHolders(f, rankUses, cmp.Or(near, a.u.Legal()), nil)
 	if !t.SecondInference {
 		return
 	}
 	f.advise("the matcher infers each source again without its casts, names and register classes; use a legal type, or add a class for this one")
 	// The first inference gave the node a type, and what did so is most likely at fault.
-	for n := range nodesOf(t.Sources, t.Result) {
+	for n := range t.Nodes() {
 		if len(n.Domains) > 0 && n.Domains[0].Possible() && a.illegal(n.Domains[0]) && slices.ContainsFunc(facts, func(each fact) bool { return each.Node.Site() == n.Site() }) {
 			v := variable{n, 0}
 			f.Message = fmt.Sprintf("%s is %s, which no register class holds, and the matcher allows it only a legal type", a.subject(v), a.describe(v.domain()))
 			f.addSharedCause(a.t.Record.Head(), a.u.Format(v.domain()), fewSites)
-			a.noteFacts(f, a.reasonsFor(t.steps, v), types.Set{})
+			a.noteFacts(f, a.reasonsFor(t.steps, v))
 			return
 		}
 	}
@@ -193,7 +184,7 @@ func (a *explainer) explainUnequal(f *finding, t trace) {
 	for _, n := range []*infer.Node{t.Node, t.Other} {
 		for i, d := range n.Domains {
 			f.note(rankCause, operatorOf(n.OwnSpan()), "here "+a.subject(variable{n, i})+" is "+a.describe(d))
-			a.noteFacts(f, a.reasonsFor(t.steps, variable{n, i}), types.Set{})
+			a.noteFacts(f, a.reasonsFor(t.steps, variable{n, i}))
 		}
 	}
 }
@@ -205,7 +196,7 @@ func (a *explainer) explainRange(f *finding, t trace) {
 	if because := a.because(facts, v); because != "" {
 		f.Message += ", which it has" + because
 	}
-	a.noteFacts(f, facts, types.Set{})
+	a.noteFacts(f, facts)
 	a.noteUses(f, rankUses, t.Node, t.Record)
 	if slices.ContainsFunc(facts, isLegality) {
 		a.noteHolders(f, rankCause, a.u.Entries(v.domain()).Union(), nil)
@@ -220,7 +211,7 @@ func (a *explainer) explainRange(f *finding, t trace) {
 func (a *explainer) explainModes(f *finding, t trace) {
 	var reasons []string
 	var all []fact
-	for mode := range a.listedModes(nodesOf(t.Sources, t.Result)).All() {
+	for mode := range a.listedModes(t.Nodes()).All() {
 		empty := func(d types.Domain) bool {
 			_, live := a.u.Modes(d)
 			return d != types.Unknown && (d.Dead() || d.Modal() && !live.Has(mode))
@@ -237,7 +228,7 @@ func (a *explainer) explainModes(f *finding, t trace) {
 		all = append(all, a.minimalFacts(t.steps, v, empty)...)
 	}
 	f.Message = "no hardware mode gives every node a type: " + prose.Series(reasons, len(reasons), 3, "and")
-	a.noteFacts(f, all, types.Set{})
+	a.noteFacts(f, all)
 	a.addSharedCauses(f, t, all, "", "")
 }
 
@@ -254,7 +245,7 @@ func (b *backend) listedModes(nodes iter.Seq[*infer.Node]) types.Modes {
 }
 
 func firstVariable(f *infer.Failure, match func(types.Domain) bool) (variable, bool) {
-	for n := range nodesOf(f.Sources, f.Result) {
+	for n := range f.Nodes() {
 		if i := slices.IndexFunc(n.Domains, match); i >= 0 {
 			return variable{n, i}, true
 		}

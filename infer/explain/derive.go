@@ -87,7 +87,7 @@ func Derive(r *infer.Result, record *records.Record) *Derivation {
 // shownSteps leaves out mere copies, and the work on fragments that did not reach the trees.
 func (b *backend) shownSteps(solution *infer.Solution) []*infer.Step {
 	bears := map[*infer.Node]bool{}
-	for n := range nodesOf(solution.Sources, solution.Result) {
+	for n := range solution.Nodes() {
 		bears[n] = true
 	}
 	if solution.Failure != nil {
@@ -153,7 +153,7 @@ func (b *backend) remarks(record *records.Record, solution *infer.Solution) []st
 		a.explainTrace(f, trace{drop, solution.Steps})
 		lost = append(lost, fmt.Sprintf("alternative %d is dropped: %s", drop.Alternative+1, f.Message))
 	}
-	for mode := range b.listedModes(nodesOf(solution.Sources, solution.Result)).All() {
+	for mode := range b.listedModes(solution.Nodes()).All() {
 		if !slices.ContainsFunc(solution.Patterns, func(p *infer.Pattern) bool { return p.Mode == b.t.ModeName(mode) }) {
 			lost = append(lost, "there is no pattern "+b.inMode(mode)+", where some node has no type")
 		}
@@ -215,7 +215,7 @@ func nodeAt(solution *infer.Solution, at source.Span) (found *infer.Node, where 
 			found, where = n, span
 		}
 	}
-	for n := range nodesOf(solution.Sources, solution.Result) {
+	for n := range solution.Nodes() {
 		consider(n, n.Span())
 		consider(n, n.ArgSpan())
 		for _, use := range n.Uses {

@@ -132,15 +132,7 @@ func (b *backend) describeUnderlined(v variable) string {
 	return "this " + b.label(v.node)
 }
 
-func describeKind(class types.Class) string {
-	switch class {
-	case types.Integers:
-		return "an integer"
-	case types.Floats:
-		return "floating-point"
-	}
-	return "a vector"
-}
+var classWords = map[types.Class]string{types.Integers: "an integer", types.Floats: "floating-point", types.Vectors: "a vector"}
 
 // describeRelation says what one side of a relation must be to the other.
 func describeRelation(r types.Relation, firstSide bool) string {

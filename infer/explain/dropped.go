@@ -13,12 +13,10 @@ func (a *explainer) explainUntyped(f *finding, failure *infer.Failure) {
 	f.Message = "nothing gives " + a.describeUnderlined(variable{n, max(0, slices.Index(n.Domains, types.Unknown))}) + " a type"
 	a.noteUntypedBy(f, rankCause, failure, n)
 	a.noteUses(f, rankUses, n, failure.Record)
-	if n.Kind == infer.Transform {
-		if n.Operands[0].Site() == n.Site() {
-			f.advise("a fragment attaches the transform, so no cast can reach it; write it out in the result, inside a cast")
-		}
+	if n.Kind == infer.Transform && n.Operands[0].Site() == n.Site() {
+		f.advise("a fragment attaches the transform, so no cast can reach it; write it out in the result, inside a cast")
 	}
-	for other := range nodesOf(failure.Sources, failure.Result) {
+	for other := range failure.Nodes() {
 		if other != n && slices.Contains(other.Domains, types.Unknown) {
 			f.minorNote(rankUses, operatorOf(other.OwnSpan()), a.subject(variable{other, 0})+" has no type either")
 			a.noteUses(f, rankUses, other, failure.Record)

@@ -66,10 +66,6 @@ func (f *finding) add(r rank, span source.Span, message string, minor bool) {
 	}
 }
 
-func (f *finding) include(other *finding) {
-	f.failures, f.blocked = append(f.failures, other.failures...), append(f.blocked, other.blocked...)
-}
-
 func (f *finding) advise(advice string) {
 	if f.Help != "" {
 		f.Help += "\n"
@@ -106,15 +102,11 @@ func (b *backend) finish(f *finding) {
 		if f.listsUses {
 			most = 50
 		}
-		f.advise("it also fails in " + titles(hidden, most) + fullList(len(hidden) > most+1))
+		f.advise("it also fails in " + titles(hidden, most))
+		if len(hidden) > most+1 {
+			f.Help += "; --format json lists them all"
+		}
 	}
-}
-
-func fullList(cut bool) string {
-	if cut {
-		return "; --format json lists them all"
-	}
-	return ""
 }
 
 // A patternPlace is a line that makes failing records.
@@ -191,6 +183,7 @@ func chooseNotes(notes []rankedNote, primary source.Span) (chosen []diag.Note, s
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(notes[i].rank, notes[j].rank) })
 	shown = []line{lineOf(primary)}
+	linesIn := map[*source.File]int{primary.File: 1}
 	var kept []int
 	for _, i := range order {
 		c, at := notes[i], lineOf(notes[i].Span)
@@ -198,11 +191,12 @@ func chooseNotes(notes []rankedNote, primary source.Span) (chosen []diag.Note, s
 		switch {
 		case len(kept) == maxNotes:
 		case known && (c.minor || slices.ContainsFunc(kept, func(k int) bool { return notes[k].Message == c.Message })):
-		case !known && linesIn(shown, at.file) == maxLines:
+		case !known && linesIn[at.file] == maxLines:
 		default:
 			kept = append(kept, i)
 			if !known {
 				shown = append(shown, at)
+				linesIn[at.file]++
 			}
 		}
 	}
@@ -211,16 +205,6 @@ func chooseNotes(notes []rankedNote, primary source.Span) (chosen []diag.Note, s
 		chosen = append(chosen, notes[i].Note)
 	}
 	return chosen, shown
-}
-
-func linesIn(lines []line, file *source.File) int {
-	n := 0
-	for _, each := range lines {
-		if each.file == file {
-			n++
-		}
-	}
-	return n
 }
 
 // firstLine cuts a span at its first line end.

@@ -30,17 +30,12 @@ func (b *backend) castSitesOf(n *infer.Node, within *records.Record) []castSite 
 	for i, use := range n.Uses {
 		sites = b.appendCastSites(sites, use.Site, ownerOf(n, i+1, within))
 	}
-	return sites
+	return slices.DeleteFunc(sites, func(s castSite) bool { return !s.span.IsValid() || b.inHeader(s.span) })
 }
 
 func (b *backend) appendCastSites(sites []castSite, at infer.Site, owner *records.Record) []castSite {
 	if at.Dag == nil {
 		return sites
-	}
-	add := func(s castSite) {
-		if s.span.IsValid() && !b.inHeader(s.span) {
-			sites = append(sites, s)
-		}
 	}
 	// A cast cannot have a name, so a dag that is named elsewhere must be cast there.
 	if dag, ok := at.Value().(*records.Dag); ok && (at.Arg < 0 || at.Dag.ArgName(at.Arg) == "") && !b.isTakenApart(owner, dag) {
@@ -49,14 +44,14 @@ func (b *backend) appendCastSites(sites []castSite, at infer.Site, owner *record
 		if b.is(operator, target.IsNode|target.IsFragment) && s.span.Text() == "("+operator.Name()+")" {
 			s.bare = dag.OperatorSpan()
 		}
-		add(s)
+		sites = append(sites, s)
 		if at.Arg < 0 || at.Dag.ArgSpan(at.Arg) == s.span {
 			return sites
 		}
 	}
 	// The arguments of a computed dag may be shared with an operand list, where no cast can stand.
 	if strings.HasPrefix(at.Dag.Span().Text(), "(") {
-		add(castSite{span: at.Dag.ArgSpan(at.Arg), dag: at.Dag, owner: owner})
+		sites = append(sites, castSite{span: at.Dag.ArgSpan(at.Arg), dag: at.Dag, owner: owner})
 	}
 	return sites
 }

@@ -33,22 +33,20 @@ func (a *explainer) typeChoicesFor(f *infer.Failure, v variable) typeChoices {
 		set = scalars
 	}
 	var used types.Set
-	var modal []types.Domain
-	for n := range nodesOf(f.Sources, f.Result) {
+	modal := false
+	for n := range f.Nodes() {
 		for _, own := range n.Domains {
 			if own.Possible() && !own.Open() {
 				used = used.Or(a.u.Entries(own).Union())
 			}
-			if own.Modal() {
-				modal = append(modal, own)
-			}
+			modal = modal || own.Modal()
 		}
 	}
 	var list []*records.Record
 	for _, vt := range a.byMode() {
 		own := a.t.Symbol(vt).Named
 		same := func(other *records.Record) bool { return a.t.Symbol(other).Named == own }
-		if len(modal) > 0 && !vt.Anonymous() && a.typesOf(vt).Len() > 1 && a.typesOf(vt).Without(set).Empty() &&
+		if modal && !vt.Anonymous() && a.typesOf(vt).Len() > 1 && a.typesOf(vt).Without(set).Empty() &&
 			a.algebra.Narrow(d, own).Concrete() && !slices.ContainsFunc(list, same) {
 			list = append(list, vt)
 		}

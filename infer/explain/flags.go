@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"iter"
+
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/target"
 )
@@ -20,14 +22,14 @@ func (a *explainer) explainFlags(f *finding, failure *infer.Failure) {
 	}
 	if inst != failure.Record && unset {
 		f.note(rankCause, inst.Head(), Title(inst)+" leaves "+flag.Field+" unset, and its first pattern does not imply it")
-		for n := range nodesOf(a.result.Solve(inst, infer.Query{}).Sources, nil) {
+		for n := range sourceNodes(a.result.Solve(inst, infer.Query{})) {
 			a.noteProperties(f, rankUses, n)
 		}
 	} else if inst != failure.Record {
 		f.minorNote(rankCause, inst.Head(), Title(inst)+" is defined here")
 	}
 	solution := a.result.Solve(failure.Record, infer.Query{})
-	for n := range nodesOf(solution.Sources, nil) {
+	for n := range sourceNodes(solution) {
 		if n.Record != nil && a.t.Symbol(n.Record).Properties&flag.Effect != 0 {
 			f.note(rankCause, operatorOf(n.OwnSpan()), a.label(n)+" needs "+flag.Field)
 			a.noteProperties(f, rankCause, n)
@@ -35,7 +37,7 @@ func (a *explainer) explainFlags(f *finding, failure *infer.Failure) {
 			break
 		}
 	}
-	for n := range nodesOf(solution.Sources, solution.Result) {
+	for n := range solution.Nodes() {
 		if n.Kind == infer.Instruction && n.Record != failure.Record && !a.inHeader(n.Record.Head()) {
 			f.minorNote(rankUses, n.Record.Head(), n.Label()+" is defined here")
 		}
@@ -55,4 +57,8 @@ func (a *explainer) noteProperties(f *finding, level rank, n *infer.Node) {
 		}
 	}
 	f.minorNote(level, n.Record.Head(), n.Label()+" is defined here")
+}
+
+func sourceNodes(s *infer.Solution) iter.Seq[*infer.Node] {
+	return (&infer.Solution{Sources: s.Sources}).Nodes()
 }

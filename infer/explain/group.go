@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -81,6 +82,9 @@ func (b *backend) group() []*finding {
 		}
 		b.groups[key].failures = append(b.groups[key].failures, f)
 	}
+	for _, g := range found {
+		slices.SortStableFunc(g.failures, func(x, y *infer.Failure) int { return cmp.Compare(x.Record.ID(), y.Record.ID()) })
+	}
 	for _, f := range consequences {
 		switch root := b.rootFailure(f); {
 		case root.Kind == infer.Blocked: // by a fault of the target
@@ -89,13 +93,6 @@ func (b *backend) group() []*finding {
 		default:
 			b.groups[b.keyOf(root)].failures = append(b.groups[b.keyOf(root)].failures, f)
 		}
-	}
-	for _, g := range found { // those with a cause of their own cannot be blocked
-		first := slices.IndexFunc(g.failures, func(f *infer.Failure) bool { return b.rootFailure(f) != f })
-		if first < 0 {
-			first = len(g.failures)
-		}
-		slices.SortStableFunc(g.failures[:first], func(x, y *infer.Failure) int { return cmp.Compare(x.Record.ID(), y.Record.ID()) })
 	}
 	return found
 }
@@ -185,12 +182,10 @@ func merge(found []*finding) []*finding {
 		if len(free) < s.quorum {
 			continue
 		}
-		for i, f := range free {
-			taken[f] = true
-			if i > 0 {
-				free[0].include(f)
-				absorbed[f] = true
-			}
+		taken[free[0]] = true
+		for _, f := range free[1:] {
+			free[0].failures, free[0].blocked = append(free[0].failures, f.failures...), append(free[0].blocked, f.blocked...)
+			taken[f], absorbed[f] = true, true
 		}
 	}
 	return slices.DeleteFunc(found, func(f *finding) bool { return absorbed[f] })
@@ -234,14 +229,10 @@ func (b *backend) collapseIntegerless(found []*finding) []*finding {
 
 func recordsOf(failures []*infer.Failure) []*records.Record {
 	var list []*records.Record
-	seen := map[*records.Record]bool{}
 	for _, f := range failures {
-		if !seen[f.Record] {
-			seen[f.Record] = true
-			list = append(list, f.Record)
-		}
+		list = append(list, f.Record)
 	}
-	return list
+	return prose.Distinct(list)
 }
 
 func (b *backend) is(r *records.Record, traits target.Traits) bool { return b.t.Traits(r).Any(traits) }

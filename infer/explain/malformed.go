@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,10 +31,11 @@ func (a *explainer) explainMalformed(f *finding, failure *infer.Failure) {
 	}
 	a.noteUses(f, rankUses, failure.Node, failure.Record)
 	a.noteUses(f, rankUses, failure.Other, failure.Record)
-	if n := failure.Node; n != nil && n.Record != nil && !a.inHeader(n.Record.Head()) && !a.is(n.Record, target.IsRegisterClass) {
+	n := failure.Node
+	if n != nil && n.Record != nil && !a.inHeader(n.Record.Head()) && !a.is(n.Record, target.IsRegisterClass) {
 		f.minorNote(rankUses, n.Record.Head(), n.Label()+" is defined here")
 	}
-	if n := failure.Node; n != nil && n.Kind == infer.Operation {
+	if n != nil && n.Kind == infer.Operation {
 		if profile := a.t.Symbol(n.Record).Profile.Record; !a.inHeader(profile.Head()) {
 			f.minorNote(rankUses, profile.Head(), "the profile of "+n.Label()+" gives it "+counted(len(n.Domains), "result"))
 		}
@@ -46,7 +48,7 @@ func (a *explainer) explainMalformed(f *finding, failure *infer.Failure) {
 	if failure.Node == nil && a.is(failure.Record, target.IsFragment) {
 		a.notePatternLines(f, a.t.Trees(failure.Record, target.AllTrees))
 	}
-	if n := failure.Node; n != nil && failure.Kind == infer.OperandCount {
+	if n != nil && failure.Kind == infer.OperandCount {
 		if end := n.Span(); !a.inHeader(end) && end.End > end.Start {
 			end.Start = end.End - 1
 			f.minorNote(rankOthers, end, "the operands end here")
@@ -69,9 +71,9 @@ func (a *explainer) noteFields(f *finding, failure *infer.Failure) {
 		if r.Head() != failure.Span {
 			continue
 		}
-		for _, explainTrace := range strings.Fields(strings.NewReplacer(",", " ", ":", " ").Replace(failure.Message)) {
-			if r.Get(explainTrace) != nil && !a.inHeader(r.FieldSpan(explainTrace)) {
-				f.minorNote(rankCause, r.FieldSpan(explainTrace), explainTrace+" is set here")
+		for _, word := range strings.Fields(strings.NewReplacer(",", " ", ":", " ").Replace(failure.Message)) {
+			if r.Get(word) != nil && !a.inHeader(r.FieldSpan(word)) {
+				f.minorNote(rankCause, r.FieldSpan(word), word+" is set here")
 			}
 		}
 	}
@@ -124,16 +126,10 @@ func (a *explainer) noteUnbound(f *finding, failure *infer.Failure) {
 		return
 	}
 	own, others, side := namesIn(source), namesIn(result), "result"
-	if failure.Result != nil && slices.Contains(slices.Collect(failure.Result.All()), n) {
+	if failsInResult(failure) {
 		own, others, side = others, own, "source"
 	}
-	var spare []string
-	for name := range others {
-		if !own[name].IsValid() {
-			spare = append(spare, name)
-		}
-	}
-	slices.Sort(spare)
+	spare := slices.DeleteFunc(slices.Sorted(maps.Keys(others)), func(name string) bool { return own[name].IsValid() })
 	for _, name := range spare {
 		f.note(rankCause, others[name], "only the "+side+" names $"+name)
 	}

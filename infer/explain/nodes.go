@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
@@ -10,7 +9,7 @@ import (
 
 // parentOf returns the node of which n is an operand, and which operand it is.
 func parentOf(f *infer.Failure, n *infer.Node) (*infer.Node, int) {
-	for each := range nodesOf(f.Sources, f.Result) {
+	for each := range f.Nodes() {
 		if i := slices.Index(each.Operands, n); i >= 0 {
 			return each, i
 		}
@@ -18,33 +17,18 @@ func parentOf(f *infer.Failure, n *infer.Node) (*infer.Node, int) {
 	return nil, 0
 }
 
-// nodesOf yields the nodes of some sources, then those of a result, which may be nil.
-func nodesOf(sources []*infer.Node, result *infer.Node) iter.Seq[*infer.Node] {
-	return func(yield func(*infer.Node) bool) {
-		for _, tree := range append(slices.Clip(sources), result) {
-			if tree == nil {
-				continue
-			}
-			for n := range tree.All() {
-				if !yield(n) {
-					return
-				}
-			}
-		}
-	}
+func failsInResult(f *infer.Failure) bool {
+	return slices.Contains(slices.Collect(f.Result.All()), f.Node)
 }
 
 // slotOf returns the entry of an instruction's operand list that a result, or an operand, stands for.
 func (b *backend) slotOf(inst *infer.Node, v variable) (target.Slot, bool) {
-	declared := b.t.Symbol(inst.Record).Instruction
-	if v.node == inst {
-		if v.result < min(declared.Outs, len(declared.Operands)) {
-			return declared.Operands[v.result], true
-		}
+	slots, i := inst.Slots, slices.Index(inst.Operands, v.node)
+	if declared := b.t.Symbol(inst.Record).Instruction; v.node == inst {
+		slots, i = declared.Operands[:declared.Outs], v.result
+	}
+	if i < 0 || i >= len(slots) {
 		return target.Slot{}, false
 	}
-	if i := slices.Index(inst.Operands, v.node); 0 <= i && i < len(inst.Slots) {
-		return inst.Slots[i], true
-	}
-	return target.Slot{}, false
+	return slots[i], true
 }

@@ -43,12 +43,10 @@ func (a *explainer) repair(f *finding, typeName string) []diag.Fix {
 func (a *explainer) fixesAmong(f *finding, choices []*records.Record, lenient bool) []diag.Fix {
 	var plans []*plan
 	tried := 0
-	for _, vt := range choices {
-		if len(plans) >= maxFixes || tried == maxTypesTried {
-			break
-		}
+	for ; tried < min(len(choices), maxTypesTried) && len(plans) < maxFixes; tried++ {
+		vt := choices[tried]
 		p := a.newPlan(f, vt)
-		p.lenient, tried = lenient, tried+1
+		p.lenient = lenient
 		if !p.complete() {
 			continue
 		}
@@ -148,7 +146,8 @@ func (p *plan) extend(failure *infer.Failure) (*infer.Failure, bool) {
 		for _, whole := range []bool{true, false} {
 			for _, n := range alike[:min(len(alike), maxNodesTried)] {
 				if left, ok := p.castNode(failure, n, vt, whole); ok {
-					p.chose, p.guessed = p.chose || open > 1, p.guessed || open > 1 && vt != p.choice || opensSeveral(n)
+					opensSeveral := slices.ContainsFunc(n.Domains[faultyResult(n).result+1:], types.Domain.Open)
+					p.chose, p.guessed = p.chose || open > 1, p.guessed || open > 1 && vt != p.choice || opensSeveral
 					return left, true
 				}
 				if !whole && len(p.castSitesOf(n, failure.Record)) > 0 {
@@ -182,10 +181,6 @@ func (p *plan) castNode(failure *infer.Failure, n *infer.Node, vt *records.Recor
 		}
 	}
 	return nil, false
-}
-
-func opensSeveral(n *infer.Node) bool {
-	return slices.ContainsFunc(n.Domains[faultyResult(n).result+1:], types.Domain.Open)
 }
 
 // waysToWrite returns "" for the type's own name, and the parameters that hold the type at a site
@@ -294,8 +289,7 @@ func (p *plan) keep(c cast) {
 func (p *plan) fix() diag.Fix {
 	var fix diag.Fix
 	var shown []string
-	for i := range p.casts {
-		c := &p.casts[i]
+	for _, c := range p.casts {
 		fix.Edits = append(fix.Edits, c.edits()...)
 		if len(shown) > maxFixes {
 			continue
@@ -354,7 +348,7 @@ func (a *explainer) replacementTypes(f *infer.Failure, written *records.Record) 
 	if f.Step != nil {
 		add(f.Step.Before)
 	}
-	for n := range nodesOf(f.Sources, f.Result) {
+	for n := range f.Nodes() {
 		for _, d := range n.Domains {
 			add(d)
 		}

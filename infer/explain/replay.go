@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
@@ -83,11 +84,10 @@ func (b *backend) factsAbout(steps []infer.Step, v variable) (facts []fact, vari
 		}
 		other := -1
 		if st.From != nil {
-			known := false
-			other, known = numbers[otherOf(st)]
-			if !known {
-				other, numbers[otherOf(st)] = len(numbers), len(numbers)
+			if _, known := numbers[otherOf(st)]; !known {
+				numbers[otherOf(st)] = len(numbers)
 			}
+			other = numbers[otherOf(st)]
 		}
 		facts = append(facts, fact{st, false, own, other})
 		if b.seeds(st) {
@@ -145,22 +145,15 @@ func (a *explainer) apply(f *fact, state []types.Domain) types.Domain {
 	case f.Reason == infer.Forced:
 		return f.After
 	case f.Reason == infer.IntegerLiteral:
-		return a.algebra.Restrict(orElse(own, a.every), types.Integers)
+		return a.algebra.Restrict(cmp.Or(own, a.every), types.Integers)
 	case c != nil && c.Rule == target.InClass:
-		return a.algebra.Restrict(orElse(own, a.every), c.Class)
+		return a.algebra.Restrict(cmp.Or(own, a.every), c.Class)
 	case c != nil && c.Rule != target.HasType && c.Rule != target.SameAs:
-		return a.relate(f.Step, c, orElse(own, a.sized), orElse(other, a.sized))
+		return a.relate(f.Step, c, cmp.Or(own, a.sized), cmp.Or(other, a.sized))
 	case f.other >= 0:
 		return a.algebra.Narrow(own, other)
 	}
 	return a.algebra.Narrow(own, a.stated(f.Step))
-}
-
-func orElse(d, instead types.Domain) types.Domain {
-	if d == types.Unknown {
-		return instead
-	}
-	return d
 }
 
 func (a *explainer) relate(st *infer.Step, c *target.Constraint, own, other types.Domain) types.Domain {

@@ -102,7 +102,7 @@ func (b *backend) demand(st *infer.Step) string {
 		}
 		return "to be " + b.describe(c.Domain)
 	case target.InClass:
-		return "to be " + describeKind(c.Class)
+		return "to be " + classWords[c.Class]
 	case target.SameAs:
 		return "to have the type of " + b.other(st)
 	case target.HasElement:
@@ -161,11 +161,11 @@ func onlyCopies(st *infer.Step) bool {
 	return false
 }
 
-// noteFacts gives each fact a note at its own line. The focus holds the types that matter most.
-func (a *explainer) noteFacts(f *finding, facts []fact, focus types.Set) {
+// noteFacts gives each fact a note at its own line.
+func (a *explainer) noteFacts(f *finding, facts []fact) {
 	for _, each := range facts {
 		if !each.legal {
-			a.noteRule(f, each.Step, focus)
+			a.noteRule(f, each.Step)
 		}
 	}
 	for _, each := range facts {
@@ -176,7 +176,7 @@ func (a *explainer) noteFacts(f *finding, facts []fact, focus types.Set) {
 	}
 }
 
-func (a *explainer) noteRule(f *finding, st *infer.Step, focus types.Set) {
+func (a *explainer) noteRule(f *finding, st *infer.Step) {
 	if onlyCopies(st) {
 		return
 	}
@@ -187,13 +187,13 @@ func (a *explainer) noteRule(f *finding, st *infer.Step, focus types.Set) {
 	switch st.Reason {
 	case infer.WrittenCast:
 		a.noteArgument(f, ownerOf(st.Node, 0, st.Within), st.Span(), st.Record.Name())
-		a.noteDeclared(f, st.Record, focus)
+		a.noteDeclared(f, st.Record, types.Set{})
 	case infer.Declared, infer.ImplicitDef:
 		if a.stated(st) == a.t.Symbol(st.Record).Named {
-			a.noteDeclared(f, st.Record, focus)
+			a.noteDeclared(f, st.Record, types.Set{})
 		}
 	case infer.Constraint:
-		a.noteDeclared(f, st.Record.Def("VT"), focus)
+		a.noteDeclared(f, st.Record.Def("VT"), types.Set{})
 		if !a.inHeader(st.At.Record.Head()) {
 			f.minorNote(rankUses, st.At.Record.Head(), st.At.Label()+" is defined here")
 		}
@@ -207,7 +207,7 @@ func (a *explainer) noteRule(f *finding, st *infer.Step, focus types.Set) {
 				f.minorNote(rankCause, parts.Span(), st.Record.Name()+" is a part of "+slot.Record.Name())
 			}
 		}
-		a.noteDeclared(f, st.Record, focus)
+		a.noteDeclared(f, st.Record, types.Set{})
 		a.noteHead(f, st.At.Record, place)
 	}
 }

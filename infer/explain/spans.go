@@ -24,11 +24,8 @@ func HeaderFolder(t *target.Target) string {
 }
 
 func (b *backend) inHeader(span source.Span) bool {
-	if span.File == nil {
-		return false
-	}
-	path := span.File.Path
-	return b.headers != "" && len(path) > len(b.headers) && strings.HasPrefix(path, b.headers) && path[len(b.headers)] == filepath.Separator
+	rest, within := strings.CutPrefix(span.Path(), b.headers)
+	return within && b.headers != "" && strings.HasPrefix(rest, string(filepath.Separator))
 }
 
 // primary returns what the diagnostic of a failure underlines: of a dag, only its operator.

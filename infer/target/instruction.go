@@ -106,10 +106,10 @@ func (t *Target) readInstruction(s *Symbol, found *faults.List) {
 
 func (t *Target) readOperandLists(r *records.Record, inst *Instruction, found *faults.List) {
 	outs, ins := r.Dag("OutOperandList"), r.Dag("InOperandList")
-	if !hasOperator(outs, "outs") {
+	if !HasOperator(outs, "outs") {
 		found.InField(r, "OutOperandList", "OutOperandList must be a dag that starts with outs")
 	}
-	if !hasOperator(ins, "ins") {
+	if !HasOperator(ins, "ins") {
 		found.InField(r, "InOperandList", "InOperandList must be a dag that starts with ins")
 	}
 	if len(*found) > 0 {
@@ -191,7 +191,7 @@ func (t *Target) readOwnPattern(r *records.Record, inst *Instruction) {
 	inst.Pattern = trees
 	named := 0
 	for _, tree := range trees {
-		if dag, ok := tree.(*records.Dag); ok && hasOperator(dag, "set") && len(dag.Args) > 0 {
+		if dag, ok := tree.(*records.Dag); ok && HasOperator(dag, "set") && len(dag.Args) > 0 {
 			for _, destination := range dag.Args[:len(dag.Args)-1] {
 				if register, _ := t.uncast(destination).(*records.Record); !t.Traits(register).Any(IsRegister) {
 					named++

@@ -1,6 +1,8 @@
 package target
 
 import (
+	"slices"
+
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
@@ -43,7 +45,7 @@ func (t *Target) readOperand(s *Symbol, found *faults.List) {
 		return
 	}
 	parts := r.Dag("MIOperandInfo")
-	if !hasOperator(parts, "ops") {
+	if !HasOperator(parts, "ops") {
 		found.InField(r, "MIOperandInfo", "MIOperandInfo must be a dag that starts with ops")
 		return
 	}
@@ -95,12 +97,13 @@ func (t *Target) hasSizedInteger() bool {
 	return !t.Types.Legal().Where(func(vt types.Type) bool { return t.Types.Info(vt).Integer && t.HasFixedSize(vt) }).Empty()
 }
 
-func hasOperator(dag *records.Dag, name string) bool {
+// HasOperator reports whether a dag, which may be nil, starts with a record of one of these names.
+func HasOperator(dag *records.Dag, names ...string) bool {
 	if dag == nil {
 		return false
 	}
 	operator, ok := dag.Operator.(*records.Record)
-	return ok && operator.Name() == name
+	return ok && slices.Contains(names, operator.Name())
 }
 
 func (t *Target) operandType(r *records.Record, found *faults.List) Operand {

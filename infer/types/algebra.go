@@ -59,7 +59,7 @@ func (u *Universe) compute(op operation, a, b Domain) answer {
 			out.x = 1
 		}
 	case opFirst:
-		out.x = u.mapSets(a, first)
+		out.x = u.mapSets(a, func(s Set) Set { return s.And(SetOf(s.Min())) })
 	case opProject:
 		out.x = u.Plain(u.Entries(a).In(Mode(b)))
 	case opWidth:
@@ -142,13 +142,6 @@ func (al *Algebra) Equal(a, b Domain) bool {
 // First returns d with only the first type of each entry.
 func (al *Algebra) First(d Domain) Domain { return al.ask(opFirst, d, 0).x }
 
-func first(s Set) Set {
-	if s.Empty() {
-		return s
-	}
-	return SetOf(s.Min())
-}
-
 // Project returns the plain domain of the types that d has in one mode.
 func (al *Algebra) Project(d Domain, mode Mode) Domain {
 	if !d.Modal() {
@@ -170,8 +163,5 @@ func (u *Universe) leastWidth(d Domain) int {
 
 // Fits reports whether a value is a signed or an unsigned number of the given width.
 func Fits(value int64, width int) bool {
-	if width >= 64 {
-		return true
-	}
-	return value>>width == 0 || width > 0 && value>>(width-1) == -1
+	return width >= 64 || value>>width == 0 || width > 0 && value>>(width-1) == -1
 }

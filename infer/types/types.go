@@ -101,7 +101,7 @@ func (s Set) All() iter.Seq[Type] {
 	}
 }
 
-// Min returns the first member in type order. The set must not be empty.
+// Min returns the first member in type order, or type 0 if there is none.
 func (s Set) Min() Type {
 	for t := range s.All() {
 		return t

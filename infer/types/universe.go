@@ -179,17 +179,15 @@ func (u *Universe) Format(d Domain) string {
 	if d == Unknown {
 		return "{}"
 	}
-	var text strings.Builder
-	text.WriteByte('{')
+	text := "{"
 	for _, e := range u.Entries(d) {
 		mode := "*"
 		if e.Mode != DefaultMode {
 			mode = fmt.Sprintf("m%d", e.Mode)
 		}
-		fmt.Fprintf(&text, " %s:[%s]", mode, strings.Join(u.Names(e.Types), " "))
+		text += fmt.Sprintf(" %s:[%s]", mode, strings.Join(u.Names(e.Types), " "))
 	}
-	text.WriteString(" }")
-	return text.String()
+	return text + " }"
 }
 
 // Meet returns what two sets have in common. A wildcard such as iPTR, on one side only, meets the
