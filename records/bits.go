@@ -146,3 +146,15 @@ func (x *evaluator) evalBits(b *Bits) Value {
 	}
 	return x.newBits(elems)
 }
+
+// FieldBit tells which bit of which field a bit of a finished record stands for, if it has stayed unset.
+func FieldBit(bit Value) (field string, index int, ok bool) {
+	if b, isBitOf := bit.(*bitOf); isBitOf {
+		bit, index = b.of, b.index
+	}
+	ref, ok := bit.(*fieldRef)
+	if !ok {
+		return "", 0, false
+	}
+	return ref.name.text, index, true
+}
