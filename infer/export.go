@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/slab"
 )
 
@@ -22,7 +23,7 @@ func (e *exporter) export(n *node) *Node {
 	if out := e.seen[n]; out != nil || n == nil {
 		return out
 	}
-	out := &Node{Domains: slices.Clone(n.types), Operands: e.exportAll(n.operands)}
+	out := &Node{Domains: slices.Clone(n.types), Operands: lists.Map(n.operands, e.export)}
 	e.seen[n] = out
 	out.describe(e.w.t, n)
 	if n.kind == Instruction {
@@ -35,20 +36,12 @@ func (e *exporter) export(n *node) *Node {
 	return out
 }
 
-func (e *exporter) exportAll(nodes []*node) []*Node {
-	var list []*Node
-	for _, n := range nodes {
-		list = append(list, e.export(n))
-	}
-	return list
-}
-
 // trees returns the inlined trees of the record that was solved last.
 func (e *exporter) trees() (sources []*Node, result *Node) {
 	if trees := e.w.result.trees; len(trees) == 1 {
 		result = e.export(trees[0])
 	}
-	return e.exportAll(e.w.source.trees), result
+	return lists.Map(e.w.source.trees, e.export), result
 }
 
 func (e *exporter) failure(f *fault) *Failure {
@@ -58,7 +51,7 @@ func (e *exporter) failure(f *fault) *Failure {
 		out.Span = out.Record.Head()
 		return &out
 	}
-	out.Node, out.Other, out.Open = e.export(f.node), e.export(f.other), e.exportAll(f.open)
+	out.Node, out.Other, out.Open = e.export(f.node), e.export(f.other), lists.Map(f.open, e.export)
 	out.Sources, out.Result = e.trees()
 	if out.Node != nil && !out.Span.IsValid() {
 		out.Span = out.Node.OwnSpan()

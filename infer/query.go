@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A Query says how to solve a record again.
@@ -66,9 +67,7 @@ func (r *Result) Solve(record *records.Record, q Query) *Solution {
 		out.Sources, out.Result = e.trees()
 	}
 	if out.Failure == nil || out.Failure.Kind != OverLimit && out.Failure.Kind != Blocked {
-		for _, st := range w.trace {
-			out.Steps = append(out.Steps, e.step(st))
-		}
+		out.Steps = lists.Map(w.trace, e.step)
 	}
 	return out
 }

@@ -14,6 +14,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/lspclient"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // The columns of the edit job.
@@ -52,10 +53,7 @@ func (o *options) editTable(inputs []input) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", in.name, err)
 		}
-		var ms [columns]float64
-		for i := range ms {
-			ms[i] = 1000 * median(samples[i], func(c cost) float64 { return c.wall })
-		}
+		ms := lists.Map(samples[:], func(column []cost) float64 { return 1000 * medianCost(column).wall })
 		table += fmt.Sprintf("| %s | %.0f | %.0f |", in.name, ms[reference], ms[firstLoad])
 		for _, edit := range ms[instructionEdit:hover] {
 			table += fmt.Sprintf(" %.0f | %.1fx |", edit, ms[reference]/edit)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/check/locate"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 type input struct {
@@ -21,10 +22,9 @@ func treeInputs(tree string, names []string) ([]input, error) {
 	if err != nil {
 		return nil, err
 	}
-	var all []input
-	for _, root := range roots {
-		all = append(all, input{name: strings.TrimSuffix(filepath.Base(root), ".td"), root: root})
-	}
+	all := lists.Map(roots, func(root string) input {
+		return input{name: strings.TrimSuffix(filepath.Base(root), ".td"), root: root}
+	})
 	if len(all) == 0 {
 		return nil, fmt.Errorf("%s has no backend under lib/Target", tree)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 type command struct {
@@ -28,15 +30,7 @@ func measure(commands []command, runs int) ([]cost, error) {
 			samples[i] = append(samples[i], sample)
 		}
 	}
-	medians := make([]cost, len(commands))
-	for i, list := range samples {
-		medians[i] = cost{
-			wall:   median(list, func(c cost) float64 { return c.wall }),
-			cpu:    median(list, func(c cost) float64 { return c.cpu }),
-			memory: median(list, func(c cost) float64 { return c.memory }),
-		}
-	}
-	return medians, nil
+	return lists.Map(samples, medianCost), nil
 }
 
 // run fails unless the command gives the expected verdict, since a wrong one may be quick.
@@ -58,11 +52,15 @@ func (c command) run() (cost, error) {
 	return cost{wall.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakBytes(state) / (1 << 20)}, nil
 }
 
-func median(samples []cost, of func(cost) float64) float64 {
-	values := make([]float64, len(samples))
-	for i, sample := range samples {
-		values[i] = of(sample)
+func medianCost(samples []cost) cost {
+	median := func(of func(cost) float64) float64 {
+		values := lists.Map(samples, of)
+		slices.Sort(values)
+		return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 	}
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+	return cost{
+		wall:   median(func(c cost) float64 { return c.wall }),
+		cpu:    median(func(c cost) float64 { return c.cpu }),
+		memory: median(func(c cost) float64 { return c.memory }),
+	}
 }

@@ -17,8 +17,7 @@ func TestTable(t *testing.T) {
 }
 
 func TestMedian(t *testing.T) {
-	wall := func(c cost) float64 { return c.wall }
-	if odd, even := median([]cost{{wall: 9}, {wall: 1}, {wall: 2}}, wall), median([]cost{{wall: 3}, {wall: 1}}, wall); odd != 2 || even != 2 {
+	if odd, even := medianCost([]cost{{wall: 9}, {wall: 1}, {wall: 2}}).wall, medianCost([]cost{{wall: 3}, {wall: 1}}).wall; odd != 2 || even != 2 {
 		t.Errorf("got %v and %v, want 2", odd, even)
 	}
 }

@@ -58,15 +58,9 @@ func (c *checkCommand) report(s *session, all *findings) (err error) {
 	case "github":
 		err = render.GitHub(os.Stdout, all.placed, all.verdicts)
 	default:
-		err = s.text(os.Stdout).Diagnostics(s.out, all.diagnostics)
-		if err == nil {
-			_, err = fmt.Fprintln(s.out, strings.Join(all.verdicts, "\n"))
-		}
+		fmt.Fprintln(s.out, s.text(os.Stdout).Diagnostics(all.diagnostics)+strings.Join(all.verdicts, "\n"))
 	}
-	if err == nil && (summary.Errors > 0 || c.Strict && summary.Warnings > 0) {
-		return errFaults
-	}
-	return err
+	return cmp.Or(err, faultsIf(summary.Errors > 0 || c.Strict && summary.Warnings > 0))
 }
 
 // findings gathers the results of several backends. A fault in a file that they share counts once.

@@ -37,15 +37,10 @@ func (c *diffCommand) Run(s *session) error {
 	}
 
 	changes := snapshot.Compare(sides[0], sides[1])
-	if err := render.Changes(s.out, changes, 0); err != nil {
-		return err
-	}
 	summary := fmt.Sprintf("no differences in %d typed patterns", len(sides[1]))
 	if len(changes) > 0 {
 		summary, faults = render.CountChanges(changes), errFaults
 	}
-	if _, err := fmt.Fprintln(s.out, summary); err != nil {
-		return err
-	}
+	fmt.Fprintln(s.out, render.Changes(changes, 0)+summary)
 	return faults
 }

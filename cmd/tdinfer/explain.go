@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -120,12 +121,8 @@ func explainAll(s *session, b *check.Backend, chosen []*records.Record) error {
 		if derivation.Blocker != nil && len(own) == 0 {
 			own = faults[derivation.Blocker.Name()]
 		}
-		if err := errors.Join(style.Derivation(s.out, derivation), style.Diagnostics(s.out, own)); err != nil {
-			return err
-		}
-		if render.Count(own).Errors > 0 {
-			verdict = errFaults
-		}
+		fmt.Fprint(s.out, style.Derivation(derivation), style.Diagnostics(own))
+		verdict = cmp.Or(verdict, faultsIf(render.Count(own).Errors > 0))
 	}
 	return verdict
 }

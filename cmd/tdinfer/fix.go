@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -41,7 +41,10 @@ func (c *fixCommand) Run(s *session) error {
 	if err := write(outcome.Changes); err != nil {
 		return fmt.Errorf("cannot write the repairs: %w; --diff prints them", err)
 	}
-	return c.report(s, outcome)
+	style := s.text(os.Stdout)
+	fmt.Fprint(s.out, style.Applied(outcome.Applied), style.Diagnostics(outcome.Diagnostics))
+	fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied)))
+	return faultsIf(render.Count(outcome.Diagnostics).Errors > 0)
 }
 
 func (c *fixCommand) preview(s *session, outcome *fix.Outcome) error {
@@ -59,10 +62,7 @@ func (c *fixCommand) preview(s *session, outcome *fix.Outcome) error {
 	if _, err := io.WriteString(out, render.Fence(patch)); err != nil {
 		return err
 	}
-	if err := s.reportList(outcome.Backend, outcome.Diagnostics); err != nil || patch == "" {
-		return err
-	}
-	return errFaults
+	return cmp.Or(s.reportList(outcome.Backend, outcome.Diagnostics), faultsIf(patch != ""))
 }
 
 // write holds signals off: the command is about to end anyway, and one now would leave temporary files.
@@ -70,16 +70,4 @@ func write(changes []atomicfile.Change) error {
 	_, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	return atomicfile.Replace(changes)
-}
-
-func (c *fixCommand) report(s *session, outcome *fix.Outcome) error {
-	left, style := outcome.Diagnostics, s.text(os.Stdout)
-	err := errors.Join(style.Applied(s.out, outcome.Applied), style.Diagnostics(s.out, left))
-	if _, printErr := fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied))); err != nil || printErr != nil {
-		return errors.Join(err, printErr)
-	}
-	if render.Count(left).Errors > 0 {
-		return errFaults
-	}
-	return nil
 }

@@ -5,6 +5,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -25,6 +26,13 @@ const (
 
 // errFaults is what a command returns once it has reported faults in its input.
 var errFaults = errors.New("the input has faults")
+
+func faultsIf(found bool) error {
+	if found {
+		return errFaults
+	}
+	return nil
+}
 
 // commandLine lists the commands. Each has a file of its own, and a method Run(*session) error.
 type commandLine struct {
@@ -65,16 +73,13 @@ func run(args []string) int {
 	}
 	s := &session{commonFlags: line.commonFlags, out: bufio.NewWriterSize(guarded(os.Stdout), 64<<10)}
 	err = command.Run(s)
-	if flushErr := s.out.Flush(); flushErr != nil {
-		err = flushErr
-	}
-	switch {
+	switch err := cmp.Or(s.out.Flush(), err); {
 	case err == nil:
 		return exitPassed
 	case errors.Is(err, errFaults):
 		return exitFaults
 	default:
-		fmt.Fprintf(guarded(os.Stderr), "tdinfer: %s\n", render.Escape(err.Error()))
+		warn("%v", err)
 		return exitUsage
 	}
 }

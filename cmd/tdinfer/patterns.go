@@ -80,8 +80,16 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 		if l.filter == (selection.Filter{}) || backend.Err() != nil { // warnings would bury a short list
 			l.err = errors.Join(l.err, l.reportDiagnostics(backend))
 		}
+		if !backend.Typed() {
+			continue
+		}
+		patterns, err := l.chosen(backend)
+		if err != nil {
+			l.unknown = append(l.unknown, err)
+			continue
+		}
 		count := 0
-		for p := range l.chosen(backend) {
+		for p := range patterns {
 			count++
 			if !yield(p) {
 				return
@@ -93,20 +101,11 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 	}
 }
 
-func (l *listing) chosen(backend *check.Backend) iter.Seq[*infer.Pattern] {
-	none := func(func(*infer.Pattern) bool) {}
-	if !backend.Typed() {
-		return none
-	}
+func (l *listing) chosen(backend *check.Backend) (iter.Seq[*infer.Pattern], error) {
 	if l.filter == (selection.Filter{}) {
-		return backend.Types.Patterns()
+		return backend.Types.Patterns(), nil
 	}
-	patterns, err := selection.New(backend).Patterns(l.filter)
-	if err != nil {
-		l.unknown = append(l.unknown, err)
-		return none
-	}
-	return patterns
+	return selection.New(backend).Patterns(l.filter)
 }
 
 func (l *listing) summary(c *patternsCommand) string {

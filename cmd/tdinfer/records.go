@@ -6,6 +6,7 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 type recordsCommand struct {
@@ -61,21 +62,15 @@ func (c *recordsCommand) chosen(set *records.Set) ([]*records.Record, error) {
 	if len(c.Names) == 0 {
 		return nil, nil
 	}
-	only, seen := []*records.Record{}, map[*records.Record]bool{}
+	var only []*records.Record
 	for _, name := range c.Names {
-		named := []*records.Record{set.Def(name)}
-		if named[0] == nil {
-			if set.Class(name) == nil {
-				return nil, fmt.Errorf("%s has no record or class named %q", c.File, name)
-			}
-			named = set.Instances(set.Class(name))
-		}
-		for _, r := range named {
-			if !seen[r] {
-				seen[r] = true
-				only = append(only, r)
-			}
+		if r := set.Def(name); r != nil {
+			only = append(only, r)
+		} else if class := set.Class(name); class != nil {
+			only = append(only, set.Instances(class)...)
+		} else {
+			return nil, fmt.Errorf("%s has no record or class named %q", c.File, name)
 		}
 	}
-	return only, nil
+	return append([]*records.Record{}, prose.Distinct(only)...), nil
 }

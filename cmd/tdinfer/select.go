@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -55,10 +56,7 @@ func (c *selectCommand) Run(s *session) error {
 	if found.Backend != "" && !index.HasName(found.Backend) {
 		remark = fmt.Sprintf("the log comes from the %s backend, but these answers are for %s", found.Backend, backend.Types.Target().Name)
 	}
-	if err := c.write(s, remark, answers); err != nil {
-		return err
-	}
-	return verdict
+	return cmp.Or(c.write(s, remark, answers), verdict)
 }
 
 func (c *selectCommand) queries() (query.Input, error) {
@@ -129,5 +127,6 @@ func (c *selectCommand) write(s *session, remark string, answers []*selection.An
 	if c.Format == "json" {
 		return render.AnswersJSON(s.out, remark, answers)
 	}
-	return render.AnswersText(s.out, remark, answers, c.All)
+	_, err := s.out.WriteString(render.AnswersText(remark, answers, c.All))
+	return err
 }

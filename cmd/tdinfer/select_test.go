@@ -77,12 +77,9 @@ func TestRealQuestions(t *testing.T) {
 					t.Fatal(err)
 				}
 				answer := index.Ask(q)
-				var text strings.Builder
-				if err := render.AnswersText(&text, "", []*selection.Answer{answer}, false); err != nil {
-					t.Fatal(err)
-				}
-				if answer.Verdict != c.verdict || slices.ContainsFunc(c.says, func(part string) bool { return !strings.Contains(text.String(), part) }) {
-					t.Errorf("want %s with %q, got %s", c.verdict, c.says, &text)
+				text := render.AnswersText("", []*selection.Answer{answer}, false)
+				if answer.Verdict != c.verdict || slices.ContainsFunc(c.says, func(part string) bool { return !strings.Contains(text, part) }) {
+					t.Errorf("want %s with %q, got %s", c.verdict, c.says, text)
 				}
 			}
 		})

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ func (f *commonFlags) Validate() error {
 // A session is what the commands share: the common flags, the files read so far and the output.
 type session struct {
 	commonFlags
-	out   *bufio.Writer
+	out   *bufio.Writer // keeps its first error, which run reports when it flushes
 	files source.Store
 	trees tdparse.Cache
 }
@@ -88,7 +89,14 @@ func (s *session) text(stream *os.File) render.Text {
 
 // showDumps writes the output of the backend's `dump` statements to standard error.
 func (s *session) showDumps(b *check.Backend) error {
-	return s.text(os.Stderr).Notes(guarded(os.Stderr), b.Records.Dumps())
+	return writeStderr(s.text(os.Stderr).Notes(b.Records.Dumps()))
+}
+
+func writeStderr(text string) (err error) {
+	if text != "" {
+		_, err = io.WriteString(guarded(os.Stderr), text)
+	}
+	return err
 }
 
 // reportDiagnostics writes a backend's diagnostics to standard error, for a command whose results are
@@ -96,13 +104,7 @@ func (s *session) showDumps(b *check.Backend) error {
 func (s *session) reportDiagnostics(b *check.Backend) error { return s.reportList(b, b.Diagnostics()) }
 
 func (s *session) reportList(b *check.Backend, list []*diag.Diagnostic) error {
-	if err := errors.Join(s.showDumps(b), s.text(os.Stderr).Diagnostics(guarded(os.Stderr), list)); err != nil {
-		return err
-	}
-	if render.Count(list).Errors > 0 {
-		return errFaults
-	}
-	return nil
+	return cmp.Or(s.showDumps(b), writeStderr(s.text(os.Stderr).Diagnostics(list)), faultsIf(render.Count(list).Errors > 0))
 }
 
 // readError words the error of a root that could not be checked.

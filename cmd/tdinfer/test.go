@@ -36,16 +36,11 @@ func (c *testCommand) Run(s *session) error {
 		if !outcome.Passed() {
 			failed++
 		}
-		if err := render.Outcome(s.out, path, outcome, int(s.MaxErrors)); err != nil {
-			return err
-		}
+		fmt.Fprint(s.out, render.Outcome(path, outcome, int(s.MaxErrors)))
 		if err := s.out.Flush(); err != nil {
 			return err
 		}
 	}
-	_, err = fmt.Fprintf(s.out, "%d passed, %d failed\n", len(paths)-failed, failed)
-	if err == nil && failed > 0 {
-		return errFaults
-	}
-	return err
+	fmt.Fprintf(s.out, "%d passed, %d failed\n", len(paths)-failed, failed)
+	return faultsIf(failed > 0)
 }

@@ -108,9 +108,6 @@ func (w *watched) check(ctx context.Context) (*findings, error) {
 			return nil, readError(err)
 		}
 		all.add(b)
-		if b.Records == nil {
-			continue
-		}
 		if err := w.showDumps(b); err != nil {
 			return nil, err
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -75,9 +76,7 @@ func (b *Backend) recordErrors() []*diag.Diagnostic {
 	if b.Records.Err() == nil {
 		return target.CheckLanguage(b.Records)
 	}
-	return slices.DeleteFunc(slices.Clone(b.Records.Diagnostics()), func(d *diag.Diagnostic) bool {
-		return d.Code != diag.Record && !prelude.IsMissingHeader(d)
-	})
+	return lists.Filter(b.Records.Diagnostics(), func(d *diag.Diagnostic) bool { return d.Code == diag.Record || prelude.IsMissingHeader(d) })
 }
 
 // errorPlaces returns the places of the record errors in the order of reading, and then one beyond all.

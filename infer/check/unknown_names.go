@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -155,11 +156,7 @@ func undefinedPrefixes(set *records.Set) map[string]string {
 
 func (c cause) diagnostic(members []records.Unknown) *diag.Diagnostic {
 	d := *members[0].Diagnostic
-	var names []string
-	for _, member := range members {
-		names = append(names, member.Name)
-	}
-	names = prose.Distinct(names)
+	names := prose.Distinct(lists.Map(members, func(u records.Unknown) string { return u.Name }))
 	if len(names) > 1 {
 		d.Notes, d.Records, d.Help = nil, nil, ""
 		d.Notef(members[0].Later, "%s is defined here", names[0])

@@ -151,9 +151,7 @@ func (a *explainer) noteSlot(f *finding, level rank, within *records.Record, ope
 			f.minorNote(max(level, rankUses), r.Head(), r.Name()+" is given that profile here")
 		}
 		for i := range profile.List("Constraints") {
-			if place := itemPlace(profile, "Constraints", i); !a.inHeader(place) {
-				f.minorNote(rankOthers, place, "the constraints of "+r.Name()+" go on here")
-			}
+			a.noteOwn(f, rankOthers, itemPlace(profile, "Constraints", i), "the constraints of "+r.Name()+" go on here")
 		}
 	case infer.Intrinsic:
 		place := signaturePlace(operator, v)

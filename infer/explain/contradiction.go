@@ -10,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -80,7 +81,7 @@ func (a *explainer) otherDomain(steps []infer.Step) types.Domain {
 
 // describeClash contrasts what a variable was with what the last step demanded of it.
 func (a *explainer) describeClash(t trace, last *infer.Step, facts []fact, other types.Domain) string {
-	earlier := slices.DeleteFunc(slices.Clone(facts), func(each fact) bool { return each.Step == last })
+	earlier := lists.Filter(facts, func(each fact) bool { return each.Step != last })
 	subject, demand := a.subject(subjectOf(last)), a.rule(last, "it")
 	// A result that only passes on the type of one operand to another is a detour.
 	if n := len(earlier) - 1; n >= 0 && last.Node == last.At && earlier[n].Node == last.Node && earlier[n].At == last.At &&
@@ -170,11 +171,7 @@ func (a *explainer) addSharedCauses(f *finding, t trace, facts []fact, oneSide, 
 	f.addSharedCause(f.Span, "", 3)
 	if len(outside) > 0 {
 		slices.SortFunc(outside, source.Compare)
-		var all strings.Builder
-		for _, span := range slices.Compact(outside) {
-			all.WriteString(span.Location())
-		}
-		f.addSharedCause(outside[0], sides+all.String(), 2)
+		f.addSharedCause(outside[0], sides+strings.Join(lists.Map(slices.Compact(outside), source.Span.Location), ""), 2)
 	}
 }
 

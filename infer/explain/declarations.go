@@ -78,6 +78,13 @@ func (b *backend) noteDeclared(f *finding, r *records.Record, focus types.Set) {
 	}
 }
 
+// noteOwn adds a minor note, unless its place is in LLVM's headers.
+func (b *backend) noteOwn(f *finding, level rank, span source.Span, message string) {
+	if !b.inHeader(span) {
+		f.minorNote(level, span, message)
+	}
+}
+
 // noteHead points at a record's def, if a note is at a place in it that may be on another line.
 func (b *backend) noteHead(f *finding, r *records.Record, noted source.Span) {
 	if !b.inHeader(r.Head()) && lineOf(noted) != lineOf(r.Head()) {

@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -70,9 +71,7 @@ func Derive(r *infer.Result, record *records.Record) *Derivation {
 		d.Steps = append(d.Steps, Step{firstLine(b.rulePlace(st)), reason, b.describeOrNone(st.After)})
 	}
 	d.Steps = slices.Compact(d.Steps)
-	for _, tree := range solution.Sources {
-		d.Sources = append(d.Sources, b.treeOf(tree, nil, forced))
-	}
+	d.Sources = lists.Map(solution.Sources, func(n *infer.Node) *Tree { return b.treeOf(n, nil, forced) })
 	if solution.Result != nil {
 		d.Result = b.treeOf(solution.Result, nil, forced)
 	}
@@ -128,12 +127,8 @@ func (b *backend) treeOf(n, parent *infer.Node, forced map[*infer.Node]string) *
 			tree.Fragment = Title(use.Fragment)
 		}
 	}
-	for _, d := range n.Domains {
-		tree.Types = append(tree.Types, b.describeOrNone(d))
-	}
-	for _, operand := range n.Operands {
-		tree.Operands = append(tree.Operands, b.treeOf(operand, n, forced))
-	}
+	tree.Types = lists.Map(n.Domains, b.describeOrNone)
+	tree.Operands = lists.Map(n.Operands, func(operand *infer.Node) *Tree { return b.treeOf(operand, n, forced) })
 	return tree
 }
 
@@ -183,7 +178,6 @@ func Why(r *infer.Result, record *records.Record, file *source.File, offset uint
 	}
 	a := newBackend(r).newExplainer()
 	answer, f := &Answer{Span: span, Subject: a.subject(variable{n, 0})}, &finding{}
-	var words []string
 	for i, d := range n.Domains {
 		v := variable{n, i}
 		facts := a.reasonsFor(solution.Steps, v)
@@ -197,8 +191,8 @@ func Why(r *infer.Result, record *records.Record, file *source.File, offset uint
 				}
 			}
 		}
-		words = append(words, a.describeOrNone(d))
 	}
+	words := lists.Map(n.Domains, a.describeOrNone)
 	answer.Types = prose.Series(words, len(words), len(words), "and")
 	if len(words) > 1 {
 		answer.Subject = "the results of " + a.label(n)

@@ -40,9 +40,7 @@ func (a *explainer) explainNeverMatches(f *finding, failure *infer.Failure) {
 	}
 	a.noteUses(f, rankUses, n, failure.Record)
 	for _, use := range n.Uses {
-		if !a.inHeader(use.Fragment.Head()) {
-			f.minorNote(rankCause, use.Fragment.Head(), Title(use.Fragment)+" brings in the constant")
-		}
+		a.noteOwn(f, rankCause, use.Fragment.Head(), Title(use.Fragment)+" brings in the constant")
 	}
 	f.advise("make the constant the last operand")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -66,12 +67,7 @@ func (f *finding) add(r rank, span source.Span, message string, minor bool) {
 	}
 }
 
-func (f *finding) advise(advice string) {
-	if f.Help != "" {
-		f.Help += "\n"
-	}
-	f.Help += advice
-}
+func (f *finding) advise(advice string) { f.Help = strings.TrimPrefix(f.Help+"\n"+advice, "\n") }
 
 // A line is one line of one file.
 type line struct {
@@ -83,10 +79,7 @@ func lineOf(span source.Span) line { return line{span.File, span.Position().Line
 
 // finish names the records that fail, and chooses the notes.
 func (b *backend) finish(f *finding) {
-	f.Records = nil
-	for _, r := range recordsOf(f.failures) {
-		f.Records = append(f.Records, r.Name())
-	}
+	f.Records = lists.Map(recordsOf(f.failures), (*records.Record).Name)
 	slices.Sort(f.Records)
 	places := b.notePatterns(f)
 	var shown []line
@@ -117,19 +110,14 @@ type patternPlace struct {
 
 // notePatterns points at the failing records, and returns the lines that make them.
 func (b *backend) notePatterns(f *finding) []patternPlace {
-	places := placesOf(f.failures, func(each *infer.Failure) source.Span {
-		if f.listsUses {
-			return b.primary(each)
-		}
-		return Statement(each.Record)
-	})
+	most, place := maxPlaces, func(each *infer.Failure) source.Span { return Statement(each.Record) }
+	if f.listsUses {
+		most, place = maxNotes, b.primary
+	}
+	places := placesOf(f.failures, place)
 	verb := "fails in "
 	if f.Code == diag.DroppedPattern {
 		verb = "drops "
-	}
-	most := maxPlaces
-	if f.listsUses {
-		most = maxNotes
 	}
 	for i, p := range places[:min(len(places), most)] {
 		r, message := p.records[0], verb+titles(p.records, 2)
@@ -201,10 +189,7 @@ func chooseNotes(notes []rankedNote, primary source.Span) (chosen []diag.Note, s
 		}
 	}
 	slices.Sort(kept)
-	for _, i := range kept {
-		chosen = append(chosen, notes[i].Note)
-	}
-	return chosen, shown
+	return lists.Map(kept, func(i int) diag.Note { return notes[i].Note }), shown
 }
 
 // firstLine cuts a span at its first line end.

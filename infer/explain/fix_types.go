@@ -8,6 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
@@ -72,11 +73,7 @@ func (a *explainer) breaksIntrinsic(f *infer.Failure, v variable, vt *records.Re
 }
 
 func (b *backend) typeRecords(set types.Set) []*records.Record {
-	var list []*records.Record
-	for vt := range set.All() {
-		list = append(list, b.t.TypeRecord(vt))
-	}
-	return list
+	return lists.Map(slices.Collect(set.All()), b.t.TypeRecord)
 }
 
 // typeChoicesForUntyped goes by hints, since any type would pass: a register class that the node names,
@@ -108,9 +105,7 @@ func (a *explainer) typeChoicesForUntyped(f *infer.Failure, n *infer.Node) typeC
 	all := prose.Distinct(slices.Concat(named, near, a.typeRecords(a.u.Legal())))
 	sound := prose.Distinct(named)
 	if len(sound) == 0 {
-		sound = slices.DeleteFunc(slices.Clone(all), func(vt *records.Record) bool {
-			return bits != 0 && a.algebra.Width(a.t.Symbol(vt).Named) != bits
-		})
+		sound = lists.Filter(all, func(vt *records.Record) bool { return bits == 0 || a.algebra.Width(a.t.Symbol(vt).Named) == bits })
 	}
 	if len(sound) == 0 {
 		return typeChoices{all, len(all)}

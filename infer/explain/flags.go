@@ -12,10 +12,10 @@ func (a *explainer) explainFlags(f *finding, failure *infer.Failure) {
 	inst, flag := failure.Declaration, failure.Flag
 	f.Message = failure.Message
 	unset := a.t.Symbol(inst).Instruction.UnsetFlags&flag.Effect != 0
-	if place := inst.FieldSpan(flag.Field); !unset && !a.inHeader(place) {
-		f.note(rankCause, place, flag.Field+" is set here")
+	if place := inst.FieldSpan(flag.Field); unset {
+		a.noteOwn(f, rankCause, place, flag.Field+" is left unset here")
 	} else if !a.inHeader(place) {
-		f.minorNote(rankCause, place, flag.Field+" is left unset here")
+		f.note(rankCause, place, flag.Field+" is set here")
 	}
 	if unset && !a.t.GuessesFlags {
 		f.note(rankCause, a.t.Record.Def("InstructionSet").FieldSpan("guessInstructionProperties"), "unset flags are not guessed")

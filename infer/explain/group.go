@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -228,11 +229,7 @@ func (b *backend) collapseIntegerless(found []*finding) []*finding {
 }
 
 func recordsOf(failures []*infer.Failure) []*records.Record {
-	var list []*records.Record
-	for _, f := range failures {
-		list = append(list, f.Record)
-	}
-	return prose.Distinct(list)
+	return prose.Distinct(lists.Map(failures, func(f *infer.Failure) *records.Record { return f.Record }))
 }
 
 func (b *backend) is(r *records.Record, traits target.Traits) bool { return b.t.Traits(r).Any(traits) }

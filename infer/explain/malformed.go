@@ -10,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -36,12 +37,8 @@ func (a *explainer) explainMalformed(f *finding, failure *infer.Failure) {
 		f.minorNote(rankUses, n.Record.Head(), n.Label()+" is defined here")
 	}
 	if n != nil && n.Kind == infer.Operation {
-		if profile := a.t.Symbol(n.Record).Profile.Record; !a.inHeader(profile.Head()) {
-			f.minorNote(rankUses, profile.Head(), "the profile of "+n.Label()+" gives it "+counted(len(n.Domains), "result"))
-		}
-		if place := a.givenAt(a.t.Records.Origin(n.Record, "TypeProfile")); !a.inHeader(place) {
-			f.minorNote(rankOthers, place, n.Label()+" is given its profile here")
-		}
+		a.noteOwn(f, rankUses, a.t.Symbol(n.Record).Profile.Record.Head(), "the profile of "+n.Label()+" gives it "+counted(len(n.Domains), "result"))
+		a.noteOwn(f, rankOthers, a.givenAt(a.t.Records.Origin(n.Record, "TypeProfile")), n.Label()+" is given its profile here")
 		a.noteProperties(f, rankOthers, n)
 	}
 	a.noteFields(f, failure)
@@ -49,9 +46,9 @@ func (a *explainer) explainMalformed(f *finding, failure *infer.Failure) {
 		a.notePatternLines(f, a.t.Trees(failure.Record, target.AllTrees))
 	}
 	if n != nil && failure.Kind == infer.OperandCount {
-		if end := n.Span(); !a.inHeader(end) && end.End > end.Start {
+		if end := n.Span(); end.End > end.Start {
 			end.Start = end.End - 1
-			f.minorNote(rankOthers, end, "the operands end here")
+			a.noteOwn(f, rankOthers, end, "the operands end here")
 		}
 		for _, operand := range n.Operands[:min(len(n.Operands), maxNotes)] {
 			f.minorNote(rankOthers, operatorOf(operand.ArgSpan()), "the operands go on here")
@@ -144,9 +141,7 @@ func (a *explainer) noteUnbound(f *finding, failure *infer.Failure) {
 func (a *explainer) notePatternLines(f *finding, trees []records.Value) {
 	budget := maxNotes * maxNotes
 	for dag := range records.Within[*records.Dag](trees...) {
-		if !a.inHeader(dag.Span()) {
-			f.minorNote(rankOthers, operatorOf(dag.Span()), "the pattern goes on here")
-		}
+		a.noteOwn(f, rankOthers, operatorOf(dag.Span()), "the pattern goes on here")
 		budget--
 		if budget == 0 {
 			break
@@ -203,9 +198,7 @@ func (a *explainer) noteDeclaration(f *finding, failure *infer.Failure, r *recor
 	}
 	if place, what := a.operandsPlace(r); failure.Kind == infer.OperandCount && place.IsValid() {
 		f.note(rankCause, place, what)
-		if !a.inHeader(r.Head()) {
-			f.minorNote(rankCause, r.Head(), Title(r)+" is defined here")
-		}
+		a.noteOwn(f, rankCause, r.Head(), Title(r)+" is defined here")
 		a.noteListLines(f, r)
 	} else if !a.inHeader(r.Head()) || failure.Kind == infer.OperandCount {
 		f.note(rankCause, r.Head(), Title(r)+" is defined here, with the class "+className(r))
@@ -239,10 +232,7 @@ func (a *explainer) operandsPlace(r *records.Record) (source.Span, string) {
 	case sym.Profile != nil:
 		return sym.Profile.Record.Head(), fmt.Sprintf("the profile of %s declares %s and %s", r.Name(), counted(sym.Results, "result"), counted(sym.Profile.Operands, "operand"))
 	case sym.Signature != nil:
-		var names []string
-		for _, p := range sym.Signature.Parameters {
-			names = append(names, writtenName(p.Record))
-		}
+		names := lists.Map(sym.Signature.Parameters, func(p target.Parameter) string { return writtenName(p.Record) })
 		return itemPlace(r, "ParamTypes", len(names)-1), r.Name() + " takes [" + strings.Join(names, ", ") + "]"
 	case sym.Instruction != nil && r.Dag("InOperandList") != nil:
 		return r.Dag("InOperandList").Span(), r.Name() + " takes " + records.Format(r.Dag("InOperandList"))
@@ -265,9 +255,7 @@ func (a *explainer) noteListLines(f *finding, r *records.Record) {
 			f.minorNote(rankOthers, r.FieldSpan("Defs"), inst.ImplicitDef.Name()+", the first of its Defs, counts as a result")
 		}
 		for _, slot := range inst.Operands {
-			if !a.inHeader(slot.Span()) {
-				f.minorNote(rankUses, slot.Span(), "its operands go on here")
-			}
+			a.noteOwn(f, rankUses, slot.Span(), "its operands go on here")
 			if len(slot.Parts) > 1 {
 				f.note(rankUses, slot.Record.Dag("MIOperandInfo").Span(), fmt.Sprintf("$%s is %s, which has %d parts", slot.Name(), slot.Record.Name(), len(slot.Parts)))
 			}

@@ -63,16 +63,12 @@ func (b *backend) noteUses(f *finding, level rank, n *infer.Node, within *record
 		return
 	}
 	owner, span, label := ownerOf(n, 0, within), n.Span(), n.Label()
-	if !b.inHeader(span) {
-		f.minorNote(level, operatorOf(span), label+" is written here")
-	}
+	b.noteOwn(f, level, operatorOf(span), label+" is written here")
 	if n.Kind != infer.Placeholder && level <= rankUses {
 		b.noteArgument(f, owner, span, label)
 	}
 	for i, use := range n.Uses {
-		if head := use.Fragment.Head(); !b.inHeader(head) {
-			f.minorNote(max(level, rankOthers), head, Title(use.Fragment)+" is defined here")
-		}
+		b.noteOwn(f, max(level, rankOthers), use.Fragment.Head(), Title(use.Fragment)+" is defined here")
 		if b.inHeader(use.Span) {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -141,7 +142,7 @@ func (p *plan) extend(failure *infer.Failure) (*infer.Failure, bool) {
 			tries = prose.Distinct(slices.Concat([]*records.Record{p.choice}, tries))
 		}
 	}
-	alike := slices.DeleteFunc(slices.Clone(nodes), func(n *infer.Node) bool { return faultyResult(n).domain() != first.domain() })
+	alike := lists.Filter(nodes, func(n *infer.Node) bool { return faultyResult(n).domain() == first.domain() })
 	for _, vt := range tries {
 		for _, whole := range []bool{true, false} {
 			for _, n := range alike[:min(len(alike), maxNodesTried)] {
@@ -241,10 +242,7 @@ func (p *plan) trial(r *records.Record, extra *cast) infer.CastEffect {
 
 // castsOn returns the casts that bear on some patterns, and the fragments that those touch.
 func (p *plan) castsOn(patterns []*records.Record, extra *cast) (casts []infer.Cast, fragments []*records.Record) {
-	var indices []int
-	for _, r := range patterns {
-		indices = append(indices, p.touching[r]...)
-	}
+	indices := slices.Concat(lists.Map(patterns, func(r *records.Record) []int { return p.touching[r] })...)
 	slices.Sort(indices)
 	for _, i := range slices.Compact(indices) {
 		casts, fragments = append(casts, p.casts[i].Cast), append(fragments, p.casts[i].sharers.fragments...)
@@ -338,19 +336,17 @@ func (a *explainer) recast(f *finding) []diag.Fix {
 
 // replacementTypes returns the types of a failed pattern that might take the place of a cast's.
 func (a *explainer) replacementTypes(f *infer.Failure, written *records.Record) []*records.Record {
-	var list []*records.Record
-	add := func(d types.Domain) {
-		if set := a.u.Entries(d).Union(); set.Len() <= maxFixes {
-			list = append(list, a.typeRecords(set)...)
-		}
-	}
-	add(f.Wanted)
+	domains := []types.Domain{f.Wanted}
 	if f.Step != nil {
-		add(f.Step.Before)
+		domains = append(domains, f.Step.Before)
 	}
 	for n := range f.Nodes() {
-		for _, d := range n.Domains {
-			add(d)
+		domains = append(domains, n.Domains...)
+	}
+	var list []*records.Record
+	for _, d := range domains {
+		if set := a.u.Entries(d).Union(); set.Len() <= maxFixes {
+			list = append(list, a.typeRecords(set)...)
 		}
 	}
 	list = slices.DeleteFunc(prose.Distinct(list), func(vt *records.Record) bool { return vt == written })

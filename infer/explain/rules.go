@@ -67,12 +67,10 @@ func (b *backend) rule(st *infer.Step, subject string) string {
 
 // inResult reports whether a step carries a name from a Pat's source to its result.
 func (b *backend) inResult(st *infer.Step) bool {
-	for _, value := range st.Within.List("ResultInstrs") {
-		if dag, ok := value.(*records.Dag); ok && dag.Span().Contains(st.Node.Span()) && !dag.Span().Contains(st.From.Span()) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(st.Within.List("ResultInstrs"), func(value records.Value) bool {
+		dag, ok := value.(*records.Dag)
+		return ok && dag.Span().Contains(st.Node.Span()) && !dag.Span().Contains(st.From.Span())
+	})
 }
 
 func (b *backend) overloaded(st *infer.Step) bool {
@@ -194,9 +192,7 @@ func (a *explainer) noteRule(f *finding, st *infer.Step) {
 		}
 	case infer.Constraint:
 		a.noteDeclared(f, st.Record.Def("VT"), types.Set{})
-		if !a.inHeader(st.At.Record.Head()) {
-			f.minorNote(rankUses, st.At.Record.Head(), st.At.Label()+" is defined here")
-		}
+		a.noteOwn(f, rankUses, st.At.Record.Head(), st.At.Label()+" is defined here")
 		a.noteHead(f, a.t.Symbol(st.At.Record).Profile.Record, place)
 	case infer.IntrinsicType:
 		a.noteHead(f, st.At.Record, place)

@@ -94,9 +94,7 @@ func (p *prover) repair(of *configuration, before *check.Backend) (*repairer, er
 		}
 	}
 	slices.SortStableFunc(r.Applied, func(a, b diag.Fix) int { return source.Compare(a.Edits[0].Span, b.Edits[0].Span) })
-	for _, path := range slices.Sorted(maps.Keys(r.changes)) {
-		r.Changes = append(r.Changes, r.changes[path])
-	}
+	r.Changes = slices.SortedFunc(maps.Values(r.changes), func(a, b atomicfile.Change) int { return strings.Compare(a.Path, b.Path) })
 	return r, nil
 }
 

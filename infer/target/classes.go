@@ -8,6 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/registers"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A RegisterClass is a class with its types. Only those, and which registers it holds, affect typing.
@@ -21,7 +22,6 @@ type RegisterClass struct {
 func (t *Target) readClassTypes(found *faults.List) types.Entries {
 	t.classes = map[*records.Record]*RegisterClass{}
 	var all []*records.Record
-	seen := map[*records.Record]bool{}
 	for _, r := range t.Instances("RegisterClass") {
 		class := &RegisterClass{Types: found.Defs(r, "RegTypes")}
 		if len(class.Types) == 0 {
@@ -30,8 +30,7 @@ func (t *Target) readClassTypes(found *faults.List) types.Entries {
 		for _, vt := range class.Types {
 			if t.valueTypes[vt] == nil {
 				found.InField(r, "RegTypes", "%s is no value type", vt.Name())
-			} else if !seen[vt] {
-				seen[vt] = true
+			} else {
 				all = append(all, vt)
 			}
 		}
@@ -41,6 +40,7 @@ func (t *Target) readClassTypes(found *faults.List) types.Entries {
 	if len(t.Classes) == 0 {
 		found.Add(t.Record, t.Record.Head(), "target %s has no register class", t.Name)
 	}
+	all = prose.Distinct(all)
 	slices.SortFunc(all, t.compareTypes)
 	var legal types.Entries
 	for _, vt := range all {

@@ -120,11 +120,9 @@ func (ts *ties) find(text string) (machineOperand, error) {
 
 // argNamed returns the position of the argument with a name, or -1. The dag may be nil.
 func argNamed(dag *records.Dag, name string) int {
-	if dag != nil {
-		for i := range dag.Args {
-			if dag.ArgName(i) == name {
-				return i
-			}
+	for i := 0; dag != nil && i < len(dag.Args); i++ {
+		if dag.ArgName(i) == name {
+			return i
 		}
 	}
 	return -1

@@ -8,6 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A Signature is the types of an intrinsic. A match type stands for the overload class of the type
@@ -67,7 +68,7 @@ func (t *Target) intrinsicTypes(r *records.Record, found *faults.List) (declared
 	results = len(declared)
 	declared = append(declared, found.Defs(r, "ParamTypes")...)
 	resolved = slices.Clone(declared)
-	overloads := slices.DeleteFunc(slices.Clone(declared), func(ty *records.Record) bool { return !t.isOverload(ty) })
+	overloads := lists.Filter(declared, t.isOverload)
 	for i, ty := range declared {
 		if (i < results || i < len(declared)-1) && t.endsParameters(ty) {
 			found.Add(r, r.Head(), "%s can only be the last parameter type of %s", ty.Name(), r.Name())
@@ -135,18 +136,14 @@ type namedIntrinsic struct {
 }
 
 func (t *Target) sortIntrinsics(all []*records.Record) []namedIntrinsic {
-	sorted := make([]namedIntrinsic, len(all))
-	for i, r := range all {
-		sorted[i] = namedIntrinsic{r, r.Text("TargetPrefix"), IntrinsicName(r)}
-	}
+	sorted := lists.Map(all, func(r *records.Record) namedIntrinsic {
+		return namedIntrinsic{r, r.Text("TargetPrefix"), IntrinsicName(r)}
+	})
 	slices.SortFunc(sorted, func(a, b namedIntrinsic) int {
 		if a.prefix != b.prefix && (!t.Release.IntrinsicsByName || a.prefix == "" || b.prefix == "") {
 			return cmp.Compare(a.prefix, b.prefix)
 		}
-		if order := strings.Compare(a.name, b.name); order != 0 {
-			return order
-		}
-		return a.record.ID() - b.record.ID()
+		return cmp.Or(strings.Compare(a.name, b.name), a.record.ID()-b.record.ID())
 	})
 	return sorted
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Declaration is the types of an intrinsic as IR sees them. Unlike in the [Signature] that types a
@@ -148,20 +150,15 @@ func (d *Declaration) Complete(all []irtype.Type, agree func(got, want irtype.Ty
 func (d *Declaration) Misfit(domains []types.Domain) string {
 	u := d.t.Types
 	domains = domains[:min(len(domains), len(d.Slots))]
-	var entries []types.Entry
+	var modes []types.Mode
 	for _, domain := range domains {
-		entries = append(entries, u.Entries(domain)...)
+		modes = append(modes, lists.Map(u.Entries(domain), func(e types.Entry) types.Mode { return e.Mode })...)
 	}
-	var done []types.Mode
-	for _, entry := range entries {
-		if slices.Contains(done, entry.Mode) {
-			continue
-		}
-		done = append(done, entry.Mode)
+	for _, mode := range prose.Distinct(modes) {
 		all := make([]irtype.Type, len(d.Slots))
 		for i, domain := range domains {
 			fixed := !d.Slots[i].dependent && !slices.Contains(d.Overloads, i) // the solver sees to those
-			if set := u.Entries(domain).In(entry.Mode); set.Len() == 1 && u.Entries(domain).Covers(entry.Mode) && !fixed {
+			if set := u.Entries(domain).In(mode); set.Len() == 1 && u.Entries(domain).Covers(mode) && !fixed {
 				all[i] = irtype.Type(d.t.TypeRecord(set.Min()).Name())
 			}
 		}
@@ -175,10 +172,9 @@ func (d *Declaration) Misfit(domains []types.Domain) string {
 // standsInPattern reports whether a type of IR can have become another by the time of selection:
 // a pointer is then an integer, and an illegal integer has been promoted.
 func (t *Target) standsInPattern(got, want irtype.Type) bool {
-	if got == want || got == irtype.Unknown || want == irtype.Unknown {
-		return true
-	}
 	switch {
+	case got == want || got == irtype.Unknown || want == irtype.Unknown:
+		return true
 	case got.WithElement(want.Element()) != want:
 		return false
 	case want.Element().IsPointer() || got.Element().IsPointer():

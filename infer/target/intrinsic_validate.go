@@ -60,16 +60,14 @@ func (t *Target) checkIntrinsic(r *records.Record, written, prefix string, found
 		found.Add(r, r.Head(), "the name of an intrinsic's record must start with int_")
 		return
 	}
+	separator := "_"
 	if written != "" {
+		separator = "."
 		stem, ok = strings.CutPrefix(written, "llvm.")
 		if !ok {
 			found.Add(r, r.Head(), "the name %q must start with llvm.", written)
 			return
 		}
-	}
-	separator := "."
-	if written == "" {
-		separator = "_"
 	}
 	if rest, ok := strings.CutPrefix(stem, prefix); prefix != "" && !(ok && strings.HasPrefix(rest, separator)) &&
 		!strings.HasPrefix(IntrinsicName(r), "llvm."+prefix+".") {
@@ -179,7 +177,7 @@ func (t *Target) checkOverloads(all []*records.Record, suspects map[string]bool,
 	var head namedIntrinsic
 	for _, each := range t.sortIntrinsics(all) {
 		if head.record == nil || head.prefix != each.prefix {
-			head = (namedIntrinsic{})
+			head = namedIntrinsic{}
 			if isOverloaded(each.record) {
 				head = each
 			}

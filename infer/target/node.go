@@ -82,32 +82,24 @@ func (t *Target) readNode(s *Symbol, found *faults.List) {
 	}
 }
 
+var nodeProperties = map[string]Properties{
+	"SDNPMayLoad": MayLoad, "SDNPMayStore": MayStore, "SDNPSideEffect": SideEffects, "SDNPCommutative": Commutative, "SDNPAssociative": Associative,
+}
+
 func (t *Target) readProperties(r *records.Record, found *faults.List) Properties {
 	var all Properties
 	complexPattern := t.Traits(r).Any(IsComplex)
 	for _, property := range found.Defs(r, "Properties") {
-		allowed := true
+		allowed := false
 		switch property.Name() {
-		case "SDNPMayLoad":
-			all |= MayLoad
-		case "SDNPMayStore":
-			all |= MayStore
-		case "SDNPSideEffect":
-			all |= SideEffects
-		case "SDNPHasChain", "SDNPOptInGlue", "SDNPMemOperand", "SDNPVariadic":
-		case "SDNPCommutative":
-			all |= Commutative
-			allowed = !complexPattern
-		case "SDNPAssociative":
-			all |= Associative
-			allowed = !complexPattern
-		case "SDNPInGlue", "SDNPOutGlue":
+		case "SDNPMayLoad", "SDNPMayStore", "SDNPSideEffect", "SDNPHasChain", "SDNPOptInGlue", "SDNPMemOperand", "SDNPVariadic":
+			allowed = true
+		case "SDNPCommutative", "SDNPAssociative", "SDNPInGlue", "SDNPOutGlue":
 			allowed = !complexPattern
 		case "SDNPWantRoot", "SDNPWantParent":
 			allowed = complexPattern && r.Get("WantsRoot") == nil
-		default:
-			allowed = false
 		}
+		all |= nodeProperties[property.Name()]
 		if !allowed {
 			found.Add(r, r.Head(), "%s cannot have the property %s", r.Name(), property.Name())
 		}
@@ -115,47 +107,37 @@ func (t *Target) readProperties(r *records.Record, found *faults.List) Propertie
 	return all
 }
 
-// constraintForm returns the rule of a constraint class, and the field that holds its second operand.
-func constraintForm(class string) (c Constraint, second string, ok bool) {
-	switch class {
-	case "SDTCisVT", "SDTCisPtrTy":
-		return Constraint{Rule: HasType}, "", true
-	case "SDTCisInt":
-		return Constraint{Rule: InClass, Class: types.Integers}, "", true
-	case "SDTCisFP":
-		return Constraint{Rule: InClass, Class: types.Floats}, "", true
-	case "SDTCisVec":
-		return Constraint{Rule: InClass, Class: types.Vectors}, "", true
-	case "SDTCisSameAs":
-		return Constraint{Rule: SameAs}, "OtherOperandNum", true
-	case "SDTCisVTSmallerThanOp":
-		return Constraint{Rule: NamesSmaller, Relation: types.SmallerThan}, "OtherOperandNum", true
-	case "SDTCisOpSmallerThanOp":
-		return Constraint{Rule: Related, Relation: types.SmallerThan}, "BigOperandNum", true
-	case "SDTCisEltOfVec":
-		return Constraint{Rule: Related, Relation: types.ElementOf}, "OtherOpNum", true
-	case "SDTCisSubVecOfVec":
-		return Constraint{Rule: Related, Relation: types.SubvectorOf}, "OtherOpNum", true
-	case "SDTCVecEltisVT":
-		return Constraint{Rule: HasElement, Relation: types.ElementOf}, "", true
-	case "SDTCisSameNumEltsAs":
-		return Constraint{Rule: Related, Relation: types.SameCount}, "OtherOperandNum", true
-	case "SDTCisSameSizeAs":
-		return Constraint{Rule: Related, Relation: types.SameSize}, "OtherOperandNum", true
-	}
-	return Constraint{}, "", false
+// constraintForms holds the rule of each class of constraint, and the field with its second operand.
+var constraintForms = map[string]struct {
+	Constraint
+	second string
+}{
+	"SDTCisVT":              {Constraint{Rule: HasType}, ""},
+	"SDTCisPtrTy":           {Constraint{Rule: HasType}, ""},
+	"SDTCisInt":             {Constraint{Rule: InClass, Class: types.Integers}, ""},
+	"SDTCisFP":              {Constraint{Rule: InClass, Class: types.Floats}, ""},
+	"SDTCisVec":             {Constraint{Rule: InClass, Class: types.Vectors}, ""},
+	"SDTCisSameAs":          {Constraint{Rule: SameAs}, "OtherOperandNum"},
+	"SDTCisVTSmallerThanOp": {Constraint{Rule: NamesSmaller, Relation: types.SmallerThan}, "OtherOperandNum"},
+	"SDTCisOpSmallerThanOp": {Constraint{Rule: Related, Relation: types.SmallerThan}, "BigOperandNum"},
+	"SDTCisEltOfVec":        {Constraint{Rule: Related, Relation: types.ElementOf}, "OtherOpNum"},
+	"SDTCisSubVecOfVec":     {Constraint{Rule: Related, Relation: types.SubvectorOf}, "OtherOpNum"},
+	"SDTCVecEltisVT":        {Constraint{Rule: HasElement, Relation: types.ElementOf}, ""},
+	"SDTCisSameNumEltsAs":   {Constraint{Rule: Related, Relation: types.SameCount}, "OtherOperandNum"},
+	"SDTCisSameSizeAs":      {Constraint{Rule: Related, Relation: types.SameSize}, "OtherOperandNum"},
 }
 
 func (t *Target) readConstraint(r *records.Record, found *faults.List) Constraint {
 	for _, class := range r.Classes() {
-		c, second, ok := constraintForm(class.Name())
+		form, ok := constraintForms[class.Name()]
 		if !ok {
 			continue
 		}
-		found.Require(r, "OperandNum", second)
+		c := form.Constraint
+		found.Require(r, "OperandNum", form.second)
 		a, _ := r.Int("OperandNum")
 		c.Record, c.A, c.B = r, int(a), int(a)
-		if b, ok := r.Int(second); ok {
+		if b, ok := r.Int(form.second); ok {
 			c.B = int(b)
 		}
 		if class.Name() == "SDTCisPtrTy" {

@@ -62,11 +62,7 @@ func (t *Target) readOperand(s *Symbol, found *faults.List) {
 func (t *Target) unemittable(dag *records.Dag, sized bool, depth int) string {
 	operator, _ := dag.Operator.(*records.Record)
 	cast := t.valueTypes[operator]
-	if cast != nil {
-		sized = sized || t.HasFixedSize(cast.entries[0].Types.Min())
-	} else {
-		sized = false
-	}
+	sized = cast != nil && (sized || t.HasFixedSize(cast.entries[0].Types.Min()))
 	for i, arg := range dag.Args {
 		if dag.ArgName(i) != "" || depth > MaxDepth {
 			continue
@@ -117,12 +113,8 @@ func (t *Target) operandType(r *records.Record, found *faults.List) Operand {
 		operand.Domain = t.IPTR
 	case traits.Any(IsRegisterClass | IsClassByMode):
 		operand.Domain = t.classDomain(r, found)
-	case traits.Any(IsRegisterOperand):
-		if class := r.Def("RegClass"); t.Traits(class).Any(IsRegisterClass | IsClassByMode) {
-			operand.Domain = t.classDomain(class, found)
-		} else {
-			operand.Untypable = true
-		}
+	case traits.Any(IsRegisterOperand) && t.Traits(r.Def("RegClass")).Any(IsRegisterClass|IsClassByMode):
+		operand.Domain = t.classDomain(r.Def("RegClass"), found)
 	default:
 		operand.Untypable = true
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A Predicate is all that one fragment tests of its root node, beyond the shape. The fragments
@@ -166,9 +167,7 @@ func (m *MemoryTest) read(r *records.Record, stated []memoryField) {
 		case field.conversion != "":
 			m.Conversion = Unchanged
 		case field.orderings != nil:
-			m.Refused = append(m.Refused, slices.DeleteFunc(slices.Clone(allOrderings), func(o string) bool {
-				return slices.Contains(field.orderings, o) == wanted
-			})...)
+			m.Refused = append(m.Refused, lists.Filter(allOrderings, func(o string) bool { return slices.Contains(field.orderings, o) != wanted })...)
 		}
 	}
 	if vt := cmp.Or(r.Def("MemoryVT"), r.Def("ScalarMemoryVT")); vt != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A valueType is a ValueType record: one type, or one for each of some modes.
@@ -91,10 +92,11 @@ func (t *Target) identity(r *records.Record) string {
 
 // readPlainTypes numbers the types and describes each from the first record that names it.
 func (t *Target) readPlainTypes(all []*records.Record, found *faults.List) []types.Info {
+	all = lists.Filter(all, func(r *records.Record) bool { return !t.Traits(r).Any(IsModeSelect) })
 	var canonical []*records.Record
 	numbers := map[string]types.Type{}
 	for _, r := range all {
-		if _, seen := numbers[t.identity(r)]; !seen && !t.Traits(r).Any(IsModeSelect) {
+		if _, seen := numbers[t.identity(r)]; !seen {
 			if len(canonical) == types.MaxTypes {
 				found.Add(r, r.Head(), "a target may have at most %d value types", types.MaxTypes).Code = diag.Limit
 				return nil
@@ -115,9 +117,7 @@ func (t *Target) readPlainTypes(all []*records.Record, found *faults.List) []typ
 	}
 	t.valueTypes = make(map[*records.Record]*valueType, len(all))
 	for _, r := range all {
-		if !t.Traits(r).Any(IsModeSelect) {
-			t.valueTypes[r] = &valueType{entries: types.Entries{{Types: types.SetOf(numbers[t.identity(r)])}}}
-		}
+		t.valueTypes[r] = &valueType{entries: types.Entries{{Types: types.SetOf(numbers[t.identity(r)])}}}
 	}
 	infos := make([]types.Info, len(canonical))
 	for i, r := range canonical {

@@ -31,12 +31,12 @@ func (s *Set) Verify(diagnostics []*diag.Diagnostic) []Problem {
 	}
 
 	var findings []*finding
-	m := matcher{byLine: map[lineKey][]*finding{}}
+	m := matcher{}
 	add := func(kind string, span source.Span, text string) {
 		f := &finding{kind: kind, span: span, text: text}
 		findings = append(findings, f)
 		for _, key := range [...]lineKey{{kind, span.Position().Line}, {kind, anyLine}} {
-			m.byLine[key] = append(m.byLine[key], f)
+			m[key] = append(m[key], f)
 		}
 	}
 	for _, d := range diagnostics {
@@ -70,12 +70,12 @@ func (s *Set) Verify(diagnostics []*diag.Diagnostic) []Problem {
 	return problems
 }
 
-type matcher struct{ byLine map[lineKey][]*finding }
+type matcher map[lineKey][]*finding
 
 // take gives e one more finding. If all that fit are taken, it has an owner move to another,
 // so that the order of expectations on a line does not matter.
-func (m *matcher) take(e *expectation, tried map[*finding]bool) bool {
-	candidates := m.byLine[lineKey{e.kind, e.line}]
+func (m matcher) take(e *expectation, tried map[*finding]bool) bool {
+	candidates := m[lineKey{e.kind, e.line}]
 	free := slices.IndexFunc(candidates, func(f *finding) bool { return f.taken == nil && e.fits(f) })
 	if free >= 0 {
 		candidates[free].taken = e

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // The rows of each list that text shows, unless all are asked for.
@@ -21,8 +23,8 @@ const (
 	shownMentions = 5
 )
 
-// AnswersText writes answers for people, after a remark on the input if there is one.
-func AnswersText(w io.Writer, remark string, answers []*selection.Answer, all bool) error {
+// AnswersText shows answers for people, after a remark on the input if there is one.
+func AnswersText(remark string, answers []*selection.Answer, all bool) string {
 	var blocks []string
 	if remark != "" {
 		blocks = append(blocks, Escape(remark)+"\n")
@@ -33,8 +35,7 @@ func AnswersText(w io.Writer, remark string, answers []*selection.Answer, all bo
 	if len(answers) > 1 {
 		blocks = append(blocks, countVerdicts(answers))
 	}
-	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
-	return err
+	return strings.Join(blocks, "\n")
 }
 
 func countVerdicts(answers []*selection.Answer) string {
@@ -42,7 +43,7 @@ func countVerdicts(answers []*selection.Answer) string {
 	for _, a := range answers {
 		counts[a.Verdict]++
 	}
-	parts := convert(slices.Sorted(maps.Keys(counts)), func(v selection.Verdict) string { return fmt.Sprintf("%d %s", counts[v], v) })
+	parts := lists.Map(slices.Sorted(maps.Keys(counts)), func(v selection.Verdict) string { return fmt.Sprintf("%d %s", counts[v], v) })
 	return fmt.Sprintf("%d operations: %s\n", len(answers), strings.Join(parts, ", "))
 }
 
@@ -74,21 +75,21 @@ func answerText(a *selection.Answer, all bool) string {
 	table := func(title string, uses []selection.Use) {
 		if len(uses) > 0 {
 			uses, signatures := signaturesFirst(uses, all)
-			section(title, append([]string{"types\tinstruction\tpredicates\tplace"}, convert(uses, useRow)...), 1+max(shownPatterns, signatures))
+			section(title, append([]string{"types\tinstruction\tpredicates\tplace"}, lists.Map(uses, useRow)...), 1+max(shownPatterns, signatures))
 		}
 	}
 	table("Patterns that select it", a.Patterns)
 	if a.Verdict != selection.Selectable || all {
 		table("Patterns for other types or operands", a.Others)
 	}
-	section("Patterns that only use it inside a larger tree", convert(a.Inner, innerRow), shownInner)
-	section("C++ that names it", convert(a.Mentions, mentionRow), shownMentions)
+	section("Patterns that only use it inside a larger tree", lists.Map(a.Inner, innerRow), shownInner)
+	section("C++ that names it", lists.Map(a.Mentions, mentionRow), shownMentions)
 	return b.String()
 }
 
 // paragraph returns the message, the notes and the next step.
 func paragraph(a *selection.Answer) []string {
-	lines := append([]string{a.Message}, convert(a.Notes, func(note string) string { return "note: " + note })...)
+	lines := append([]string{a.Message}, lists.Map(a.Notes, func(note string) string { return "note: " + note })...)
 	if a.Help != "" {
 		lines = append(lines, "help: "+a.Help)
 	}
@@ -115,7 +116,7 @@ func signaturesFirst(uses []selection.Use, all bool) ([]selection.Use, int) {
 }
 
 func row(cells ...string) string {
-	return strings.Join(convert(cells, func(cell string) string { return Escape(strings.ReplaceAll(cell, "\t", " ")) }), "\t")
+	return strings.Join(lists.Map(cells, func(cell string) string { return Escape(strings.ReplaceAll(cell, "\t", " ")) }), "\t")
 }
 
 func useRow(use selection.Use) string {
@@ -123,14 +124,11 @@ func useRow(use selection.Use) string {
 	if len(use.Modes) > 0 {
 		conditions = strings.TrimSpace(conditions + " in " + strings.Join(use.Modes, " or "))
 	}
-	if conditions == "" {
-		conditions = "-"
-	}
 	place := use.Record.Span().Brief()
 	if len(use.Conditions) > 0 {
 		place += "  if " + strings.Join(use.Conditions, " and ")
 	}
-	return row(use.Signature, instructionsOf(use), conditions, place)
+	return row(use.Signature, instructionsOf(use), cmp.Or(conditions, "-"), place)
 }
 
 func innerRow(use selection.Use) string {
@@ -149,7 +147,7 @@ func mentionRow(m cxx.Mention) string {
 // instructionsOf names the instruction nearest the root that does more than move a register.
 func instructionsOf(use selection.Use) string {
 	all := use.Instructions()
-	own := slices.DeleteFunc(slices.Clone(all), func(r *records.Record) bool { return r.Text("Namespace") == "TargetOpcode" })
+	own := lists.Filter(all, func(r *records.Record) bool { return r.Text("Namespace") != "TargetOpcode" })
 	switch {
 	case len(own) > 1:
 		return fmt.Sprintf("%s +%d", own[0].Name(), len(own)-1)
@@ -195,15 +193,15 @@ func AnswersJSON(w io.Writer, remark string, answers []*selection.Answer) error 
 	return newEncoder(w, "  ").Encode(struct {
 		Answers []jsonAnswer `json:"answers"`
 		Message string       `json:"message,omitempty"`
-	}{convert(answers, toAnswer), remark})
+	}{lists.Map(answers, toAnswer), remark})
 }
 
 func toAnswer(a *selection.Answer) jsonAnswer {
 	return jsonAnswer{
 		Query: a.Query, Verdict: a.Verdict, Message: strings.Join(paragraph(a), "\n"),
 		Features: append([]string{}, a.Features...), Supported: append([]string{}, a.Supported...), Similar: append([]string{}, a.Similar...),
-		Patterns: convert(a.Patterns, toUse), Others: convert(a.Others, toUse), Inner: convert(a.Inner, toUse),
-		Mentions: convert(a.Mentions, func(m cxx.Mention) jsonLine { return jsonLine{m.File.Path, m.Line} }),
+		Patterns: lists.Map(a.Patterns, toUse), Others: lists.Map(a.Others, toUse), Inner: lists.Map(a.Inner, toUse),
+		Mentions: lists.Map(a.Mentions, func(m cxx.Mention) jsonLine { return jsonLine{m.File.Path, m.Line} }),
 	}
 }
 
@@ -211,7 +209,7 @@ func toUse(use selection.Use) jsonUse {
 	place := toPlace(use.Record.Span())
 	return jsonUse{
 		Record: use.Record.Name(), jsonLine: jsonLine{place.File, place.Line}, Result: use.Result.Brief(),
-		Predicates: convert(use.Predicates(), (*records.Record).Name),
+		Predicates: lists.Map(use.Predicates(), (*records.Record).Name),
 		Signature:  use.Signature, Features: use.Features, Modes: use.Modes, Conditions: use.Conditions,
 	}
 }

@@ -2,15 +2,14 @@ package render
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/snapshot"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
-// Changes writes each change under the place of its pattern, at most limit of them unless that is 0.
-func Changes(w io.Writer, changes []snapshot.Change, limit int) error {
+// Changes shows each change under the place of its pattern, at most limit of them unless that is 0.
+func Changes(changes []snapshot.Change, limit int) string {
 	var out strings.Builder
 	for i, change := range changes {
 		if i == limit && limit > 0 {
@@ -25,8 +24,7 @@ func Changes(w io.Writer, changes []snapshot.Change, limit int) error {
 			fmt.Fprintf(&out, "+ %s\n", Escape(change.New.Text))
 		}
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return out.String()
 }
 
 // CountChanges sums changes up, as in "1 pattern appeared, 2 changed type".

@@ -13,6 +13,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -91,7 +92,7 @@ func TestSARIFStaysWithinGitHubsLimits(t *testing.T) {
 func TestFingerprints(t *testing.T) {
 	of := func(path, text string, lines ...int) []string {
 		file := source.NewFile(path, text)
-		return checkout("/repo").fingerprints(convert(lines, func(line int) Placed { return at(diag.Record, file.Line(line)) }))
+		return checkout("/repo").fingerprints(lists.Map(lines, func(line int) Placed { return at(diag.Record, file.Line(line)) }))
 	}
 	before := of("a.td", "def A;\ndef A;\ndef B;\n", 1, 2, 3, 3)
 	if distinct := slices.Compact(slices.Sorted(slices.Values(before))); len(distinct) != len(before) {

@@ -15,7 +15,7 @@ import (
 const maxSteps = 100
 
 // Derivation draws the trees of a record with their types, then lists the steps that led to those.
-func (t Text) Derivation(w io.Writer, d *explain.Derivation) error {
+func (t Text) Derivation(d *explain.Derivation) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s%s\n", place(explain.Statement(d.Record)), t.paint(Escape(explain.Title(d.Record)), color.Bold))
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
@@ -45,17 +45,14 @@ func (t Text) Derivation(w io.Writer, d *explain.Derivation) error {
 		}
 		fmt.Fprintf(table, "%s%s\n", place(step.Span), Escape(text))
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
+	table.Flush() // into memory, which cannot fail
 	if len(steps) < len(d.Steps) {
 		fmt.Fprintf(&b, "%d of %d steps shown; --max-errors 0 shows all\n", len(steps), len(d.Steps))
 	}
 	for _, remark := range d.Remarks {
 		fmt.Fprintf(&b, "%s %s\n", t.paint("note:", color.Bold, color.FgCyan), Escape(remark))
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	return b.String()
 }
 
 // drawTree writes a node after its own indent, and its operands after theirs.

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/fatih/color"
@@ -23,7 +22,7 @@ func advice(fix diag.Fix) string {
 }
 
 // Applied lists the fixes that were made, or as many as the limit allows.
-func (t Text) Applied(w io.Writer, fixes []diag.Fix) error {
+func (t Text) Applied(fixes []diag.Fix) string {
 	var b strings.Builder
 	for i, fix := range fixes {
 		if i > 0 && i == t.Limit {
@@ -32,8 +31,7 @@ func (t Text) Applied(w io.Writer, fixes []diag.Fix) error {
 		}
 		fmt.Fprintf(&b, "%s%s %s\n", place(fix.Edits[0].Span), t.paint("fixed:", color.Bold, color.FgGreen), Escape(strings.TrimPrefix(fix.Title, "write ")))
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	return b.String()
 }
 
 // FixVerdict is like [Verdict], for a backend to which some fixes have just been applied.

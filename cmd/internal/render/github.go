@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -65,5 +66,5 @@ func githubMessage(d Placed) string {
 	for _, fix := range d.Fixes {
 		lines = append(lines, "fix: "+fix.Title)
 	}
-	return strings.Join(convert(lines, Escape), "\n")
+	return strings.Join(lists.Map(lines, Escape), "\n")
 }

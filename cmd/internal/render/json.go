@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -52,7 +53,7 @@ func JSON(w io.Writer, list []*diag.Diagnostic, summary Summary) error {
 	return newEncoder(w, "  ").Encode(struct {
 		Diagnostics []jsonDiagnostic `json:"diagnostics"`
 		Summary     Summary          `json:"summary"`
-	}{convert(list, toDiagnostic), summary})
+	}{lists.Map(list, toDiagnostic), summary})
 }
 
 func newEncoder(w io.Writer, indent string) *json.Encoder {
@@ -70,14 +71,14 @@ func toDiagnostic(d *diag.Diagnostic) jsonDiagnostic {
 		jsonRange:  toRange(d.Span),
 		Records:    append([]string{}, d.Records...),
 		Candidates: append([]string{}, d.Candidates...),
-		Notes:      convert(d.Notes, func(n diag.Note) jsonNote { return jsonNote{n.Message, toPlace(n.Span)} }),
+		Notes:      lists.Map(d.Notes, func(n diag.Note) jsonNote { return jsonNote{n.Message, toPlace(n.Span)} }),
 		Help:       d.Help,
-		Fixes:      convert(d.Fixes, toFix),
+		Fixes:      lists.Map(d.Fixes, toFix),
 	}
 }
 
 func toFix(fix diag.Fix) jsonFix {
-	return jsonFix{fix.Title, convert(fix.Edits, func(e diag.Edit) jsonEdit { return jsonEdit{toRange(e.Span), e.Text} })}
+	return jsonFix{fix.Title, lists.Map(fix.Edits, func(e diag.Edit) jsonEdit { return jsonEdit{toRange(e.Span), e.Text} })}
 }
 
 func toPlace(span source.Span) jsonPlace {
@@ -88,13 +89,4 @@ func toPlace(span source.Span) jsonPlace {
 func toRange(span source.Span) jsonRange {
 	end := span.EndPosition()
 	return jsonRange{toPlace(span), end.Line, end.Column}
-}
-
-// convert maps a list to one that is not nil.
-func convert[From, To any](list []From, each func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = each(item)
-	}
-	return converted
 }

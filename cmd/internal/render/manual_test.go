@@ -48,14 +48,12 @@ func TestManual(t *testing.T) {
 			if left := backend(side(parts[3], '-')).Diagnostics(); len(faulty) != 1 || len(left) > 0 {
 				t.Fatalf("%s\nhas %v, and its repair %v", parts[3], faulty, left)
 			}
-			shown[faulty[0].Code], err = true, render.Text{}.Diagnostics(&out, faulty)
+			shown[faulty[0].Code] = true
+			out.WriteString(render.Text{}.Diagnostics(faulty))
 		} else {
 			b := backend(parts[3])
 			pats := b.Types.Target().Instances("Pat")
-			err = render.Text{}.Derivation(&out, explain.Derive(b.Types, pats[len(pats)-1]))
-		}
-		if err != nil {
-			t.Fatal(err)
+			out.WriteString(render.Text{}.Derivation(explain.Derive(b.Types, pats[len(pats)-1])))
 		}
 		return parts[1] + out.String() + "```\n"
 	})

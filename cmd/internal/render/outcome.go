@@ -2,14 +2,13 @@ package render
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/suite"
 )
 
-// Outcome writes what came of a case: its problems and changes, at most limit of each unless that is 0, then its verdict.
-func Outcome(w io.Writer, path string, o *suite.Outcome, limit int) error {
+// Outcome shows what came of a case: its problems and changes, at most limit of each unless that is 0, then its verdict.
+func Outcome(path string, o *suite.Outcome, limit int) string {
 	var out strings.Builder
 	for i, problem := range o.Problems {
 		if i == limit && limit > 0 {
@@ -25,13 +24,10 @@ func Outcome(w io.Writer, path string, o *suite.Outcome, limit int) error {
 	case o.Written:
 		verdict += ": wrote " + o.Snapshot
 	case len(o.Changes) > 0:
-		if err := Changes(&out, o.Changes, limit); err != nil {
-			return err
-		}
+		out.WriteString(Changes(o.Changes, limit))
 		verdict = "FAIL " + path + ": " + CountChanges(o.Changes) + "; if that is intended, run tdinfer test --update"
 	case !o.Passed():
 		verdict = "FAIL " + path
 	}
-	_, err := fmt.Fprintln(w, out.String()+Escape(verdict))
-	return err
+	return out.String() + Escape(verdict) + "\n"
 }

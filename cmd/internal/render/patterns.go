@@ -1,17 +1,18 @@
 package render
 
 import (
+	"bufio"
 	"fmt"
-	"io"
 	"iter"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // PatternsTblgen writes patterns as the comments of `llvm-tblgen -gen-dag-isel` show them.
-func PatternsTblgen(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
+func PatternsTblgen(w *bufio.Writer, patterns iter.Seq[*infer.Pattern]) error {
 	for p := range patterns {
 		if _, err := fmt.Fprintf(w, "Src: %s\nDst: %s\n", Escape(p.Source.String()), Escape(p.Result.String())); err != nil {
 			return err
@@ -21,7 +22,7 @@ func PatternsTblgen(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
 }
 
 // PatternsText writes patterns for people, each under its place and conditions.
-func PatternsText(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
+func PatternsText(w *bufio.Writer, patterns iter.Seq[*infer.Pattern]) error {
 	for p := range patterns {
 		title := p.Record.Name()
 		if p.Record.Anonymous() {
@@ -31,7 +32,7 @@ func PatternsText(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
 			title += ", in mode " + p.Mode
 		}
 		if predicates := p.Predicates(); len(predicates) > 0 {
-			title += ", if " + strings.Join(convert(predicates, (*records.Record).Name), " and ")
+			title += ", if " + strings.Join(lists.Map(predicates, (*records.Record).Name), " and ")
 		}
 		_, err := fmt.Fprintf(w, "%s%s\n    %s\n => %s\n", place(p.Record.Span()), Escape(title), Escape(p.Source.Brief()), Escape(p.Result.Brief()))
 		if err != nil {
@@ -61,22 +62,18 @@ type jsonNode struct {
 }
 
 // PatternsJSON writes `{"patterns": [...]}`, one pattern at a time, since there may be very many.
-func PatternsJSON(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
-	if _, err := io.WriteString(w, "{\"patterns\": [\n"); err != nil {
-		return err
-	}
+func PatternsJSON(w *bufio.Writer, patterns iter.Seq[*infer.Pattern]) error {
+	w.WriteString("{\"patterns\": [\n") // an error stays in w, and fails the next write too
 	encoder, separator := newEncoder(w, ""), " "
 	for p := range patterns {
-		if _, err := io.WriteString(w, separator); err != nil {
-			return err
-		}
+		w.WriteString(separator)
 		separator = ","
 		err := encoder.Encode(jsonPattern{
 			Record:      p.Record.Name(),
 			jsonPlace:   toPlace(p.Record.Span()),
 			Alternative: p.Alternative,
 			Mode:        p.Mode,
-			Predicates:  convert(p.Predicates(), (*records.Record).Name),
+			Predicates:  lists.Map(p.Predicates(), (*records.Record).Name),
 			Source:      toNode(p.Source),
 			Result:      toNode(p.Result),
 		})
@@ -84,7 +81,7 @@ func PatternsJSON(w io.Writer, patterns iter.Seq[*infer.Pattern]) error {
 			return err
 		}
 	}
-	_, err := io.WriteString(w, "]}\n")
+	_, err := w.WriteString("]}\n")
 	return err
 }
 
@@ -93,8 +90,8 @@ func toNode(n *infer.Node) jsonNode {
 		Op:        n.Label(),
 		Name:      n.Name,
 		Types:     append([]string{}, n.Types...),
-		Fragments: convert(n.Predicates, (*records.Record).Name),
-		Operands:  convert(n.Operands, toNode),
+		Fragments: lists.Map(n.Predicates, (*records.Record).Name),
+		Operands:  lists.Map(n.Operands, toNode),
 	}
 	if n.Transform != nil {
 		node.Transform = n.Transform.Name()

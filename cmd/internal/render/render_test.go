@@ -40,17 +40,17 @@ func samples() []*diag.Diagnostic {
 }
 
 func TestFormats(t *testing.T) {
-	for name, write := range map[string]func(*bytes.Buffer) error{
-		"text":    func(b *bytes.Buffer) error { return render.Text{}.Diagnostics(b, samples()) },
-		"color":   func(b *bytes.Buffer) error { return render.Text{Color: true}.Diagnostics(b, samples()[:2]) },
-		"limited": func(b *bytes.Buffer) error { return render.Text{Limit: 1}.Diagnostics(b, samples()) },
-		"json":    func(b *bytes.Buffer) error { return render.JSON(b, samples()[:4], render.Count(samples()[:4])) },
+	var encoded bytes.Buffer
+	if err := render.JSON(&encoded, samples()[:4], render.Count(samples()[:4])); err != nil {
+		t.Fatal(err)
+	}
+	for name, out := range map[string]string{
+		"text":    render.Text{}.Diagnostics(samples()),
+		"color":   render.Text{Color: true}.Diagnostics(samples()[:2]),
+		"limited": render.Text{Limit: 1}.Diagnostics(samples()),
+		"json":    encoded.String(),
 	} {
-		var out bytes.Buffer
-		if err := write(&out); err != nil {
-			t.Fatal(err)
-		}
-		goldie.New(t).Assert(t, name, out.Bytes())
+		goldie.New(t).Assert(t, name, []byte(out))
 	}
 }
 
@@ -72,12 +72,9 @@ func TestManyNotesAreCapped(t *testing.T) {
 		d.Notef(d.Span, "also here")
 	}
 	for limit, want := range map[int]int{20: 16, 0: 100} {
-		var out bytes.Buffer
-		if err := (render.Text{Limit: limit}).Diagnostics(&out, []*diag.Diagnostic{d}); err != nil {
-			t.Fatal(err)
-		}
-		if got := bytes.Count(out.Bytes(), []byte("also here")); got != want || bytes.Contains(out.Bytes(), []byte("16 of 100 notes")) != (limit > 0) {
-			t.Errorf("with the limit %d, got\n%s", limit, &out)
+		out := render.Text{Limit: limit}.Diagnostics([]*diag.Diagnostic{d})
+		if got := strings.Count(out, "also here"); got != want || strings.Contains(out, "16 of 100 notes") != (limit > 0) {
+			t.Errorf("with the limit %d, got\n%s", limit, out)
 		}
 	}
 }

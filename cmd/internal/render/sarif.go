@@ -18,6 +18,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -68,7 +69,7 @@ func fitsUpload(log []byte) bool {
 
 func (c checkout) sarifReport(list []Placed, backends []RootBasis, room int) *sarif.Report {
 	kinds := diag.Kinds()
-	driver := sarif.NewToolComponent().WithName("tdinfer").WithRules(convert(kinds, sarifRule))
+	driver := sarif.NewToolComponent().WithName("tdinfer").WithRules(lists.Map(kinds, sarifRule))
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).WithColumnKind("unicodeCodePoints")
 	run.NewlineSequences = []string{"\r\n", "\n", "\r"}
 	run.Properties = sarif.NewPropertyBag().Add("backends", backends)
@@ -107,7 +108,7 @@ func (c checkout) fingerprints(list []Placed) []string {
 		line source.Span
 	}
 	hashes, seen := map[site]string{}, map[string]int{}
-	return convert(list, func(d Placed) string {
+	return lists.Map(list, func(d Placed) string {
 		s := site{d.Code, d.At.File.Line(d.At.Position().Line)}
 		if hashes[s] == "" { // once, since a line can hold any number of faults
 			path, _ := c.path(d.At.File)
@@ -139,7 +140,7 @@ func (c checkout) sarifResult(d Placed) *sarif.Result {
 			result.Fixes = append(result.Fixes, c.sarifFix(fix))
 		}
 	}
-	lines = append(lines, convert(d.advice(), sarifText)...)
+	lines = append(lines, lists.Map(d.advice(), sarifText)...)
 	return result.WithMessage(sarif.NewMessage().WithText(strings.Join(lines, "\n")))
 }
 

@@ -32,14 +32,12 @@ func Count(list []*diag.Diagnostic) Summary {
 
 // Verdict returns the one line that sums up a backend, and says by which rules and headers it was checked.
 func Verdict(b *check.Backend, strict bool) string {
-	var outcome, basis []string
-	count := Count(b.Diagnostics())
+	var basis []string
+	outcome, count := []string{"ok"}, Count(b.Diagnostics())
 	if count.Errors > 0 {
-		outcome = append(outcome, prose.Count(count.Errors, "error"))
+		outcome[0] = prose.Count(count.Errors, "error")
 	} else if strict && count.Warnings > 0 {
-		outcome = append(outcome, "fails under --strict")
-	} else {
-		outcome = append(outcome, "ok")
+		outcome[0] = "fails under --strict"
 	}
 	if count.Warnings > 0 {
 		outcome = append(outcome, prose.Count(count.Warnings, "warning"))

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/fatih/color"
@@ -20,8 +19,8 @@ type Text struct {
 // shownNotes caps the notes of one diagnostic, since a name can have thousands of uses.
 const shownNotes = 16
 
-// Diagnostics writes list, or as much as the limit allows with errors taking precedence.
-func (t Text) Diagnostics(w io.Writer, list []*diag.Diagnostic) error {
+// Diagnostics shows list, or as much as the limit allows with errors taking precedence.
+func (t Text) Diagnostics(list []*diag.Diagnostic) string {
 	var b strings.Builder
 	room := map[diag.Severity]int{diag.Error: t.Limit, diag.Warning: t.Limit - Count(list).Errors}
 	for _, d := range list {
@@ -33,18 +32,16 @@ func (t Text) Diagnostics(w io.Writer, list []*diag.Diagnostic) error {
 	if t.Limit > 0 && len(list) > t.Limit {
 		fmt.Fprintf(&b, "%d of %d shown; --max-errors 0 shows all\n", t.Limit, len(list))
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	return b.String()
 }
 
-// Notes writes notes that belong to no diagnostic. Their messages may have several lines.
-func (t Text) Notes(w io.Writer, notes []diag.Note) error {
+// Notes shows notes that belong to no diagnostic. Their messages may have several lines.
+func (t Text) Notes(notes []diag.Note) string {
+	var b strings.Builder
 	for _, note := range notes {
-		if _, err := fmt.Fprintf(&Escaper{W: w}, "%snote: %s\n", place(note.Span), note.Message); err != nil {
-			return err
-		}
+		fmt.Fprintf(&Escaper{W: &b}, "%snote: %s\n", place(note.Span), note.Message)
 	}
-	return nil
+	return b.String()
 }
 
 func (t Text) diagnostic(b *strings.Builder, d *diag.Diagnostic) {

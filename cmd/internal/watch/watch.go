@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// quiet is how long a burst of events must have ended. An editor's save is several of them, and
+	// debounce is how long a burst of events must have ended. An editor's save is several of them, and
 	// between two the file may be missing or empty.
-	quiet = 40 * time.Millisecond
+	debounce = 40 * time.Millisecond
 
 	separator = string(filepath.Separator)
 )
@@ -130,7 +130,7 @@ func (w *Watcher) watch(path string) {
 
 // Run calls changed after each burst of changes, until w is closed. The other methods may wait for it.
 func (w *Watcher) Run(changed func()) {
-	var settled <-chan time.Time
+	var burstEnded <-chan time.Time
 	for {
 		select {
 		case event, open := <-w.events.Events:
@@ -138,11 +138,11 @@ func (w *Watcher) Run(changed func()) {
 				return
 			}
 			if w.matters(event) {
-				settled = time.After(quiet)
+				burstEnded = time.After(debounce)
 			}
 		case <-w.events.Errors: // events were lost
-			settled = time.After(quiet)
-		case <-settled:
+			burstEnded = time.After(debounce)
+		case <-burstEnded:
 			changed()
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -95,11 +96,7 @@ func (e *setEvaluator) evaluate(value records.Value, owner *records.Record) []re
 }
 
 func (e *setEvaluator) evaluateEach(values []records.Value, owner *records.Record) [][]register {
-	sets := make([][]register, len(values))
-	for i, value := range values {
-		sets[i] = e.evaluate(value, owner)
-	}
-	return sets
+	return lists.Map(values, func(value records.Value) []register { return e.evaluate(value, owner) })
 }
 
 func (e *setEvaluator) union(sets [][]register) []register {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A split is some members of a class, of which llvm-tblgen makes a subclass.
@@ -20,8 +21,7 @@ type split struct {
 // registers that have something in common, and takes its types from a class above it. A class without an
 // alignment, or without a real register, is above none.
 func (x *indexer) checkSubclasses(found *faults.List) *conflict {
-	classes := slices.Clone(x.bank.Classes)
-	slices.SortFunc(classes, func(a, b *Class) int {
+	classes := slices.SortedFunc(slices.Values(x.bank.Classes), func(a, b *Class) int {
 		return cmp.Or(compareSpills(a, b), len(b.members)-len(a.members), records.CompareNamesBytewise(a.Record, b.Record))
 	})
 	for _, class := range classes {
@@ -61,7 +61,7 @@ func (x *indexer) splits(class *Class, classes []*Class) iter.Seq[split] {
 	return func(yield func(split) bool) {
 		for _, other := range classes {
 			if (class.real || other.real) && compareSpills(class, other) >= 0 &&
-				!yield(split{filter(class.members, other.has), "are also in " + other.Record.Name()}) {
+				!yield(split{lists.Filter(class.members, other.has), "are also in " + other.Record.Name()}) {
 				return
 			}
 		}
@@ -69,14 +69,14 @@ func (x *indexer) splits(class *Class, classes []*Class) iter.Seq[split] {
 		for _, index := range slices.Sorted(maps.Keys(uses)) {
 			use := uses[index]
 			if len(use.subs) < len(class.members) {
-				holders := filter(class.members, func(r register) bool { return use.subs[r] != nil })
+				holders := lists.Filter(class.members, func(r register) bool { return use.subs[r] != nil })
 				if use.real && !yield(split{holders, "have a sub-register like " + use.example}) {
 					return
 				}
 				continue
 			}
 			for _, other := range classes {
-				within := filter(class.members, func(r register) bool { return other.real && other.has(use.subs[r].register) })
+				within := lists.Filter(class.members, func(r register) bool { return other.real && other.has(use.subs[r].register) })
 				if !yield(split{within, "have a sub-register like " + use.example + " in " + other.Record.Name()}) {
 					return
 				}
@@ -143,8 +143,4 @@ func (c *Class) canContain(sub *Class) bool {
 
 func (c *Class) hasAll(members []register) bool {
 	return !slices.ContainsFunc(members, func(r register) bool { return !c.has(r) })
-}
-
-func filter(set []register, keep func(register) bool) []register {
-	return slices.DeleteFunc(slices.Clone(set), func(r register) bool { return !keep(r) })
 }

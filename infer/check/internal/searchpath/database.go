@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -114,24 +115,18 @@ func readDatabase(files *source.Store, path, base string) ([]databaseEntry, erro
 // dirs returns the entry's directories, and then the lib/Target beside each `include`, which CMake
 // passes to llvm-tblgen but leaves out of the database.
 func (e databaseEntry) dirs(databaseDir string) []string {
-	var targets []string
-	listed := e.listed(databaseDir)
-	for _, dir := range listed {
+	dirs := e.listed(databaseDir)
+	for _, dir := range dirs {
 		if filepath.Base(dir) == "include" {
-			targets = append(targets, filepath.Join(filepath.Dir(dir), "lib", "Target"))
-		}
-	}
-	return append(listed, targets...)
-}
-
-func (e databaseEntry) listed(databaseDir string) []string {
-	var dirs []string
-	for dir := range strings.SplitSeq(e.Includes, ";") {
-		if dir != "" {
-			dirs = append(dirs, resolve(databaseDir, dir))
+			dirs = append(dirs, filepath.Join(filepath.Dir(dir), "lib", "Target"))
 		}
 	}
 	return dirs
+}
+
+func (e databaseEntry) listed(databaseDir string) []string {
+	written := strings.FieldsFunc(e.Includes, func(r rune) bool { return r == ';' })
+	return lists.Map(written, func(dir string) string { return resolve(databaseDir, dir) })
 }
 
 func resolve(dir, path string) string {

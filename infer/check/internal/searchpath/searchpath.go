@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -27,9 +29,7 @@ func For(files *source.Store, root string, given []string) ([]string, error) {
 	found = append(found, treeDirs(files, filepath.Dir(absRoot))...)
 
 	if !filepath.IsAbs(root) {
-		for i, dir := range found {
-			found[i] = Shorten(dir)
-		}
+		found = lists.Map(found, Shorten)
 	}
 	var dirs []string
 	for _, dir := range slices.Concat(given, []string{filepath.Dir(root)}, found) {
@@ -37,12 +37,9 @@ func For(files *source.Store, root string, given []string) ([]string, error) {
 		if strings.Contains(dir, "..") && leadsElsewhere(files, dir) {
 			dir, _ = filepath.EvalSymlinks(dir)
 		}
-		dir = filepath.Clean(dir)
-		if !slices.Contains(dirs, dir) {
-			dirs = append(dirs, dir)
-		}
+		dirs = append(dirs, filepath.Clean(dir))
 	}
-	return dirs, nil
+	return prose.Distinct(dirs), nil
 }
 
 // leadsElsewhere reports whether dir exists, and is another folder than its cleaned path.
