@@ -39,6 +39,23 @@ func (r *Result) Patterns() iter.Seq[*Pattern] {
 // PatternsWhere is like Patterns, but spends no time on a record for which keep is false.
 func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Pattern] {
 	return func(yield func(*Pattern) bool) {
+		for found := range r.batchesWhere(keep) {
+			for _, p := range slices.Concat(found...) {
+				if !yield(p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// PatternBatches is like Patterns, but yields those of many records at once, in a list for each record.
+func (r *Result) PatternBatches() iter.Seq[[][]*Pattern] {
+	return r.batchesWhere(func(*records.Record) bool { return true })
+}
+
+func (r *Result) batchesWhere(keep func(*records.Record) bool) iter.Seq[[][]*Pattern] {
+	return func(yield func([][]*Pattern) bool) {
 		var jobs []job
 		for i, j := range r.jobs {
 			if r.outcomes[i].accepted && keep(j.record) {
@@ -52,10 +69,8 @@ func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Patter
 				found[i] = w.patterns()
 				return true
 			})
-			for _, p := range slices.Concat(found...) {
-				if !yield(p) {
-					return
-				}
+			if !yield(found) {
+				return
 			}
 		}
 	}

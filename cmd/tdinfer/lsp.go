@@ -18,7 +18,7 @@ func (*lspCommand) staysRunning() bool { return true }
 
 func (c *lspCommand) Run(s *session) error {
 	err := lsp.Serve(context.Background(), os.Stdin, os.Stdout, lsp.Options{
-		IncludeDirs: s.IncludeDirs, Defines: s.Defines, Root: s.Root, Version: version(), Idle: heap.PaceForResidence(),
+		IncludeDirs: s.IncludeDirs, Defines: s.Defines, Warnings: s.Warnings, Root: s.Root, Version: version(), Idle: heap.PaceForResidence(),
 		ClientProcess: c.ClientProcessID,
 	})
 	if errors.Is(err, lsp.ErrNoShutdown) {

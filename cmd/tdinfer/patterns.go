@@ -72,7 +72,9 @@ func (c *patternsCommand) Run(s *session) error {
 
 func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 	for root := range l.oneAtATime(l.roots) {
-		backend, err := check.File(context.Background(), root, l.options())
+		opts := l.options()
+		opts.TypesOnly = true
+		backend, err := check.File(context.Background(), root, opts)
 		if err != nil {
 			l.err = readError(err)
 			return

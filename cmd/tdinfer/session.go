@@ -17,6 +17,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -26,6 +27,7 @@ import (
 type commonFlags struct {
 	IncludeDirs []string `name:"include-dir" short:"I" sep:"none" placeholder:"DIR" help:"Search DIR for included files, before the directories found from the root."`
 	Defines     []string `name:"define" short:"D" sep:"none" placeholder:"NAME" help:"Define the macro NAME."`
+	Warnings    []string `name:"warn" short:"W" sep:"none" placeholder:"CODE" help:"Turn on the warning CODE. -Wno-CODE turns it off, and -Wall turns on nearly all."`
 	Root        string   `placeholder:"FILE" help:"Read the given files through this root, instead of looking for those that include them."`
 	MaxErrors   uint     `default:"20" placeholder:"N" help:"Show at most N diagnostics as text (default ${default}); 0 shows all, in SARIF too."`
 }
@@ -37,7 +39,7 @@ func (f *commonFlags) Validate() error {
 			return fmt.Errorf("-D takes the name of a macro, without a value, not %q", name)
 		}
 	}
-	return nil
+	return lint.Flags(f.Warnings).Validate()
 }
 
 // A session is what the commands share: the common flags, the files read so far and the output.
@@ -49,7 +51,7 @@ type session struct {
 }
 
 func (s *session) options() check.Options {
-	return check.Options{IncludeDirs: s.IncludeDirs, Defines: s.Defines, Files: &s.files, Cache: &s.trees}
+	return check.Options{IncludeDirs: s.IncludeDirs, Defines: s.Defines, Warnings: s.Warnings, Files: &s.files, Cache: &s.trees}
 }
 
 // checkOne checks the backend of a file or folder, for a command that works on only one.

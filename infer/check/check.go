@@ -10,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -20,10 +21,11 @@ import (
 // A Backend is a root file and what the stages that have run made of it.
 type Backend struct {
 	Root        string
-	IncludeDirs []string // all that were searched, in order
-	Prelude     bool     // the built-in prelude stands in for LLVM's headers
-	Headers     string   // the folder from which LLVM's headers were read, or "" if none were
-	Defines     []string // the macros of the root's comment and of the options
+	IncludeDirs []string   // all that were searched, in order
+	Prelude     bool       // the built-in prelude stands in for LLVM's headers
+	Headers     string     // the folder from which LLVM's headers were read, or "" if none were
+	Defines     []string   // the macros of the root's comment and of the options
+	Warnings    lint.Flags // the -W flags of the root's comment, then those of the options
 
 	Program *tdparse.Program
 	Records *records.Set  // nil after Load
@@ -35,6 +37,7 @@ type Backend struct {
 	faults    []*diag.Diagnostic // of Records
 	explained []*diag.Diagnostic // of PartialTypes
 
+	typesOnly    bool
 	installed    string             // the last of IncludeDirs, if it came from llvm-config
 	badFlags     []*diag.Diagnostic // of the root's comment
 	wrongDir     *diag.Diagnostic   // of an -I in that comment, where no folder has the headers
@@ -67,11 +70,19 @@ func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *rec
 		return nil
 	}
 	b.explained, err = explain.Diagnostics(ctx, b.PartialTypes)
+	if err != nil {
+		return err
+	}
 	if b.Types == nil {
 		for _, d := range b.explained {
 			d.Fixes = nil // they are not proven on the patterns that were lost
 		}
 	}
+	if b.Types == nil || b.typesOnly || b.wrongDir != nil || b.needsHeaders != nil {
+		b.explained = lint.Filter(b.Program, b.PartialTypes, b.explained, b.Warnings)
+		return nil
+	}
+	b.explained, err = lint.Run(ctx, b.Program, b.Types, b.explained, b.Warnings)
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check/internal/rootflags"
 	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
+	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -22,6 +23,8 @@ type Options struct {
 	IncludeDirs  []string       // searched before the directories that are found from the root
 	FallbackDirs []string       // searched after those
 	Defines      []string       // macros that are defined from the start
+	Warnings     lint.Flags     // what follows each -W, such as "all" or "no-dropped-pattern"
+	TypesOnly    bool           // look for no faults in the patterns that type
 	Undefine     string         // a macro of the root's comment to leave out
 	Files        *source.Store  // nil reads the disk
 	Cache        *tdparse.Cache // keeps syntax trees between checks that share Files
@@ -42,6 +45,9 @@ func Preprocess(root string, opts Options) (*tdparse.Program, error) {
 
 // Load is like [File], but stops at the syntax. So it cannot tell whether the prelude will serve.
 func Load(root string, opts Options) (*Backend, error) {
+	if err := opts.Warnings.Validate(); err != nil {
+		return nil, err
+	}
 	files := cmp.Or(opts.Files, new(source.Store))
 	var flags rootflags.Flags
 	if file, err := files.Read(root); err == nil { // tdparse tells what is wrong with it otherwise
@@ -54,6 +60,7 @@ func Load(root string, opts Options) (*Backend, error) {
 	}
 	dirs = prose.Distinct(append(dirs, opts.FallbackDirs...))
 	b := &Backend{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.Defines, opts.Defines), badFlags: flags.Faults}
+	b.Warnings, b.typesOnly = slices.Concat(flags.Warnings, opts.Warnings), opts.TypesOnly
 	if !searchpath.HasHeaders(files, dirs) {
 		b.IncludeDirs, b.installed = append(dirs, cmp.Or(opts.installed, target.PreludeDir)), opts.installed
 		if err := prelude.Mount(files); err != nil {

@@ -7,38 +7,62 @@ type Code string
 
 // The codes. Each has an entry in [Kinds].
 const (
-	Syntax            Code = "syntax"
-	Record            Code = "record"
-	Target            Code = "target"
-	Limit             Code = "limit"
-	AmbiguousType     Code = "ambiguous-type"
-	TypeContradiction Code = "type-contradiction"
-	MalformedPattern  Code = "malformed-pattern"
-	DroppedPattern    Code = "dropped-pattern"
+	Syntax              Code = "syntax"
+	Record              Code = "record"
+	Target              Code = "target"
+	Limit               Code = "limit"
+	AmbiguousType       Code = "ambiguous-type"
+	TypeContradiction   Code = "type-contradiction"
+	MalformedPattern    Code = "malformed-pattern"
+	DroppedPattern      Code = "dropped-pattern"
+	NeverMatches        Code = "never-matches"
+	ShadowedPattern     Code = "shadowed-pattern"
+	OperandMismatch     Code = "operand-mismatch"
+	MissingPredicate    Code = "missing-predicate"
+	OverriddenPredicate Code = "overridden-predicate"
+	DuplicatePattern    Code = "duplicate-pattern"
+	MemoryFlags         Code = "memory-flags"
+	ForcedType          Code = "forced-type"
+	GISelSkipped        Code = "gisel-skipped"
+	UnusedIgnore        Code = "unused-ignore"
 )
 
-// A Kind describes a code. The manual's table and SARIF's rules are made from these.
+// When says what turns a warning on.
+type When uint8
+
+// The ways to turn a warning on. Its name does so in each case.
+const (
+	ByDefault When = iota
+	WithAll        // -Wall
+	ByName
+)
+
+// A Kind describes a code. The flag -W, the manual's tables and SARIF's rules are made from these.
 type Kind struct {
 	Code     Code
 	Severity Severity
+	On       When
 	Summary  string // a clause in lower case
 	Detail   string // whole sentences, at most the 1,000 characters that GitHub takes
 	Help     string // what to do, in whole sentences
-	Tblgen   string // what llvm-tblgen does with the same input
+	Tblgen   string // what llvm-tblgen does with the same input, unless it passes in silence
 }
 
 // Kinds returns the description of every code, in the manual's order.
 func Kinds() []Kind { return slices.Clone(kinds) }
 
-// Severity returns the severity of every diagnostic with this code.
-func (c Code) Severity() Severity {
+// Kind returns the description of the code.
+func (c Code) Kind() Kind {
 	for i := range kinds {
 		if kinds[i].Code == c {
-			return kinds[i].Severity
+			return kinds[i]
 		}
 	}
-	return Error
+	return Kind{Code: c, Severity: Error}
 }
+
+// Severity returns the severity of every diagnostic with this code.
+func (c Code) Severity() Severity { return c.Kind().Severity }
 
 var kinds = []Kind{{
 	Code: AmbiguousType, Severity: Error,
@@ -64,6 +88,56 @@ var kinds = []Kind{{
 	Detail:  `llvm-tblgen leaves the pattern out of the selector, so the compiler may later fail with "Cannot select".`,
 	Help:    "Remove the reason that the message gives, or delete the pattern if nothing needs it.",
 	Tblgen:  "passes, mostly in silence",
+}, {
+	Code: NeverMatches, Severity: Warning,
+	Summary: "no node that LLVM builds can match the source, or no subtarget can meet its predicates",
+	Detail:  "The pattern is in the selector, but can never be chosen. The operation is selected by another pattern, or fails with \"Cannot select\".",
+	Help:    "Change the operand, type or predicate that the message names, or delete the pattern.",
+}, {
+	Code: ShadowedPattern, Severity: Warning,
+	Summary: "a pattern with another result always wins, so this one is never chosen",
+	Detail:  "A pattern that LLVM tries earlier matches all that this one does, on every subtarget where this one applies.",
+	Help:    "Correct the source or the predicates of one of the two, raise this one's AddedComplexity, or delete it.",
+}, {
+	Code: OperandMismatch, Severity: Warning,
+	Summary: "the result gives an operand a register for a constant, a constant for a register, or values that it cannot hold",
+	Detail:  "The types agree, but the instruction that is built is malformed, or its immediate is cut short when it is encoded.",
+	Help:    "Match the value with the operand's own leaf, convert it with an SDNodeXForm, or use another instruction.",
+}, {
+	Code: MissingPredicate, Severity: Warning, On: WithAll,
+	Summary: "an instruction of the result needs a feature that the pattern does not ask for",
+	Detail:  "The pattern can select the instruction on a subtarget that does not have it.",
+	Help:    "Add the instruction's predicate to the pattern's Predicates.",
+}, {
+	Code: OverriddenPredicate, Severity: Warning, On: WithAll,
+	Summary: "a let erases a predicate that the remaining ones do not imply",
+	Detail:  "A let replaces the whole list of Predicates, so the pattern applies on subtargets that an earlier list kept out.",
+	Help:    "Repeat the erased predicate in the later list, or join the lists with !listconcat.",
+}, {
+	Code: DuplicatePattern, Severity: Warning, On: WithAll,
+	Summary: "another pattern does the same",
+	Detail:  "Another pattern matches all that this one does and gives the same result, so this one only makes the selector larger.",
+	Help:    "Delete one of the two, or correct the one that was meant to differ.",
+}, {
+	Code: MemoryFlags, Severity: Warning, On: WithAll,
+	Summary: "a node that loads or stores lacks its chain or its memory operand",
+	Detail:  "Without a chain the access is not ordered with others. Without a memory operand the instruction loses what is known of the access, such as its alignment and whether it is volatile.",
+	Help:    "Add SDNPHasChain or SDNPMemOperand to the node's properties, and build the node to match in C++.",
+}, {
+	Code: ForcedType, Severity: Warning, On: WithAll,
+	Summary: "llvm-tblgen picks a result's type arbitrarily among types of different sizes",
+	Detail:  "Nothing decides the type of an instruction in the result, so llvm-tblgen takes the first that is possible.",
+	Help:    "Cast the instruction to the type that is meant.",
+}, {
+	Code: GISelSkipped, Severity: Warning, On: ByName,
+	Summary: "GlobalISel does not import the pattern",
+	Detail:  "The pattern serves SelectionDAG alone, so GlobalISel needs C++ for the operation, or falls back.",
+	Help:    "Remove the reason that the message gives, or set GISelShouldIgnore.",
+}, {
+	Code: UnusedIgnore, Severity: Warning,
+	Summary: "a tdinfer-ignore comment silences nothing",
+	Detail:  "The statement has no warning with the code that the comment names, although that check is on.",
+	Help:    "Delete the comment, correct its code, or move it to the statement that it is meant for.",
 }, {
 	Code: Target, Severity: Error,
 	Summary: "a declaration of the backend is faulty",

@@ -27,7 +27,8 @@ import (
 type Options struct {
 	IncludeDirs   []string
 	Defines       []string
-	Root          string // the root of every file that it includes; the roots of others are looked for
+	Warnings      []string // what follows each -W
+	Root          string   // the root of every file that it includes; the roots of others are looked for
 	Version       string
 	ClientProcess int    // the server ends with this process, if set
 	Idle          func() // called, if set, when the diagnostics are up to date

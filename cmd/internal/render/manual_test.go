@@ -13,16 +13,40 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// TestManual runs the examples of docs/diagnostics.md. The page is its own golden file: the text block
+func TestManual(t *testing.T) {
+	testPage(t, "diagnostics", nil, func(k diag.Kind) string {
+		if k.Tblgen == "" {
+			return ""
+		}
+		if k.Severity == diag.Warning {
+			k.Summary = "a warning: " + k.Summary
+		}
+		return fmt.Sprintf("| [`%s`](#%[1]s) | %s | %s |\n", k.Code, k.Summary, k.Tblgen)
+	})
+	on := [...]string{diag.ByDefault: "by default", diag.WithAll: "`-Wall`", diag.ByName: "by name"}
+	testPage(t, "warnings", lint.Flags{"all"}, func(k diag.Kind) string {
+		if k.Severity != diag.Warning {
+			return ""
+		}
+		page := ""
+		if k.Tblgen != "" {
+			page = "diagnostics.md"
+		}
+		return fmt.Sprintf("| [`%s`](%s#%[1]s) | %[3]s | %s |\n", k.Code, page, on[k.On], k.Summary)
+	})
+}
+
+// testPage runs the examples of a page of the manual. The page is its own golden file: the text block
 // after a diff holds the diagnostics of the old side, and that after plain TableGen its last derivation.
 // The table of codes is made from [diag.Kinds].
-func TestManual(t *testing.T) {
+func testPage(t *testing.T, name string, flags lint.Flags, row func(diag.Kind) string) {
 	docs := filepath.Join("..", "..", "..", "docs")
-	page, err := os.ReadFile(filepath.Join(docs, "diagnostics.md"))
+	page, err := os.ReadFile(filepath.Join(docs, name+".md"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +55,7 @@ func TestManual(t *testing.T) {
 		var files source.Store
 		files.SetOverlay("Toy.td", root)
 		files.SetOverlay("example.td", text)
-		b, err := check.File(t.Context(), "Toy.td", check.Options{Files: &files})
+		b, err := check.File(t.Context(), "Toy.td", check.Options{Files: &files, Warnings: flags})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -59,16 +83,13 @@ func TestManual(t *testing.T) {
 	})
 	var table strings.Builder
 	for _, k := range diag.Kinds() {
-		if k.Severity == diag.Warning {
-			k.Summary = "a warning: " + k.Summary
-		}
-		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s |\n", k.Code, k.Summary, k.Tblgen)
-		if !shown[k.Code] {
+		table.WriteString(row(k))
+		if k.On != diag.ByName && strings.Contains(updated, "## `"+string(k.Code)) && !shown[k.Code] {
 			t.Errorf("no example has the code %s", k.Code)
 		}
 	}
 	updated = regexp.MustCompile("(?m)(^\\| \\[`.*\n)+").ReplaceAllLiteralString(updated, table.String())
-	goldie.New(t, goldie.WithFixtureDir(docs), goldie.WithNameSuffix(".md")).Assert(t, "diagnostics", []byte(updated))
+	goldie.New(t, goldie.WithFixtureDir(docs), goldie.WithNameSuffix(".md")).Assert(t, name, []byte(updated))
 }
 
 // side returns the lines of a diff that lack a mark.

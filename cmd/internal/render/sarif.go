@@ -97,7 +97,7 @@ func sarifRule(k diag.Kind) *sarif.ReportingDescriptor {
 	return sarif.NewReportingDescriptor().WithID(string(k.Code)).
 		WithShortDescription(text(strings.ToUpper(k.Summary[:1]) + k.Summary[1:] + ".")).
 		WithFullDescription(text(k.Detail)).WithHelp(text(k.Help)).
-		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithEnabled(true).WithLevel(string(k.Severity)))
+		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithEnabled(k.On == diag.ByDefault).WithLevel(string(k.Severity)))
 }
 
 // fingerprints names each diagnostic by its code, its file and the text of its line without blanks, so that

@@ -39,7 +39,7 @@ func (in Input) Options() check.Options {
 	for path, text := range in.Overlay {
 		files.SetOverlay(path, text)
 	}
-	return check.Options{IncludeDirs: in.IncludeDirs, Defines: in.Defines, Files: files}
+	return check.Options{IncludeDirs: in.IncludeDirs, Defines: in.Defines, Files: files, TypesOnly: true}
 }
 
 // Check runs tdinfer on the input.

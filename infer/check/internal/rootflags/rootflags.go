@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -17,6 +18,7 @@ type Flags struct {
 	Defines     []string
 	IncludeDirs []string      // relative ones start at the root's folder
 	Places      []source.Span // of each of IncludeDirs
+	Warnings    lint.Flags
 	Faults      []*diag.Diagnostic
 }
 
@@ -24,7 +26,7 @@ const flagsMarker = "tdinfer:"
 
 var (
 	flagsComment = regexp.MustCompile(`^//+\s*` + flagsMarker + `\s*`)
-	oneFlag      = regexp.MustCompile(`^(?:-D\s*([A-Za-z_]\w*)|-I\s*(?:"([^"]+)"|([^\s"]+)))(?:\s+|$)`)
+	oneFlag      = regexp.MustCompile(`^(?:-D\s*([A-Za-z_]\w*)|-I\s*(?:"([^"]+)"|([^\s"]+))|-W\s*(?P<warning>\w[\w-]*))(?:\s+|$)`)
 )
 
 // Read returns the flags of a file. They count where it is the root.
@@ -46,18 +48,28 @@ func (f *Flags) read(rest source.Span) {
 		parts := oneFlag.FindStringSubmatch(rest.Text())
 		if parts == nil {
 			f.Faults = append(f.Faults, diag.New(diag.Syntax, rest,
-				"a tdinfer: comment can give only -DNAME and -I DIR, not %s", strings.TrimSpace(rest.Text())))
+				"a tdinfer: comment can give only -DNAME, -I DIR and -W CODE, not %s", strings.TrimSpace(rest.Text())))
 			return
 		}
-		if dir := cmp.Or(parts[2], parts[3]); dir == "" {
+		place := source.Span{File: rest.File, Start: rest.Start, End: rest.Start + uint32(len(strings.TrimSpace(parts[0])))}
+		if warning := parts[oneFlag.SubexpIndex("warning")]; warning != "" {
+			f.addWarning(warning, place)
+		} else if dir := cmp.Or(parts[2], parts[3]); dir == "" {
 			f.Defines = append(f.Defines, parts[1])
 		} else {
 			if !filepath.IsAbs(dir) {
 				dir = source.Join(filepath.Dir(rest.File.Path), dir)
 			}
-			place := source.Span{File: rest.File, Start: rest.Start, End: rest.Start + uint32(len(strings.TrimSpace(parts[0])))}
 			f.IncludeDirs, f.Places = append(f.IncludeDirs, dir), append(f.Places, place)
 		}
 		rest.Start += uint32(len(parts[0]))
 	}
+}
+
+func (f *Flags) addWarning(flag string, place source.Span) {
+	if err := (lint.Flags{flag}).Validate(); err != nil {
+		f.Faults = append(f.Faults, diag.New(diag.Syntax, place, "%v", err))
+		return
+	}
+	f.Warnings = append(f.Warnings, flag)
 }
