@@ -124,7 +124,7 @@ func (w *worker) patterns() []*Pattern {
 	for _, each := range w.validator.accepted {
 		for mode := range each.modes.All() {
 			list = append(list, &Pattern{
-				Record: w.record, Alternative: each.alternative, Mode: w.t.ModeName(mode),
+				Record: w.record, Alternative: each.alternative, Mode: w.t.ModeName(mode), Modes: each.listed, own: w.own,
 				Source: w.projector.project(w.source.trees[each.alternative], mode), Result: w.projector.project(w.result.trees[0], mode),
 			})
 		}

@@ -4,16 +4,22 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
 
 // A Pattern is one source alternative of one record, typed for one hardware mode.
-// Commuted and reassociated variants are not listed.
+// Only Variants and Order give commuted and reassociated ones.
 type Pattern struct {
-	Record         *records.Record // the instruction or Pat
-	Alternative    int
-	Mode           string // the name of the HwMode, or "" for the default mode
+	Record      *records.Record // the instruction or Pat
+	Alternative int
+	Mode        string // the name of the HwMode, or "" for the default mode
+	// Modes holds the modes that the pattern's types list. The default stands for all the others.
+	Modes          types.Modes
+	Variant        int // 0 for the source as it is written
 	Source, Result *Node
+
+	own bool // it is an instruction's own pattern
 }
 
 // Predicates returns the subtarget predicates under which the pattern applies.

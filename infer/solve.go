@@ -10,6 +10,7 @@ import (
 // The outcome is in the fault and the validator.
 func (w *worker) solve(j job) bool {
 	w.begin(j.record)
+	w.own = j.instruction
 	if !j.instruction {
 		return w.solvePat()
 	}

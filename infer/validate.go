@@ -23,9 +23,9 @@ type validator struct {
 
 // An acceptedSource is a source alternative that becomes a pattern in some modes.
 type acceptedSource struct {
-	alternative int
-	modes       types.Modes
-	effects     target.Properties
+	alternative   int
+	modes, listed types.Modes
+	effects       target.Properties
 }
 
 // validate fills in accepted and drops for a pattern whose source has the given number of names.
@@ -60,7 +60,7 @@ func (v *validator) validate(sources []*node, result *node, names int) {
 		v.checkNames(source, result)
 		v.requireModes(both.listed, source, result)
 		if modes := both.listed & both.live; modes != 0 || both.listed == 0 {
-			v.accepted = append(v.accepted, acceptedSource{i, max(modes, 1), both.effects})
+			v.accepted = append(v.accepted, acceptedSource{i, max(modes, 1), both.listed, both.effects})
 			v.checkMatchable(source, max(modes, 1))
 		} else {
 			v.drop(NoMode, source, i)
@@ -127,8 +127,10 @@ func (v *validator) summarize(n *node, sum *summary) {
 	}
 }
 
-func isConstant(n *node) bool {
-	return n.kind == Literal || n.kind == Operation && n.sym.Role == target.Immediate || n.kind == Leaf && n.sym.Role == target.ConstantVector
+func isConstant(n *node) bool { return isConstantKind(n.kind, n.role()) }
+
+func isConstantKind(kind NodeKind, role target.Role) bool {
+	return kind == Literal || kind == Operation && role == target.Immediate || kind == Leaf && role == target.ConstantVector
 }
 
 // nameUse is how one alternative and the result use one name.

@@ -20,6 +20,7 @@ type worker struct {
 	projector              projector
 
 	source, result side
+	own            bool // they are an instruction's own pattern
 
 	kept         slab.Slab[flagged]         // for outcomes; never reset
 	fingerprints *records.FingerprintReader // for a Memo

@@ -77,10 +77,10 @@ func TestExampleAgreesWithReference(t *testing.T) {
 			}
 			ours := ""
 			for p := range backend.Types.Patterns() {
-				ours += fmt.Sprintf("Src: %s - Complexity\nDst: %s\n", p.Source, p.Result)
+				ours += fmt.Sprintf("Src: %s - Complexity = %d\nDst: %s\n", p.Source, p.Complexity(), p.Result)
 			}
 			ours, theirs := predicates.ReplaceAllString(ours, ""), predicates.ReplaceAllString(string(passing), "")
-			for _, side := range []string{`Src: (.*) - Complexity`, `Dst: (.*)`} {
+			for _, side := range []string{`Src: (.*)`, `Dst: (.*)`} {
 				if got, want := matches(side, ours), matches(side, theirs); !slices.Equal(got, want) {
 					t.Errorf("got %q\nwant %q", got, want)
 				}

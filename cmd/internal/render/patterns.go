@@ -14,7 +14,8 @@ import (
 // PatternsTblgen writes patterns as the comments of `llvm-tblgen -gen-dag-isel` show them.
 func PatternsTblgen(w *bufio.Writer, patterns iter.Seq[*infer.Pattern]) error {
 	for p := range patterns {
-		if _, err := fmt.Fprintf(w, "Src: %s\nDst: %s\n", Escape(p.Source.String()), Escape(p.Result.String())); err != nil {
+		_, err := fmt.Fprintf(w, "Src: %s - Complexity = %d\nDst: %s\n", Escape(p.Source.String()), p.Complexity(), Escape(p.Result.String()))
+		if err != nil {
 			return err
 		}
 	}
@@ -48,6 +49,7 @@ type jsonPattern struct {
 	Alternative int      `json:"alternative"`
 	Mode        string   `json:"mode"`
 	Predicates  []string `json:"predicates"`
+	Complexity  int      `json:"complexity"`
 	Source      jsonNode `json:"source"`
 	Result      jsonNode `json:"result"`
 }
@@ -74,6 +76,7 @@ func PatternsJSON(w *bufio.Writer, patterns iter.Seq[*infer.Pattern]) error {
 			Alternative: p.Alternative,
 			Mode:        p.Mode,
 			Predicates:  lists.Map(p.Predicates(), (*records.Record).Name),
+			Complexity:  p.Complexity(),
 			Source:      toNode(p.Source),
 			Result:      toNode(p.Result),
 		})
