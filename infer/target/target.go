@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tdinfer/tdinfer/infer/target/faults"
+	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/infer/target/registers"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
@@ -35,6 +36,8 @@ type Target struct {
 	Fragments []*records.Record
 	// FragmentHeader is the file that defines the class of fragments, and LLVM's own fragments.
 	FragmentHeader *source.File
+	// Features returns the model of the subtarget's features, which is read on first use.
+	Features func() *features.Model
 	// GuessesFlags says whether instruction flags that no pattern implies get a default.
 	GuessesFlags bool
 
@@ -82,6 +85,7 @@ func read(set *records.Set, allLegal bool) (*Target, []*diag.Diagnostic) {
 	t.listFragments()
 	t.memoryFields = memoryFields(t.Release)
 	t.intrinsicIDs = sync.OnceValue(t.numberIntrinsics)
+	t.Features = sync.OnceValue(func() *features.Model { return features.New(set.Unrecorded()) })
 	return t, found
 }
 

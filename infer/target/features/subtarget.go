@@ -1,0 +1,183 @@
+package features
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+)
+
+// A Truth is whether a condition holds. Its order is that of False, Unknown and True.
+type Truth uint8
+
+// The truths.
+const (
+	False Truth = iota
+	Unknown
+	True
+)
+
+// A Subtarget is a CPU with some features added or taken away.
+type Subtarget struct {
+	model *Model
+	// features holds those that are stated or implied. The others are off, unless the triple decides them.
+	features map[*records.Record]bool
+	truths   memo[*Condition, Truth]
+}
+
+// Subtarget applies attributes such as "+a,-b" to a CPU, as llc does. Without a CPU it starts from the one named generic, if
+// there is one. The error tells of the first name that the backend lacks; the subtarget is then made without such names.
+func (m *Model) Subtarget(cpu, attributes string) (*Subtarget, error) {
+	s := &Subtarget{model: m, features: map[*records.Record]bool{}}
+	var err error
+	processors := map[string]*records.Record{}
+	for _, r := range m.instances("Processor") {
+		processors[r.Text("Name")] = r
+	}
+	if r := processors[cmp.Or(cpu, "generic")]; r != nil {
+		s.features = closure(slices.Concat(r.Defs("Features"), r.Defs("TuneFeatures"))...)
+	} else if cpu != "" && cpu != "generic" {
+		err = unknownName("CPU", cpu, processors)
+	}
+	for attribute := range strings.FieldsFuncSeq(strings.ToLower(attributes), func(r rune) bool { return r == ',' || r == ' ' }) {
+		name, off := strings.CutPrefix(strings.TrimPrefix(attribute, "+"), "-")
+		switch r := m.named[name]; {
+		case r == nil && err == nil:
+			err = unknownName("feature", name, m.named)
+		case r == nil:
+		case off:
+			maps.DeleteFunc(s.features, func(other *records.Record, on bool) bool { return on && closure(other)[r] })
+			s.features[r] = false
+		default:
+			maps.Copy(s.features, closure(r))
+		}
+	}
+	return s, err
+}
+
+func unknownName(kind, name string, known map[string]*records.Record) error {
+	similar := diag.Similar(name, slices.Values(slices.Sorted(maps.Keys(known))))
+	if len(similar) == 0 {
+		return fmt.Errorf("no %s is named %q", kind, name)
+	}
+	return fmt.Errorf("no %s is named %q; did you mean %s?", kind, name, prose.Series(similar, len(similar), 3, "or"))
+}
+
+// ofTriple matches the names of the features that C++ derives from the triple.
+var ofTriple = regexp.MustCompile(`^(\d+bit(-mode|regs)?|thumb-mode|ptr64|x32|aix)$`)
+
+// Has reports whether a feature is on.
+func (s *Subtarget) Has(feature *records.Record) Truth {
+	switch on, stated := s.features[feature]; {
+	case on:
+		return True
+	case !stated && ofTriple.MatchString(feature.Text("Name")):
+		return Unknown
+	}
+	return False
+}
+
+// Holds reports whether the subtarget meets a condition.
+func (s *Subtarget) Holds(c *Condition) Truth {
+	return s.truths.get(c, func() Truth {
+		if s.evaluate(c.known) == False || c.Impossible() {
+			return False
+		}
+		return s.evaluate(c.tested)
+	})
+}
+
+func (s *Subtarget) evaluate(f *formula) Truth {
+	if f.fact != nil {
+		truth := Unknown
+		if f.fact.feature != nil {
+			truth = s.Has(f.fact.feature)
+		}
+		if f.negated {
+			return True - truth
+		}
+		return truth
+	}
+	least, most := True, False
+	for _, part := range f.parts {
+		truth := s.evaluate(part)
+		least, most = min(least, truth), max(most, truth)
+	}
+	if f.any {
+		return most
+	}
+	return least
+}
+
+// With returns the subtarget with more features.
+func (s *Subtarget) With(features ...*records.Record) *Subtarget {
+	more := &Subtarget{model: s.model, features: maps.Clone(s.features)}
+	maps.Copy(more.features, closure(features...))
+	return more
+}
+
+// Missing returns a least set of features to add so that c is no longer false. None of them is on, or implies
+// another. It reports false if adding features cannot help.
+func (s *Subtarget) Missing(c *Condition) ([]*records.Record, bool) {
+	if s.Holds(c) != False {
+		return nil, true
+	}
+	var best []*records.Record
+	var result *Subtarget
+	for _, way := range s.ways(c.known) {
+		more := s.With(way...)
+		if more.Holds(c) != False && (result == nil || more.Count() < result.Count()) {
+			best, result = way, more
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(best), func(r *records.Record) bool {
+		return slices.ContainsFunc(best, func(other *records.Record) bool { return closure(other)[r] && !closure(r)[other] })
+	}), result != nil
+}
+
+// Count returns how many features are on.
+func (s *Subtarget) Count() int {
+	n := 0
+	for _, on := range s.features {
+		if on {
+			n++
+		}
+	}
+	return n
+}
+
+// maxWays bounds the sets of features that Missing compares.
+const maxWays = 64
+
+// ways lists sets of features that may keep a formula from being false.
+func (s *Subtarget) ways(f *formula) [][]*records.Record {
+	var all [][]*records.Record
+	switch {
+	case s.evaluate(f) != False:
+		return append(all, nil)
+	case f.fact != nil && !f.negated:
+		return append(all, []*records.Record{f.fact.feature})
+	case f.fact != nil || f.any:
+		for _, part := range f.parts {
+			all = append(all, s.ways(part)...)
+		}
+		return all
+	}
+	all = append(all, nil)
+	for _, part := range f.parts {
+		var longer [][]*records.Record
+		for _, more := range s.ways(part) {
+			for _, way := range all {
+				longer = append(longer, prose.Distinct(slices.Concat(way, more)))
+			}
+		}
+		all = longer[:min(len(longer), maxWays)]
+	}
+	return all
+}
