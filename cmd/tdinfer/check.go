@@ -10,6 +10,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/generators"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
@@ -17,10 +18,15 @@ type checkCommand struct {
 	Files  []string `arg:"" optional:"" name:"path" help:"Any .td file of a backend, or a folder of backends. The default is the working directory."`
 	Format string   `enum:"text,json,sarif,github" default:"text" help:"Output format: ${enum}."`
 	Strict bool     `help:"Fail on warnings too."`
+	Gen    []string `placeholder:"NAME" help:"Give the verdict of these generators, or of all, instead of those that the CMakeLists.txt beside the root runs. dag-isel checks the patterns alone."`
 	Watch  bool     `help:"Check again whenever a file is saved, until interrupted."`
 }
 
+// Validate is called by kong.
+func (c *checkCommand) Validate() error { return generators.Validate(c.Gen) }
+
 func (c *checkCommand) Run(s *session) error {
+	s.build, s.generators = true, c.Gen
 	if len(c.Files) == 0 {
 		c.Files = []string{cmp.Or(s.Root, ".")}
 	}

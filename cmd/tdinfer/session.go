@@ -48,10 +48,13 @@ type session struct {
 	out   *bufio.Writer // keeps its first error, which run reports when it flushes
 	files source.Store
 	trees tdparse.Cache
+
+	build      bool // the command answers for the whole build, not for the patterns alone
+	generators []string
 }
 
 func (s *session) options() check.Options {
-	return check.Options{IncludeDirs: s.IncludeDirs, Defines: s.Defines, Warnings: s.Warnings, Files: &s.files, Cache: &s.trees}
+	return check.Options{IncludeDirs: s.IncludeDirs, Defines: s.Defines, Warnings: s.Warnings, Files: &s.files, Cache: &s.trees, Build: s.build, Generators: s.generators}
 }
 
 // checkOne checks the backend of a file or folder, for a command that works on only one.

@@ -10,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/generators"
 	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
@@ -24,7 +25,7 @@ type Backend struct {
 	IncludeDirs []string   // all that were searched, in order
 	Prelude     bool       // the built-in prelude stands in for LLVM's headers
 	Headers     string     // the folder from which LLVM's headers were read, or "" if none were
-	Defines     []string   // the macros of the root's comment and of the options
+	Defines     []string   // the macros of the root's comment, the options and the build
 	Warnings    lint.Flags // the -W flags of the root's comment, then those of the options
 
 	Program *tdparse.Program
@@ -37,7 +38,10 @@ type Backend struct {
 	faults    []*diag.Diagnostic // of Records
 	explained []*diag.Diagnostic // of PartialTypes
 
-	typesOnly    bool
+	typesOnly bool
+	build     build
+	verdict   generators.Verdict // of the build
+
 	installed    string             // the last of IncludeDirs, if it came from llvm-config
 	badFlags     []*diag.Diagnostic // of the root's comment
 	wrongDir     *diag.Diagnostic   // of an -I in that comment, where no folder has the headers
@@ -48,12 +52,16 @@ type Backend struct {
 // File runs every stage on root. Its error means that the check could not run: root or its
 // compilation database is unreadable, or ctx ended. Faults in the backend are in [Backend.Err].
 func File(ctx context.Context, root string, opts Options) (*Backend, error) {
+	opts.Files = cmp.Or(opts.Files, new(source.Store))
 	b, err := expand(ctx, root, opts)
 	if err != nil {
 		return nil, err
 	}
 	if err := b.typeWith(ctx, infer.Check); err != nil {
 		return nil, err
+	}
+	if opts.Build {
+		return b.withBuild(ctx, opts, File)
 	}
 	return b, nil
 }
@@ -133,7 +141,7 @@ func (b *Backend) Diagnostics() []*diag.Diagnostic {
 	default:
 		list = b.Program.Diagnostics()
 	}
-	list = slices.Concat(b.badFlags, list)
+	list = slices.Concat(b.badFlags, b.verdict.Diagnostics, list)
 	if cause := cmp.Or(b.wrongDir, b.needsHeaders); cause != nil {
 		// Without the headers that a backend needs, the errors in its records and patterns mean nothing.
 		list = append(slices.DeleteFunc(list, func(d *diag.Diagnostic) bool { return d.Code != diag.Syntax || prelude.IsMissingHeader(d) }), cause)

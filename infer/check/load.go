@@ -10,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check/internal/rootflags"
 	"github.com/tdinfer/tdinfer/infer/check/internal/searchpath"
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
+	"github.com/tdinfer/tdinfer/infer/generators/cmake"
 	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -29,8 +30,14 @@ type Options struct {
 	Files        *source.Store  // nil reads the disk
 	Cache        *tdparse.Cache // keeps syntax trees between checks that share Files
 
-	lazy      bool   // only the list of files is wanted
-	installed string // the last resort for LLVM's headers; "" is the prelude
+	// Build adds the verdicts of the generators that the CMakeLists.txt beside the root runs.
+	Build bool
+	// Generators names them instead, as --gen does. It counts before the root's comment, and only with Build.
+	Generators []string
+
+	run       *cmake.Run // reads the root with the flags of this run
+	lazy      bool       // only the list of files is wanted
+	installed string     // the last resort for LLVM's headers; "" is the prelude
 }
 
 // Preprocess is like [Load], but parses no file until its tree is asked for. It tells cheaply which files a root reads.
@@ -54,12 +61,17 @@ func Load(root string, opts Options) (*Backend, error) {
 		flags = rootflags.Read(file)
 		flags.Defines = slices.DeleteFunc(flags.Defines, func(macro string) bool { return macro == opts.Undefine })
 	}
-	dirs, err := searchpath.For(files, root, slices.Concat(flags.IncludeDirs, opts.IncludeDirs))
+	if opts.Generators != nil {
+		flags.Generators = opts.Generators
+	}
+	build := readBuild(files, root, flags.Generators)
+	run := cmp.Or(opts.run, &build.own)
+	dirs, err := searchpath.For(files, root, slices.Concat(flags.IncludeDirs, opts.IncludeDirs, run.IncludeDirs))
 	if err != nil {
 		return nil, err
 	}
 	dirs = prose.Distinct(append(dirs, opts.FallbackDirs...))
-	b := &Backend{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.Defines, opts.Defines), badFlags: flags.Faults}
+	b := &Backend{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.Defines, opts.Defines, run.Defines), build: build, badFlags: flags.Faults}
 	b.Warnings, b.typesOnly = slices.Concat(flags.Warnings, opts.Warnings), opts.TypesOnly
 	if !searchpath.HasHeaders(files, dirs) {
 		b.IncludeDirs, b.installed = append(dirs, cmp.Or(opts.installed, target.PreludeDir)), opts.installed

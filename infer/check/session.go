@@ -25,6 +25,9 @@ type Session struct {
 
 	loaded *Backend // what Load gave for last, which may then have moved to the installed headers
 	last   *Backend // nil if the last check did not finish
+
+	built  *Backend            // last with the verdict of its build, or nil
+	others map[string]*Session // of the build's other roots and flags, by [readingOf]
 }
 
 // NewSession returns a session for root. Put unsaved text in opts.Files.
@@ -35,6 +38,35 @@ func NewSession(root string, opts Options) *Session {
 
 // Check gives the diagnostics that [File] would. It returns the same Backend until a file changes.
 func (s *Session) Check(ctx context.Context) (*Backend, error) {
+	before := s.last
+	b, err := s.checkRoot(ctx)
+	if err != nil || !s.opts.Build {
+		return b, err
+	}
+	if b == before && s.built != nil && s.othersUnchanged(ctx) {
+		return s.built, nil
+	}
+	earlier := s.others
+	s.others = map[string]*Session{}
+	s.built, err = b.withBuild(ctx, s.opts, func(ctx context.Context, root string, opts Options) (*Backend, error) {
+		reading := readingOf(*opts.run)
+		s.others[reading] = cmp.Or(earlier[reading], NewSession(root, opts))
+		return s.others[reading].Check(ctx)
+	})
+	return s.built, err
+}
+
+func (s *Session) othersUnchanged(ctx context.Context) bool {
+	for _, other := range s.others {
+		before := other.last
+		if now, _ := other.Check(ctx); now != before { // an error comes again when the build is checked
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Session) checkRoot(ctx context.Context) (*Backend, error) {
 	b, err := Load(s.root, s.opts)
 	if err != nil {
 		return nil, err
@@ -42,7 +74,7 @@ func (s *Session) Check(ctx context.Context) (*Backend, error) {
 	if s.last != nil && b.readsLike(s.loaded) && s.last.installedUnchanged(s.opts) {
 		return s.last, nil
 	}
-	s.loaded, s.last = b, nil
+	s.loaded, s.last, s.built = b, nil, nil
 	b, err = b.withRecords(s.opts, func(b *Backend) (*records.Set, error) { return s.expand(ctx, b) })
 	if err != nil {
 		return nil, err
@@ -68,6 +100,6 @@ func (s *Session) expand(ctx context.Context, b *Backend) (*records.Set, error) 
 func (b *Backend) readsLike(other *Backend) bool {
 	sameFault := func(a, b *diag.Diagnostic) bool { return a.Span == b.Span && a.Message == b.Message }
 	return slices.Equal(b.IncludeDirs, other.IncludeDirs) && (b.wrongDir == nil) == (other.wrongDir == nil) &&
-		b.Program.SameText(other.Program) &&
+		b.build.sameAs(other.build) && b.Program.SameText(other.Program) &&
 		slices.EqualFunc(b.Program.Diagnostics(), other.Program.Diagnostics(), sameFault)
 }

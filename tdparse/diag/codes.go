@@ -10,6 +10,8 @@ const (
 	Syntax              Code = "syntax"
 	Record              Code = "record"
 	Target              Code = "target"
+	Encoding            Code = "encoding"
+	Assembly            Code = "assembly"
 	Limit               Code = "limit"
 	AmbiguousType       Code = "ambiguous-type"
 	TypeContradiction   Code = "type-contradiction"

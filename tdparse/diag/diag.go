@@ -32,6 +32,8 @@ type Diagnostic struct {
 	Notes      []Note
 	Help       string // advice that is not an edit
 	Fixes      []Fix
+	// Tolerated makes a warning of what its code calls an error, where llvm-tblgen lets it pass.
+	Tolerated bool
 }
 
 // A Note is a second place that bears on a diagnostic.
@@ -69,8 +71,13 @@ func (d *Diagnostic) Notef(span source.Span, format string, args ...any) *Diagno
 	return d
 }
 
-// Severity returns the severity of the diagnostic's code.
-func (d *Diagnostic) Severity() Severity { return d.Code.Severity() }
+// Severity returns the severity of the diagnostic's code, unless it is tolerated.
+func (d *Diagnostic) Severity() Severity {
+	if d.Tolerated {
+		return Warning
+	}
+	return d.Code.Severity()
+}
 
 // Error returns the diagnostic's first line.
 func (d *Diagnostic) Error() string {

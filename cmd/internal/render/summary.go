@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/generators"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
@@ -45,6 +46,10 @@ func Verdict(b *check.Backend, strict bool) string {
 	if b.Typed() || b.PatternsChecked() > 0 {
 		outcome = append(outcome, prose.Count(b.PatternsChecked(), "pattern")+" checked")
 	}
+	covered, unchecked := b.Generators()
+	if len(covered) > 1 || len(covered) == 1 && covered[0] != generators.DAGISel {
+		outcome = append(outcome, prose.Count(len(covered), "generator"))
+	}
 	if release, known := b.Release(); known {
 		basis = append(basis, release.String())
 	}
@@ -56,6 +61,10 @@ func Verdict(b *check.Backend, strict bool) string {
 	line := b.Root + ": " + strings.Join(outcome, ", ")
 	if basis != nil {
 		line += " (" + strings.Join(basis, ", ") + ")"
+	}
+	// Where errors keep all generators from running, nobody takes them for checked.
+	if len(unchecked) > 0 && (count.Errors == 0 || len(covered) > 1) {
+		line += "; unchecked: " + strings.Join(unchecked, ", ")
 	}
 	return Escape(line)
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/generators"
 	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -19,6 +20,7 @@ type Flags struct {
 	IncludeDirs []string      // relative ones start at the root's folder
 	Places      []source.Span // of each of IncludeDirs
 	Warnings    lint.Flags
+	Generators  []string
 	Faults      []*diag.Diagnostic
 }
 
@@ -26,7 +28,7 @@ const flagsMarker = "tdinfer:"
 
 var (
 	flagsComment = regexp.MustCompile(`^//+\s*` + flagsMarker + `\s*`)
-	oneFlag      = regexp.MustCompile(`^(?:-D\s*([A-Za-z_]\w*)|-I\s*(?:"([^"]+)"|([^\s"]+))|-W\s*(?P<warning>\w[\w-]*))(?:\s+|$)`)
+	oneFlag      = regexp.MustCompile(`^(?:-D\s*([A-Za-z_]\w*)|-I\s*(?:"([^"]+)"|([^\s"]+))|-W\s*(?P<warning>\w[\w-]*)|--gen(?:=|\s+)(?P<gen>\S+))(?:\s+|$)`)
 )
 
 // Read returns the flags of a file. They count where it is the root.
@@ -48,12 +50,14 @@ func (f *Flags) read(rest source.Span) {
 		parts := oneFlag.FindStringSubmatch(rest.Text())
 		if parts == nil {
 			f.Faults = append(f.Faults, diag.New(diag.Syntax, rest,
-				"a tdinfer: comment can give only -DNAME, -I DIR and -W CODE, not %s", strings.TrimSpace(rest.Text())))
+				"a tdinfer: comment can give only -DNAME, -I DIR, -W CODE and --gen NAME, not %s", strings.TrimSpace(rest.Text())))
 			return
 		}
 		place := source.Span{File: rest.File, Start: rest.Start, End: rest.Start + uint32(len(strings.TrimSpace(parts[0])))}
 		if warning := parts[oneFlag.SubexpIndex("warning")]; warning != "" {
 			f.addWarning(warning, place)
+		} else if names := parts[oneFlag.SubexpIndex("gen")]; names != "" {
+			f.addGenerators(strings.Split(names, ","), place)
 		} else if dir := cmp.Or(parts[2], parts[3]); dir == "" {
 			f.Defines = append(f.Defines, parts[1])
 		} else {
@@ -64,6 +68,14 @@ func (f *Flags) read(rest source.Span) {
 		}
 		rest.Start += uint32(len(parts[0]))
 	}
+}
+
+func (f *Flags) addGenerators(names []string, place source.Span) {
+	if err := generators.Validate(names); err != nil {
+		f.Faults = append(f.Faults, diag.New(diag.Syntax, place, "%v", err))
+		return
+	}
+	f.Generators = append(f.Generators, names...)
 }
 
 func (f *Flags) addWarning(flag string, place source.Span) {

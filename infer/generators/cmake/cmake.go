@@ -1,0 +1,141 @@
+// Package cmake reads from a CMakeLists.txt how a backend's build runs llvm-tblgen.
+//
+// It follows set, list(APPEND) and tablegen, in order. It evaluates no condition, so a call counts
+// whichever branch it is in.
+package cmake
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// FileName is the name of the file, which lies beside a backend's root.
+const FileName = "CMakeLists.txt"
+
+// MaxSize bounds the bytes of the file, and those of all its arguments once variables are expanded.
+const MaxSize = 256 << 10
+
+// A Run is one call of llvm-tblgen.
+type Run struct {
+	Generator   string // without -gen-
+	Root        string
+	Defines     []string
+	IncludeDirs []string
+	Flags       []string // the rest, each as name or name=value, without dashes
+	Span        source.Span
+	// Unknown says that the generator, the root or a flag depends on a variable that is set elsewhere.
+	Unknown bool
+}
+
+// Read returns the runs of a file in order, or the fault that keeps it from being read.
+func Read(file *source.File) ([]Run, *diag.Diagnostic) {
+	parsed, fault := parse(file)
+	if fault != nil {
+		return nil, fault
+	}
+	r := reader{dir: filepath.Dir(file.Path), variables: map[string]string{"CMAKE_CURRENT_SOURCE_DIR": ".", "CMAKE_CURRENT_LIST_DIR": "."}}
+	var runs []Run
+	for _, c := range parsed.Calls {
+		start := uint32(c.Name.Pos.Offset)
+		at := source.Span{File: file, Start: start, End: start + uint32(len(c.Name.Text))}
+		switch name, words := strings.ToLower(c.Name.Text), r.expand(c.Arguments); {
+		case name == "set" && len(words) > 0:
+			r.variables[words[0]] = strings.Join(words[1:], ";")
+		case name == "list" && len(words) > 1 && words[0] == "APPEND":
+			r.variables[words[1]] = strings.Join(append(r.list(words[1]), words[2:]...), ";")
+		case name == "tablegen" && len(words) > 2:
+			runs = append(runs, r.run(at, words[2:]))
+		}
+		if r.size > MaxSize {
+			return nil, diag.New(diag.Limit, at, "the variables of this file expand to more than %d bytes", MaxSize)
+		}
+	}
+	return runs, nil
+}
+
+type reader struct {
+	dir       string
+	variables map[string]string
+	size      int
+}
+
+var reference = regexp.MustCompile(`\$\{[^${}]*\}`)
+
+// expand returns the values of some arguments. A variable that the file does not set stays as written.
+func (r *reader) expand(arguments []argument) (words []string) {
+	for _, a := range arguments {
+		if a.Word == nil {
+			continue
+		}
+		text := reference.ReplaceAllStringFunc(strings.ReplaceAll(a.Word.Text, `"`, ""), func(ref string) string {
+			name := ref[2 : len(ref)-1]
+			if _, set := r.variables[name]; !set || r.size > MaxSize {
+				return ref
+			}
+			return strings.Join(r.list(name), ";")
+		})
+		words = append(words, items(text)...)
+	}
+	return words
+}
+
+func (r *reader) list(variable string) []string {
+	r.size += len(r.variables[variable])
+	return items(r.variables[variable])
+}
+
+func items(list string) []string {
+	return strings.FieldsFunc(list, func(c rune) bool { return c == ';' })
+}
+
+func unknown(word string) bool { return strings.Contains(word, "$") }
+
+func (r *reader) run(at source.Span, words []string) Run {
+	root := strings.Join(r.list("LLVM_TARGET_DEFINITIONS"), ";")
+	run := Run{Root: r.path(root), Span: at, Unknown: root == "" || unknown(root)}
+	words = append(slices.DeleteFunc(r.list("LLVM_TABLEGEN_FLAGS"), func(w string) bool { return w == "${LLVM_TABLEGEN_FLAGS}" }), words...)
+	section := "" // the keyword that the words belong to, once the flags are over
+	for i := 0; i < len(words); i++ {
+		word := words[i]
+		if (word == "-D" || word == "-I") && i+1 < len(words) {
+			i++
+			word += words[i]
+		}
+		flag := strings.TrimLeft(word, "-")
+		switch {
+		case word == "DEPENDS" || word == "EXTRA_INCLUDES":
+			section = word
+		case section == "DEPENDS":
+		case section == "EXTRA_INCLUDES" || strings.HasPrefix(word, "-I"):
+			if !unknown(word) { // such a folder is LLVM's, which is found in other ways
+				run.IncludeDirs = append(run.IncludeDirs, r.path(strings.TrimPrefix(strings.TrimPrefix(word, "-I"), "=")))
+			}
+		case strings.HasPrefix(flag, "gen-"):
+			run.Generator, run.Unknown = strings.TrimPrefix(flag, "gen-"), run.Unknown || unknown(word)
+		case unknown(word):
+			run.Unknown = true
+		case strings.HasPrefix(word, "-D"):
+			run.Defines = append(run.Defines, strings.TrimPrefix(word[2:], "="))
+		case flag == word && len(run.Flags) > 0:
+			run.Flags[len(run.Flags)-1] += "=" + word
+		default:
+			run.Flags = append(run.Flags, flag)
+		}
+	}
+	if run.Generator == "" {
+		run.Generator, run.Unknown = strings.TrimLeft(words[len(words)-1], "-"), true
+	}
+	return run
+}
+
+func (r *reader) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return source.Join(r.dir, name)
+}
