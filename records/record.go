@@ -77,6 +77,12 @@ func (r *Record) Get(field string) Value {
 	return nil
 }
 
+// HasKeyword reports whether a field was declared with the keyword `field`.
+func (r *Record) HasKeyword(field string) bool {
+	slot := r.layout.slotNamed(field)
+	return slot >= 0 && r.layout.fields[slot].keyword
+}
+
 // Fields yields each field's name and value, in order of declaration.
 func (r *Record) Fields() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {

@@ -10,8 +10,9 @@ import (
 // the variants of a syntax, and $name, ${name} or ${name:modifier} for an operand.
 type Assembly string
 
-// Variant returns the text of one variant, counted from 0. It fails if a choice has no closing brace.
-func (a Assembly) Variant(n int) (Assembly, error) {
+// Variant returns the text of one variant, counted from 0. A choice without a closing brace
+// runs to the end, and gives an error too.
+func (a Assembly) Variant(n int) (variant Assembly, err error) {
 	var out strings.Builder
 	text, copied := string(a), 0
 	for i := 0; i < len(text); i++ {
@@ -20,7 +21,7 @@ func (a Assembly) Variant(n int) (Assembly, error) {
 		}
 		end := closingBrace(text, i)
 		if end < 0 {
-			return a, errors.New(`a { is never closed; write \{ for the character itself`)
+			end, err = len(text), errors.New(`a { is never closed; write \{ for the character itself`)
 		}
 		out.WriteString(text[copied:i])
 		if choices := strings.Split(text[i+1:end], "|"); n >= 0 && n < len(choices) {
@@ -31,7 +32,7 @@ func (a Assembly) Variant(n int) (Assembly, error) {
 	if copied == 0 {
 		return a, nil
 	}
-	return Assembly(out.String() + text[copied:]), nil
+	return Assembly(out.String() + text[min(copied, len(text)):]), err
 }
 
 func closingBrace(text string, open int) int {

@@ -20,6 +20,9 @@ type Instruction struct {
 	// Required is the index from which every operand has a default that a result may override.
 	Required int
 	Variadic bool
+	// Ties holds the ties among the Constraints, and Unencoded the operands that DisableEncoding names.
+	Ties      []Tie
+	Unencoded []MachineOperand
 	// ImplicitDef is the first register of Defs if it has exactly one plain type, ImplicitType.
 	// It then adds a result.
 	ImplicitDef  *records.Record
@@ -42,6 +45,14 @@ func (s Slot) Name() string { return s.list.ArgName(s.index) }
 
 // Span returns where the entry was written.
 func (s Slot) Span() source.Span { return s.list.ArgSpan(s.index) }
+
+// PartName returns the name that an entry written (Op $a, $b):$n gives to a part, or "".
+func (s Slot) PartName(part int) string {
+	if names := s.partNames(); names != nil {
+		return names.ArgName(part)
+	}
+	return ""
+}
 
 // partNames returns the dag of an entry written (Op $a, $b):$n, or nil.
 func (s Slot) partNames() *records.Dag {

@@ -10,14 +10,16 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// A machineOperand is one part of one entry of an operand list.
-type machineOperand struct{ slot, part int }
+// A MachineOperand is one part of one entry of an operand list.
+type MachineOperand struct{ Slot, Part int }
 
-// ties checks the Constraints of one instruction. They say nothing about types.
+// A Tie is a constraint that gives an input the register of an output.
+type Tie struct{ Out, In MachineOperand }
+
+// ties reads the Constraints of one instruction. They say nothing about types.
 type ties struct {
 	inst        *Instruction
-	constrained []machineOperand
-	tiedTo      []machineOperand
+	constrained []MachineOperand
 }
 
 const blanks = " \t"
@@ -34,9 +36,11 @@ func (t *Target) checkTies(r *records.Record, inst *Instruction, found *faults.L
 	}
 	if t.Release.DisableEncoding {
 		for name := range strings.FieldsFuncSeq(r.Text("DisableEncoding"), func(c rune) bool { return strings.ContainsRune(blanks+",", c) }) {
-			if _, err := ts.find(name); err != nil {
+			operand, err := ts.find(name)
+			if err != nil {
 				found.InField(r, "DisableEncoding", "bad DisableEncoding: %v", err)
 			}
+			inst.Unencoded = append(inst.Unencoded, operand)
 		}
 	}
 }
@@ -67,22 +71,22 @@ func (ts *ties) add(text string) error {
 	if err != nil {
 		return err
 	}
-	if in.slot < out.slot {
+	if in.Slot < out.Slot {
 		out, in, outName, inName = in, out, inName, outName
 	}
 	switch {
-	case out.slot >= ts.inst.Outs:
+	case out.Slot >= ts.inst.Outs:
 		return fmt.Errorf("%s and %s are both inputs", outName, inName)
-	case in.slot < ts.inst.Outs:
+	case in.Slot < ts.inst.Outs:
 		return fmt.Errorf("%s and %s are both outputs", outName, inName)
-	case slices.Contains(ts.tiedTo, out):
+	case slices.ContainsFunc(ts.inst.Ties, func(tie Tie) bool { return tie.Out == out }):
 		return fmt.Errorf("another operand is already tied to %s", outName)
 	}
-	ts.tiedTo = append(ts.tiedTo, out)
+	ts.inst.Ties = append(ts.inst.Ties, Tie{out, in})
 	return ts.constrain(in, inName)
 }
 
-func (ts *ties) constrain(operand machineOperand, name string) error {
+func (ts *ties) constrain(operand MachineOperand, name string) error {
 	if slices.Contains(ts.constrained, operand) {
 		return fmt.Errorf("%s already has a constraint", name)
 	}
@@ -90,32 +94,34 @@ func (ts *ties) constrain(operand machineOperand, name string) error {
 	return nil
 }
 
-// find resolves $name or $name.part.
-func (ts *ties) find(text string) (machineOperand, error) {
+func (ts *ties) find(text string) (MachineOperand, error) { return ts.inst.Find(text, false) }
+
+// Find resolves $name or $name.part. With whole, the name of an operand of several parts stands for the first.
+func (inst *Instruction) Find(text string, whole bool) (MachineOperand, error) {
 	path, ok := strings.CutPrefix(text, "$")
 	if !ok {
-		return machineOperand{}, fmt.Errorf("the operand name %q must start with $", text)
+		return MachineOperand{}, fmt.Errorf("the operand name %q must start with $", text)
 	}
 	name, part, dotted := strings.Cut(path, ".")
-	for i, slot := range ts.inst.Operands {
+	for i, slot := range inst.Operands {
 		if j := argNamed(slot.partNames(), name); j >= 0 && !dotted {
-			return machineOperand{i, j}, nil
+			return MachineOperand{i, j}, nil
 		}
 		if slot.Name() != name {
 			continue
 		}
 		if !dotted {
-			if len(slot.Parts) > 1 {
-				return machineOperand{}, fmt.Errorf("%s has several parts, so one of them must be named", text)
+			if len(slot.Parts) > 1 && !whole {
+				return MachineOperand{}, fmt.Errorf("%s has several parts, so one of them must be named", text)
 			}
-			return machineOperand{i, 0}, nil
+			return MachineOperand{i, 0}, nil
 		}
 		if j := argNamed(slot.Record.Dag("MIOperandInfo"), part); j >= 0 && part != "" {
-			return machineOperand{i, j}, nil
+			return MachineOperand{i, j}, nil
 		}
-		return machineOperand{}, fmt.Errorf("$%s has no part named %q", name, part)
+		return MachineOperand{}, fmt.Errorf("$%s has no part named %q", name, part)
 	}
-	return machineOperand{}, fmt.Errorf("there is no operand named %q", "$"+name)
+	return MachineOperand{}, fmt.Errorf("there is no operand named %q", "$"+name)
 }
 
 // argNamed returns the position of the argument with a name, or -1. The dag may be nil.

@@ -49,7 +49,23 @@ type Release struct {
 	MaxIntrinsicResults   int  // 0 if there is no limit
 	PointerBits           int  // the size that a size constraint takes iPTR to have
 
-	Registers registers.Rules
+	Registers   registers.Rules
+	MachineCode MachineCodeRules
+}
+
+// MachineCodeRules are what differs in the generators that read encodings and assembly strings.
+type MachineCodeRules struct {
+	VariableLength    bool // Inst may be a dag, and SoftFail may be absent
+	NestedConditions  bool // an AssemblerCondDag may nest
+	FieldsByPosition  bool // a field that names no operand takes the next one, without being asked to
+	SpareFieldIsError bool // skipping past the last operand for such a field fails the run
+	ChecksUnencoded   bool // a field may not name an operand of DisableEncoding
+	DecodesParts      bool // an operand of several parts needs names for them, or a DecoderMethod
+	AllSelectedModes  bool // a mode has a decoder table if any selection of encodings names it, used or not
+	ConflictIsError   bool // a decoding conflict fails the run
+	StrictDecoder     bool // Size, SoftFail and the operands must fit Inst, and all lengths of a dag share a table
+	AliasPartsInDag   bool // an alias gives the parts of an operand as a dag, not in a row
+	TrimsAliasNames   bool // blanks may stand anywhere around the names of a TwoOperandAliasConstraint
 }
 
 // From LLVM 17 to 21, llvm-tblgen looks for the size of iPTR past the end of a table. The builds
@@ -91,6 +107,19 @@ func rulesOf(major int) Release {
 		MaxIntrinsicResults:   map[int]int{20: 9, 21: 9, 22: 257, 23: 257}[major],
 		PointerBits:           map[int]int{14: types.NoSize, 15: types.NoSize, 16: types.NoSize, 18: garbageBits, 19: garbageBits, 21: garbageBits}[major],
 
+		MachineCode: MachineCodeRules{
+			VariableLength:    major >= 15,
+			NestedConditions:  major >= 15,
+			FieldsByPosition:  major < 16,
+			SpareFieldIsError: major >= 15,
+			ChecksUnencoded:   major >= 16,
+			DecodesParts:      major >= 16,
+			AllSelectedModes:  major >= 19,
+			ConflictIsError:   major >= 21,
+			StrictDecoder:     major >= 22,
+			AliasPartsInDag:   major >= 22,
+			TrimsAliasNames:   major >= 22,
+		},
 		Registers: registers.Rules{
 			ByteCopyCost: major >= 22,
 			UniqueTuples: major >= 19,
