@@ -19,6 +19,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           submodules: true
+          fetch-depth: 2 # a pull request is checked out as a merge, whose first parent is its base
       - uses: actions/setup-go@v5
         with:
           go-version-file: ${{ env.TDINFER }}/go.mod
@@ -29,3 +30,6 @@ jobs:
         run: tdinfer check --strict --format github "$BACKEND"
       - name: Run the suite
         run: tdinfer test "$SUITE"
+      - name: Show what the pull request changes in selection
+        if: github.event_name == 'pull_request'
+        run: tdinfer diff --rev HEAD^ "$BACKEND" || test $? -eq 1

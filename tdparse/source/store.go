@@ -37,8 +37,15 @@ type Store struct {
 	Observe func(path string)
 
 	mu       sync.Mutex
+	layer    Layer
 	overlays map[string]string // by absolute path
 	files    map[string]stored // by the path as asked for
+}
+
+// A Layer hides the text of some files on the disk, as a revision of their repository does.
+type Layer interface {
+	// Read returns the text of path or why it has none. If the layer does not cover path, the disk is read.
+	Read(path string) (text string, covered bool, err error)
 }
 
 type stored struct {
@@ -50,7 +57,15 @@ type stored struct {
 func (s *Store) Clone() *Store {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return &Store{Observe: s.Observe, overlays: maps.Clone(s.overlays), files: maps.Clone(s.files)}
+	return &Store{Observe: s.Observe, layer: s.layer, overlays: maps.Clone(s.overlays), files: maps.Clone(s.files)}
+}
+
+// Through returns a Store without overlays that reads files from a layer. Folders are still those of the disk.
+// Where the text is what s has read, so is the *File, and its syntax tree can be used again.
+func (s *Store) Through(layer Layer) *Store {
+	clone := s.Clone()
+	clone.layer, clone.overlays = layer, nil
+	return clone
 }
 
 // SetOverlay makes path read as text, whether or not it exists on the disk.
@@ -98,6 +113,9 @@ func (s *Store) Exists(path string) bool {
 	if _, ok := s.overlay(path); ok {
 		return true
 	}
+	if _, covered, err := s.fromLayer(path); covered {
+		return err == nil
+	}
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
@@ -110,6 +128,12 @@ func (s *Store) Read(path string) (*File, error) {
 	if text, ok := s.overlay(path); ok {
 		if len(text) > MaxFileSize {
 			return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
+		}
+		return s.keep(path, text, nil), nil
+	}
+	if text, covered, err := s.fromLayer(path); covered {
+		if err != nil {
+			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 		}
 		return s.keep(path, text, nil), nil
 	}
@@ -150,6 +174,13 @@ func (s *Store) overlay(path string) (string, bool) {
 	}
 	text, ok := s.overlays[absolute(path)]
 	return text, ok
+}
+
+func (s *Store) fromLayer(path string) (text string, covered bool, err error) {
+	if s.layer == nil {
+		return "", false, nil
+	}
+	return s.layer.Read(path)
 }
 
 func (s *Store) keep(path, text string, info fs.FileInfo) *File {
