@@ -3,8 +3,10 @@ package fix
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"hash/maphash"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -172,6 +174,9 @@ func (p *prover) rootsReading(path string) ([]*root, error) {
 	var roots []*root
 	for _, each := range paths {
 		r, err := p.rootAt(each)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue // a root that was deleted meanwhile reads nothing
+		}
 		if err != nil {
 			return nil, err
 		}
