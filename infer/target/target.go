@@ -12,6 +12,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/target/features"
+	"github.com/tdinfer/tdinfer/infer/target/ranges"
 	"github.com/tdinfer/tdinfer/infer/target/registers"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
@@ -54,6 +55,7 @@ type Target struct {
 	classes       map[*records.Record]*RegisterClass
 	fragmentIndex map[*records.Record]int
 	memoryFields  []memoryField
+	leaves        *leafRanges
 	intrinsicIDs  func() map[*records.Record]int
 	original      *Target // of which this may be an Unrecorded view
 }
@@ -84,6 +86,7 @@ func read(set *records.Set, allLegal bool) (*Target, []*diag.Diagnostic) {
 	t.readRegisters(&found)
 	t.listFragments()
 	t.memoryFields = memoryFields(t.Release)
+	t.leaves = &leafRanges{code: map[string]*ranges.Code{}, known: map[sizedCode]ranges.Range{}}
 	t.intrinsicIDs = sync.OnceValue(t.numberIntrinsics)
 	t.Features = sync.OnceValue(func() *features.Model { return features.New(set.Unrecorded()) })
 	return t, found
