@@ -172,3 +172,22 @@ func (m Mention) parenthesized() string {
 	})
 	return strings.Join(strings.Fields(text[:max(end, 0)]), " ")
 }
+
+var getter = regexp.MustCompile(`(\w+)\(\) const(?: override| final)?\s*\{(?:\s|//.*)*return\b([^;{}]*);\s*\}`)
+
+// Getters returns the expression of each method of the subtarget that only returns one. It leaves out a name that has two.
+func (s *Sources) Getters() map[string]string {
+	found := map[string]string{}
+	for _, file := range s.files {
+		if !strings.Contains(filepath.Base(file.Path), "Subtarget") {
+			continue
+		}
+		for _, m := range getter.FindAllStringSubmatch(file.Text, -1) {
+			if earlier, seen := found[m[1]]; seen && earlier != m[2] {
+				m[2] = ""
+			}
+			found[m[1]] = m[2]
+		}
+	}
+	return found
+}

@@ -1,7 +1,6 @@
 package features
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ func (m *Model) OfCode(code string) *Condition {
 	if strings.TrimSpace(code) == "" {
 		return m.always
 	}
-	return m.code.get(code, func() *Condition { return m.exactly(m.readExpr(cond.Parse(code))) })
+	return m.code.get(code, func() *Condition { return m.exactly((&codeReader{Model: m}).read(cond.Parse(code))) })
 }
 
 // OfMode returns the condition under which a HwMode applies. For nil, which is the default mode, it is that none of the
@@ -166,51 +165,4 @@ func (m *Model) readDag(value records.Value) *formula {
 		return allOf(parts...).not()
 	}
 	return m.ofBound(bound{code: records.Format(dag)})
-}
-
-func (m *Model) readExpr(e *cond.Expr) *formula {
-	switch {
-	case e.Kind == cond.Number:
-		return constant(e.Value != 0)
-	case e.Kind == cond.Unary && e.Name == "!":
-		return m.readExpr(e.Args[0]).not()
-	case e.Kind == cond.Binary && e.Name == "&&":
-		return allOf(m.readExpr(e.Args[0]), m.readExpr(e.Args[1]))
-	case e.Kind == cond.Binary && e.Name == "||":
-		return anyOf(m.readExpr(e.Args[0]), m.readExpr(e.Args[1]))
-	case e.Kind == cond.Binary && slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, e.Name):
-		return m.readComparison(e.Name, e.Args[0], e.Args[1])
-	case isOfSubtarget(e) && m.byMethod[fold(e.Name)] != nil:
-		either := anyOf()
-		for _, r := range m.byMethod[fold(e.Name)] {
-			either.parts = append(either.parts, &formula{fact: m.facts[r]})
-		}
-		return either
-	}
-	return m.ofBound(bound{code: e.String()})
-}
-
-// isOfSubtarget reports whether e may be a member of the subtarget: backends give that many names.
-func isOfSubtarget(e *cond.Expr) bool {
-	if e.Kind != cond.Call && e.Kind != cond.Name || len(e.Args) > 0 || e.Receiver == nil {
-		return false
-	}
-	return strings.Contains(fold(e.Receiver.Name), "subtarget") || e.Receiver.Kind == cond.Name && strings.Contains(e.Receiver.Name, "ST")
-}
-
-func (m *Model) readComparison(operator string, left, right *cond.Expr) *formula {
-	if opposite := map[string]string{"!=": "==", "<": ">=", "<=": ">"}[operator]; opposite != "" {
-		return m.readComparison(opposite, left, right).not()
-	}
-	if right.Kind != cond.Number || right.Unsigned || right.Value >= math.MaxInt32 {
-		return m.ofBound(bound{code: (&cond.Expr{Kind: cond.Binary, Name: operator, Args: []*cond.Expr{left, right}}).String()})
-	}
-	atLeast := func(n uint64) *formula { return m.ofBound(bound{left.String(), true, n}) }
-	switch operator {
-	case ">=":
-		return atLeast(right.Value)
-	case ">":
-		return atLeast(right.Value + 1)
-	}
-	return allOf(atLeast(right.Value), atLeast(right.Value+1).not())
 }

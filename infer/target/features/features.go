@@ -22,6 +22,8 @@ type Model struct {
 	facts    map[*records.Record]*fact
 	named    map[string]*records.Record   // by the name that -mattr takes
 	byMethod map[string][]*records.Record // the features of which any one makes a method true, by its folded name
+	byField  map[string][]*records.Record
+	getters  map[string]string
 
 	opaque     memo[bound, *fact]
 	code       memo[string, *Condition]
@@ -44,13 +46,18 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 }
 
 // New reads the SubtargetFeature records of a set.
-func New(set *records.Set) *Model {
+func New(set *records.Set) *Model { return NewWithGetters(set, nil) }
+
+// NewWithGetters also reads through the methods of the backend's C++ subtarget, given the expression that each returns.
+func NewWithGetters(set *records.Set, getters map[string]string) *Model {
 	m := &Model{set: set, facts: map[*records.Record]*fact{}, named: map[string]*records.Record{}, byMethod: map[string][]*records.Record{}}
+	m.getters, m.byField = getters, map[string][]*records.Record{}
 	m.always = m.exactly(constant(true))
 	all := m.instances("SubtargetFeature")
 	for _, r := range all {
 		m.facts[r] = &fact{feature: r, implied: sync.OnceValue(func() map[*records.Record]bool { return closure(r) })}
 		m.named[r.Text("Name")] = r
+		m.byField[fieldOf(r)] = append(m.byField[fieldOf(r)], r)
 	}
 	// An earlier spelling of a method is surer than a later one.
 	for _, spell := range []func(*records.Record) string{flagOf, hasFlag, hasLevel} {

@@ -111,3 +111,23 @@ func TestImpliesAgreesWithTruthTables(t *testing.T) {
 		}
 	})
 }
+
+func TestGetters(t *testing.T) {
+	plain, _ := load(t)
+	m := NewWithGetters(plain.set, map[string]string{
+		"isVecUsable": "hasVec() || HasMul && isStreaming()", "hasMul": "Mul", "loops": "loops()",
+		"getVersion": "getFull() / 10", "getFull": "Version",
+	})
+	s, _ := m.Subtarget("", "")
+	for code, want := range map[string]string{
+		"ST->isVecUsable()":                 "vec;",
+		"ST->hasMul() && ST->loops()":       "mul;loops()",
+		"ST->getVersion() >= 2":             "v2;",
+		"ST->isStreaming() || ST->hasMul()": "mul;",
+	} {
+		missing, _ := s.Missing(m.OfCode(code))
+		if got := missing[0].Text("Name") + ";" + strings.Join(s.With(missing...).Assumptions(m.OfCode(code)), " "); got != want {
+			t.Errorf("%s needs %s, want %s", code, got, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package features
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 
@@ -19,6 +20,13 @@ type bound struct {
 	code    string
 	numeric bool
 	least   uint64
+}
+
+func (b bound) String() string {
+	if b.numeric {
+		return fmt.Sprintf("%s >= %d", b.code, b.least)
+	}
+	return b.code
 }
 
 func (f *fact) implies(other *fact) bool {

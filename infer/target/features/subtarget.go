@@ -10,6 +10,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
@@ -72,12 +73,15 @@ func unknownName(kind, name string, known map[string]*records.Record) error {
 // ofTriple matches the names of the features that C++ derives from the triple.
 var ofTriple = regexp.MustCompile(`^(\d+bit(-mode|regs)?|thumb-mode|ptr64|x32|aix)$`)
 
+// OfTriple reports whether the triple decides a feature, so that -mattr is not the way to get it.
+func OfTriple(feature *records.Record) bool { return ofTriple.MatchString(feature.Text("Name")) }
+
 // Has reports whether a feature is on.
 func (s *Subtarget) Has(feature *records.Record) Truth {
 	switch on, stated := s.features[feature]; {
 	case on:
 		return True
-	case !stated && ofTriple.MatchString(feature.Text("Name")):
+	case !stated && OfTriple(feature):
 		return Unknown
 	}
 	return False
@@ -122,23 +126,37 @@ func (s *Subtarget) With(features ...*records.Record) *Subtarget {
 	return more
 }
 
-// Missing returns a least set of features to add so that c is no longer false. None of them is on, or implies
-// another. It reports false if adding features cannot help.
+// Missing returns a least set of features to add so that c is not false, and has the fewest [Subtarget.Assumptions].
+// None of them is on, or implies another. It reports false if adding features cannot help.
 func (s *Subtarget) Missing(c *Condition) ([]*records.Record, bool) {
-	if s.Holds(c) != False {
-		return nil, true
-	}
 	var best []*records.Record
-	var result *Subtarget
+	var least []int
 	for _, way := range s.ways(c.known) {
 		more := s.With(way...)
-		if more.Holds(c) != False && (result == nil || more.Count() < result.Count()) {
-			best, result = way, more
+		cost := []int{len(more.Assumptions(c)), len(lists.Filter(way, OfTriple)), more.Count()}
+		if more.Holds(c) != False && (least == nil || slices.Compare(cost, least) < 0) {
+			best, least = way, cost
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(best), func(r *records.Record) bool {
-		return slices.ContainsFunc(best, func(other *records.Record) bool { return closure(other)[r] && !closure(r)[other] })
-	}), result != nil
+	return lists.Filter(best, func(r *records.Record) bool {
+		return !slices.ContainsFunc(best, func(other *records.Record) bool { return closure(other)[r] && !closure(r)[other] })
+	}), least != nil
+}
+
+// Assumptions returns the fewest opaque facts that must be true for c to hold, if all others are false.
+func (s *Subtarget) Assumptions(c *Condition) []string {
+	return prose.Distinct(s.assumptions(c.tested))
+}
+
+func (s *Subtarget) assumptions(f *formula) []string {
+	if f.fact != nil && f.fact.feature == nil && !f.negated {
+		return []string{f.fact.bound.String()}
+	}
+	open := lists.Map(lists.Filter(f.parts, func(part *formula) bool { return s.evaluate(part) != False }), s.assumptions)
+	if f.any && len(open) > 0 {
+		return slices.MinFunc(open, func(a, b []string) int { return len(a) - len(b) })
+	}
+	return slices.Concat(open...)
 }
 
 // Count returns how many features are on.
@@ -153,13 +171,13 @@ func (s *Subtarget) Count() int {
 }
 
 // maxWays bounds the sets of features that Missing compares.
-const maxWays = 64
+const maxWays = 256
 
 // ways lists sets of features that may keep a formula from being false.
 func (s *Subtarget) ways(f *formula) [][]*records.Record {
 	var all [][]*records.Record
 	switch {
-	case s.evaluate(f) != False:
+	case s.evaluate(f) != False && (f.fact != nil || len(s.assumptions(f)) == 0):
 		return append(all, nil)
 	case f.fact != nil && !f.negated:
 		return append(all, []*records.Record{f.fact.feature})

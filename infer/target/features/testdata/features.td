@@ -18,6 +18,8 @@ def Vec : SubtargetFeature<"vec", "HasVec", "true">;
 def Wide : SubtargetFeature<"wide", "Level", "Wide", [Vec]>;
 def Mul : SubtargetFeature<"mul", "Mul", "true">;
 def Bits64 : SubtargetFeature<"64bit", "Is64Bit", "true">;
+def V1 : SubtargetFeature<"v1", "Version", "10">;
+def V2 : SubtargetFeature<"v2", "Version", "20">;
 def : Processor<"big", [Wide]>;
 
 def HasVec : Predicate<"Subtarget->hasVec()">;
