@@ -31,6 +31,10 @@ const Every = "all"
 func All() []*Generator {
 	return []*Generator{
 		{Name: DAGISel, TypesPatterns: true, Run: func(*Pass) {}}, // package infer has done its work
+		{Name: "asm-matcher", Code: diag.Assembly, Run: checkAsmMatcher},
+		{Name: "asm-writer", Code: diag.Assembly, Run: checkAsmWriter},
+		{Name: "disassembler", Code: diag.Encoding, Run: checkDisassembler},
+		{Name: "emitter", Code: diag.Encoding, Run: checkEmitter},
 	}
 }
 

@@ -18,6 +18,9 @@ type RegisterClass struct {
 	Domain types.Domain
 }
 
+// Class returns the register class that a record defines, or nil.
+func (t *Target) Class(r *records.Record) *RegisterClass { return t.classes[r] }
+
 // readClassTypes returns the types that are legal in each mode.
 func (t *Target) readClassTypes(found *faults.List) types.Entries {
 	t.classes = map[*records.Record]*RegisterClass{}

@@ -20,6 +20,11 @@ type Class struct {
 // Contains reports whether the class holds a register.
 func (c *Class) Contains(r *records.Record) bool { return c.has(register(r.ID())) }
 
+// HasSubclass reports whether another class is c, or holds only registers of c and spills them compatibly.
+func (c *Class) HasSubclass(sub *Class) bool {
+	return c == sub || c.canContain(sub) && c.hasAll(sub.members)
+}
+
 func (c *Class) has(member register) bool {
 	_, ok := slices.BinarySearch(c.members, member)
 	return ok

@@ -1,0 +1,96 @@
+package generators
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// checkOperands checks that each operand can be decoded from an encoding that has no DecoderMethod.
+func (d *decoder) checkOperands(in instruction, e *target.Encoding) {
+	if e.Variable {
+		d.checkSegments(in, e)
+		return
+	}
+	info := d.Target.Record.Def("InstructionSet")
+	byPosition := info.Bool("useDeprecatedPositionallyEncodedOperands") && info.Bool("decodePositionallyEncodedOperands")
+	if !d.rules.DecodesParts || byPosition {
+		return
+	}
+	for _, slot := range in.Operands {
+		class, named, method := slot.Record, len(slot.Parts) > 0 && slot.PartName(0) != "", slot.Record.Text("DecoderMethod")
+		switch {
+		case named && method != "":
+			d.Add(in.Record, slot.Span(), "the parts of $%s have names, so %s cannot have a DecoderMethod", slot.Name(), class.Name()).
+				Notef(class.FieldSpan("DecoderMethod"), "it is set here")
+		case named:
+			for j, part := range slot.Parts {
+				d.checkOperand(in, e, slot, slot.PartName(j), part.Record)
+			}
+		case method == "" && (len(slot.Parts) > 1 || len(slot.Parts) == 1 && d.rules.StrictDecoder):
+			d.Add(class, class.Head(), "%s has parts, so it needs a DecoderMethod", class.Name()).
+				Notef(slot.Span(), "an instruction uses it here").Help = "or name the parts at each use, as in (" + class.Name() + " $base, $offset):$address"
+		default:
+			d.checkOperand(in, e, slot, slot.Name(), class)
+		}
+	}
+}
+
+// checkOperand checks that a field gives the value of an operand or of a part: bits of Inst, or constants.
+func (d *decoder) checkOperand(in instruction, e *target.Encoding, slot target.Slot, name string, class *records.Record) {
+	if !d.rules.StrictDecoder {
+		return
+	}
+	field, partner := name, in.partner(name)
+	if e.Record.Get(field) == nil {
+		field = partner
+	}
+	switch value := e.Record.Get(field).(type) {
+	case records.Bit:
+		return
+	case *records.Bits:
+		registers := d.Target.Traits(class).Any(target.IsRegisterClass | target.IsRegisterOperand | target.IsClassByMode)
+		if value.Width() == 0 && !registers && class.Text("DecoderMethod") == "" {
+			d.Add(class, class.Head(), "%s needs a DecoderMethod, because $%s has no bits", class.Name(), name).
+				Notef(e.Record.FieldSpan(field), "its field is declared here")
+		}
+		if value.Width() == 0 {
+			return
+		}
+		for i := range value.Width() {
+			if _, constant := value.At(i).(records.Bit); constant {
+				return
+			}
+		}
+	}
+	encoded := slices.ContainsFunc(e.Fields, func(f target.EncodingField) bool { return f.Name == name || f.Name == partner })
+	if !encoded && !d.Switch("ignore-non-decodable-operands", false) {
+		d.reportUnencoded(in, e, slot, name, field)
+	}
+}
+
+func (d *decoder) reportUnencoded(in instruction, e *target.Encoding, slot target.Slot, name, field string) {
+	for _, f := range e.Fields {
+		if _, named := in.find(f.Name); !named && !e.Record.HasKeyword(f.Name) {
+			d.unknown(in, f.Name, false) // the same cause, as the emitter reports it
+			return
+		}
+	}
+	r := e.Record
+	if r.Get(field) == nil {
+		d.Add(in.Record, slot.Span(), "$%s cannot be decoded: the encoding has no field of that name", name).
+			Help = fmt.Sprintf("declare `bits<N> %s;` and put it in Inst, or `bits<0> %[1]s;` if its decoder needs no bits", name)
+		return
+	}
+	// The let that should use the field was overridden, or else it is near the declaration.
+	at := r.FieldSpan(field)
+	for _, a := range d.Records.Assignments(r, "Inst") {
+		if a.OverriddenBy != nil && indexWord(a.Origin.Span().Text(), field) == 0 {
+			at = a.OverriddenBy.Span
+		}
+	}
+	d.Add(r, at, "$%s cannot be decoded: no bit of Inst comes from the field %s", name, field).
+		Notef(slot.Span(), "the operand is listed here").Help = "Inst is " + e.String()
+}

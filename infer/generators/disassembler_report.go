@@ -1,0 +1,182 @@
+package generators
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// How much of a conflict is shown: encodings, and arguments of each.
+const shownEncodings, shownArguments = 4, 2
+
+// A suspect is an encoding in a conflict, with the texts that give it bits and give the others none, likeliest first.
+type suspect struct {
+	*decodable
+	own []source.Span
+}
+
+// reportConflicts gives one error for each text to change. That is the one in most conflicts, or else the latest.
+func (p *Pass) reportConflicts(tables map[decoderTable][]*decodable) {
+	rules := p.Target.Release.MachineCode
+	conflicts := findConflicts(tables, !rules.StrictDecoder)
+	suspects, votes := make([][]suspect, len(conflicts)), map[source.Span]int{}
+	for i, c := range conflicts {
+		if p.Context.Err() != nil {
+			return
+		}
+		suspects[i] = p.suspectsOf(c.group)
+		for _, s := range suspects[i] {
+			for _, at := range s.own {
+				votes[at]++
+			}
+		}
+	}
+	reported := map[source.Span]*diag.Diagnostic{}
+	for i, c := range conflicts {
+		blamed, at := p.blame(suspects[i], votes)
+		if reported[at] == nil {
+			reported[at] = p.describeConflict(c, suspects[i], blamed, at)
+			reported[at].Tolerated = !rules.ConflictIsError
+		}
+		reported[at].Records = append(reported[at].Records, lists.Map(c.group, (*decodable).name)...)
+	}
+	for _, d := range reported {
+		d.Records = prose.Distinct(d.Records)
+	}
+}
+
+func (e *decodable) name() string { return e.holder.Name() }
+
+func (p *Pass) blame(suspects []suspect, votes map[source.Span]int) (blamed suspect, at source.Span) {
+	blamed = suspects[len(suspects)-1]
+	for _, s := range slices.Backward(suspects) {
+		if len(s.own) > 0 && votes[s.own[0]] > votes[at] {
+			blamed, at = s, s.own[0]
+		}
+	}
+	if at.IsValid() {
+		return blamed, at
+	}
+	// All the bits come from the same texts. If the records have arguments of their own, a class drops them.
+	r, other := blamed.holder, suspects[0].holder
+	if outermost(r) != outermost(other) {
+		for name, value := range r.Fields() {
+			if bits, ok := value.(*records.Bits); ok && name != "TSFlags" && other.Get(name) != nil && records.Format(bits) != records.Format(other.Get(name)) && name != "Inst" {
+				return blamed, r.FieldSpan("Inst")
+			}
+		}
+		if r.Ancestry() == other.Ancestry() && differInNumbers(r, other) {
+			return blamed, r.FieldSpan("Inst")
+		}
+	}
+	return blamed, r.Head()
+}
+
+// differInNumbers reports whether the statements that make two records spell different numbers.
+func differInNumbers(a, b *records.Record) bool {
+	numbers := func(r *records.Record) []string {
+		return lists.Filter(strings.FieldsFunc(outermost(r).Text(), func(c rune) bool { return strings.ContainsRune("<>, \t\r\n", c) }),
+			func(word string) bool { return '0' <= word[0] && word[0] <= '9' })
+	}
+	return !slices.Equal(numbers(a), numbers(b))
+}
+
+// outermost returns the def, or the use of a multiclass at the top, that makes a record.
+func outermost(r *records.Record) source.Span {
+	if expansions := r.Expansions(); len(expansions) > 0 {
+		return expansions[len(expansions)-1].Span
+	}
+	return r.Span()
+}
+
+func (p *Pass) suspectsOf(group []*decodable) []suspect {
+	if len(group) > shownEncodings {
+		group = slices.Concat(group[:shownEncodings-1], group[len(group)-1:])
+	}
+	texts, users := make([][]records.Origin, len(group)), map[source.Span]int{}
+	for i, e := range group {
+		texts[i] = p.textsBehind(e.holder, p.assignedValues(e.holder, "Inst")...)
+		for _, o := range texts[i] {
+			users[o.Span()]++
+		}
+	}
+	suspects := make([]suspect, len(group))
+	for i, e := range group {
+		own := lists.Filter(texts[i], func(o records.Origin) bool { return users[o.Span()] < len(group) })
+		sameClasses := e.holder.Ancestry() == group[(i+1)%len(group)].holder.Ancestry()
+		likelihood := func(o records.Origin) (n int) {
+			_, named := o.Syntax().(*tdparse.Ident)
+			_, text := o.Syntax().(*tdparse.String)
+			// Two names for one value are less likely to be meant than two values.
+			for _, sign := range []bool{!text, !named && sameClasses, outermost(e.holder).Contains(o.Span()), o.Kind == records.Argument} {
+				n *= 2
+				if sign {
+					n++
+				}
+			}
+			return n
+		}
+		slices.SortStableFunc(own, func(a, b records.Origin) int { return likelihood(b) - likelihood(a) })
+		suspects[i] = suspect{e, lists.Map(own, records.Origin.Span)}
+	}
+	return suspects
+}
+
+func (p *Pass) describeConflict(c decodingConflict, suspects []suspect, blamed suspect, at source.Span) *diag.Diagnostic {
+	others := lists.Map(lists.Filter(c.group, func(e *decodable) bool { return e != blamed.decodable }), (*decodable).name)
+	d := p.Add(blamed.holder, at, "the disassembler cannot tell %s from %s", blamed.name(), prose.Series(others, len(others), shownEncodings-1, "and"))
+	for _, s := range suspects {
+		for _, own := range s.own[:min(len(s.own), shownArguments)] {
+			if own != at {
+				d.Notef(own, "%s has bits from %s", s.name(), own.Brief())
+			}
+		}
+		if s.decodable != blamed.decodable && !slices.ContainsFunc(s.own[:min(len(s.own), shownArguments)], outermost(s.holder).Contains) {
+			d.Notef(s.holder.Head(), "%s is defined here", s.name())
+		}
+	}
+	advice := "change a fixed bit of one, or give it a DecoderNamespace of its own or isCodeGenOnly"
+	if len(blamed.own) == 0 {
+		advice = "no argument that sets them apart reaches Inst: " + advice
+	}
+	d.Help = aligned(suspects) + fmt.Sprintf("they share %s\n%s", c.table, advice)
+	return d
+}
+
+// aligned prints encodings one above the other, in groups of eight bits, and marks where only some have a fixed bit.
+func aligned(suspects []suspect) string {
+	var nameWidth, width int
+	for _, s := range suspects {
+		nameWidth, width = max(nameWidth, len(s.name())), max(width, len(s.bits))
+	}
+	row := func(name string, at func(int) byte) string {
+		var line strings.Builder
+		fmt.Fprintf(&line, "%-*s ", nameWidth, name)
+		for i := width - 1; i >= 0; i-- {
+			if i%8 == 7 || i == width-1 {
+				line.WriteByte(' ')
+			}
+			line.WriteByte(at(i))
+		}
+		return strings.TrimRight(line.String(), " ")
+	}
+	rows := lists.Map(suspects, func(s suspect) string { return row(s.name(), s.at) })
+	marks := row("", func(i int) byte {
+		if slices.ContainsFunc(suspects, func(s suspect) bool { return (s.at(i) == target.Open) != (suspects[0].at(i) == target.Open) }) {
+			return '^'
+		}
+		return ' '
+	})
+	if marks != "" {
+		rows = append(rows, marks+" (open in some)")
+	}
+	return strings.Join(rows, "\n") + "\n"
+}

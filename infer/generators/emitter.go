@@ -1,0 +1,147 @@
+package generators
+
+import (
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// checkEmitter wants an Inst for each real instruction, and an operand for each of its fields.
+func checkEmitter(p *Pass) {
+	variable, names := p.hasVariableLengths(), newNameReporter(p)
+	p.reversesBits()
+	for in := range p.ownInstructions() {
+		if in.Bool("isPseudo") {
+			continue
+		}
+		p.Require(in.Record, "PostEncoderMethod")
+		holders := []*records.Record{in.Record}
+		if byMode := in.Def("EncodingInfos"); byMode != nil {
+			holders = byMode.Defs("Objects")
+		}
+		for _, holder := range holders {
+			switch e := target.ReadEncoding(holder); {
+			case !p.requireInst(holder, variable):
+			case variable:
+				names.checkSegments(in, e)
+			default:
+				names.checkFields(in, e)
+			}
+		}
+	}
+}
+
+// hasVariableLengths reports whether some Inst is a dag, so that all must be.
+func (p *Pass) hasVariableLengths() bool {
+	return p.Target.Release.MachineCode.VariableLength &&
+		slices.ContainsFunc(p.Target.Instances("Instruction"), func(r *records.Record) bool { return r.Dag("Inst") != nil })
+}
+
+// requireInst reports a record whose Inst is missing or of the wrong kind, and returns whether it is right.
+func (p *Pass) requireInst(r *records.Record, variable bool) bool {
+	_, bits := r.Get("Inst").(*records.Bits)
+	switch {
+	case variable && r.Dag("Inst") != nil || !variable && bits:
+		return true
+	case r.Get("Inst") == nil:
+		at := r.Head()
+		if parents := r.Classes(); r.Is(p.Records.Class("Instruction")) {
+			// The class that the backend derives first is the place for all its instructions.
+			own := slices.IndexFunc(parents, func(c *records.Class) bool { return c.Is(p.Records.Class("Instruction")) })
+			if own >= 0 && !slices.ContainsFunc(p.Records.Instances(parents[own]), func(o *records.Record) bool { return o.Get("Inst") != nil }) {
+				at = parents[own].Span()
+				at.End = at.Start + uint32(len("class"))
+			}
+		}
+		p.Add(r, at, "an instruction that is no pseudo needs a field named Inst").Help = "declare its bits, as in `bits<32> Inst;`, or set isPseudo"
+	case variable:
+		p.Add(r, r.FieldSpan("Inst"), "Inst must be a dag, because that of another instruction is")
+	default:
+		p.Add(r, r.FieldSpan("Inst"), "Inst must have a type such as bits<32>")
+	}
+	return false
+}
+
+// reversesBits reports whether the backend numbers bits from the other end. That takes an Inst in every encoding.
+func (p *Pass) reversesBits() bool {
+	if !p.Target.Record.Def("InstructionSet").Bool("isLittleEndianEncoding") {
+		return false
+	}
+	for _, r := range p.Target.Instances("InstructionEncoding") {
+		if r.Get("Namespace") == nil || r.Get("isPseudo") == nil {
+			p.Add(r, r.Head(), "with isLittleEndianEncoding, %s needs the fields Namespace and isPseudo", r.Name())
+		} else if r.Text("Namespace") != "TargetOpcode" && !r.Bool("isPseudo") {
+			p.requireInst(r, false)
+		}
+	}
+	return true
+}
+
+// checkSegments checks the operands that a dag names.
+func (n nameReporter) checkSegments(in instruction, e *target.Encoding) {
+	n.List = append(n.List, e.Faults...)
+	for _, f := range e.Fields {
+		_, err := in.Find(f.Name, true)
+		if _, known := in.find(fieldOperand(f)); err != nil && !known {
+			n.unknown(in, fieldOperand(f), false)
+		} else if err != nil {
+			n.Add(e.Record, f.Span, "%v", err)
+		}
+	}
+}
+
+func (n nameReporter) checkFields(in instruction, e *target.Encoding) {
+	rules := n.Target.Release.MachineCode
+	var nameless []string
+	for _, f := range e.Fields {
+		operand, named := in.find(f.Name)
+		switch {
+		case named && rules.ChecksUnencoded && slices.Contains(in.Unencoded, operand) && !e.Record.HasKeyword(f.Name):
+			at, _ := n.placeOfText(in.Record, "DisableEncoding", "$"+f.Name)
+			n.Add(in.Record, at, "DisableEncoding names $%s, but Inst holds it", f.Name).Notef(e.Record.FieldSpan(f.Name), "the field is declared here")
+		case !named && !e.Record.HasKeyword(f.Name) && !slices.Contains(nameless, f.Name):
+			nameless = append(nameless, f.Name)
+		}
+	}
+	if len(nameless) > 0 && (rules.FieldsByPosition || n.Target.Record.Def("InstructionSet").Bool("useDeprecatedPositionallyEncodedOperands")) {
+		n.checkPositions(in, e, nameless)
+		return
+	}
+	for _, name := range nameless {
+		n.unknown(in, name, false)
+	}
+}
+
+// checkPositions gives operands to the fields that name none, in the order of their declarations, as releases up to 16 do.
+func (n nameReporter) checkPositions(in instruction, e *target.Encoding, nameless []string) {
+	var all []target.MachineOperand
+	for i, slot := range in.Operands {
+		for j := range max(1, len(slot.Parts)) {
+			all = append(all, target.MachineOperand{Slot: i, Part: j})
+		}
+	}
+	skipsNamed := n.Target.Record.Def("InstructionSet").Bool("noNamedPositionallyEncodedOperands")
+	taken := func(o target.MachineOperand) bool {
+		return slices.Contains(in.Unencoded, o) || skipsNamed && in.Get(in.Operands[o.Slot].Name()) != nil
+	}
+	rules, next := n.Target.Release.MachineCode, 0
+	for name := range e.Record.Fields() {
+		if !slices.Contains(nameless, name) {
+			continue
+		}
+		from := next
+		for next < len(in.Operands) && taken(all[next]) {
+			next++
+		}
+		if next >= len(all) {
+			// Up to 15, llvm-tblgen notices only while it skips. Otherwise it reads past its list, and writes what it finds.
+			n.unknown(in, name, false).Tolerated = rules.FieldsByPosition && (next == from || !rules.SpareFieldIsError)
+			return
+		}
+		if rules.ChecksUnencoded && slices.Contains(in.Unencoded, all[next]) {
+			n.unknown(in, name, false)
+		}
+		next++
+	}
+}

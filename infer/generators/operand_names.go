@@ -1,0 +1,183 @@
+package generators
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A nameReporter reports names in an AsmString or an Inst that no operand has. Either the name or the operand list
+// is wrong. The list is blamed if the name has a witness: the other of the two fields uses it too, or
+// the same text serves an instruction that has such an operand. Every generator then gives the same error.
+type nameReporter struct {
+	*Pass
+	serves map[source.Span]bool // whether the text there serves an instruction well
+}
+
+func newNameReporter(p *Pass) nameReporter { return nameReporter{p, map[source.Span]bool{}} }
+
+// mention returns how an instruction's AsmString writes an operand, or "".
+func mention(r *records.Record, name string) string {
+	for _, form := range []string{"$" + name, "${" + name} {
+		if indexWord(r.Text("AsmString"), form) >= 0 {
+			return form
+		}
+	}
+	return ""
+}
+
+// encodingWith returns the encoding of an instruction that has a field of that name, or nil.
+func (p *Pass) encodingWith(r *records.Record, name string) *target.Encoding {
+	for _, e := range p.Target.Encodings(r) {
+		if slices.ContainsFunc(e.Fields, func(f target.EncodingField) bool { return fieldOperand(f) == name }) {
+			return e
+		}
+	}
+	return nil
+}
+
+// fieldOperand returns the name of the operand that a field stands for.
+func fieldOperand(f target.EncodingField) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(f.Name, "$"), ".")
+	return name
+}
+
+// placeOfMention returns where an AsmString has the name of an operand, without its $.
+func (p *Pass) placeOfMention(r *records.Record, name string) (at source.Span, exact bool) {
+	form := mention(r, name)
+	at, exact = p.placeOfText(r, "AsmString", form)
+	if exact {
+		at.Start = at.End - uint32(len(name))
+	}
+	return at, exact
+}
+
+// placeOfField returns where an encoding declares the field of a name, or where its dag has that name.
+func placeOfField(e *target.Encoding, name string) source.Span {
+	if e.Variable {
+		return e.Fields[slices.IndexFunc(e.Fields, func(f target.EncodingField) bool { return fieldOperand(f) == name })].Span
+	}
+	return e.Record.FieldSpan(name)
+}
+
+// unknown reports a name that the AsmString has, or else the Inst.
+func (n nameReporter) unknown(in instruction, name string, inAssembly bool) *diag.Diagnostic {
+	var printedAt, encodedAt source.Span
+	exact := false
+	if mention(in.Record, name) != "" || inAssembly {
+		printedAt, exact = n.placeOfMention(in.Record, name)
+	}
+	if e := n.encodingWith(in.Record, name); e != nil {
+		encodedAt = placeOfField(e, name)
+	}
+	unprinted := n.spare(in, func(name string) bool { return mention(in.Record, name) != "" })
+	unencoded := n.spare(in, func(name string) bool { return n.encodingWith(in.Record, name) != nil })
+	at, spare := encodedAt, unencoded
+	if inAssembly {
+		at, spare = printedAt, unprinted
+	}
+	if printedAt.IsValid() && encodedAt.IsValid() {
+		spare = lists.Filter(unprinted, func(s target.Slot) bool { return slices.Contains(unencoded, s) })
+	} else if !n.servesAnother(at, name, inAssembly) {
+		return n.blameName(in, name, at, inAssembly, exact, spare)
+	}
+	d := n.Add(in.Record, n.placeOfValue(in.Record, "InOperandList"), "the instruction needs an operand named $%s", name)
+	if len(spare) == 1 {
+		d.Span, d.Help = spare[0].Span(), fmt.Sprintf("nothing there uses $%s: it may be the one to rename", spare[0].Name())
+	}
+	d.Code = diag.Encoding
+	if printedAt.IsValid() {
+		d.Code = diag.Assembly
+	}
+	return d.Notef(printedAt, "its AsmString prints $%s", name).Notef(encodedAt, "its Inst holds %s", name)
+}
+
+func (n nameReporter) blameName(in instruction, name string, at source.Span, inAssembly, exact bool, spare []target.Slot) *diag.Diagnostic {
+	var d *diag.Diagnostic
+	if inAssembly {
+		d = n.Add(in.Record, at, "the assembly string prints $%s, but no operand has that name", name)
+	} else {
+		d = n.Add(in.Record, at, "the encoding holds %s, but no operand has that name", name)
+	}
+	if len(spare) != 1 {
+		d.Help = operandsHelp(lists.Map(in.Operands, target.Slot.Name))
+		return d.Notef(n.placeOfValue(in.Record, "InOperandList"), "the inputs are listed here")
+	}
+	meant := spare[0].Name()
+	d.Notef(spare[0].Span(), "$%s is the only operand that it leaves out", meant)
+	if inAssembly && exact {
+		d.Fixes = []diag.Fix{n.renaming(in.Record, at, name, meant, n.encodingWith(in.Record, meant) != nil)}
+	} else {
+		d.Help = fmt.Sprintf("write %s for %s, or rename the operand", meant, name)
+	}
+	return d
+}
+
+// renaming returns the fix of a name in an AsmString. It is certain if the operand must be printed, the name stands
+// once, and the text is that of one record alone.
+func (p *Pass) renaming(r *records.Record, at source.Span, name, meant string, needed bool) diag.Fix {
+	text := r.Text("AsmString")
+	once := strings.Count(text, "$"+name)+strings.Count(text, "${"+name) == 1
+	alone := !slices.ContainsFunc(p.Records.Records(), func(other *records.Record) bool { return other != r && other.Span() == r.Span() })
+	return diag.Fix{
+		Title: "write $" + meant, Edits: []diag.Edit{{Span: at, Text: meant}},
+		Certain: needed && once && r.Span().Contains(at) && alone,
+	}
+}
+
+func operandsHelp(names []string) string {
+	if len(names) == 0 {
+		return "there are no operands"
+	}
+	names = lists.Map(prose.Distinct(names), func(name string) string { return "$" + name })
+	return "the operands are " + prose.Series(names, len(names), 8, "and")
+}
+
+// spare returns the operands that are not used, neither themselves nor through a part or a tie.
+func (n nameReporter) spare(in instruction, used func(name string) bool) []target.Slot {
+	return lists.Filter(in.Operands, func(s target.Slot) bool {
+		names := []string{s.Name(), in.partner(s.Name())}
+		for j := range s.Parts {
+			names = append(names, s.PartName(j))
+		}
+		return !slices.ContainsFunc(names, func(name string) bool { return name != "" && used(name) })
+	})
+}
+
+// servesAnother reports whether the name at a place is also used by an instruction that has such an operand.
+func (n nameReporter) servesAnother(at source.Span, name string, inAssembly bool) bool {
+	if serves, known := n.serves[at]; known {
+		return serves
+	}
+	n.serves[at] = false
+	for other := range n.ownInstructions() {
+		if _, has := other.find(name); !has || !isWrittenWith(other.Record, at) {
+			continue
+		}
+		var place source.Span
+		if inAssembly {
+			place, _ = n.placeOfMention(other.Record, name)
+		} else if e := n.encodingWith(other.Record, name); e != nil {
+			place = placeOfField(e, name)
+		}
+		if place == at {
+			n.serves[at] = true
+			break
+		}
+	}
+	return n.serves[at]
+}
+
+// isWrittenWith reports whether a place is in the statement of a record, of one of its classes or of its defms.
+func isWrittenWith(r *records.Record, at source.Span) bool {
+	return r.Span().Contains(at) ||
+		slices.ContainsFunc(r.Classes(), func(c *records.Class) bool { return c.Span().Contains(at) }) ||
+		slices.ContainsFunc(r.Expansions(), func(e *records.Expansion) bool { return e.Span.Contains(at) })
+}
