@@ -55,8 +55,20 @@ func isMask(n *node) bool {
 		return false
 	}
 	mask := n.operands[1]
-	return mask.kind == Literal && mask.calls == nil && bits.OnesCount32(uint32(mask.value)) != 1
+	return mask.kind == Literal && mask.calls == nil && isMaskValue(mask.value)
 }
+
+// IsMask reports whether the selector tests an and or an or together with its literal. It then also takes
+// a constant that differs from the literal in bits that are known not to matter.
+func (n *Node) IsMask() bool {
+	if n.Kind != Operation || n.role() != target.MaskOperator || len(n.Operands) != 2 || n.Predicates != nil {
+		return false
+	}
+	mask := n.Operands[1]
+	return mask.Kind == Literal && mask.Predicates == nil && isMaskValue(mask.Value)
+}
+
+func isMaskValue(value int64) bool { return bits.OnesCount32(uint32(value)) != 1 }
 
 func (v *validator) checkMatchedNode(n *node) {
 	const matchable = target.IsValueType | target.IsRegisterClass | target.IsClassByMode | target.IsRegisterOperand |

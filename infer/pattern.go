@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
@@ -24,6 +25,23 @@ type Pattern struct {
 
 // Predicates returns the subtarget predicates under which the pattern applies.
 func (p *Pattern) Predicates() []*records.Record { return p.Record.Defs("Predicates") }
+
+// Condition returns what the pattern's predicates and hardware mode ask of the subtarget.
+func (p *Pattern) Condition() *features.Condition {
+	t := p.Source.t
+	condition := t.Features().Of(p.Predicates()...)
+	if p.Modes <= 1 {
+		return condition
+	}
+	var others []*records.Record
+	for mode := range (p.Modes &^ 1).All() {
+		if t.ModeName(mode) == p.Mode {
+			return condition.And(t.Features().OfMode(t.Modes[mode]))
+		}
+		others = append(others, t.Modes[mode])
+	}
+	return condition.And(t.Features().OfMode(nil, others...))
+}
 
 // Instructions returns the instructions of the result, the root first.
 func (p *Pattern) Instructions() []*records.Record {

@@ -24,7 +24,7 @@ type Check struct {
 
 // checks lists all checks.
 func checks() []Check {
-	return []Check{}
+	return []Check{shadowedPattern()}
 }
 
 // Run returns found, the diagnostics of typing, with those of the checks, less the warnings that flags or comments

@@ -1,0 +1,296 @@
+package rivals
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/ranges"
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// A test is all that the selector asks of one node, apart from its operands. Equal tests are one.
+type test struct {
+	subject
+	id    int32
+	facts []fact // in rising order
+	// values bounds the constants that pass. It is unknown for other nodes.
+	values ranges.Range
+	// never says that a predicate is false for every node.
+	never bool
+	// covering holds the tests that pass wherever this one does, once all tests are known.
+	covering []*test
+}
+
+// A fact is one demand of a predicate.
+type fact struct {
+	number int32
+	sure   ranges.Set // constants that are known to meet it
+}
+
+// A subject is the nodes that a test without predicates passes.
+type subject struct {
+	// operator is an opcode, or the name of an intrinsic, condition code, type or ComplexPattern.
+	// It is empty if any node will do.
+	operator string
+	operands int
+	first    types.Domain // the type of the first result
+	others   string       // and those of the rest
+	literal  bool
+	value    int64
+	// mask says that the literal is that of an and or an or, and also matches others that differ in known bits.
+	mask bool
+}
+
+// The opcodes of constants. Where it is unknown which of the two a literal is, it has the third.
+const constant, targetConstant, eitherConstant = "ISD::Constant", "ISD::TargetConstant", "?"
+
+// A spelling is a node as it is written, which is quicker to look up than its test.
+type spelling struct {
+	record   *records.Record
+	value    int64
+	operands int32
+	first    types.Domain
+	rest     int32 // the number of the chain of other types and predicates
+	place    place
+}
+
+// A place is what the parent of a literal tells about it.
+type place uint8
+
+const (
+	unknownPlace place = iota
+	plainPlace
+	maskPlace
+	immediatePlace
+)
+
+type link struct {
+	before   int32
+	fragment *records.Record
+	number   int32
+}
+
+// A testTable holds the tests of one backend.
+type testTable struct {
+	t       *target.Target
+	spelled map[spelling]*test
+	chains  numbering[link]
+	facts   numbering[string]
+	byKey   map[testKey]*test
+	// byFact lists the tests of a subject under a fact that no range implies, or under 0 if they have none.
+	byFact map[factKey][]*test
+}
+
+type testKey struct {
+	subject
+	facts int32 // the number of their chain
+}
+
+type factKey struct {
+	subject
+	fact int32
+}
+
+// A numbering gives each different value a number, from 1.
+type numbering[T comparable] map[T]int32
+
+func (n numbering[T]) of(value T) int32 {
+	number, known := n[value]
+	if !known {
+		number = int32(len(n) + 1)
+		n[value] = number
+	}
+	return number
+}
+
+func newTestTable(t *target.Target) *testTable {
+	return &testTable{t, map[spelling]*test{}, numbering[link]{}, numbering[string]{}, map[testKey]*test{}, map[factKey][]*test{}}
+}
+
+// testOf returns the test of a node in a pattern, whose parent may be nil.
+func (table *testTable) testOf(p *infer.Pattern, n, parent *infer.Node, index int) *test {
+	s := spelling{record: n.Record, value: n.Value, operands: int32(len(n.Operands))}
+	if n.Kind == infer.Literal {
+		s.place = table.placeOf(n, parent, index)
+	}
+	for i, d := range n.Domains {
+		if i == 0 {
+			s.first = d
+		} else {
+			s.rest = table.chains.of(link{s.rest, nil, int32(d)})
+		}
+	}
+	for _, fragment := range n.Predicates {
+		s.rest = table.chains.of(link{s.rest, fragment, table.operandOrder(p, fragment)})
+	}
+	if table.spelled[s] == nil {
+		table.spelled[s] = table.read(p, n, s)
+	}
+	return table.spelled[s]
+}
+
+// operandOrder tells apart the variants in which a predicate may get its operands in different orders.
+func (table *testTable) operandOrder(p *infer.Pattern, fragment *records.Record) int32 {
+	if p.Variant > 0 && table.t.Symbol(fragment).Predicate.UsesOperands {
+		return int32(p.Variant)
+	}
+	return 0
+}
+
+func (table *testTable) placeOf(literal, parent *infer.Node, index int) place {
+	switch {
+	case parent == nil:
+		return plainPlace
+	case parent.Kind == infer.Intrinsic:
+		d := table.t.Declaration(parent.Record)
+		if at := d.Results + index; at < len(d.Slots) && d.Slots[at].Immediate {
+			return immediatePlace
+		}
+		return plainPlace
+	case index == 1 && parent.IsMask():
+		return maskPlace
+	case strings.HasPrefix(parent.Record.Text("Opcode"), "ISD::"):
+		return plainPlace
+	}
+	return unknownPlace
+}
+
+func (table *testTable) read(p *infer.Pattern, n *infer.Node, s spelling) *test {
+	found := &test{subject: table.subjectOf(n, s), values: n.Values()}
+	if found.mask {
+		found.values = ranges.Unknown()
+	}
+	found.never = found.values.Possible.Empty()
+	for _, fragment := range n.Predicates {
+		var sure ranges.Set
+		if n.IsImmediate() {
+			sure = table.t.Accepts(fragment, n.Bits()).Sure
+		}
+		for _, text := range factsOf(fragment, table.t.Symbol(fragment).Predicate, table.operandOrder(p, fragment)) {
+			found.never = found.never || text == alwaysFalse
+			found.facts = append(found.facts, fact{table.facts.of(text), sure})
+		}
+	}
+	slices.SortFunc(found.facts, func(a, b fact) int { return int(a.number - b.number) })
+	key, under := testKey{subject: found.subject}, factKey{subject: found.subject}
+	for _, f := range found.facts {
+		key.facts = table.chains.of(link{key.facts, nil, f.number})
+		if f.sure.Empty() { // the last is the newest, and so likely the rarest
+			under.fact = f.number
+		}
+	}
+	if known := table.byKey[key]; known != nil {
+		return known
+	}
+	found.id, table.byKey[key] = int32(len(table.byKey)), found
+	table.byFact[under] = append(table.byFact[under], found)
+	return found
+}
+
+func (table *testTable) subjectOf(n *infer.Node, s spelling) subject {
+	found := subject{first: s.first}
+	if len(n.Types) > 1 {
+		found.others = strings.Join(n.Types[1:], " ")
+	}
+	traits := table.t.Traits(n.Record)
+	switch {
+	case n.Kind == infer.Literal:
+		found.literal, found.value, found.mask = true, n.Value, s.place == maskPlace
+		found.operator = [...]string{eitherConstant, constant, constant, targetConstant}[s.place]
+	case n.Kind == infer.Operation:
+		found.operator, found.operands = n.Record.Text("Opcode"), len(n.Operands)
+		if slices.ContainsFunc(n.Record.Defs("Properties"), func(r *records.Record) bool { return r.Name() == "SDNPHasChain" }) {
+			found.operator += " with a chain" // which shifts the operands
+		}
+	case n.Kind == infer.Intrinsic:
+		found.operator, found.operands = n.Record.Name(), len(n.Operands)
+	case n.Kind == infer.Placeholder, traits.Any(target.IsValueType) && n.Name != "":
+	case traits.Any(target.IsComplex | target.IsCondCode | target.IsValueType), table.t.Symbol(n.Record).Role == target.ConstantVector:
+		found.operator = n.Record.Name()
+	}
+	return found
+}
+
+const alwaysTrue, alwaysFalse = "return true;", "return false;"
+
+// factsOf splits a predicate into its demands, so that one that demands less has a subset of another's.
+// C++ is a fact that is equal only to the same text.
+func factsOf(fragment *records.Record, p *target.Predicate, operandOrder int32) []string {
+	var facts []string
+	add := func(holds bool, parts ...any) { // any, as for fmt
+		if holds {
+			facts = append(facts, fmt.Sprintln(parts...))
+		}
+	}
+	code, immediate := strings.Join(strings.Fields(p.Code), " "), strings.Join(strings.Fields(p.ImmediateCode), " ")
+	switch {
+	case code == alwaysFalse || immediate == alwaysFalse:
+		return []string{alwaysFalse}
+	case p.UsesOperands:
+		add(true, "operands", fragment.Name(), operandOrder)
+	default:
+		add(code != "" && code != alwaysTrue, "code", code)
+	}
+	add(immediate != "" && immediate != alwaysTrue, p.ImmediateType, immediate)
+	add(p.NoUse, "no use")
+	add(p.OneUse, "one use")
+	m := p.Memory
+	add(m.Conversion != "", m.Conversion)
+	add(m.Type != "", "type", m.Type, m.PerElement)
+	add(m.Unindexed, "unindexed")
+	add(len(m.AddressSpaces) > 0, "spaces", slices.Sorted(slices.Values(m.AddressSpaces)))
+	for _, ordering := range m.Refused {
+		add(true, "not", ordering)
+	}
+	add(m.MinAlignment > 1, "alignment", m.MinAlignment)
+	return facts
+}
+
+// coveringOf returns the tests that pass wherever one does, itself first. No test may be added after it.
+func (table *testTable) coveringOf(of *test) []*test {
+	if of.covering != nil {
+		return of.covering
+	}
+	of.covering = []*test{of}
+	for _, s := range of.wider() {
+		for _, f := range append([]fact{{}}, of.facts...) {
+			list := table.byFact[factKey{s, f.number}]
+			for _, other := range list[:min(len(list), maxTests)] {
+				if other.followsFrom(of) && !slices.Contains(of.covering, other) {
+					of.covering = append(of.covering, other)
+				}
+			}
+		}
+	}
+	return of.covering
+}
+
+// wider returns the subjects that take in all nodes of s.
+func (s subject) wider() []subject {
+	list := []subject{s}
+	if s.literal && !s.mask { // as a mask it matches more
+		list = append(list, subject{operator: constant, first: s.first, literal: true, value: s.value, mask: true})
+	}
+	if s.literal && s.operator != eitherConstant {
+		list = append(list, subject{operator: s.operator, first: s.first})
+	}
+	if s.operator != "" {
+		list = append(list, subject{first: s.first})
+	}
+	return list
+}
+
+// followsFrom reports whether the predicates of t hold where those of other do.
+func (t *test) followsFrom(other *test) bool {
+	for _, f := range t.facts {
+		stated := slices.ContainsFunc(other.facts, func(g fact) bool { return g.number == f.number })
+		if !stated && (f.sure.Empty() || !f.sure.Covers(other.values.Possible)) {
+			return false
+		}
+	}
+	return true
+}
