@@ -213,6 +213,16 @@ func (n *Node) terms(operator *records.Record, found []*Node) []*Node {
 	return n.Operands[1].terms(operator, n.Operands[0].terms(operator, found))
 }
 
+// IsWildcard reports whether a leaf of a source matches any node of its type, as far as its predicates allow.
+// The selector never tests a register class.
+func (n *Node) IsWildcard() bool {
+	traits := n.t.Traits(n.Record)
+	if traits.Any(target.IsValueType) {
+		return n.Name != ""
+	}
+	return n.Kind == Placeholder || n.Kind == Leaf && !traits.Any(target.IsComplex|target.IsCondCode) && n.role() != target.ConstantVector
+}
+
 func (n *Node) isRegister() bool {
 	return n.Kind == Leaf && n.t.Traits(n.Record).Any(target.IsRegister)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/rivals"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -108,7 +109,7 @@ func explainAll(s *session, b *check.Backend, chosen []*records.Record) error {
 	}
 	slices.SortStableFunc(chosen, func(x, y *records.Record) int { return min(1, len(faults[y.Name()])) - min(1, len(faults[x.Name()])) })
 	var verdict error
-	style := s.text(os.Stdout)
+	style, standings := s.text(os.Stdout), rivals.Standings(b.Types, chosen...)
 	for i, r := range chosen {
 		if i > 0 {
 			fmt.Fprintln(s.out)
@@ -121,7 +122,7 @@ func explainAll(s *session, b *check.Backend, chosen []*records.Record) error {
 		if derivation.Blocker != nil && len(own) == 0 {
 			own = faults[derivation.Blocker.Name()]
 		}
-		fmt.Fprint(s.out, style.Derivation(derivation), style.Diagnostics(own))
+		fmt.Fprint(s.out, style.Derivation(derivation), style.Standings(standings[r]), style.Diagnostics(own))
 		verdict = cmp.Or(verdict, faultsIf(render.Count(own).Errors > 0))
 	}
 	return verdict

@@ -2,10 +2,10 @@ package lint
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
-	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/infer/rivals"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -21,14 +21,9 @@ func shadowedPattern() Check {
 // A loss is a record that is never chosen.
 type loss struct {
 	rivals.Shadow // of the pattern that shows it best
+	place         source.Span
 	// added is the AddedComplexity that puts all its patterns before their winners.
 	added int
-}
-
-// A lossCause is the statement that makes some losers, with the code that they get.
-type lossCause struct {
-	code diag.Code
-	span source.Span
 }
 
 func findShadowed(p *Pass) {
@@ -36,28 +31,17 @@ func findShadowed(p *Pass) {
 	for pattern := range p.Patterns() {
 		finder.Add(pattern)
 	}
-	var causes []lossCause
-	losses := map[lossCause][]loss{}
+	var shadowed, duplicates []loss
 	for _, shadows := range finder.Shadows() {
 		l := lossOf(shadows)
-		cause := lossCause{diag.ShadowedPattern, placeApart(l.Loser.Record, l.Winner.Record)}
 		if l.Duplicate {
-			cause.code = diag.DuplicatePattern
-		}
-		if !p.On(cause.code) {
-			continue
-		}
-		if losses[cause] == nil {
-			causes = append(causes, cause)
-		}
-		losses[cause] = append(losses[cause], l)
-	}
-	for _, cause := range causes {
-		d := describeLosses(p, cause, losses[cause])
-		for _, l := range losses[cause] {
-			p.Report(l.Loser.Record, d)
+			duplicates = append(duplicates, l)
+		} else {
+			shadowed = append(shadowed, l)
 		}
 	}
+	reportLosses(p, diag.ShadowedPattern, shadowed)
+	reportLosses(p, diag.DuplicatePattern, duplicates)
 }
 
 // lossOf sums up the shadows of one record. It is a duplicate only if it is one as written, in every alternative and mode.
@@ -72,7 +56,7 @@ func lossOf(shadows []rivals.Shadow) loss {
 		}
 		l.added = max(l.added, s.Winner.Complexity()-s.Loser.Complexity()+1)
 	}
-	l.added += l.Loser.AddedComplexity()
+	l.place, l.added = placeApart(l.Loser.Record, l.Winner.Record), l.added+l.Loser.AddedComplexity()
 	return l
 }
 
@@ -87,69 +71,147 @@ func placeApart(r, other *records.Record) source.Span {
 	return r.Head()
 }
 
-func describeLosses(p *Pass, cause lossCause, losses []loss) *diag.Diagnostic {
+func reportLosses(p *Pass, code diag.Code, losses []loss) {
+	if !p.On(code) {
+		return
+	}
+	for _, group := range byCause(losses) {
+		d := describeLosses(p, code, group)
+		for _, l := range group {
+			p.Report(l.Loser.Record, d)
+		}
+	}
+}
+
+// A lossCause is what some losses share: a statement, a winner, the innermost statements that tell the two apart, or the two lists of predicates.
+type lossCause struct {
+	statement, loserDef, winnerDef source.Span
+	winner                         *records.Record
+	loserNeeds, winnerNeeds        string
+}
+
+// sharedCauses returns the causes that a loss may share with those of other statements.
+func (l loss) sharedCauses() []lossCause {
+	causes := []lossCause{{winner: l.Winner.Record}}
+	loserDefs, winnerDefs := statementsFromDef(l.Loser.Record), statementsFromDef(l.Winner.Record)
+	for i := range min(len(loserDefs), len(winnerDefs)) {
+		if loserDefs[i] != winnerDefs[i] {
+			causes = append(causes, lossCause{loserDef: loserDefs[i], winnerDef: winnerDefs[i]})
+			break
+		}
+	}
+	own, theirs := l.Loser.Predicates(), l.Winner.Predicates()
+	if !slices.Equal(own, theirs) {
+		causes = append(causes, lossCause{loserNeeds: rivals.Needs(own), winnerNeeds: rivals.Needs(theirs)})
+	}
+	return causes
+}
+
+// statementsFromDef returns a record's def, and then the defms that lead to it.
+func statementsFromDef(r *records.Record) []source.Span {
+	return append([]source.Span{r.Head()}, lists.Map(r.Expansions(), func(e *records.Expansion) source.Span { return e.Keyword })...)
+}
+
+// minShared is the number of statements from which what they share is taken for their one cause.
+const minShared = 3
+
+// byCause groups losses by their statements, and those by the cause that most of them share.
+func byCause(losses []loss) [][]loss {
+	first, statements := map[source.Span]loss{}, map[lossCause]int{}
+	for _, l := range losses {
+		if first[l.place].Loser == nil {
+			first[l.place] = l
+			for _, cause := range l.sharedCauses() {
+				statements[cause]++
+			}
+		}
+	}
+	var groups [][]loss
+	numbers := map[lossCause]int{}
+	for _, l := range losses {
+		cause := slices.MaxFunc(first[l.place].sharedCauses(), func(a, b lossCause) int { return statements[a] - statements[b] })
+		if statements[cause] < minShared {
+			cause = lossCause{statement: l.place}
+		}
+		if _, known := numbers[cause]; !known {
+			numbers[cause], groups = len(groups), append(groups, nil)
+		}
+		groups[numbers[cause]] = append(groups[numbers[cause]], l)
+	}
+	return groups
+}
+
+func describeLosses(p *Pass, code diag.Code, losses []loss) *diag.Diagnostic {
 	l := losses[0]
-	loser, winner, winnerPlace := emitted(l.Loser), emitted(l.Winner), placeApart(l.Winner.Record, l.Loser.Record)
+	loser, winner := rivals.Emitted(l.Loser), "one for "+rivals.Emitted(l.Winner)
+	if rivals.MainInstruction(l.Loser) == rivals.MainInstruction(l.Winner) {
+		winner = "one with a different result"
+	}
+	d := diag.New(code, l.place, "the pattern for %s is never chosen, since %s always wins", loser, winner)
 	if l.Duplicate {
-		d := diag.New(cause.code, cause.span, "the pattern for %s is never chosen, since another does the same", loser)
-		d.Notef(winnerPlace, "this one matches %s, and is tried first", l.Winner.Source.Brief())
-		noteErased(p, d, l.Shadow)
-		d.Help = "delete it, unless it was meant to differ"
-		return d
+		d.Message = fmt.Sprintf("the pattern for %s is never chosen, since another does the same", loser)
 	}
-	if winner == loser {
-		winner = "other operands"
-	}
-	d := diag.New(cause.code, cause.span, "the pattern for %s is never chosen, since one for %s always wins", loser, winner)
-	d.Notef(winnerPlace, "the winner %s, and is tried first: %s", rivals.Covers(l.Winner, l.Loser), rivals.Why(l.Winner, l.Loser))
-	if len(l.Winner.Predicates()) > 0 && !slices.Equal(l.Winner.Predicates(), l.Loser.Predicates()) {
-		d.Notef(winnerPlace, "it needs %s, which holds wherever the loser applies", predicateNames(l.Winner.Predicates()))
-	}
+	noteWinner(d, l)
+	erased := noteErased(p, d, l.Shadow)
+	noteOtherStatements(d, losses)
 	added := slices.MaxFunc(losses, func(a, b loss) int { return a.added - b.added }).added
 	switch {
-	case noteErased(p, d, l.Shadow):
+	case erased:
 		d.Help = "pass the predicates as an argument and join them with !listconcat, so that no let replaces them"
+	case l.Duplicate:
+		d.Help = "remove it, unless it was meant to differ"
 	case l.Mutual:
-		d.Help = fmt.Sprintf("correct the source or the predicates of one of the two, or delete one; AddedComplexity = %d here would only hide the other", added)
+		d.Help = fmt.Sprintf("correct the source or the predicates of one of the two, or remove one; AddedComplexity = %d here would only hide the other", added)
 	default:
-		d.Help = fmt.Sprintf("AddedComplexity = %d would put it first; if the winner is as good, delete it", added)
+		d.Help = fmt.Sprintf("AddedComplexity = %d would put it first; if the winner is as good, remove it", added)
 	}
 	return d
 }
 
-// emitted names what a pattern selects.
-func emitted(p *infer.Pattern) string {
-	instructions := p.Instructions()
-	own := slices.IndexFunc(instructions, func(r *records.Record) bool { return r.Text("Namespace") != "TargetOpcode" })
-	if len(instructions) == 0 {
-		return "a result without instructions"
+func noteWinner(d *diag.Diagnostic, l loss) {
+	winner := l.Winner.Record
+	place := placeApart(winner, l.Loser.Record)
+	d.Notef(place, "the winner %s, and is tried first: %s", l.Overlap(), rivals.Why(l.Winner, l.Loser))
+	if winner.Head() != place && winner.Head() != l.Loser.Record.Head() {
+		d.Notef(winner.Head(), "it is written here")
 	}
-	return explain.Title(instructions[max(own, 0)])
+	if needs := l.Winner.Predicates(); len(needs) > 0 && !slices.Equal(needs, l.Loser.Predicates()) {
+		d.Notef(place, "it needs only what the loser's predicates imply: %s", rivals.Needs(needs))
+	}
 }
 
-func predicateNames(predicates []*records.Record) string {
-	return prose.Series(lists.Map(predicates, explain.Title), len(predicates), 4, "and")
+// noteOtherStatements points at the next statement that loses for the same cause.
+func noteOtherStatements(d *diag.Diagnostic, losses []loss) {
+	places := prose.Distinct(lists.Map(losses, func(l loss) source.Span { return l.place }))
+	if len(places) > 1 {
+		d.Notef(places[1], "the same holds for %s, from this one on", prose.Count(len(places)-1, "more statement"))
+	}
 }
 
 // noteErased points at the let that took from the winner a predicate that would have kept the two apart.
 func noteErased(p *Pass, d *diag.Diagnostic, s rivals.Shadow) bool {
-	model := p.Target.Features()
-	for _, a := range p.Target.Records.Assignments(s.Winner.Record, "Predicates") {
-		list, isList := a.Origin.Value().(*records.List)
-		if a.OverriddenBy == nil || !isList {
-			continue
-		}
-		var erased []*records.Record
-		for predicate := range records.Within[*records.Record](list.Items...) {
-			if !s.Loser.Condition().Implies(model.Of(predicate)) {
-				erased = append(erased, predicate)
-			}
-		}
-		if len(erased) > 0 {
-			d.Notef(a.OverriddenBy.Span, "this let erases the winner's %s", predicateNames(erased))
-			d.Notef(a.Span, "which is given here")
+	model, meant := p.Target.Features(), s.Loser.Condition()
+	for _, predicates := range erasedPredicates(p, s.Loser) {
+		meant = meant.And(model.Of(predicates...))
+	}
+	for a, predicates := range erasedPredicates(p, s.Winner) {
+		missed := lists.Filter(predicates, func(r *records.Record) bool { return !meant.Implies(model.Of(r)) })
+		if len(missed) > 0 {
+			d.Notef(a.OverriddenBy.Span, "this let erases the winner's %s", rivals.Needs(missed)).Notef(a.Span, "which is given here")
 			return true
 		}
 	}
 	return false
+}
+
+// erasedPredicates yields each assignment to a pattern's Predicates that a later one overrides, with its value.
+func erasedPredicates(p *Pass, pattern *infer.Pattern) iter.Seq2[*records.Assignment, []*records.Record] {
+	return func(yield func(*records.Assignment, []*records.Record) bool) {
+		for _, a := range p.Target.Records.Assignments(pattern.Record, "Predicates") {
+			list, isList := a.Origin.Value().(*records.List)
+			if a.OverriddenBy != nil && isList && !yield(a, slices.Collect(records.Within[*records.Record](list.Items...))) {
+				return
+			}
+		}
+	}
 }

@@ -60,7 +60,7 @@ func (f *Finder) Shadows() [][]Shadow {
 				covering = s.covering(g)
 			}
 			shadow, found := shadowOf(e, g, covering)
-			suspects[e.record] = found
+			suspects[e.record] = found && !shadow.servesGlobalISel(exact.t)
 			shadows[e.record] = append(shadows[e.record], shadow)
 		}
 	}
@@ -133,7 +133,7 @@ func mayLose(e *entry, covering []*group) bool {
 	return false
 }
 
-// shadowOf finds the first pattern of another record that takes all nodes from e, which is in the group own.
+// shadowOf finds the first pattern that takes all nodes from e, which is in the group own.
 func shadowOf(e *entry, own *group, covering []*group) (shadow Shadow, found bool) {
 	var winner *entry
 	for other := range ahead(e, covering) {

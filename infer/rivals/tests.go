@@ -196,7 +196,6 @@ func (table *testTable) subjectOf(n *infer.Node, s spelling) subject {
 	if len(n.Types) > 1 {
 		found.others = strings.Join(n.Types[1:], " ")
 	}
-	traits := table.t.Traits(n.Record)
 	switch {
 	case n.Kind == infer.Literal:
 		found.literal, found.value, found.mask = true, n.Value, s.place == maskPlace
@@ -208,8 +207,7 @@ func (table *testTable) subjectOf(n *infer.Node, s spelling) subject {
 		}
 	case n.Kind == infer.Intrinsic:
 		found.operator, found.operands = n.Record.Name(), len(n.Operands)
-	case n.Kind == infer.Placeholder, traits.Any(target.IsValueType) && n.Name != "":
-	case traits.Any(target.IsComplex | target.IsCondCode | target.IsValueType), table.t.Symbol(n.Record).Role == target.ConstantVector:
+	case !n.IsWildcard():
 		found.operator = n.Record.Name()
 	}
 	return found

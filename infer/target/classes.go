@@ -70,8 +70,8 @@ func (t *Target) typeSize(vt *records.Record) (bits int, usable bool) {
 	return info.Bits, info.Bits != garbageBits && (!sizeless || !t.Release.SizelessUntyped || t.Release.Older)
 }
 
-// emptyClasses returns a fault for each class that r stands for and that has no real register.
-func (t *Target) emptyClasses(r *records.Record) (found faults.List) {
+// classesOf returns the register classes that a record stands for: none, one, or one for each hardware mode.
+func (t *Target) classesOf(r *records.Record) (classes []*registers.Class) {
 	if t.Traits(r).Any(IsRegisterOperand) {
 		r = r.Def("RegClass")
 	}
@@ -81,10 +81,24 @@ func (t *Target) emptyClasses(r *records.Record) (found faults.List) {
 	}
 	for _, def := range defs {
 		if class := t.classes[def]; class != nil {
-			t.Registers.CheckUse(class.Class, &found)
+			classes = append(classes, class.Class)
 		}
 	}
+	return classes
+}
+
+// emptyClasses returns a fault for each class that r stands for and that has no real register.
+func (t *Target) emptyClasses(r *records.Record) (found faults.List) {
+	for _, class := range t.classesOf(r) {
+		t.Registers.CheckUse(class, &found)
+	}
 	return found
+}
+
+// DisjointClasses reports whether two records, which may be nil, stand for classes that share no register.
+func (t *Target) DisjointClasses(a, b *records.Record) bool {
+	x, y := t.classesOf(a), t.classesOf(b)
+	return x != nil && y != nil && !slices.ContainsFunc(x, func(c *registers.Class) bool { return slices.ContainsFunc(y, c.Overlaps) })
 }
 
 // registerTypes returns the types of all classes that hold a register, sorted.

@@ -25,6 +25,9 @@ func (c *Class) HasSubclass(sub *Class) bool {
 	return c == sub || c.canContain(sub) && c.hasAll(sub.members)
 }
 
+// Overlaps reports whether two classes share a register.
+func (c *Class) Overlaps(other *Class) bool { return slices.ContainsFunc(c.members, other.has) }
+
 func (c *Class) has(member register) bool {
 	_, ok := slices.BinarySearch(c.members, member)
 	return ok
