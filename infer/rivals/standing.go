@@ -2,6 +2,7 @@ package rivals
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
@@ -32,24 +33,31 @@ func Standings(r *infer.Result, of ...*records.Record) map[*records.Record][]*St
 	for _, record := range of {
 		chosen[record] = true
 	}
-	involved := map[*records.Record]bool{}
+	involved := maps.Clone(chosen)
 	for wide, narrow := range f.summary.pairsWith(chosen) {
 		for _, e := range slices.Concat(wide.entries, narrow.entries) {
 			involved[e.record] = true
 		}
 	}
-	exact := f.summary.withTrees(slices.Collect(r.PatternsWhere(func(r *records.Record) bool { return involved[r] })))
+	patterns := slices.Collect(r.PatternsWhere(func(r *records.Record) bool { return involved[r] }))
+	exact := f.summary.withTrees(patterns)
 
 	related := map[*group][]relation{}
 	for wide, narrow := range exact.pairsWith(chosen) {
 		related[narrow], related[wide] = append(related[narrow], relation{wide, true}), append(related[wide], relation{narrow, false})
 	}
-	all := map[*records.Record][]*Standing{}
+	rivals := map[*infer.Pattern][]Rival{}
 	for _, g := range exact.groups {
 		for _, e := range g.entries {
 			if e.written && chosen[e.record] {
-				all[e.record] = append(all[e.record], standingOf(e, related[g]))
+				rivals[e.pattern] = rivalsOf(e, related[g])
 			}
+		}
+	}
+	all := map[*records.Record][]*Standing{}
+	for _, p := range patterns {
+		if chosen[p.Record] {
+			all[p.Record] = append(all[p.Record], &Standing{p, rivals[p]})
 		}
 	}
 	return all
@@ -79,7 +87,8 @@ func (x *index) pairsWith(chosen map[*records.Record]bool) iter.Seq2[*group, *gr
 	}
 }
 
-func standingOf(e *entry, relations []relation) *Standing {
+// rivalsOf lists each record once, by the first of its patterns that LLVM tries.
+func rivalsOf(e *entry, relations []relation) (list []Rival) {
 	var found []*entry
 	rivals := map[*entry]*Rival{}
 	for _, each := range relations {
@@ -100,12 +109,12 @@ func standingOf(e *entry, relations []relation) *Standing {
 		}
 	}
 	slices.SortFunc(found, func(a, b *entry) int { return a.priority.Compare(&b.priority) })
-	standing, listed := &Standing{Pattern: e.pattern}, map[*records.Record]bool{}
+	listed := map[*records.Record]bool{}
 	for _, other := range found {
 		if !listed[other.record] {
 			listed[other.record] = true
-			standing.Rivals = append(standing.Rivals, *rivals[other])
+			list = append(list, *rivals[other])
 		}
 	}
-	return standing
+	return list
 }
