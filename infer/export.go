@@ -95,6 +95,9 @@ type plainType struct {
 func (p *projector) project(n *node, mode types.Mode) *Node {
 	out := p.nodes.New()
 	out.describe(p.t, n)
+	if n.forced != types.Unknown {
+		out.Forced = p.algebra.Project(n.forced, mode)
+	}
 	out.Operands = p.operands.Take(len(n.operands))
 	for i, operand := range n.operands {
 		out.Operands[i] = p.project(operand, mode)

@@ -31,6 +31,8 @@ const (
 // A Node is one node of a typed tree. Casts leave no node, and fragments are inlined.
 type Node struct {
 	Kind NodeKind
+	// Forced holds, in a Pattern, the types among which llvm-tblgen chose one arbitrarily for a result of an instruction.
+	Forced types.Domain
 	// Record is the operator or the leaf, and nil for a literal or a placeholder. For an intrinsic it
 	// is the intrinsic, and Operands lacks the ID that llvm-tblgen puts first.
 	Record *records.Record

@@ -64,7 +64,10 @@ func (s *solver) fillOperands(n *node) {
 // list. The class is the slot's, or that of one of its parts; the operand is nil if a default fills the slot.
 // It returns the slot for which too few operands were left, or else how many are left over.
 func (n *node) matchSlots(fill func(slot target.Slot, class *target.Operand, operand *node)) (unfilled target.Slot, extra int) {
-	inst, rest := n.sym.Instruction, n.operands
+	return matchSlots(n.sym.Instruction, n.operands, width, fill)
+}
+
+func matchSlots[N any](inst *target.Instruction, rest []*N, width func(*N) int, fill func(target.Slot, *target.Operand, *N)) (unfilled target.Slot, extra int) {
 	for i := inst.Defined; i < len(inst.Operands); i++ {
 		switch slot := inst.Operands[i]; {
 		case slot.HasDefault && (i < inst.Required || len(rest) == 0):
@@ -82,6 +85,22 @@ func (n *node) matchSlots(fill func(slot target.Slot, class *target.Operand, ope
 		}
 	}
 	return target.Slot{}, len(rest)
+}
+
+// EachFill calls fill for each operand of an instruction's node, with the entry of the operand list that it fills.
+// The class is that of the entry, or of one of its parts.
+func (n *Node) EachFill(fill func(slot target.Slot, class *target.Operand, operand *Node)) {
+	width := func(n *Node) int {
+		if n.Kind == Leaf || n.Kind == Complex {
+			return n.t.Symbol(n.Record).Width
+		}
+		return 1
+	}
+	matchSlots(n.t.Symbol(n.Record).Instruction, n.Operands, width, func(slot target.Slot, class *target.Operand, operand *Node) {
+		if operand != nil {
+			fill(slot, class, operand)
+		}
+	})
 }
 
 // width returns the number of machine operands that a node fills.
@@ -132,6 +151,7 @@ func (s *solver) force(result *node) bool {
 		return false
 	}
 	v := variable{n, slices.IndexFunc(n.types, types.Domain.Open)}
+	n.forced = v.domain()
 	s.assign(v, s.algebra.First(v.domain()), types.Unknown, cause{reason: Forced, at: n})
 	return true
 }

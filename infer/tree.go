@@ -15,6 +15,7 @@ type node struct {
 	placed, shared bool
 	group          int32          // the number of its name among those of the source
 	sym            *target.Symbol // nil for a literal or ?
+	forced         types.Domain   // what a result could be before it was given the first of those types
 	types          []types.Domain
 	operands       []*node
 	name           string

@@ -10,7 +10,9 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/parallel"
@@ -24,7 +26,7 @@ type Check struct {
 
 // checks lists all checks.
 func checks() []Check {
-	return []Check{shadowedPattern()}
+	return []Check{neverMatches, operandMismatch, missingPredicate, overriddenPredicate, memoryFlags, forcedType, shadowedPattern()}
 }
 
 // Run returns found, the diagnostics of typing, with those of the checks, less the warnings that flags or comments
@@ -38,7 +40,7 @@ func Run(ctx context.Context, program *tdparse.Program, r *infer.Result, found [
 	var passes []*Pass
 	for _, check := range checks() {
 		if slices.ContainsFunc(check.Codes, flags.On) {
-			passes = append(passes, &Pass{Result: r, Target: t, check: check, flags: flags, ignores: comments})
+			passes = append(passes, &Pass{Result: r, Target: t, Places: explain.PlacesIn(t), intrinsics: map[*records.Record]*target.Declaration{}, check: check, flags: flags, ignores: comments})
 		}
 	}
 	runTogether(ctx, r, passes)
@@ -100,11 +102,14 @@ func runTogether(ctx context.Context, r *infer.Result, passes []*Pass) {
 type Pass struct {
 	Result *infer.Result
 	Target *target.Target
+	Places explain.Places
 
 	check   Check
 	flags   Flags
 	ignores *ignores
 	found   []report
+
+	intrinsics map[*records.Record]*target.Declaration
 
 	batch [][]*infer.Pattern // nil after the last
 	pause func(struct{}) bool

@@ -142,16 +142,23 @@ func (s Set) Has(v int64) bool {
 // Covers reports whether the set has every value of another.
 func (s Set) Covers(other Set) bool { return other.Without(s).Empty() }
 
-// Example returns a value near 0, unless the set is empty.
+// Example returns the least value that is not negative, or else the greatest, unless the set is empty.
 func (s Set) Example() (int64, bool) {
-	above, below := s.And(Between(0, math.MaxInt64)).runs, s.And(Between(math.MinInt64, -1)).runs
-	switch {
-	case len(above) > 0 && (len(below) == 0 || -above[0].low >= below[len(below)-1].high):
-		return above[0].low, true
-	case len(below) > 0:
-		return below[len(below)-1].high, true
+	if above := s.And(Between(0, math.MaxInt64)); !above.Empty() {
+		return above.runs[0].low, true
 	}
-	return 0, false
+	if s.Empty() {
+		return 0, false
+	}
+	return s.runs[len(s.runs)-1].high, true
+}
+
+// Extent returns the distance from the least value to the greatest.
+func (s Set) Extent() uint64 {
+	if s.Empty() {
+		return 0
+	}
+	return uint64(s.runs[len(s.runs)-1].high - s.runs[0].low)
 }
 
 // plus adds a number to every value, with wrapping. It fails where that would leave multiples out of step.

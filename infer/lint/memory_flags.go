@@ -1,0 +1,48 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+)
+
+var memoryFlags = Check{Codes: []diag.Code{diag.MemoryFlags}, Run: func(pass *Pass) {
+	seen := map[*records.Record]bool{}
+	for p := range pass.Patterns() {
+		for n := range p.Source.All() {
+			if n.Kind == infer.Operation && pass.Target.Symbol(n.Record).Properties&(target.MayLoad|target.MayStore) != 0 && !seen[n.Record] {
+				seen[n.Record] = true
+				checkMemoryNode(pass, n.Record)
+			}
+		}
+	}
+}}
+
+func checkMemoryNode(pass *Pass, node *records.Record) {
+	if pass.Places.InHeader(node.Head()) {
+		return
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(node.Defs("Properties"), func(r *records.Record) bool { return r.Name() == name })
+	}
+	verb := "loads"
+	if has("SDNPMayStore") {
+		verb = "stores"
+	}
+	place := pass.field(node, "Properties")
+	switch {
+	case !has("SDNPHasChain"):
+		d := diag.New(diag.MemoryFlags, place, "%s %s, but has no chain to order it with other accesses", node.Name(), verb)
+		d.Help = "add SDNPHasChain, and give the node a chain where C++ builds it"
+		pass.Report(node, d)
+	case has("SDNPMayLoad") && has("SDNPMayStore") && pass.Target.Symbol(node).Results == 0:
+		// A block copy or a barrier is no single access that one operand could describe.
+	case !has("SDNPMemOperand"):
+		d := diag.New(diag.MemoryFlags, place, "%s %s, but its instructions get no memory operand", node.Name(), verb)
+		d.Help = "add SDNPMemOperand, and build the node with getMemIntrinsicNode"
+		pass.add(report{Diagnostic: d, record: node, habit: "SDNPMemOperand"})
+	}
+}

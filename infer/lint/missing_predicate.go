@@ -1,0 +1,85 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+)
+
+var missingPredicate = Check{Codes: []diag.Code{diag.MissingPredicate}, Run: func(pass *Pass) {
+	model, signs := pass.Target.Features(), newEvidence(pass.Target)
+	var lacks []lack
+	for p := range pass.Patterns() {
+		signs.observe(p)
+		asked := model.Of(p.Predicates()...)
+		if p.Mode != "" {
+			asked = asked.And(model.OfMode(pass.Target.Records.Def(p.Mode)))
+		}
+		for n := range p.Result.All() {
+			if n.Kind != infer.Instruction || n.Record == p.Record {
+				continue
+			}
+			missing := lists.Filter(n.Record.Defs("Predicates"), func(r *records.Record) bool { return !asked.Provides(model.Of(r)) && isFeatureTest(r) })
+			if missing != nil {
+				lacks = append(lacks, lack{p, n, missing})
+			}
+		}
+	}
+	for _, l := range lacks {
+		l.missing = lists.Filter(l.missing, func(r *records.Record) bool { return !signs.suggests(r, l.pattern) })
+		if l.missing != nil {
+			l.report(pass)
+		}
+	}
+}}
+
+// A lack is an instruction of a result whose predicates the pattern does not provide.
+type lack struct {
+	pattern     *infer.Pattern
+	instruction *infer.Node
+	missing     []*records.Record
+}
+
+// isFeatureTest reports whether an instruction's predicate asks that the subtarget have something. Others say where
+// its own pattern is the best, as OptForSize does, or choose among encodings that C++ maps to each other later.
+func isFeatureTest(predicate *records.Record) bool {
+	code, assembled := predicate.Text("CondString"), records.Format(predicate.Get("AssemblerCondDag"))
+	return !strings.Contains(code, "!") && !strings.Contains(assembled, "(not ") &&
+		(predicate.Bool("AssemblerMatcherPredicate") || strings.Contains(strings.ToLower(code+predicate.Name()), "has"))
+}
+
+func (l lack) report(pass *Pass) {
+	r, instruction := l.pattern.Record, l.instruction.Record
+	d := diag.New(diag.MissingPredicate, pass.at(r, l.instruction), "%s needs %s, which the pattern does not ask for", explain.Title(instruction), titles(l.missing))
+	d.Notef(pass.field(instruction, "Predicates"), "the predicates of %s are given here", explain.Title(instruction))
+	d.Fixes = requireFix(pass, r, l.missing)
+	if d.Fixes == nil {
+		d.Help = "add " + titles(l.missing) + " to the pattern's Predicates"
+	}
+	if asked := l.pattern.Predicates(); len(asked) > 0 {
+		d.Message = explain.Title(instruction) + " needs " + titles(l.missing) + ", but the pattern asks only for " + titles(asked)
+		if list := pass.predicatesAt(r); list.IsValid() { // one edit of it serves all the patterns that share it
+			d.Notef(d.Span, "%s is used here", explain.Title(instruction)).Span = list
+		}
+	}
+	pass.add(report{Diagnostic: d, record: r, habit: titles(l.missing)})
+}
+
+// requireFix returns the fix for a plain Pat whose predicates nothing sets, so that no let would override the new ones.
+func requireFix(pass *Pass, r *records.Record, missing []*records.Record) []diag.Fix {
+	parents := r.Parents()
+	if len(parents) != 1 || len(parents[0].Args) == 0 || parents[0].Name.Text() != "Pat" || !pass.Places.InHeader(r.FieldSpan("Predicates")) ||
+		len(r.Expansions()) > 0 || len(pass.Target.Records.OriginAt(r, parents[0].Args[0].Where()).Variables()) > 0 ||
+		slices.ContainsFunc(missing, func(p *records.Record) bool { return p.Anonymous() || p.ID() > r.ID() }) {
+		return nil
+	}
+	end := parents[0].Span
+	end.Start = end.End
+	text := "Requires<[" + strings.Join(lists.Map(missing, (*records.Record).Name), ", ") + "]>"
+	return []diag.Fix{{Title: "add " + text, Edits: []diag.Edit{{Span: end, Text: ", " + text}}}}
+}

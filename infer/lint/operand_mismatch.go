@@ -1,0 +1,230 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/ranges"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+)
+
+var operandMismatch = Check{Codes: []diag.Code{diag.OperandMismatch}, Run: func(pass *Pass) {
+	for p := range pass.Patterns() {
+		for n := range p.Result.All() {
+			if n.Kind != infer.Instruction {
+				continue
+			}
+			n.EachFill(func(slot target.Slot, class *target.Operand, value *infer.Node) {
+				f := fill{pass, p, n.Record, slot, class.Record, value}
+				f.checkKind()
+				if value.Kind == infer.Literal {
+					f.checkLiteral()
+				} else if value.Kind == infer.Operation || value.IsLeaf() {
+					f.checkRange()
+				}
+			})
+		}
+	}
+}}
+
+// A fill is a value that a result gives to an operand of an instruction.
+type fill struct {
+	*Pass
+	pattern     *infer.Pattern
+	instruction *records.Record
+	slot        target.Slot
+	class       *records.Record // the slot's, or that of one of its parts
+	value       *infer.Node
+}
+
+// A binding is the node of a source that gives a name its value: operand index of parent, which is nil for the root.
+type binding struct {
+	node, parent *infer.Node
+	index        int
+}
+
+func bindingOf(name string, at binding) (binding, bool) {
+	if at.node.Name == name {
+		return at, true
+	}
+	for i, operand := range at.node.Operands {
+		if found, ok := bindingOf(name, binding{operand, at.node, i}); ok {
+			return found, true
+		}
+	}
+	return binding{}, false
+}
+
+// source returns the node that the value is taken from, unless a ComplexPattern makes it.
+func (f fill) source() (binding, bool) {
+	if f.value.Name == "" {
+		return binding{}, false
+	}
+	b, bound := bindingOf(f.value.Name, binding{node: f.pattern.Source})
+	return b, bound && (b.parent == nil || b.parent.Kind != infer.Complex)
+}
+
+func (f fill) wantsRegister() bool {
+	traits := f.Target.Traits(f.class)
+	return traits.Any(target.IsRegisterClass|target.IsClassByMode) ||
+		traits.Any(target.IsRegisterOperand) && f.class.Text("OperandType") == "OPERAND_REGISTER"
+}
+
+func (f fill) wantsConstant() bool {
+	traits := f.Target.Traits(f.class)
+	return traits.Any(target.IsOperand) && len(f.Target.Symbol(f.class).Operand.Parts) == 0 &&
+		(f.class.Text("OperandType") == "OPERAND_IMMEDIATE" || traits.Any(target.IsFragment) && f.class.Text("ImmediateCode") != "")
+}
+
+// constant describes the value if it is sure to be a constant in the instruction that is built.
+func (f fill) constant() string {
+	if f.value.Kind == infer.Literal {
+		return "the constant " + f.value.Label()
+	}
+	b, bound := f.source()
+	switch {
+	case !bound:
+	case opcodeOf(b.node) == "ISD::TargetConstant" || isPlainConstant(f.value) && b.node.IsImmediate():
+		return "the constant $" + f.value.Name
+	case f.isImmArg(b.parent, b.index) && b.node.Kind <= infer.Leaf && !f.Target.Traits(b.node.Record).Any(target.IsComplex):
+		return fmt.Sprintf("the constant $%s, an ImmArg of %s", f.value.Name, b.parent.Label())
+	}
+	return ""
+}
+
+// register describes the value if it is sure to be a register.
+func (f fill) register() string {
+	if f.value.Kind == infer.Instruction {
+		return "the register that " + f.value.Label() + " defines"
+	}
+	b, bound := f.source()
+	if !bound || f.isImmArg(b.parent, b.index) {
+		return ""
+	}
+	if isPlainConstant(b.node) && f.value.IsLeaf() {
+		return fmt.Sprintf("$%s in a register, as the result does not call it %s:$%[1]s", f.value.Name, nameOf(b.node))
+	}
+	// A target's own node may hold a target constant anywhere, and so may a few of LLVM's where a pattern names only a type.
+	if b.parent == nil || b.node.Kind != infer.Leaf || len(b.node.Predicates) > 0 || !isGeneric(b.parent) {
+		return ""
+	}
+	traits := f.Target.Traits(b.node.Record)
+	if traits.Any(target.IsRegisterClass|target.IsClassByMode|target.IsRegisterOperand) || traits.Any(target.IsValueType) && takesAnyValue(b) {
+		return "the register $" + f.value.Name
+	}
+	return ""
+}
+
+// isGeneric reports whether a node comes from the program, and not from the target's lowering.
+func isGeneric(n *infer.Node) bool {
+	return n == nil || n.Kind == infer.Intrinsic || strings.HasPrefix(opcodeOf(n), "ISD::")
+}
+
+// takesAnyValue reports whether a program can put any value of the type at a place, unlike at a lane's index or a shift's count.
+func takesAnyValue(b binding) bool {
+	if b.parent == nil || b.parent.Kind == infer.Intrinsic {
+		return true
+	}
+	switch strings.TrimPrefix(opcodeOf(b.parent), "ISD::") {
+	case "ADD", "SUB", "MUL", "SDIV", "UDIV", "SREM", "UREM", "MULHS", "MULHU", "AND", "OR", "XOR", "ADDC", "ADDE", "SUBC", "SUBE",
+		"SMIN", "SMAX", "UMIN", "UMAX", "SETCC", "SELECT", "STORE":
+		return true
+	}
+	return false
+}
+
+func (f fill) checkKind() {
+	var wanted, given string
+	if f.wantsRegister() {
+		wanted, given = "a register", f.constant()
+	} else if f.wantsConstant() {
+		wanted, given = "a constant", f.register()
+	}
+	if given != "" {
+		f.report(true, f.value, "%s takes %s, but is given %s", f.operand(), wanted, given)
+	}
+}
+
+func (f fill) operand() string { return "$" + f.slot.Name() + " of " + f.instruction.Name() }
+
+// checkLiteral compares a literal with the operand's own leaf. Where only a field is narrower, it is mostly encoded on purpose.
+func (f fill) checkLiteral() {
+	width := f.value.Bits()
+	if held, own := f.Target.OwnLeaf(f.class, width); own && width > 0 && width <= 64 && !held.Possible.Has(f.value.Value<<(64-width)>>(64-width)) {
+		f.report(true, f.value, "%s holds %s, but is given %d", f.operand(), held.Possible, f.value.Value)
+	}
+}
+
+// checkRange compares the values that are sure to match with those that the operand may hold.
+func (f fill) checkRange() {
+	b, bound := f.source()
+	if !bound || !b.node.IsImmediate() || leafOf(b.node) == f.class {
+		return
+	}
+	n, width := b.node, b.node.Bits()
+	plain := len(n.Predicates) == 0
+	if width == 0 || width > 64 || plain && !takesAnyValue(b) || f.isTestedAbove(n) {
+		return
+	}
+	held, own := f.Target.OwnLeaf(f.class, width)
+	certain := own && !plain && isGeneric(b.parent)
+	if !certain && !f.WantsLikely(diag.OperandMismatch) {
+		return
+	}
+	values, holds, what := n.Values().Sure, held.Possible, ""
+	if own {
+		what = "holds " + holds.String()
+	} else {
+		bits := f.Target.FieldWidth(f.instruction, f.slot)
+		// A leaf that allows nearly a whole word says that the instruction can be extended, and one
+		// with no more values than the field has, that the opcode supplies the upper bits.
+		if bits == 0 || bits >= 32 || !plain && (!ranges.Signed(min(width, 32)-2).Covers(values) || values.Extent() < 1<<bits) {
+			return
+		}
+		holds, what = ranges.Signed(bits).Or(ranges.Unsigned(bits)), "is encoded in "+prose.Count(bits, "bit")
+	}
+	if example, found := values.Without(holds).Example(); found && !(plain && isBounded(b)) {
+		f.report(certain, n, "%s %s, but %s also matches %d", f.operand(), what, nameOf(n), example)
+	}
+}
+
+// isBounded reports whether the declaration of an intrinsic gives an operand a range, which IR must keep to.
+func isBounded(b binding) bool {
+	return b.parent != nil && slices.ContainsFunc(b.parent.Record.Defs("IntrProperties"), func(property *records.Record) bool {
+		number, _ := property.Int("ArgNo")
+		return property.Get("Upper") != nil && int(number) == b.index+1
+	})
+}
+
+// isTestedAbove reports whether the C++ of an outer node may limit a node's value.
+func (f fill) isTestedAbove(n *infer.Node) bool {
+	readsOperands := func(r *records.Record) bool {
+		p := f.Target.Symbol(r).Predicate
+		return p.UsesOperands || strings.Contains(p.Code, "Operand") || strings.Contains(p.Code, "(N")
+	}
+	for above := range f.pattern.Source.All() {
+		if above != n && slices.ContainsFunc(above.Predicates, readsOperands) && slices.Contains(slices.Collect(above.All()), n) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f fill) report(certain bool, at *infer.Node, format string, args ...any) {
+	r := f.pattern.Record
+	d := diag.New(diag.OperandMismatch, f.at(r, at), format, args...)
+	d.Notef(f.slot.Span(), "$%s is declared here", f.slot.Name())
+	found := report{Diagnostic: d, record: r, likely: !certain}
+	if at != f.value { // a leaf of the source, which is often an argument
+		found.node = at
+	}
+	if !certain && len(at.Predicates) == 0 {
+		d.Help, found.habit = "match it with a leaf that tests its range", at.Label()
+	}
+	f.add(found)
+}
