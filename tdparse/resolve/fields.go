@@ -1,14 +1,15 @@
 package resolve
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// fieldDeclarations finds a field through its owner's classes. If the owner is unknown, as for an element
-// of a list, every class's field of that name is a candidate.
+// fieldDeclarations finds a field through its owner's classes. If the owner is unknown,
+// every class's field of that name is a candidate.
 func (x *Index) fieldDeclarations(name Name) []source.Span {
 	if field := x.Field(x.OwnerOf(name), name.Text()); field != nil {
 		return []source.Span{field.Name.Span}
@@ -25,40 +26,54 @@ func (x *Index) fieldDeclarations(name Name) []source.Span {
 
 // OwnerOf returns the statement in which the name of a field is looked up, or nil if that is not known.
 func (x *Index) OwnerOf(field Name) tdparse.Stmt {
-	switch of := field.Of.(type) {
-	case nil:
+	if field.Of == nil {
 		return field.Scope.Owner
-	case *tdparse.Ident:
-		v, bound := field.Scope.Lookup(of.Text())
-		if v.Type != nil && x.Classes[v.Type.Text()] != nil {
-			return x.Classes[v.Type.Text()]
-		}
-		if _, def := x.Definers(of.Text()); def != nil && !bound {
-			return def
-		}
+	}
+	if kind := x.KindOf(field.Of, field.Scope); kind.Lists == 0 {
+		return kind.Owner
 	}
 	return nil
 }
 
 // Field returns the declaration of a field that a class has, or that the records of a statement have, or nil.
 func (x *Index) Field(owner tdparse.Stmt, name string) *tdparse.Field {
-	return x.findField(owner, name, map[tdparse.Stmt]bool{})
+	for ancestor := range x.Ancestry(owner) {
+		if field := ownField(Body(ancestor), name); field != nil {
+			return field
+		}
+	}
+	return nil
 }
 
-func (x *Index) findField(owner tdparse.Stmt, name string, seen map[tdparse.Stmt]bool) *tdparse.Field {
+// Body returns that of a class or def, and none for any other statement.
+func Body(stmt tdparse.Stmt) []tdparse.Item {
+	switch stmt := stmt.(type) {
+	case *tdparse.Class:
+		return stmt.Body
+	case *tdparse.Def:
+		return stmt.Body
+	}
+	return nil
+}
+
+// Ancestry yields a statement, which may be nil, and then each from which its records get fields, once.
+func (x *Index) Ancestry(owner tdparse.Stmt) iter.Seq[tdparse.Stmt] {
+	return func(yield func(tdparse.Stmt) bool) { x.yieldAncestry(owner, map[tdparse.Stmt]bool{}, yield) }
+}
+
+func (x *Index) yieldAncestry(owner tdparse.Stmt, seen map[tdparse.Stmt]bool, yield func(tdparse.Stmt) bool) bool {
 	if owner == nil || seen[owner] {
-		return nil
+		return true
 	}
 	seen[owner] = true
-	var body []tdparse.Item
 	var refs []*tdparse.ClassRef
 	var further []tdparse.Stmt
 	expands := false
 	switch node := owner.(type) {
 	case *tdparse.Class:
-		body, refs = node.Body, node.Parents
+		refs = node.Parents
 	case *tdparse.Def:
-		body, refs = node.Body, node.Parents
+		refs = node.Parents
 	case *tdparse.Defm:
 		refs, expands = node.Parents, true
 	case *tdparse.Multiclass:
@@ -66,22 +81,10 @@ func (x *Index) findField(owner tdparse.Stmt, name string, seen map[tdparse.Stmt
 	default:
 		further = children(node)
 	}
-	if field := ownField(body, name); field != nil {
-		return field
-	}
 	for _, ref := range refs {
-		if m := x.Multiclasses[ref.Name.Text()]; m != nil && expands {
-			further = append(further, m)
-		} else if c := x.Classes[ref.Name.Text()]; c != nil {
-			further = append(further, c)
-		}
+		further = append(further, x.Template(ref, expands))
 	}
-	for _, next := range further {
-		if field := x.findField(next, name, seen); field != nil {
-			return field
-		}
-	}
-	return nil
+	return yield(owner) && !slices.ContainsFunc(further, func(next tdparse.Stmt) bool { return !x.yieldAncestry(next, seen, yield) })
 }
 
 func ownField(body []tdparse.Item, name string) *tdparse.Field {

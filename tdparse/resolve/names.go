@@ -17,6 +17,7 @@ const (
 	TypeName                          // a class or a deftype
 	MulticlassOrClassName             // a parent of a defm or multiclass
 	FieldName                         // assigned by a let, or selected from a value
+	ParameterName                     // that of a named argument
 )
 
 // A Name is one identifier in the text.
@@ -24,7 +25,9 @@ type Name struct {
 	source.Span
 	Role  Role
 	Scope Scope
-	Of    tdparse.Expr // the value that a field is selected from
+	Of    tdparse.Expr // the value that a field is selected from, or the *ClassRef that has a named argument
+
+	ofMulticlass bool // that ClassRef may name a multiclass
 }
 
 // A Scope is what can be named at a place, besides what is global.
@@ -66,6 +69,9 @@ func ScopeAt(stmt tdparse.Node, at source.Span) (scope Scope) {
 	walk(&walker{found: func(Name) {}, enter: enter}, stmt)
 	return scope
 }
+
+// NamesIn calls visit for each identifier of some statements.
+func NamesIn(stmts []tdparse.Stmt, visit func(Name)) { walk(&walker{found: visit}, stmts...) }
 
 // A walker keeps track of the scope during [tdparse.Inspect], and reports each identifier.
 type walker struct {
@@ -185,7 +191,12 @@ func (w *walker) parents(role Role, refs ...*tdparse.ClassRef) {
 	for _, ref := range refs {
 		if w.enters(ref) {
 			w.report(ref.Name.Span, role)
-			walk(w, ref.Args...)
+			for _, arg := range ref.Args {
+				if named, ok := arg.(*tdparse.NamedArg); ok {
+					w.found(Name{Span: named.Name.Span, Role: ParameterName, Scope: w.Scope, Of: ref, ofMulticlass: role == MulticlassOrClassName})
+				}
+				walk(w, arg)
+			}
 		}
 	}
 }

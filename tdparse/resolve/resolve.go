@@ -26,6 +26,7 @@ type Index struct {
 
 	trees     []*tdparse.Tree
 	namedDefs map[string]*tdparse.Def
+	variables map[string]tdparse.Stmt // the defvars and defsets among Globals
 }
 
 // New indexes a program, which may have syntax errors.
@@ -33,6 +34,7 @@ func New(program *tdparse.Program) *Index {
 	x := &Index{
 		Classes: map[string]*tdparse.Class{}, Multiclasses: map[string]*tdparse.Multiclass{}, Globals: map[string]source.Span{},
 		Includes: map[*tdparse.Include]*source.File{}, Defs: map[source.Span]*tdparse.Def{}, namedDefs: map[string]*tdparse.Def{},
+		variables: map[string]tdparse.Stmt{},
 	}
 	x.Definers = func(name string) ([]*tdparse.Defm, *tdparse.Def) { return nil, x.namedDefs[name] }
 	x.addUnit(program.Root)
@@ -63,12 +65,12 @@ func (x *Index) addUnit(unit *tdparse.Unit) {
 			x.Defms = append(x.Defms, n)
 		case *tdparse.Defvar:
 			if !block.Contains(n.Span) && !multiclass.Contains(n.Span) {
-				x.Globals[n.Name.Text()] = n.Name.Span
+				x.Globals[n.Name.Text()], x.variables[n.Name.Text()] = n.Name.Span, n
 			}
 		case *tdparse.Deftype:
 			x.Globals[n.Name.Text()] = n.Name.Span
 		case *tdparse.Defset:
-			x.Globals[n.Name.Text()] = n.Name.Span
+			x.Globals[n.Name.Text()], x.variables[n.Name.Text()] = n.Name.Span, n
 			return true
 		case *tdparse.Multiclass:
 			x.Multiclasses[n.Name.Text()], multiclass = n, n.Span
@@ -86,7 +88,7 @@ func (x *Index) addUnit(unit *tdparse.Unit) {
 // Names calls visit for each identifier of the program.
 func (x *Index) Names(visit func(Name)) {
 	for _, tree := range x.trees {
-		walk(&walker{found: visit}, tree.Stmts...)
+		NamesIn(tree.Stmts, visit)
 	}
 }
 
@@ -116,6 +118,13 @@ func (x *Index) Declarations(name Name) []source.Span {
 		return []source.Span{name.Span}
 	case name.Role == FieldName:
 		return x.fieldDeclarations(name)
+	case name.Role == ParameterName:
+		for _, p := range Parameters(x.Template(name.Of.(*tdparse.ClassRef), name.ofMulticlass)) {
+			if p.Name.Text() == text {
+				return []source.Span{p.Name.Span}
+			}
+		}
+		return nil
 	case name.Role == ValueName:
 		if v, bound := name.Scope.Lookup(text); bound {
 			return []source.Span{v.Name}
@@ -133,6 +142,28 @@ func (x *Index) Declarations(name Name) []source.Span {
 	}
 	if declared, ok := x.Globals[text]; ok {
 		return []source.Span{declared}
+	}
+	return nil
+}
+
+// Template returns the class that a reference names or, where one may stand, the multiclass. It is nil if there is none.
+func (x *Index) Template(ref *tdparse.ClassRef, mayBeMulticlass bool) tdparse.Stmt {
+	if m := x.Multiclasses[ref.Name.Text()]; m != nil && mayBeMulticlass {
+		return m
+	}
+	if c := x.Classes[ref.Name.Text()]; c != nil {
+		return c
+	}
+	return nil
+}
+
+// Parameters returns those of a class or multiclass, and none for any other statement.
+func Parameters(template tdparse.Stmt) []tdparse.Param {
+	switch template := template.(type) {
+	case *tdparse.Class:
+		return template.Params
+	case *tdparse.Multiclass:
+		return template.Params
 	}
 	return nil
 }

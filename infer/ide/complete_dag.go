@@ -1,0 +1,196 @@
+package ide
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
+	"github.com/tdinfer/tdinfer/tdparse"
+)
+
+// A dagHole is a place in a dag, with what its surroundings ask of it.
+type dagHole struct {
+	*sketch
+	side     side
+	operator bool         // or else it is a leaf
+	parent   *tdparse.Dag // of which it, or the dag that it heads, is an argument; may be nil
+	wanted   types.Domain
+	slot     *slot // that it fills; may be nil
+
+	bound  []tdparse.DagArg // the $names before the tree that it is in
+	source string           // the names in those earlier trees, in lower case
+}
+
+// inDag offers the operators or the leaves that may stand in a dag.
+func (k *completer) inDag(dag *tdparse.Dag) {
+	h := dagHole{sketch: k.sketch(), side: k.side(), operator: len(dag.Args) == 0, parent: dag}
+	k.context, h.wanted = asOperand, *h.of(k.around(0).(tdparse.Expr))
+	if h.operator {
+		k.context, h.wanted = asOperator, *h.of(dag)
+		h.parent, _ = k.around(2).(*tdparse.Dag)
+	}
+	parent := ""
+	if h.parent != nil {
+		parent = plainName(h.parent.Operator.Value)
+		if e := k.entryOf(h.parent.Operator.Value); e != nil && e.operator != nil {
+			_, h.slot = k.slotOf(e.operator, h.parent, len(h.parent.Args)-1)
+		}
+	}
+	h.readEarlierTrees()
+	k.variables(func(typ *tdparse.Type) bool {
+		return typ == nil || typ.Kind == tdparse.NamedType || !h.operator && typ.Kind != tdparse.StringType
+	})
+	if !h.operator && h.side == resultDag {
+		k.dagNames(h.sketch)
+	}
+	late := k.definedLater()
+	for i := range k.entries {
+		e := &k.entries[i]
+		if m := matchOf(e.name, k.word); m != noMatch && h.admits(e) {
+			score := h.likeness(e)
+			if parent != "" {
+				score += math.Log1p(float64(k.uses[use{parent, e.name}]))
+			}
+			k.offerEntry(e, m, e.foreign || !h.suits(e) || late(e), score)
+		}
+	}
+	for ancestor := range k.index.Ancestry(k.name.Scope.Owner) {
+		k.fields(ancestor, fieldItem, &tdparse.Type{Kind: tdparse.DagType})
+	}
+	for name, class := range k.index.Classes {
+		if k.uses[use{k.context, name}] > 0 {
+			k.offerTemplate(name, ClassKind, class)
+		}
+	}
+}
+
+// outermostDag returns the root of the tree that the hole is in, or nil.
+func (cur *cursor) outermostDag() tdparse.Node {
+	if i := slices.IndexFunc(cur.path, func(n tdparse.Node) bool { _, is := n.(*tdparse.Dag); return is }); i >= 0 {
+		return cur.path[i]
+	}
+	return nil
+}
+
+func (h *dagHole) readEarlierTrees() {
+	start := h.outermostDag().Where().Start
+	h.bound = slices.DeleteFunc(namedArguments(h.record()), func(arg tdparse.DagArg) bool { return arg.Start >= start })
+	h.source = strings.ToLower(h.Hole.File.Text[h.record().Where().Start:start])
+}
+
+// admits reports whether a record is of a kind that may stand at the hole.
+func (h *dagHole) admits(e *entry) bool {
+	const (
+		matching = target.IsNode | target.IsIntrinsic | target.IsFragment | target.IsComplex | target.IsValueType
+		emitting = target.IsInstruction | target.IsTransform | target.IsOutFragment | target.IsValueType
+		operands = target.IsOperand | target.IsRegisterClass | target.IsRegisterOperand | target.IsClassByMode | target.IsPointerClass | target.IsUnknownOperand
+	)
+	switch {
+	case h.universe == nil || h.side == otherDag:
+		return true
+	case h.side == operandList && h.operator:
+		return e.name == "ins" || e.name == "outs" || e.name == "ops" || e.traits.Any(target.IsOperand) && h.parent != nil
+	case h.side == operandList:
+		return e.traits.Any(operands) || e.role == target.Formal || e.name == "variable_ops"
+	case !h.operator:
+		return e.leaf || e.traits.Any(operands) || e.traits.Any(target.IsNode) && e.operator != nil && len(e.operator.operands) == 0
+	case h.side == sourceDag:
+		return e.traits.Any(matching) && !e.traits.Any(target.IsOutFragment) || e.role == target.Set || e.role == target.Implicit || e.role == target.NullFragment
+	}
+	isConstant := e.role == target.ResultNode || e.role == target.Immediate || e.traits.Any(target.IsFragment|target.IsComplex) && e.leaf
+	return e.traits.Any(emitting) || isConstant && h.parent != nil
+}
+
+// suits reports whether a record can have the wanted type.
+func (h *dagHole) suits(e *entry) bool {
+	switch {
+	case h.side == otherDag || h.side == operandList:
+		return true
+	case !h.operator && e.operator != nil && e.traits.Any(target.IsNode), h.operator && e.operator != nil:
+		if len(e.operator.results) == 0 {
+			return h.wanted == types.Unknown && h.parent == nil || e.traits.Any(target.IsInstruction) && h.parent == nil
+		}
+		if len(e.operator.rules) == 0 {
+			return h.fits(h.wanted, e.operator.results[0].domain)
+		}
+		return h.apply(e.operator, new(h.wanted), nil)
+	}
+	return h.fits(h.wanted, e.named) || !h.operator && h.fits(h.wanted, e.unnamed) && e.unnamed != e.named && (h.slot == nil || h.slot.class == "" || e.traits.Any(target.IsValueType))
+}
+
+// likeness scores a record by how well it goes with the rest of the pattern.
+func (h *dagHole) likeness(e *entry) (score float64) {
+	if !h.operator {
+		if h.slot != nil && h.slot.class == e.name {
+			score += 3
+		}
+		if slices.ContainsFunc(h.bound, func(arg tdparse.DagArg) bool { return plainName(arg.Value) == e.name }) {
+			score += 3
+		}
+		return score
+	}
+	if !e.traits.Any(target.IsInstruction|target.IsIntrinsic) || e.operator == nil {
+		return 0
+	}
+	// An instruction is often named like the operation that it selects.
+	name, shared := strings.ToLower(e.name), 0
+	for i := range max(len(name)-2, 0) {
+		if strings.Contains(h.source, name[i:i+3]) {
+			shared++
+		}
+	}
+	score = float64(shared) * likeName
+	if h.side != resultDag || len(h.bound) == 0 {
+		return score
+	}
+	// Its operands are often the source's names.
+	required := e.operator.required()
+	for _, operand := range required {
+		switch {
+		case slices.ContainsFunc(h.bound, func(arg tdparse.DagArg) bool { return plainName(arg.Value) == operand.class }):
+			score += 2 / float64(len(required))
+		case !slices.ContainsFunc(h.bound, func(arg tdparse.DagArg) bool { return h.fits(*h.ofArgument(arg), operand.domain) }):
+			score -= 2 / float64(len(required))
+		}
+	}
+	if len(required) == len(h.bound) {
+		score++
+	}
+	return score
+}
+
+// dagNames offers the $names of the statement: first those that the tree at the hole has not used yet.
+func (k *completer) dagNames(s *sketch) {
+	dag, ok := k.around(0).(*tdparse.Dag)
+	if !ok {
+		dag, ok = k.around(1).(*tdparse.Dag)
+	}
+	if !ok || len(dag.Args) == 0 {
+		return
+	}
+	hole, start := dag.Args[len(dag.Args)-1], k.outermostDag().Where().Start
+	named := slices.DeleteFunc(namedArguments(k.record()), func(arg tdparse.DagArg) bool { return arg.End >= k.Hole.End })
+	for i, arg := range named {
+		score, class := 2*localBonus-float64(i)/float64(len(named)), plainName(arg.Value)
+		if slices.ContainsFunc(named, func(other tdparse.DagArg) bool { return other.Name == arg.Name && other.Start >= start }) {
+			score -= localBonus
+		}
+		if class != "" && class == plainName(hole.Value) {
+			score += localBonus
+		}
+		item := Item{Name: "$" + arg.Name, Kind: DagNameKind, Detail: strings.TrimSpace(class + " " + k.typeNames(*s.ofArgument(arg)))}
+		k.offer(item, !s.fits(*s.ofArgument(arg), *s.ofArgument(hole)), score)
+	}
+	// The outs of an instruction are often those of its class.
+	if k.Wants == tdparse.DagNameWord {
+		for ancestor := range k.index.Ancestry(k.record().(tdparse.Stmt)) {
+			for _, arg := range namedArguments(ancestor) {
+				if arg.File != k.Hole.File && k.side() == sourceDag {
+					k.offer(Item{Name: "$" + arg.Name, Kind: DagNameKind, Detail: plainName(arg.Value)}, false, 0)
+				}
+			}
+		}
+	}
+}

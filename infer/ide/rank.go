@@ -1,0 +1,133 @@
+package ide
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// Scores are sums of logarithms. These weights were chosen on LLVM 21's patterns.
+const (
+	localBonus = 4   // for a name that the statement itself binds
+	likeName   = 0.7 // for each three letters that an operator shares with the text before it
+)
+
+// A match says how a name answers what is typed.
+type match uint8
+
+const (
+	prefixMatch match = iota
+	foldedMatch       // a prefix but for the case
+	innerMatch        // it holds the word, as build_vector does vec
+	noMatch
+)
+
+func matchOf(name, word string) match {
+	switch {
+	case strings.HasPrefix(name, word):
+		return prefixMatch
+	case len(name) < len(word):
+		return noMatch
+	case strings.EqualFold(name[:len(word)], word):
+		return foldedMatch
+	}
+	for i := 1; i+len(word) <= len(name) && len(word) > 2; i++ {
+		if name[i]|0x20 == word[0]|0x20 && strings.EqualFold(name[i:i+len(word)], word) {
+			return innerMatch
+		}
+	}
+	return noMatch
+}
+
+// tier puts all that fits before all that does not.
+func (c candidate) tier() match {
+	if c.misfit {
+		return c.match + noMatch
+	}
+	return c.match
+}
+
+// offer adds an item that is no record, unless its name is taken or does not match.
+func (k *completer) offer(item Item, misfit bool, score float64) {
+	if m := matchOf(item.Name, k.word); m != noMatch && !k.taken[item.Name] {
+		k.taken[item.Name] = true
+		k.found = append(k.found, candidate{Item: item, match: m, misfit: misfit, score: score + k.popularity(item.Name)})
+	}
+}
+
+func (k *completer) offerEntry(e *entry, m match, misfit bool, score float64) {
+	if k.taken[e.name] {
+		return
+	}
+	if e.made.Path() == k.Word.Path() { // patterns follow the instructions that they select
+		score += 3 * closeness(e.made.Start, k.Word.Start)
+		score++
+	}
+	k.found = append(k.found, candidate{Item{Name: e.name, Kind: kindOf(e.traits)}, e, m, misfit, score + k.popularity(e.name)})
+}
+
+// popularity scores a name by its uses in the backend, and by those around the cursor.
+func (k *completer) popularity(name string) (score float64) {
+	if near := k.nearby[name]; near > 0 {
+		score = math.Log1p(20 * near)
+	}
+	return score + math.Log1p(float64(k.uses[use{k.context, name}]))/2
+}
+
+// closeness falls from 1 to a half over about ten lines.
+func closeness(a, b uint32) float64 { return 1 / (1 + math.Abs(float64(a)-float64(b))/600) }
+
+// nearbyNames weighs the names of a file that could complete a word. A use counts more the closer it is,
+// and the more its last tokens are those before the word.
+func nearbyNames(word source.Span) map[string]float64 {
+	const reach, depth = 1 << 16, 3
+	file := word.File
+	start := file.Line(file.Position(word.Start - min(word.Start, reach)).Line).Start
+	type occurrence struct {
+		tdparse.Token
+		before [depth]string
+	}
+	var all []occurrence
+	var before, beforeWord [depth]string
+	for token := range tdparse.Tokens(source.Span{File: file, Start: start, End: min(word.End+reach, uint32(len(file.Text)))}) {
+		isName := token.Kind == tdparse.NameToken || token.Kind == tdparse.DagNameToken
+		if isName && token.Start != word.Start && matchOf(token.Text(), word.Text()) != noMatch {
+			all = append(all, occurrence{token, before})
+		}
+		before = [depth]string{token.Text(), before[0], before[1]}
+		if token.End <= word.Start {
+			beforeWord = before
+		}
+	}
+	weights := map[string]float64{}
+	for _, each := range all {
+		weight := closeness(each.Start, word.Start)
+		for i := 0; i < depth && each.before[i] == beforeWord[i]; i++ {
+			weight *= 2
+		}
+		weights[each.Text()] += weight
+	}
+	return weights
+}
+
+// definedLater returns a test of whether a record is defined after the cursor, which is too late to name it.
+func (cur *cursor) definedLater() func(*entry) bool {
+	var here []int
+	for file, route := range cur.routes {
+		if file.Path == cur.Word.Path() {
+			// The catalog's text may have had more before the cursor.
+			here = append(route, int(cur.Word.Start)+max(len(file.Text)-len(cur.Word.File.Text), 0))
+		}
+	}
+	return func(e *entry) bool {
+		route := cur.routes[e.made.File]
+		shared := min(len(route), len(here))
+		if order := slices.Compare(route[:shared], here[:shared]); order != 0 || shared == len(here) {
+			return order > 0
+		}
+		return int(e.made.Start) > here[shared]
+	}
+}
