@@ -99,7 +99,7 @@ func (b *Backend) causes(unincluded unincludedFiles) map[cause][]records.Unknown
 
 // precedesHeaders reports whether LLVM's headers define a name too late, or are not read at all.
 func (b *Backend) precedesHeaders(u records.Unknown) bool {
-	return b.isHeader(u.Later) || !u.Later.IsValid() && !b.Prelude && b.Headers == ""
+	return b.IsHeader(u.Later) || !u.Later.IsValid() && !b.Prelude && b.Headers == ""
 }
 
 // undefinedPrefixes maps unknown names to their shortest prefix, up to an underscore, that several of

@@ -16,7 +16,7 @@ import (
 // blameRelease explains the errors of language inside LLVM's own headers, if those are of a release
 // that tdinfer does not know. One error then stands for all in the headers.
 func (b *Backend) blameRelease(list []*diag.Diagnostic) []*diag.Diagnostic {
-	inHeaders := func(d *diag.Diagnostic) bool { return b.isHeader(d.Span) }
+	inHeaders := func(d *diag.Diagnostic) bool { return b.IsHeader(d.Span) }
 	first := slices.IndexFunc(list, func(d *diag.Diagnostic) bool {
 		return inHeaders(d) && d.Missing == "" && (d.Code == diag.Syntax || records.IsUnknownOperator(d.Span))
 	})
@@ -43,8 +43,8 @@ func (b *Backend) blameRelease(list []*diag.Diagnostic) []*diag.Diagnostic {
 	return append(slices.DeleteFunc(slices.Clone(list), inHeaders), &d)
 }
 
-// isHeader reports whether a place is in LLVM's headers or the prelude.
-func (b *Backend) isHeader(at source.Span) bool {
+// IsHeader reports whether a place is in LLVM's headers or the prelude.
+func (b *Backend) IsHeader(at source.Span) bool {
 	return prelude.Has(at.File) || b.Headers != "" && strings.HasPrefix(at.Path(), filepath.Join(b.Headers, "llvm")+string(filepath.Separator))
 }
 

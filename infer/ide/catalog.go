@@ -31,6 +31,7 @@ type Catalog struct {
 // An entry is a record that has a name.
 type entry struct {
 	name    string
+	order   int         // of definition
 	classes []string    // its superclasses, the last parent last
 	def     source.Span // the statement
 	made    source.Span // the outermost defm, or else the head of the def
@@ -91,7 +92,7 @@ func NewCatalog(ctx context.Context, b *check.Backend) (*Catalog, error) {
 				classNames[r.Ancestry()] = append(classNames[r.Ancestry()], class.Name())
 			}
 		}
-		e := entry{name: r.Name(), classes: classNames[r.Ancestry()], def: r.Span(), made: madeAt(r)}
+		e := entry{name: r.Name(), order: len(c.entries), classes: classNames[r.Ancestry()], def: r.Span(), made: madeAt(r)}
 		if reader != nil {
 			reader.read(r, &e)
 		}

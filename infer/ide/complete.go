@@ -21,7 +21,6 @@ const MaxCompletions = 1000
 type Completion struct {
 	Word  source.Span // the typed text that an item replaces
 	Items []Item
-	Cut   bool // there are more than [MaxCompletions]
 }
 
 // An Item is one word to offer.
@@ -79,7 +78,8 @@ type completer struct {
 	*cursor
 	word    string
 	nearby  map[string]float64
-	context string // in which uses count
+	anchors []*entry // the records that are named closest to the cursor
+	context string   // in which uses count
 	found   []candidate
 	taken   map[string]bool // the local names, which hide records
 }
@@ -90,6 +90,7 @@ func (c *Catalog) Complete(at source.Span) Completion {
 	k := &completer{cursor: cur, word: cur.Word.Text(), taken: map[string]bool{}}
 	if cur.Wants != tdparse.NoWord {
 		k.nearby = nearbyNames(cur.Word)
+		k.anchors = k.heaviest(k.nearby)
 	}
 	switch cur.Wants {
 	case tdparse.IncludeWord:
@@ -114,7 +115,7 @@ func (c *Catalog) Complete(at source.Span) Completion {
 		}
 		return strings.Compare(a.Name, b.Name)
 	})
-	done := Completion{Word: cur.Word, Cut: len(k.found) > MaxCompletions}
+	done := Completion{Word: cur.Word}
 	wantsOperands := k.context == asOperator && endsDag(at)
 	for _, each := range k.found[:min(len(k.found), MaxCompletions)] {
 		if each.entry != nil {
@@ -161,6 +162,13 @@ func (k *completer) names() {
 			k.inDag(dag)
 		} else {
 			k.values(k.wantedType(len(k.path) - 1))
+		}
+		if _, pasted := k.around(1).(*tdparse.Paste); pasted { // any word may be part of a name
+			for name := range k.nearby {
+				if k.byName[name] == nil && tdparse.IsName(name) {
+					k.offer(Item{Name: name}, false, 0)
+				}
+			}
 		}
 	}
 }

@@ -23,6 +23,9 @@ type dagHole struct {
 	source string           // the names in those earlier trees, in lower case
 }
 
+// patternTraits are those of the records that mean something in a pattern.
+const patternTraits = target.IsPredicate<<1 - 1
+
 // inDag offers the operators or the leaves that may stand in a dag.
 func (k *completer) inDag(dag *tdparse.Dag) {
 	h := dagHole{sketch: k.sketch(), side: k.side(), operator: len(dag.Args) == 0, parent: dag}
@@ -48,7 +51,13 @@ func (k *completer) inDag(dag *tdparse.Dag) {
 	late := k.definedLater()
 	for i := range k.entries {
 		e := &k.entries[i]
-		if m := matchOf(e.name, k.word); m != noMatch && h.admits(e) {
+		switch m := matchOf(e.name, k.word); {
+		case m == noMatch:
+		case !h.admits(e):
+			if !e.traits.Any(patternTraits) && e.role == target.NoRole && k.word != "" && k.uses[use{asOther, e.name}] > 0 {
+				k.offerEntry(e, m, k.nearby[e.name] == 0, 0) // a field of it may be meant
+			}
+		default:
 			score := h.likeness(e)
 			if parent != "" {
 				score += math.Log1p(float64(k.uses[use{parent, e.name}]))
@@ -60,7 +69,8 @@ func (k *completer) inDag(dag *tdparse.Dag) {
 		k.fields(ancestor, fieldItem, &tdparse.Type{Kind: tdparse.DagType})
 	}
 	for name, class := range k.index.Classes {
-		if k.uses[use{k.context, name}] > 0 {
+		isFragment := k.word != "" && h.side == sourceDag && strings.HasPrefix(name, k.word) && k.derives(class, k.index.Classes["PatFrags"])
+		if isFragment || k.uses[use{k.context, name}] > 0 {
 			k.offerTemplate(name, ClassKind, class)
 		}
 	}
@@ -110,14 +120,16 @@ func (h *dagHole) suits(e *entry) bool {
 		return true
 	case !h.operator && e.operator != nil && e.traits.Any(target.IsNode), h.operator && e.operator != nil:
 		if len(e.operator.results) == 0 {
-			return h.wanted == types.Unknown && h.parent == nil || e.traits.Any(target.IsInstruction) && h.parent == nil
+			return h.wanted == types.Unknown && h.parent == nil
 		}
 		if len(e.operator.rules) == 0 {
 			return h.fits(h.wanted, e.operator.results[0].domain)
 		}
 		return h.apply(e.operator, new(h.wanted), nil)
 	}
-	return h.fits(h.wanted, e.named) || !h.operator && h.fits(h.wanted, e.unnamed) && e.unnamed != e.named && (h.slot == nil || h.slot.class == "" || e.traits.Any(target.IsValueType))
+	// Without a name, a value type stands for itself, and a class in a result for its number.
+	bare := !h.operator && (e.traits.Any(target.IsValueType) || h.side == resultDag && h.slot != nil && h.slot.class == "i32imm")
+	return h.fits(h.wanted, e.named) || bare && h.fits(h.wanted, e.unnamed)
 }
 
 // likeness scores a record by how well it goes with the rest of the pattern.

@@ -95,7 +95,11 @@ func instructionOperator(inst *target.Instruction) *operator {
 			all = append(all, s)
 		}
 	}
-	return &operator{results: all[:outs], operands: all[outs:], variadic: inst.Variadic}
+	op := &operator{results: all[:outs:outs], operands: all[outs:], variadic: inst.Variadic}
+	if inst.ImplicitDef != nil {
+		op.results = append(op.results, slot{class: inst.ImplicitDef.Name(), domain: inst.ImplicitType})
+	}
+	return op
 }
 
 func (o *operatorReader) intrinsic(s *target.Symbol) *operator {
@@ -107,7 +111,7 @@ func (o *operatorReader) intrinsic(s *target.Symbol) *operator {
 			d := declared.Slots[i]
 			each.class, each.immediate = string(d.Declared), d.Immediate
 			if d.Source >= 0 {
-				each.class = cmp.Or(d.Derivation, "like") + "<" + declared.Place(d.Source) + ">"
+				each.class = cmp.Or(d.Derivation, "type") + " of " + declared.Place(d.Source)
 			}
 		}
 		all = append(all, each)

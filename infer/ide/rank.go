@@ -1,10 +1,12 @@
 package ide
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -63,10 +65,36 @@ func (k *completer) offerEntry(e *entry, m match, misfit bool, score float64) {
 		return
 	}
 	if e.made.Path() == k.Word.Path() { // patterns follow the instructions that they select
-		score += 3 * closeness(e.made.Start, k.Word.Start)
-		score++
+		score += 1 + 3*closeness(e.made.Start, k.Word.Start)
+	}
+	// Neighbouring patterns often name records that were defined side by side, and have like names.
+	kinship := 0.0
+	for _, anchor := range k.anchors {
+		shared := 0
+		for shared < min(len(e.name), len(anchor.name)) && e.name[shared] == anchor.name[shared] {
+			shared++
+		}
+		if anchor != e && anchor.traits == e.traits {
+			kinship = max(kinship, 3*float64(shared)/float64(len(e.name))+2/(1+math.Abs(float64(e.order-anchor.order))/8))
+		}
+	}
+	score += kinship
+	if e.traits.Any(target.IsIntrinsic) && k.uses[use{asOther, e.name}] == 0 && kinship > 0 {
+		score += 3 // it still lacks its pattern
 	}
 	k.found = append(k.found, candidate{Item{Name: e.name, Kind: kindOf(e.traits)}, e, m, misfit, score + k.popularity(e.name)})
+}
+
+// heaviest returns the records among the names of most weight.
+func (c *Catalog) heaviest(weights map[string]float64) (list []*entry) {
+	const most = 6
+	for name := range weights {
+		if e := c.byName[name]; e != nil {
+			list = append(list, e)
+		}
+	}
+	slices.SortFunc(list, func(a, b *entry) int { return cmp.Or(cmp.Compare(weights[b.name], weights[a.name]), a.order-b.order) })
+	return list[:min(len(list), most)]
 }
 
 // popularity scores a name by its uses in the backend, and by those around the cursor.

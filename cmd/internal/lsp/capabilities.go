@@ -15,6 +15,8 @@ type capabilities struct {
 	symbolTree         bool
 	progress           bool
 	refreshHints       bool
+	snippets           bool
+	labelOffsets       bool // or else a signature's parameter is named by its text
 
 	actionLiterals  bool // or else a fix is a command, which needs applyEdit
 	applyEdit       bool
@@ -34,6 +36,8 @@ func capabilitiesOf(c protocol.ClientCapabilities) capabilities {
 		symbolTree:         orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
 		progress:           orZero(orZero(c.Window).WorkDoneProgress),
 		refreshHints:       orZero(orZero(workspace.InlayHint).RefreshSupport),
+		snippets:           orZero(orZero(orZero(text.Completion).CompletionItem).SnippetSupport),
+		labelOffsets:       orZero(orZero(orZero(orZero(text.SignatureHelp).SignatureInformation).ParameterInformation).LabelOffsetSupport),
 		actionLiterals:     actions.CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
 		applyEdit:          orZero(workspace.ApplyEdit),
 		preferredAction:    orZero(actions.IsPreferredSupport),
@@ -50,6 +54,8 @@ func (can capabilities) served() protocol.ServerCapabilities {
 			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes,
 		},
 		HoverProvider: yes, DefinitionProvider: yes, ReferencesProvider: yes, DocumentSymbolProvider: yes, InlayHintProvider: yes,
+		CompletionProvider:    &protocol.CompletionOptions{TriggerCharacters: []string{"(", "$", ".", "!", `"`, "/"}},
+		SignatureHelpProvider: &protocol.SignatureHelpOptions{TriggerCharacters: []string{" ", "<", ","}, RetriggerCharacters: []string{"(", ")", ">"}},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},

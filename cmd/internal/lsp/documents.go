@@ -108,7 +108,10 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 }
 
 func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocumentParams) error {
-	s.advance(func(next *snapshot) { delete(next.documents, params.TextDocument.URI) })
+	s.advance(func(next *snapshot) {
+		delete(next.documents, params.TextDocument.URI)
+		delete(s.catalogs, params.TextDocument.URI)
+	})
 	return nil
 }
 

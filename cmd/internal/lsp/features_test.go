@@ -29,10 +29,11 @@ defm CNT64 : Count<GPR, i64>;
 defvar sizes = !foreach(each, [W, GPR], each.Alignment);
 `
 
-func (e *editor) openWithWidths() {
-	text := strings.NewReplacer("PatLeaf<(imm)", "PatLeaf<(i64 imm)", ", 32), 32)", ", (i64 32)), (i64 32))").Replace(e.text(instructionFile))
-	e.write(instructionFile, text+widths)
+func (e *editor) withWidths() string {
+	return strings.NewReplacer("PatLeaf<(imm)", "PatLeaf<(i64 imm)", ", 32), 32)", ", (i64 32)), (i64 32))").Replace(e.text(instructionFile)) + widths
 }
+
+func (e *editor) openWithWidths() { e.write(instructionFile, e.withWidths()) }
 
 func TestDiagnosticsStandWhereTheyBelongAndClear(t *testing.T) {
 	e := start(t, utf8Capabilities)

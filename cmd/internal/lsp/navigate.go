@@ -14,10 +14,6 @@ import (
 
 func (v view) names() *ide.Names { return ide.NewNames(v.backend.Program, v.backend.Records) }
 
-func (v view) place(file *source.File, at protocol.Position) source.Span {
-	return v.span(file, protocol.Range{Start: at, End: at})
-}
-
 func (s *server) Definition(ctx context.Context, params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
 	found, err := answer(ctx, s, params.TextDocument.URI, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
 		_, declared := v.names().Definition(v.place(file, params.Position))

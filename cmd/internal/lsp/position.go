@@ -47,5 +47,9 @@ func (e encoding) span(file *source.File, r protocol.Range) source.Span {
 	return source.Span{File: file, Start: min(start, end), End: max(start, end)}
 }
 
+func (e encoding) place(file *source.File, at protocol.Position) source.Span {
+	return e.span(file, protocol.Range{Start: at, End: at})
+}
+
 // validText makes text from a file fit for JSON.
 func validText(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }

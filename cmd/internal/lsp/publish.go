@@ -8,7 +8,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A report is the diagnostics of one root, by the canonical URI of the file.
@@ -62,6 +64,10 @@ func (p *publisher) refresh(snap *snapshot) {
 		maps.DeleteFunc(p.reports, func(root string, _ report) bool { return !fresh[root] })
 		p.send(w, func(uri.URI) bool { return true })
 		p.refreshHints(w)
+		for _, doc := range snap.inOrder() {
+			// A document that cannot be checked has had its diagnostic.
+			_ = w.eachRoot(snap.ctx, doc, func(b *check.Backend, _ *source.File) (bool, error) { return true, p.shelve(snap.ctx, w, b, doc) })
+		}
 		if w.watcher == nil {
 			return nil
 		}

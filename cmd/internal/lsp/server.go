@@ -3,6 +3,7 @@
 // Messages are read in order. Each edit makes a new [snapshot] of the open documents and cancels the
 // work on the one before. One goroutine checks the latest snapshot and publishes its diagnostics.
 // Requests take turns with it at the [workspace], and answer for the snapshot that they arrived in.
+// Those that come with each keystroke take no turn: they read the last good [ide.Catalog].
 package lsp
 
 import (
@@ -19,6 +20,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/watch"
 )
@@ -52,9 +54,10 @@ type server struct {
 	shuttingDown atomic.Bool
 	answering    sync.WaitGroup // requests under way
 
-	mu      sync.Mutex
-	latest  *snapshot
-	changed chan struct{} // holds a value while latest is unchecked
+	mu       sync.Mutex
+	latest   *snapshot
+	changed  chan struct{}       // holds a value while latest is unchecked
+	catalogs map[uri.URI]shelved // of the open documents
 
 	turn      chan struct{} // holds a value while somebody uses the workspace
 	workspace *workspace
@@ -69,7 +72,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, opts Options) e
 func newServer(ctx context.Context, opts Options) *server {
 	s := &server{opts: opts, changed: make(chan struct{}, 1), turn: make(chan struct{}, 1), workspace: newWorkspace(opts), progressDelay: progressDelay}
 	s.lifetime, s.end = context.WithCancelCause(ctx)
-	s.latest = firstSnapshot(s.lifetime)
+	s.latest, s.catalogs = firstSnapshot(s.lifetime), map[uri.URI]shelved{}
 	return s
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/check/locate"
 	"github.com/tdinfer/tdinfer/infer/fix"
+	"github.com/tdinfer/tdinfer/infer/ide"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -52,6 +53,7 @@ type project struct {
 	session *check.Session
 	// What its last finished check read. Its records are not kept, so that the next check can free them.
 	program *tdparse.Program
+	catalog *ide.Catalog
 }
 
 func newWorkspace(opts Options) *workspace {
