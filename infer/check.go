@@ -15,15 +15,16 @@ import (
 
 // A Result is the verdict on a backend. It is safe for concurrent use.
 type Result struct {
-	t        *target.Target
-	library  library
-	jobs     []job
-	outcomes []outcome // one for each job
-	setup    []*diag.Diagnostic
-	failures []*Failure
-	workers  workerPool
-	solved   int
-	work     atomic.Int64
+	t         *target.Target
+	library   library
+	jobs      []job
+	outcomes  []outcome // one for each job
+	setup     []*diag.Diagnostic
+	failures  []*Failure
+	workers   workerPool
+	solved    int
+	classless *target.Target
+	work      atomic.Int64
 }
 
 // Check types every pattern of a backend. If the records have errors, it withholds the faults that may follow from those.
@@ -36,7 +37,10 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	}
 	t, setup := target.Read(set)
 	r := &Result{t: t, setup: setup}
-	if t == nil {
+	if t != nil && len(t.Classes) == 0 {
+		r.t, r.classless = nil, t // no type is legal
+	}
+	if r.t == nil {
 		return r, ctx.Err()
 	}
 	var audit []*diag.Diagnostic
@@ -66,6 +70,14 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	}
 	r.setup = diag.Merge(r.setup)
 	return r, ctx.Err()
+}
+
+// Classless returns the target if it has no register class and that is its only fault, or else nil. Then no pattern is typed.
+func (r *Result) Classless() *target.Target {
+	if len(r.setup) > 1 {
+		return nil
+	}
+	return r.classless
 }
 
 // typeDeclarations types what patterns depend on: the fragments, then the default operands.

@@ -11,6 +11,12 @@ include "BPFInstrInfo.td"
 
 def BPFInstrInfo : InstrInfo;
 
+// Assembly reads like C, as in `r1 += 4`.
+def BPFAsmParser : AsmParser {
+  let HasMnemonicFirst = false;
+}
+
 def BPF : Target {
   let InstructionSet = BPFInstrInfo;
+  let AssemblyParsers = [BPFAsmParser];
 }

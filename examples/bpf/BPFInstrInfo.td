@@ -12,10 +12,10 @@ def BPFexit : SDNode<"BPFISD::EXIT", SDTNone, [SDNPHasChain, SDNPOptInGlue]>;
 
 def label : Operand<OtherVT>;
 def simm32 : Operand<i64>, ImmLeaf<i64, [{ return isInt<32>(Imm); }]>;
-
 def address : ComplexPattern<i64, 2, "selectAddress", [frameindex]>;
 def memory : Operand<i64> {
   let MIOperandInfo = (ops GPR, i16imm);
+  let DecoderMethod = "decodeMemory";
 }
 
 // Nothing says which integer type this imm has. That goes unnoticed while i64 is the only one.
@@ -32,9 +32,9 @@ multiclass Alu<int number, string sign, SDNode op> {
   defvar asm = "$dst " # sign # "= $b";
   let Constraints = "$dst = $a" in {
     def _ri : AluInst<!shl(number, 1), (ins GPR:$a, simm32:$b), asm,
-                      [(set GPR:$dst, (op GPR:$a, simm32:$b))]>;
+                      [(set GPR:$dst, (op GPR:$a, simm32:$b))]> { bits<32> b; let Immediate = b; }
     def _rr : AluInst<!or(!shl(number, 1), 1), (ins GPR:$a, GPR:$b), asm,
-                      [(set GPR:$dst, (op GPR:$a, GPR:$b))]>;
+                      [(set GPR:$dst, (op GPR:$a, GPR:$b))]> { bits<4> b; let Source = b; }
   }
 }
 
@@ -48,7 +48,7 @@ defm SRL : Alu<7, ">>", srl>;
 defm XOR : Alu<10, "^", xor>;
 defm SRA : Alu<12, "s>>", sra>;
 
-def MOV_ri : AluInst<22, (ins simm32:$value), "$dst = $value", [(set GPR:$dst, simm32:$value)]>;
+def MOV_ri : AluInst<22, (ins simm32:$value), "$dst = $value", [(set GPR:$dst, simm32:$value)]> { bits<32> value; let Immediate = value; }
 
 def : Pat<(sext_inreg GPR:$a, i32), (SRA_ri (SHL_ri GPR:$a, 32), 32)>;
 
@@ -71,10 +71,10 @@ def : Pat<(i64 (extloadi8 address:$at)), (LDB address:$at)>;
 
 multiclass Branch<int number, string sign, Condition when> {
   defvar asm = "if $a " # sign # " $b goto $to";
-  def _ri : JumpInst<!shl(number, 1), (ins GPR:$a, simm32:$b, label:$to), asm,
-                     [(BPFbranch when, GPR:$a, simm32:$b, bb:$to)]>;
-  def _rr : JumpInst<!or(!shl(number, 1), 1), (ins GPR:$a, GPR:$b, label:$to), asm,
-                     [(BPFbranch when, GPR:$a, GPR:$b, bb:$to)]>;
+  def _ri : BranchInst<!shl(number, 1), (ins GPR:$a, simm32:$b, label:$to), asm,
+                       [(BPFbranch when, GPR:$a, simm32:$b, bb:$to)]> { bits<32> b; let Immediate = b; }
+  def _rr : BranchInst<!or(!shl(number, 1), 1), (ins GPR:$a, GPR:$b, label:$to), asm,
+                       [(BPFbranch when, GPR:$a, GPR:$b, bb:$to)]> { bits<4> b; let Source = b; }
 }
 
 let isTerminator = true in {
@@ -84,7 +84,7 @@ let isTerminator = true in {
     defm JNE : Branch<5, "!=", CC_NE>;
 
     let isBarrier = true in
-      def JMP : JumpInst<0, (ins label:$to), "goto $to", [(br bb:$to)]>;
+      def JMP : JumpInst<0, (ins label:$to), "goto $to", [(br bb:$to)]> { bits<16> to; let Offset = to; }
   }
 
   let isReturn = true, isBarrier = true in
@@ -92,6 +92,6 @@ let isTerminator = true in {
 }
 
 let isCall = true, Defs = [R0, R1, R2, R3, R4, R5] in
-  def CALL : JumpInst<16, (ins i64imm:$callee), "call $callee", []>;
+  def CALL : JumpInst<16, (ins i64imm:$callee), "call $callee", []> { bits<32> callee; let Immediate = callee; }
 
 def : Pat<(BPFcall tglobaladdr:$callee), (CALL tglobaladdr:$callee)>;

@@ -128,6 +128,9 @@ func (b *Backend) withBuild(ctx context.Context, opts Options, check checker) (*
 
 // faultsFor returns the faults that typing found, without those of patterns if --gen names no generator that reads them.
 func (b *Backend) faultsFor(runs []cmake.Run) []*diag.Diagnostic {
+	if b.needsNoClasses(runs) {
+		return nil
+	}
 	typesPatterns := func(r cmake.Run) bool { g := generators.Lookup(r.Generator); return g != nil && g.TypesPatterns }
 	if b.build.named == nil || slices.ContainsFunc(runs, typesPatterns) {
 		return b.explained
@@ -137,6 +140,12 @@ func (b *Backend) faultsFor(runs []cmake.Run) []*diag.Diagnostic {
 	})
 }
 
+// needsNoClasses reports whether the only fault is the lack of a register class, and none of the runs minds that.
+func (b *Backend) needsNoClasses(runs []cmake.Run) bool {
+	minds := func(r cmake.Run) bool { g := generators.Lookup(r.Generator); return g == nil || !g.NeedsNoClasses }
+	return len(b.explained) == 1 && b.Types != nil && b.Types.Classless() != nil && !slices.ContainsFunc(runs, minds)
+}
+
 // sound reports whether the records and declarations have no errors, of which generators would only repeat the effects.
 func (b *Backend) sound() bool {
 	return b.Typed() && b.wrongDir == nil && b.needsHeaders == nil &&
@@ -144,7 +153,7 @@ func (b *Backend) sound() bool {
 }
 
 func (b *Backend) generate(ctx context.Context, runs []cmake.Run) (generators.Verdict, error) {
-	if b.sound() {
+	if b.sound() || b.needsNoClasses(runs) {
 		return generators.Check(ctx, b.Types, runs)
 	}
 	var verdict generators.Verdict

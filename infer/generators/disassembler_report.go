@@ -136,7 +136,7 @@ func (p *Pass) describeConflict(c decodingConflict, suspects []suspect, blamed s
 	for _, s := range suspects {
 		for _, own := range s.own[:min(len(s.own), shownArguments)] {
 			if own != at {
-				d.Notef(own, "%s has bits from %s", s.name(), own.Brief())
+				d.Notef(own, "%s has bits from %.40s", s.name(), strings.Join(strings.Fields(own.Text()), " "))
 			}
 		}
 		if s.decodable != blamed.decodable && !slices.ContainsFunc(s.own[:min(len(s.own), shownArguments)], outermost(s.holder).Contains) {

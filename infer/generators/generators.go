@@ -17,6 +17,8 @@ type Generator struct {
 	Code diag.Code // of its findings
 	// TypesPatterns says that it also fails where a pattern does.
 	TypesPatterns bool
+	// NeedsNoClasses says that it passes a target without a register class.
+	NeedsNoClasses bool
 	// Run reports to the pass. Several run at once, so it changes nothing else.
 	Run func(*Pass)
 }
@@ -33,8 +35,8 @@ func All() []*Generator {
 		{Name: DAGISel, TypesPatterns: true, Run: func(*Pass) {}}, // package infer has done its work
 		{Name: "asm-matcher", Code: diag.Assembly, Run: checkAsmMatcher},
 		{Name: "asm-writer", Code: diag.Assembly, Run: checkAsmWriter},
-		{Name: "disassembler", Code: diag.Encoding, Run: checkDisassembler},
-		{Name: "emitter", Code: diag.Encoding, Run: checkEmitter},
+		{Name: "disassembler", Code: diag.Encoding, NeedsNoClasses: true, Run: checkDisassembler},
+		{Name: "emitter", Code: diag.Encoding, NeedsNoClasses: true, Run: checkEmitter},
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -27,10 +28,12 @@ func (p *Pass) ownInstructions() iter.Seq[instruction] {
 	return func(yield func(instruction) bool) {
 		remapped := p.Records.Class("TargetSpecializedStandardPseudoInstruction") // it only lends its operands to a generic one
 		for _, r := range p.Target.Instances("Instruction") {
-			if r.Text("Namespace") == "TargetOpcode" || r.Is(remapped) || len(p.Target.Symbol(r).Faults) > 0 {
+			if r.Text("Namespace") == "TargetOpcode" || r.Is(remapped) {
 				continue
 			}
-			if p.Context.Err() != nil || !yield(p.instruction(r)) {
+			if found := p.Target.Symbol(r).Faults; len(found) > 0 { // typing reports them, unless the target has no class
+				p.List = append(p.List, diag.Merge(found)...)
+			} else if p.Context.Err() != nil || !yield(p.instruction(r)) {
 				return
 			}
 		}

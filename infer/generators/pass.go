@@ -1,6 +1,7 @@
 package generators
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"reflect"
@@ -93,7 +94,7 @@ func checkOne(ctx context.Context, types *infer.Result, run cmake.Run, models *s
 	if g == nil || run.Unknown || types == nil || ctx.Err() != nil {
 		return Verdict{Unchecked: name}
 	}
-	t := types.Target().Unrecorded()
+	t := cmp.Or(types.Target(), types.Classless()).Unrecorded()
 	p := &Pass{Context: ctx, Target: t, Records: t.Records, Types: types, flags: run.Flags, models: models}
 	g.Run(p)
 	for _, d := range p.List {

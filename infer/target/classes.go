@@ -40,9 +40,6 @@ func (t *Target) readClassTypes(found *faults.List) types.Entries {
 		t.Classes = append(t.Classes, class)
 		t.classes[r] = class
 	}
-	if len(t.Classes) == 0 {
-		found.Add(t.Record, t.Record.Head(), "target %s has no register class", t.Name)
-	}
 	all = prose.Distinct(all)
 	slices.SortFunc(all, t.compareTypes)
 	var legal types.Entries
@@ -53,6 +50,9 @@ func (t *Target) readClassTypes(found *faults.List) types.Entries {
 }
 
 func (t *Target) readRegisters(found *faults.List) {
+	if len(t.Classes) == 0 {
+		found.Add(t.Record, t.Record.Head(), "target %s has no register class", t.Name)
+	}
 	t.Registers = registers.Read(t.Records, t.Release.Registers, t.Release.CompareNames, t.typeSize, found)
 	for _, class := range t.Registers.Classes {
 		t.classes[class.Record].Class = class

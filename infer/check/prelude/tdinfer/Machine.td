@@ -5,8 +5,38 @@ class InstrInfo {
   bit isLittleEndianEncoding = false;
 }
 
+// Assembly: who prints it, who reads it, and how a line is cut into tokens.
+class AsmWriter {
+  string AsmWriterClassName = "InstPrinter";
+  int PassSubtarget = 0;
+  int Variant = 0;
+}
+
+class AsmParser {
+  bit AllowDuplicateRegisterNames = false;
+  bit HasMnemonicFirst = true;
+  bit ShouldEmitMatchRegisterName = true;
+}
+
+class AsmParserVariant {
+  string Name = "";
+  int Variant = 0;
+  string BreakCharacters = "";
+  string SeparatorCharacters = " \t,";
+  string TokenizingCharacters = "[]*!";
+  string CommentDelimiter = "";
+  string RegisterPrefix = "";
+}
+
+def DefaultAsmWriter : AsmWriter;
+def DefaultAsmParser : AsmParser;
+def DefaultAsmParserVariant : AsmParserVariant;
+
 class Target {
   int AllowRegisterRenaming = 0;
+  list<AsmParser> AssemblyParsers = [DefaultAsmParser];
+  list<AsmParserVariant> AssemblyParserVariants = [DefaultAsmParserVariant];
+  list<AsmWriter> AssemblyWriters = [DefaultAsmWriter];
   InstrInfo InstructionSet;
 }
 
