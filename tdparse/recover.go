@@ -99,7 +99,9 @@ func (p *parser) skipItem() {
 		switch {
 		case p.tok == tSemicolon:
 			p.next()
-			return
+			if p.tok != tLess && p.tok != tGreater && p.tok != tEqual { // else the ';' was stray, and the member goes on
+				return
+			}
 		case p.tok.startsField() && p.atLineStart():
 			return
 		case p.tok == tLBrace:
