@@ -9,7 +9,7 @@ import (
 )
 
 // MaxVariants is the number of variants of one source beyond which the rest are not listed.
-const MaxVariants = 256
+const MaxVariants = 1024
 
 // Order returns the patterns and their variants in the order in which LLVM tries them. Like llvm-tblgen,
 // it leaves out a variant whose source another pattern has already, under the same list of predicates.
