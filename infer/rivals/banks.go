@@ -11,9 +11,6 @@ import (
 // servesGlobalISel reports whether GlobalISel may choose the loser all the same. Unlike the selector of dags,
 // it tests the banks of registers, has predicates of its own, and passes over some patterns.
 func (s Shadow) servesGlobalISel(t *target.Target) bool {
-	if len(t.Instances("RegisterBank")) == 0 {
-		return false
-	}
 	if s.Winner.Record.Bool("GISelShouldIgnore") && !s.Loser.Record.Bool("GISelShouldIgnore") {
 		return true
 	}

@@ -28,8 +28,8 @@ const (
 type index struct {
 	t     *target.Target
 	tests *testTable
-	edges map[edge]int32
-	nodes []trieNode // the first is the root
+	edges map[edge]int32 // except those to the next node in the list
+	nodes []trieNode     // the first is the root
 	// groups holds the patterns of each source, in the order of their first.
 	groups  []*group
 	entries slab.Slab[entry]
@@ -40,7 +40,9 @@ type edge struct{ from, test int32 }
 type trieNode struct {
 	parent int32
 	group  int32 // one more than its index, or 0 where no source ends
-	test   *test
+	test   int32 // on the edge from the parent
+	// hasEdges says that it has a child other than the next node in the list, as few do.
+	hasEdges bool
 }
 
 // A group is the patterns whose sources have the same tests.
@@ -86,16 +88,29 @@ func (x *index) insert(at int32, p *infer.Pattern, n, parent *infer.Node, positi
 	if at < 0 || t.never {
 		return -1
 	}
-	next, known := x.edges[edge{at, t.id}]
-	if !known {
+	next := x.child(at, t)
+	if next == 0 {
 		next = int32(len(x.nodes))
-		x.edges[edge{at, t.id}] = next
-		x.nodes = append(x.nodes, trieNode{parent: at, test: t})
+		if next != at+1 {
+			x.edges[edge{at, t.id}], x.nodes[at].hasEdges = next, true
+		}
+		x.nodes = append(x.nodes, trieNode{parent: at, test: t.id})
 	}
 	for i, operand := range n.Operands[:t.operands] {
 		next = x.insert(next, p, operand, n, i)
 	}
 	return next
+}
+
+// child returns where the edge of a test leads from a node, or 0.
+func (x *index) child(at int32, t *test) int32 {
+	if next := at + 1; int(next) < len(x.nodes) && x.nodes[next].parent == at && x.nodes[next].test == t.id {
+		return next
+	}
+	if !x.nodes[at].hasEdges {
+		return 0
+	}
+	return x.edges[edge{at, t.id}]
 }
 
 func (x *index) sort() {
@@ -121,7 +136,7 @@ type search struct {
 func (s *search) covering(g *group) []*group {
 	s.source, s.found = s.source[:0], s.found[:0]
 	for at := g.end; at != 0; at = s.nodes[at].parent {
-		s.source = append(s.source, s.nodes[at].test)
+		s.source = append(s.source, s.tests.all[s.nodes[at].test])
 	}
 	slices.Reverse(s.source)
 	s.follow(0, s.source)
@@ -136,9 +151,9 @@ func (s *search) follow(at int32, rest []*test) {
 		return
 	}
 	for _, t := range s.tests.coveringOf(rest[0]) {
-		next, known := s.edges[edge{at, t.id}]
+		next := s.child(at, t)
 		switch {
-		case !known || len(s.found) == maxSources:
+		case next == 0 || len(s.found) == maxSources:
 		case t.operator != "":
 			s.follow(next, rest[1:])
 		case at != 0: // the selector goes by the opcode of the root, so no root takes any node

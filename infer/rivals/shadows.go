@@ -49,6 +49,7 @@ func (f *Finder) Shadows() [][]Shadow {
 	}
 	patterns := slices.Collect(f.result.PatternsWhere(func(r *records.Record) bool { return involved[r] }))
 	exact := f.summary.withTrees(patterns)
+	hasGlobalISel := len(exact.t.Instances("RegisterBank")) > 0
 	s, shadows := search{index: exact}, map[*records.Record][]Shadow{}
 	for _, g := range exact.groups {
 		var covering []*group
@@ -60,7 +61,7 @@ func (f *Finder) Shadows() [][]Shadow {
 				covering = s.covering(g)
 			}
 			shadow, found := shadowOf(e, g, covering)
-			suspects[e.record] = found && !shadow.servesGlobalISel(exact.t)
+			suspects[e.record] = found && !(hasGlobalISel && shadow.servesGlobalISel(exact.t))
 			shadows[e.record] = append(shadows[e.record], shadow)
 		}
 	}

@@ -59,7 +59,7 @@ type spelling struct {
 }
 
 // A place is what the parent of a literal tells about it.
-type place uint8
+type place int32
 
 const (
 	unknownPlace place = iota
@@ -69,14 +69,14 @@ const (
 )
 
 type link struct {
-	before   int32
-	fragment *records.Record
-	number   int32
+	fragment       *records.Record
+	before, number int32
 }
 
 // A testTable holds the tests of one backend.
 type testTable struct {
 	t       *target.Target
+	all     []*test // by id
 	spelled map[spelling]*test
 	chains  numbering[link]
 	facts   numbering[string]
@@ -108,7 +108,7 @@ func (n numbering[T]) of(value T) int32 {
 }
 
 func newTestTable(t *target.Target) *testTable {
-	return &testTable{t, map[spelling]*test{}, numbering[link]{}, numbering[string]{}, map[testKey]*test{}, map[factKey][]*test{}}
+	return &testTable{t, nil, map[spelling]*test{}, numbering[link]{}, numbering[string]{}, map[testKey]*test{}, map[factKey][]*test{}}
 }
 
 // testOf returns the test of a node in a pattern, whose parent may be nil.
@@ -121,16 +121,18 @@ func (table *testTable) testOf(p *infer.Pattern, n, parent *infer.Node, index in
 		if i == 0 {
 			s.first = d
 		} else {
-			s.rest = table.chains.of(link{s.rest, nil, int32(d)})
+			s.rest = table.chains.of(link{nil, s.rest, int32(d)})
 		}
 	}
 	for _, fragment := range n.Predicates {
-		s.rest = table.chains.of(link{s.rest, fragment, table.operandOrder(p, fragment)})
+		s.rest = table.chains.of(link{fragment, s.rest, table.operandOrder(p, fragment)})
 	}
-	if table.spelled[s] == nil {
-		table.spelled[s] = table.read(p, n, s)
+	found := table.spelled[s]
+	if found == nil {
+		found = table.read(p, n, s)
+		table.spelled[s] = found
 	}
-	return table.spelled[s]
+	return found
 }
 
 // operandOrder tells apart the variants in which a predicate may get its operands in different orders.
@@ -178,7 +180,7 @@ func (table *testTable) read(p *infer.Pattern, n *infer.Node, s spelling) *test 
 	slices.SortFunc(found.facts, func(a, b fact) int { return int(a.number - b.number) })
 	key, under := testKey{subject: found.subject}, factKey{subject: found.subject}
 	for _, f := range found.facts {
-		key.facts = table.chains.of(link{key.facts, nil, f.number})
+		key.facts = table.chains.of(link{nil, key.facts, f.number})
 		if f.sure.Empty() { // the last is the newest, and so likely the rarest
 			under.fact = f.number
 		}
@@ -186,7 +188,8 @@ func (table *testTable) read(p *infer.Pattern, n *infer.Node, s spelling) *test 
 	if known := table.byKey[key]; known != nil {
 		return known
 	}
-	found.id, table.byKey[key] = int32(len(table.byKey)), found
+	found.id, table.byKey[key] = int32(len(table.all)), found
+	table.all = append(table.all, found)
 	table.byFact[under] = append(table.byFact[under], found)
 	return found
 }
