@@ -194,6 +194,11 @@ type compiledRegexp struct {
 // letterEscape finds `\d` and its like, which in POSIX stand for the letter itself.
 var letterEscape = regexp.MustCompile(`\\([A-Za-z])|(\\.)`)
 
+// ParseRegexp reads a regular expression as llvm-tblgen does: by POSIX, with a line end as an ordinary character.
+func ParseRegexp(source string) (*syntax.Regexp, error) {
+	return syntax.Parse(letterEscape.ReplaceAllString(source, "$1$2"), syntax.POSIX|syntax.OneLine|syntax.MatchNL)
+}
+
 // regexp compiles an expression. It keeps the last, since a !filter matches one against many strings.
 func (x *evaluator) regexp(f *form, source string) *compiledRegexp {
 	x.spend(len(source) / 256)
@@ -201,8 +206,7 @@ func (x *evaluator) regexp(f *form, source string) *compiledRegexp {
 		return x.lastRegexp
 	}
 	x.spend(100 + 10*len(source))
-	// With these flags a line end is an ordinary character, as it is to llvm-tblgen.
-	parsed, err := syntax.Parse(letterEscape.ReplaceAllString(source, "$1$2"), syntax.POSIX|syntax.OneLine|syntax.MatchNL)
+	parsed, err := ParseRegexp(source)
 	m := &compiledRegexp{source: source}
 	if err == nil {
 		m.states = x.countStates(parsed)

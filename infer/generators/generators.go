@@ -37,6 +37,15 @@ func All() []*Generator {
 		{Name: "asm-writer", Code: diag.Assembly, Run: checkAsmWriter},
 		{Name: "disassembler", Code: diag.Encoding, NeedsNoClasses: true, Run: checkDisassembler},
 		{Name: "emitter", Code: diag.Encoding, NeedsNoClasses: true, Run: checkEmitter},
+		{Name: "callingconv", Code: diag.Target, Run: checkCallingConventions},
+		{Name: "disassembler", Code: diag.Encoding, Run: checkDisassembler},
+		{Name: "emitter", Code: diag.Encoding, Run: checkEmitter},
+		{Name: "instr-info", Code: diag.Target, TypesPatterns: true, Run: checkInstrInfo},
+		{Name: "pseudo-lowering", Code: diag.Target, Run: checkPseudoLowering},
+		{Name: "register-bank", Code: diag.Target, Run: checkRegisterBanks},
+		{Name: "register-info", Code: diag.Target, Run: checkRegisterInfo},
+		{Name: "sd-node-info", Code: diag.Target, Run: checkNodeInfo},
+		{Name: "subtarget", Code: diag.Target, Run: checkSubtarget},
 	}
 }
 

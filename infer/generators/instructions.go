@@ -156,13 +156,8 @@ func (p *Pass) placeOfText(r *records.Record, field, text string) (at source.Spa
 }
 
 // placeOfValue returns the text in the backend that spells or computes the value of a field.
-func (p *Pass) placeOfValue(r *records.Record, field string) source.Span {
-	for _, o := range slices.Backward(p.Records.Origin(r, field).Chain()) {
-		if o.Span().File != p.Target.Record.Classes()[0].Span().File || r.Span().Contains(o.Span()) {
-			return o.Span()
-		}
-	}
-	return faults.FieldPlace(r, field)
+func (p *Pass) placeOfValue(r *records.Record, field string, indices ...int) source.Span {
+	return faults.ValuePlace(p.Records, r, field, indices...)
 }
 
 // indexWord returns the first place of word in text where it is not the start of a longer name, or -1.

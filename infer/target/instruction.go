@@ -9,6 +9,9 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
+// OverrideClass is the class of the records that stand in for one of LLVM's generic instructions. They have no opcode.
+const OverrideClass = "TargetSpecializedStandardPseudoInstruction"
+
 // An Instruction is the part of an instruction's record that typing reads.
 type Instruction struct {
 	// Operands holds the outs, then the ins, without variable_ops.

@@ -51,6 +51,20 @@ type Release struct {
 
 	Registers   registers.Rules
 	MachineCode MachineCodeRules
+	Tables      TableRules
+}
+
+// TableRules are what differs in the generators that describe instructions, registers and processors.
+type TableRules struct {
+	MaxFeatures        int  // of the class SubtargetFeature
+	VerifiesPredicates bool // instr-info reads each AssemblerCondDag
+	UniqueFeatures     bool // no two features may have one name
+	UniqueResources    bool // a model may have only one WriteRes or ReadAdvance for a write or read
+	ChecksValidWrites  bool // the writes that a ReadAdvance lists must be in use
+	ShortensPrefix     bool // in an instregex, * or + may follow the first plain characters
+	PartsByOperand     bool // a dag in a pseudo's expansion must fit the parts of its operand
+	ModesInAssembler   bool // subtarget reads the AssemblerCondDag of a mode's predicates
+	NeedsBank          bool // register-bank crashes where there is none
 }
 
 // MachineCodeRules are what differs in the generators that read encodings and assembly strings.
@@ -107,6 +121,17 @@ func rulesOf(major int) Release {
 		MaxIntrinsicResults:   map[int]int{20: 9, 21: 9, 22: 257, 23: 257}[major],
 		PointerBits:           map[int]int{14: types.NoSize, 15: types.NoSize, 16: types.NoSize, 18: garbageBits, 19: garbageBits, 21: garbageBits}[major],
 
+		Tables: TableRules{
+			MaxFeatures:        cmp.Or(map[int]int{14: 255, 15: 255, 16: 255, 17: 255, 18: 319, 19: 319, 20: 319}[major], 383),
+			VerifiesPredicates: major >= 15,
+			UniqueFeatures:     major >= 19,
+			UniqueResources:    major >= 20,
+			ChecksValidWrites:  major >= 19,
+			ShortensPrefix:     major >= 18,
+			PartsByOperand:     major >= 21,
+			ModesInAssembler:   major >= 22,
+			NeedsBank:          major >= 20,
+		},
 		MachineCode: MachineCodeRules{
 			VariableLength:    major >= 15,
 			NestedConditions:  major >= 15,

@@ -15,6 +15,7 @@ type Input struct {
 	Root        string
 	IncludeDirs []string
 	Defines     []string
+	Flags       []string          // more for llvm-tblgen alone
 	Overlay     map[string]string // texts that stand in for files, by path
 	Timeout     time.Duration     // after which llvm-tblgen, which loops on some faults, is stopped; 0 is minutes
 }

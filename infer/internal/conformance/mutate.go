@@ -46,6 +46,7 @@ type Mutant struct {
 	Kind        Kind
 	Span        source.Span // what is replaced, in the original file
 	Replacement string
+	Statement   source.Span // around Span, for the edits of [NewBuildMutator]
 }
 
 // Path returns the path of the edited file.
@@ -68,8 +69,8 @@ func (m Mutant) String() string {
 
 // A site is a place that can be edited, and a way to draw its new text.
 type site struct {
-	span    source.Span
-	rewrite func(*rand.Rand) string
+	span, statement source.Span
+	rewrite         func(*rand.Rand) string
 }
 
 // A Mutator makes one-place edits of a backend. It is safe for concurrent use.
@@ -83,7 +84,7 @@ func NewMutator(b *check.Backend) *Mutator {
 	f := newSiteFinder(b.Records)
 	var headers []*tdparse.Unit
 	for unit := range b.Program.Root.Units() {
-		if strings.HasPrefix(unit.File.Path, filepath.Dir(b.Root)+string(filepath.Separator)) {
+		if isBeside(unit.File, b.Root) {
 			unit.Tree().Inspect(f.inspect)
 		} else {
 			headers = append(headers, unit)
@@ -100,6 +101,11 @@ func NewMutator(b *check.Backend) *Mutator {
 	return &Mutator{sites: f.sites}
 }
 
+// isBeside reports whether a file is in the folder of a root, or below it.
+func isBeside(file *source.File, root string) bool {
+	return strings.HasPrefix(file.Path, filepath.Dir(root)+string(filepath.Separator))
+}
+
 // Kinds returns the kinds of edit for which the backend has a place.
 func (m *Mutator) Kinds() []Kind { return slices.Sorted(maps.Keys(m.sites)) }
 
@@ -113,7 +119,7 @@ func (m *Mutator) Mutant(seed uint64, kinds ...Kind) (Mutant, bool) {
 		kind := pick(random, possible...)
 		at := pick(random, m.sites[kind]...)
 		if text := at.rewrite(random); text != at.span.Text() {
-			return Mutant{Kind: kind, Span: at.span, Replacement: text}, true
+			return Mutant{Kind: kind, Span: at.span, Replacement: text, Statement: at.statement}, true
 		}
 	}
 	return Mutant{}, false

@@ -64,7 +64,7 @@ func (f *siteFinder) def(value tdparse.Expr) *records.Record {
 }
 
 func (f *siteFinder) add(kind Kind, span source.Span, rewrite func(*rand.Rand) string) {
-	f.sites[kind] = append(f.sites[kind], site{span, rewrite})
+	f.sites[kind] = append(f.sites[kind], site{span: span, rewrite: rewrite})
 }
 
 func (f *siteFinder) replace(kind Kind, span source.Span, choices ...string) {

@@ -73,7 +73,7 @@ func (t Tblgen) Run(ctx context.Context, action string, in Input, out io.Writer)
 
 // arguments puts a folder of overlays, made in scratch, before each include directory that has some.
 func (in Input) arguments(scratch string) ([]string, error) {
-	args := []string{in.Root}
+	args := append([]string{in.Root}, in.Flags...)
 	if text, overlaid := in.Overlay[in.Root]; overlaid {
 		args[0] = filepath.Join(scratch, "root", filepath.Base(in.Root))
 		if err := write(args[0], text); err != nil {

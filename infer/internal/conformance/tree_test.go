@@ -80,18 +80,24 @@ var (
 	folderFlag = regexp.MustCompile(` -I *%[pS](\S*)`)
 )
 
+// inputOf returns a test with the macros and folders of one RUN line.
+func inputOf(path, line, headers string) Input {
+	in := Input{Root: path}
+	for _, match := range defineFlag.FindAllStringSubmatch(line, -1) {
+		in.Defines = append(in.Defines, match[1])
+	}
+	for _, match := range folderFlag.FindAllStringSubmatch(line, -1) {
+		in.IncludeDirs = append(in.IncludeDirs, filepath.Join(filepath.Dir(path), match[1]))
+	}
+	in.IncludeDirs = append(in.IncludeDirs, filepath.Dir(path), headers)
+	return in
+}
+
 // runsOf returns one input for each set of macros that a test's RUN lines define.
 func runsOf(path, headers string) []Input {
 	var inputs []Input
 	for _, line := range runLine.FindAllString(string(must(os.ReadFile(path))), -1) {
-		in := Input{Root: path}
-		for _, match := range defineFlag.FindAllStringSubmatch(line, -1) {
-			in.Defines = append(in.Defines, match[1])
-		}
-		for _, match := range folderFlag.FindAllStringSubmatch(line, -1) {
-			in.IncludeDirs = append(in.IncludeDirs, filepath.Join(filepath.Dir(path), match[1]))
-		}
-		in.IncludeDirs = append(in.IncludeDirs, filepath.Dir(path), headers)
+		in := inputOf(path, line, headers)
 		if !slices.ContainsFunc(inputs, func(other Input) bool { return slices.Equal(other.Defines, in.Defines) }) {
 			inputs = append(inputs, in)
 		}

@@ -37,12 +37,49 @@ func FieldPlace(r *records.Record, field string) source.Span {
 	if dag := r.Dag(field); dag != nil && r.Span().Contains(dag.Span()) {
 		return dag.Span()
 	}
-	span, classes := r.FieldSpan(field), r.Classes()
-	i := slices.IndexFunc(classes, func(c *records.Class) bool { return c.HasField(field) })
-	if !span.IsValid() || i >= 0 && classes[i].Span().File == span.File {
+	span := r.FieldSpan(field)
+	if !span.IsValid() || span.File == declaringFile(r, field) {
 		return r.Head()
 	}
 	return span
+}
+
+func declaringFile(r *records.Record, field string) *source.File {
+	for _, class := range r.Classes() {
+		if class.HasField(field) {
+			return class.Span().File
+		}
+	}
+	return nil
+}
+
+// ValuePlace is like [FieldPlace], but follows the value through arguments and loops to the text that spells it.
+// With indices, it is the place of that item of a list.
+func ValuePlace(set *records.Set, r *records.Record, field string, indices ...int) source.Span {
+	origin := set.Origin(r, field)
+	for _, i := range indices {
+		origin = origin.Item(i)
+	}
+	for _, o := range slices.Backward(origin.Chain()) {
+		if o.Span().IsValid() && (o.Span().File != declaringFile(r, field) || r.Span().Contains(o.Span())) {
+			return o.Span()
+		}
+	}
+	return FieldPlace(r, field)
+}
+
+// Unique reports each record that has the same text in a field as an earlier one. what names the text, as in "processor".
+func (f *List) Unique(set *records.Set, list []*records.Record, field, what string) {
+	first := map[string]*records.Record{}
+	for _, r := range list {
+		name := r.Text(field)
+		if earlier := first[name]; earlier != nil {
+			f.Add(r, ValuePlace(set, r, field), "an earlier %s is named %q too", what, name).
+				Notef(ValuePlace(set, earlier, field), "the earlier one is here")
+		} else {
+			first[name] = r
+		}
+	}
 }
 
 // Require reports each field that r has but leaves unset. An older tree may lack the field altogether.

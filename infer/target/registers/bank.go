@@ -3,8 +3,12 @@
 package registers
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // Rules are what differs between the releases of llvm-tblgen.
@@ -35,26 +39,45 @@ type Bank struct {
 	tuples       []tuple
 	rules        Rules
 	compareNames func(a, b *records.Record) int
+	expanded     map[*records.Record][]register
+	tupleNames   map[string]bool
 	faulty       bool // some set could not be evaluated, so an empty one proves nothing
 }
 
 // Read evaluates the tuples and the register classes, each of which must have a type.
 func Read(set *records.Set, rules Rules, compareNames func(a, b *records.Record) int, sizeOf SizeFunc, found *faults.List) *Bank {
 	b, before := &Bank{set: set, all: set.Unrecorded().Records(), rules: rules, compareNames: compareNames}, len(*found)
-	e := &setEvaluator{
-		Bank: b, found: found, tupleNames: map[string]bool{}, expanded: map[*records.Record][]register{},
-		registerKind: set.Class("Register"), classKind: set.Class("RegisterClass"),
-		saveListKind: set.Class("CalleeSavedRegs"), tuplesKind: set.Class("RegisterTuples"),
-	}
+	e := b.newEvaluator(set, found)
 	for _, r := range set.Instances(e.tuplesKind) {
 		e.expand(r)
 	}
 	for _, r := range set.Instances(e.classKind) {
 		b.Classes = append(b.Classes, e.readClass(r, sizeOf))
 	}
-	b.faulty = len(*found) > before
+	b.faulty, b.expanded, b.tupleNames = len(*found) > before, e.expanded, e.tupleNames
 	return b
 }
+
+func (b *Bank) newEvaluator(set *records.Set, found *faults.List) *setEvaluator {
+	return &setEvaluator{
+		Bank: b, found: found, tupleNames: map[string]bool{}, expanded: map[*records.Record][]register{},
+		registerKind: set.Class("Register"), classKind: set.Class("RegisterClass"),
+		saveListKind: set.Class("CalleeSavedRegs"), tuplesKind: set.Class("RegisterTuples"),
+	}
+}
+
+// Sets returns a function that evaluates set operators as a MemberList does, for one goroutine. It leaves out tuples,
+// which have no records. The extension, which may be nil, is asked first about each value.
+func (b *Bank) Sets(found *faults.List, extension func(records.Value) ([]*records.Record, bool)) func(value records.Value, owner *records.Record) []*records.Record {
+	e := b.newEvaluator(b.set.Unrecorded(), found)
+	e.expanded, e.extension = maps.Clone(b.expanded), extension
+	return func(value records.Value, owner *records.Record) []*records.Record {
+		return slices.DeleteFunc(lists.Map(e.evaluate(value, owner), b.record), func(r *records.Record) bool { return r == nil })
+	}
+}
+
+// HasTuple reports whether some RegisterTuples makes a register of that name.
+func (b *Bank) HasTuple(name string) bool { return b.tupleNames[name] }
 
 // record returns nil for a tuple.
 func (b *Bank) record(r register) *records.Record {

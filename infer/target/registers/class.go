@@ -28,6 +28,9 @@ func (c *Class) HasSubclass(sub *Class) bool {
 // Overlaps reports whether two classes share a register.
 func (c *Class) Overlaps(other *Class) bool { return slices.ContainsFunc(c.members, other.has) }
 
+// HasReal reports whether the class holds a register that is not artificial.
+func (c *Class) HasReal() bool { return c.real }
+
 func (c *Class) has(member register) bool {
 	_, ok := slices.BinarySearch(c.members, member)
 	return ok

@@ -196,3 +196,26 @@ func nameKey(name string) string {
 	binary.BigEndian.PutUint32(words, runs)
 	return string(words) + string(numbers)
 }
+
+// LeafIndices returns the declared sub-register indices that are known to need a lane of their own,
+// since nothing lies below them. Inferred indices may need more.
+func (b *Bank) LeafIndices() (leaves []*records.Record) {
+	view := *b
+	view.set = b.set.Unrecorded()
+	h := view.readHierarchy(new(faults.List))
+	inner := map[indexID]bool{}
+	for pair, composed := range h.composed {
+		inner[pair[0]], inner[composed] = true, true
+	}
+	for _, n := range h.nodes {
+		for _, m := range n.members {
+			inner[m.index] = inner[m.index] || len(h.nodes[m.node].members) > 0
+		}
+	}
+	for i, index := range h.indices {
+		if !inner[indexID(i)] && len(index.parts) == 0 {
+			leaves = append(leaves, index.def)
+		}
+	}
+	return leaves
+}

@@ -25,6 +25,8 @@ type setEvaluator struct {
 	expanded    map[*records.Record][]register
 	seen        sparseSet[register]
 	work, depth int
+	// extension gives the meaning of values that are no sets of registers. It may be nil.
+	extension func(records.Value) ([]*records.Record, bool)
 
 	registerKind, classKind, saveListKind, tuplesKind *records.Class
 }
@@ -75,6 +77,12 @@ func (e *setEvaluator) evaluate(value records.Value, owner *records.Record) []re
 	if !e.spend(1, owner) {
 		return nil
 	}
+	if e.extension != nil {
+		if list, ok := e.extension(value); ok {
+			e.spend(len(list), owner)
+			return lists.Map(list, func(r *records.Record) register { return register(r.ID()) })
+		}
+	}
 	switch value := value.(type) {
 	case *records.Record:
 		set = e.expand(value)
@@ -87,7 +95,7 @@ func (e *setEvaluator) evaluate(value records.Value, owner *records.Record) []re
 			e.found.Add(owner, value.Span(), "%s", problem)
 		}
 	default:
-		e.found.Add(owner, source.Span{}, "%s has something other than a register or a set where registers belong", owner.Name())
+		e.found.Add(owner, source.Span{}, "%s has something other than a record or a set in a set", owner.Name())
 	}
 	if !e.spend(len(set), owner) {
 		return nil

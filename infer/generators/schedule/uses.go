@@ -1,0 +1,260 @@
+package schedule
+
+import (
+	"slices"
+
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+// A mention is an item of a list of writes and reads.
+type mention struct {
+	in    *records.Record
+	field string
+	index int // -1 if the field is no list
+}
+
+func (m mention) operand() *records.Record {
+	if m.index < 0 {
+		return m.in.Def(m.field)
+	}
+	r, _ := m.in.List(m.field)[m.index].(*records.Record)
+	return r
+}
+
+func mentionsIn(r *records.Record, field string) (all []mention) {
+	for i := range r.List(field) {
+		if m := (mention{r, field, i}); m.operand() != nil {
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+// A follower follows writes and reads to their costs in one model.
+type follower struct {
+	*checker
+	model   *model
+	done    map[*records.Record]bool
+	chosen  []*records.Record // the predicates that hold on the way here
+	refused []*records.Record // and those that do not
+	missing []mention         // of what has no cost
+	depth   int
+}
+
+// checkUses checks that each model has a cost for every write and read that applies to it.
+func (c *checker) checkUses() {
+	var common []mention // an InstRW does not excuse a model from the lists that instructions have themselves
+	var itineraries []*records.Record
+	for _, r := range c.instructions {
+		own := mentionsIn(r, "SchedRW")
+		common = append(common, own...)
+		if !c.hasWrite(lists.Map(own, mention.operand)) {
+			itineraries = append(itineraries, r.Def("Itinerary"))
+		}
+	}
+	seen := map[*records.Record]bool{}
+	common = lists.Filter(common, func(m mention) bool { again := seen[m.operand()]; seen[m.operand()] = true; return !again })
+	itineraries = prose.Distinct(itineraries)
+
+	var followers []*follower
+	for _, m := range c.models {
+		f := &follower{checker: c, model: m, done: map[*records.Record]bool{}}
+		var overrides []*records.Record
+		for _, r := range m.overrides {
+			if !f.done[r] {
+				f.done[r], overrides = true, append(overrides, r)
+			}
+		}
+		for _, itinerary := range itineraries {
+			if r := m.byItinerary[itinerary]; r != nil {
+				overrides = append(overrides, r)
+			}
+		}
+		slices.SortFunc(overrides, func(a, b *records.Record) int { return a.ID() - b.ID() })
+		f.followAll(common)
+		for _, r := range overrides {
+			f.followAll(mentionsIn(r, "OperandReadWrites"))
+		}
+		c.checkResources(m)
+		if m.perOperand {
+			followers = append(followers, f)
+		}
+	}
+	c.reportMissing(followers)
+}
+
+func (f *follower) followAll(list []mention) {
+	for _, m := range list {
+		f.follow(m)
+	}
+}
+
+// maxDepth bounds how deep sequences, variants and aliases nest. Only one that holds itself gets there.
+const maxDepth = 100
+
+func (f *follower) follow(at mention) {
+	r := at.operand()
+	variants := r.Defs("Variants")
+	if own := r.Def("SchedModel"); len(variants) > 0 && own != nil && f.modelIfAny(r) != f.model && f.byRecord[own] != f.models[0] {
+		variants = nil
+	}
+	if f.done[r] {
+		return
+	}
+	if f.depth++; f.depth > maxDepth {
+		f.Reading.Add(r, r.Head(), "%s contains itself", f.describe(r))
+		f.done[r] = true
+	}
+	// Below a predicate, only some variants of r may have been followed.
+	defer func() { f.depth, f.done[r] = f.depth-1, f.done[r] || len(f.chosen) == 0 || len(variants) == 0 }()
+
+	aliases := lists.Filter(f.aliases[r], func(a *records.Record) bool { return a.Def("SchedModel") == nil || f.modelIfAny(a) == f.model })
+	switch {
+	case f.done[r]:
+	case len(aliases) > 0 && len(variants) > 0:
+		f.Reading.Add(aliases[0], f.place(aliases[0], "MatchRW"), "%s has variants in %s, so it cannot have an alias there", r.Name(), f.model.Name())
+	case len(aliases) > 1 && f.model.perOperand:
+		f.reportAliases(r, aliases)
+	case len(variants) > 0:
+		f.followVariants(variants)
+	case len(aliases) > 0 && (f.is(r, "SchedWrite") || aliases[0].Def("AliasRW").Get("Variants") != nil):
+		f.follow(mention{aliases[0], "AliasRW", -1})
+	case f.is(r, "WriteSequence"):
+		f.followAll(mentionsIn(r, "Writes"))
+	default:
+		f.findCost(at)
+	}
+}
+
+// followVariants follows each variant that the predicates on the way here leave possible.
+func (f *follower) followVariants(variants []*records.Record) {
+	predicates := lists.Map(variants, func(v *records.Record) *records.Record { return v.Def("Predicate") })
+	decided := slices.ContainsFunc(predicates, func(p *records.Record) bool { return slices.Contains(f.chosen, p) })
+	chosen, refused := f.chosen, f.refused
+	for i, v := range variants {
+		f.Reading.Require(v, "Predicate", "Selected")
+		f.checkCombiner(predicates[i])
+		if decided && !slices.Contains(chosen, predicates[i]) && slices.Contains(refused, predicates[i]) {
+			continue
+		}
+		f.chosen, f.refused = append(slices.Clip(chosen), predicates[i]), slices.Concat(refused, predicates)
+		f.followAll(mentionsIn(v, "Selected"))
+	}
+	f.chosen, f.refused = chosen, refused
+}
+
+func (f *follower) checkCombiner(predicate *records.Record) {
+	if predicate == nil || f.done[predicate] || !f.is(predicate, "SchedPredicateCombiner") {
+		return
+	}
+	f.done[predicate] = true
+	if len(predicate.List("Predicates")) == 0 {
+		f.Tables.Add(predicate, f.place(predicate, "Predicates"), "a combination of predicates needs at least one")
+	}
+	for _, part := range predicate.Defs("Predicates") {
+		f.checkCombiner(part)
+	}
+}
+
+func (f *follower) reportAliases(r *records.Record, aliases []*records.Record) {
+	aliases = slices.SortedFunc(slices.Values(aliases), func(a, b *records.Record) int { return a.ID() - b.ID() })
+	f.Tables.Add(aliases[1], f.place(aliases[1], "MatchRW"), "%s already has an alias in %s", r.Name(), f.model.Name()).
+		Notef(f.place(aliases[0], "MatchRW"), "the earlier one is here")
+}
+
+// findCost checks the cost of a plain write or read. Here an alias counts by the model of what it leads to.
+func (f *follower) findCost(at mention) {
+	r := at.operand()
+	if f.isOwnCost(r) {
+		f.checkCost(r)
+		return
+	}
+	if !f.model.perOperand {
+		return
+	}
+	aliases := lists.Filter(f.aliases[r], func(a *records.Record) bool {
+		to := a.Def("AliasRW")
+		if to.Get("SchedModel") == nil {
+			f.Tables.Add(a, f.place(a, "AliasRW"), "%s is a plain write or read, so it cannot be the alias of %s", to.Name(), r.Name()).
+				Help = "alias it to a SchedWriteRes, a SchedReadAdvance, a sequence or a variant"
+		}
+		return to.Def("SchedModel") == nil || to.Def("SchedModel") == f.model.Record
+	})
+	cost := f.model.costs[r]
+	switch {
+	case len(aliases) > 1:
+		f.reportAliases(r, aliases)
+		return
+	case len(aliases) == 0:
+	case f.isOwnCost(aliases[0].Def("AliasRW")):
+		cost = aliases[0].Def("AliasRW")
+	case cost == nil:
+		cost = f.model.costs[aliases[0].Def("AliasRW")]
+	}
+	if cost != nil {
+		f.checkCost(cost)
+	} else if r.Name() != "ReadDefault" {
+		f.missing = append(f.missing, at)
+	}
+}
+
+func (c *checker) isOwnCost(r *records.Record) bool {
+	return c.is(r, "SchedWriteRes") || c.is(r, "SchedReadAdvance")
+}
+
+func (f *follower) checkCost(cost *records.Record) {
+	if !f.model.perOperand || cost.Bool("Unsupported") {
+		return
+	}
+	f.checkCycles(cost)
+	if cost.Def("SchedModel") != f.model.Record { // it is borrowed from another model, with its resources
+		f.addCost(f.model, cost)
+	}
+}
+
+// reportMissing blames the write or read that no model knows, and otherwise the model that lacks it.
+func (c *checker) reportMissing(followers []*follower) {
+	known := func(at mention) bool {
+		r := at.operand()
+		return at.field == "SchedRW" && (len(c.aliases[r]) > 0 || slices.ContainsFunc(c.models, func(m *model) bool { return m.costs[r] != nil }))
+	}
+	var blamed []mention
+	lackedBy := map[mention][]*records.Record{}
+	for _, f := range followers {
+		forgotten := lists.Filter(f.missing, known)
+		if len(f.missing) > maxForgotten {
+			forgotten = f.missing
+		}
+		for _, at := range f.missing {
+			if len(forgotten) < len(f.missing) && !known(at) {
+				blamed, lackedBy[at] = append(blamed, at), append(lackedBy[at], f.model.Record)
+			}
+		}
+		if len(forgotten) > 0 {
+			first := forgotten[0].operand()
+			c.Tables.Add(f.model.Record, f.model.Head(), "%s gives no cost to %s", f.model.Name(), names(lists.Map(forgotten, mention.operand))).
+				Notef(c.placeOfMention(forgotten[0]), "%s is used here", first.Name()).Help = c.costHelp(first)
+		}
+	}
+	for _, at := range prose.Distinct(blamed) {
+		c.Tables.Add(at.in, c.placeOfMention(at), "%s has no cost in %s", at.operand().Name(), names(lackedBy[at])).
+			Notef(at.operand().Head(), "%s is defined here", at.operand().Name()).Help = c.costHelp(at.operand())
+	}
+}
+
+func (c *checker) placeOfMention(m mention) source.Span {
+	if m.index < 0 {
+		return c.place(m.in, m.field)
+	}
+	return c.place(m.in, m.field, m.index)
+}
+
+func (c *checker) costHelp(r *records.Record) string {
+	if c.is(r, "SchedWrite") {
+		return "add `def : WriteRes<" + r.Name() + ", [...]>;` to the model, with Unsupported set if the processor lacks it"
+	}
+	return "add `def : ReadAdvance<" + r.Name() + ", 0>;` to the model"
+}

@@ -1,0 +1,195 @@
+package conformance
+
+import (
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tdinfer/tdinfer/infer/generators"
+	"github.com/tdinfer/tdinfer/infer/generators/cmake"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
+)
+
+var generatorsFlag = flag.String("generators", "", "the generators to compare, such as subtarget,emitter (default: all that are covered)")
+
+func chosenGenerators() []string {
+	if *generatorsFlag == "" {
+		return nil
+	}
+	return strings.Split(*generatorsFlag, ",")
+}
+
+// A buildTally counts how edits fare.
+type buildTally struct {
+	sync.Mutex
+	edits, broken, rejected, falseAlarms int
+	placeable, inStatement, noted        int // of those rejected whose statement is still there
+}
+
+func (s *buildTally) String() string {
+	return fmt.Sprintf("%d edits: %d break the build, %d of them are rejected, and %d that build are; of %d errors, %d are in the edited statement, and %d more have a note there",
+		s.edits, s.broken, s.rejected, s.falseAlarms, s.placeable, s.inStatement, s.noted)
+}
+
+// TestExampleBuildMutants is the quick run of [TestBuildMutants].
+func TestExampleBuildMutants(t *testing.T) {
+	root := must(filepath.Abs("../../../examples/bpf/BPF.td"))
+	var tally buildTally
+	mutateBuild(t, Input{Root: root, IncludeDirs: []string{filepath.Dir(root), headers(t)}}, &tally)
+	t.Log(&tally)
+	if tally.rejected == 0 {
+		t.Error("no edit broke the build")
+	}
+}
+
+// TestBuildMutants edits the declarations of real backends, and compares the verdict with that of their builds.
+func TestBuildMutants(t *testing.T) {
+	var tally buildTally
+	eachBackend(t, func(t *testing.T, in Input) { mutateBuild(t, in, &tally) })
+	t.Log(&tally)
+}
+
+func mutateBuild(t *testing.T, in Input, tally *buildTally) {
+	tblgen := reference(t)
+	in.Timeout = *timeoutFlag
+	if short := must(in.WithoutUnusedIntrinsics()); must(short.Check(t.Context())).Err() == nil {
+		in = short
+	}
+	whole := must(in.CheckBuild(t.Context()))
+	if err := whole.Err(); err != nil {
+		t.Fatal(err)
+	}
+	covered, _ := whole.Generators()
+	if chosenGenerators() != nil {
+		covered = lists.Filter(covered, func(name string) bool { return slices.Contains(chosenGenerators(), name) })
+	}
+	runs, mutator := must(in.Runs(covered)), NewBuildMutator(whole)
+	var kinds []Kind
+	for kind := range strings.FieldsFuncSeq(*kindsFlag, func(r rune) bool { return r == ',' }) {
+		kinds = append(kinds, Kind(kind))
+	}
+	eachSeed(tdtest.Count(12, 100), func(seed uint64) {
+		// An edit that fails in the records says nothing of the generators, so another is drawn.
+		for attempt := range uint64(50) {
+			m, ok := mutator.Mutant(seed<<8|attempt, kinds...)
+			if !ok {
+				return
+			}
+			if b := must(m.Apply(in).CheckBuild(t.Context(), covered...)); b.Records.Err() == nil {
+				faults := diag.Split(b.Err())
+				generator, theirs, err := tblgen.Build(t.Context(), m.Apply(in), likeliestFirst(runs, m, faults))
+				if err != nil {
+					t.Error(err)
+				}
+				tally.add(t, m, faults, generator, theirs)
+				return
+			}
+		}
+	})
+}
+
+// likeliestFirst orders the runs so that an edit which breaks the build costs few of them.
+func likeliestFirst(runs []cmake.Run, m Mutant, faults []*diag.Diagnostic) []cmake.Run {
+	likely := func(r cmake.Run) bool {
+		if len(faults) > 0 && faults[0].Code != diag.Target {
+			return generators.Lookup(r.Generator).Code == faults[0].Code
+		}
+		return r.Generator == map[Kind]string{InInstruction: "instr-info", InRegister: "register-info", InFeature: "subtarget", InSchedule: "subtarget", InConvention: "callingconv"}[m.Kind]
+	}
+	return append(lists.Filter(runs, likely), slices.DeleteFunc(slices.Clone(runs), likely)...)
+}
+
+func (s *buildTally) add(t *testing.T, m Mutant, ours []*diag.Diagnostic, generator string, theirs *Rejection) {
+	s.Lock()
+	defer s.Unlock()
+	s.edits++
+	switch {
+	case theirs == nil && len(ours) > 0:
+		s.falseAlarms++
+		t.Errorf("%.400v\nbuilds, but tdinfer says %v", m, ours[0])
+	case theirs == nil:
+	case len(ours) == 0:
+		s.broken++
+		t.Errorf("%.400v\npasses, but %s says %v", m, generator, theirs)
+	default:
+		s.broken++
+		s.rejected++
+		s.place(t, m, ours)
+	}
+}
+
+func (s *buildTally) place(t *testing.T, m Mutant, ours []*diag.Diagnostic) {
+	if m.Span == m.Statement && m.Replacement == "" {
+		return
+	}
+	s.placeable++
+	end := m.Statement.End + uint32(len(m.Replacement)) - (m.Span.End - m.Span.Start)
+	within := func(at source.Span) bool {
+		return at.Path() == m.Path() && m.Statement.Start <= at.Start && at.Start <= end
+	}
+	noted := func(d *diag.Diagnostic) bool {
+		return slices.ContainsFunc(d.Notes, func(n diag.Note) bool { return within(n.Span) })
+	}
+	verdict := "elsewhere"
+	if slices.ContainsFunc(ours, func(d *diag.Diagnostic) bool { return within(d.Span) }) {
+		s.inStatement++
+		verdict = "in place"
+	} else if slices.ContainsFunc(ours, noted) {
+		s.noted++
+		verdict = "noted"
+	}
+	if *showFlag {
+		t.Logf("%s, %d errors: %.300v\n%v", verdict, len(ours), m, ours[0])
+	}
+}
+
+var (
+	generatorFlag = regexp.MustCompile(` --?gen-([\w-]+)`)
+	otherFlag     = regexp.MustCompile(` --?((?:asm|decode|ignore|specialize|suppress|sdnode|instr-info|num-to|match-prefix|warn-on)[\w-]*(?:=[^\s|]*)?)`)
+)
+
+// TestTreeGenerators makes each run of a covered generator in the RUN lines of test/TableGen, and compares the verdicts.
+func TestTreeGenerators(t *testing.T) {
+	dir, tblgen := filepath.Join(treeFolder(t), "test", "TableGen"), reference(t)
+	var passed, rejected int
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".td" {
+			return err
+		}
+		for _, line := range runLine.FindAllString(string(must(os.ReadFile(path))), -1) {
+			command, _, _ := strings.Cut(line, "|")
+			name := generatorFlag.FindStringSubmatch(command)
+			if name == nil || generators.Lookup(name[1]) == nil || chosenGenerators() != nil && !slices.Contains(chosenGenerators(), name[1]) {
+				continue
+			}
+			script := fmt.Sprintf("set(LLVM_TARGET_DEFINITIONS %q)\ntablegen(LLVM out %s %s)", filepath.Base(path), name[0], strings.Join(otherFlag.FindAllString(command, -1), ""))
+			in := must(inputOf(path, command, headers(t)).WithoutUnusedIntrinsics()).With(filepath.Join(filepath.Dir(path), cmake.FileName), script)
+			_, theirs, err := tblgen.Build(t.Context(), in, must(in.Runs(name[1:])))
+			switch ours := must(in.CheckBuild(t.Context(), name[1])).Err(); {
+			case err != nil:
+				return err
+			case (ours == nil) != (theirs == nil):
+				t.Errorf("%s %s %v\nllvm-tblgen: %v\ntdinfer: %v", path, name[1], in.Defines, theirs, ours)
+			case ours == nil:
+				passed++
+			default:
+				rejected++
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("%d runs passed by both, and %d rejected by both", passed, rejected)
+}
