@@ -103,6 +103,16 @@ func (r *Record) Expansions() []*Expansion {
 	return chain
 }
 
+// Statement returns what the author wrote to make the record: its outermost defm, up to the end of the multiclass
+// that made it, or else its def.
+func (r *Record) Statement() source.Span {
+	span := r.Span()
+	for _, e := range r.Expansions() {
+		span = e.Keyword.To(e.Span)
+	}
+	return span
+}
+
 func keywordOf(statement tdparse.Node, keyword string) source.Span {
 	span := statement.Where()
 	span.End = span.Start + uint32(len(keyword))

@@ -14,11 +14,26 @@ import (
 )
 
 type selectCommand struct {
-	File   string   `arg:"" help:"Any .td file of the backend."`
-	Query  []string `arg:"" optional:"" help:"A node or intrinsic, with types if you like: fp_to_fp16, 'fadd v4f32', llvm.ctpop.i32."`
-	From   []string `sep:"none" placeholder:"FILE" help:"Read the operations from a log or a .ll file; - is standard input. Give both, and the IR supplies the types."`
-	Format string   `enum:"text,json" default:"text" help:"Output format: ${enum}."`
-	All    bool     `help:"Show every pattern and line of C++ in text."`
+	File  string   `arg:"" help:"Any .td file of the backend."`
+	Query []string `arg:"" optional:"" help:"A node or intrinsic, with types if you like: fp_to_fp16, 'fadd v4f32', llvm.ctpop.i32; or a tree: '(add (mul x, y), z)'."`
+	From  []string `sep:"none" placeholder:"FILE" help:"Read the operations from a log or a .ll file; - is standard input. Give both, and the IR supplies the types."`
+	subtargetFlags
+	Format string `enum:"text,json" default:"text" help:"Output format: ${enum}."`
+	All    bool   `help:"Show every pattern and line of C++ in text."`
+}
+
+// subtargetFlags are spelt as llc's are.
+type subtargetFlags struct {
+	Mcpu    string   `placeholder:"CPU" help:"The CPU to compile for."`
+	Mattr   []string `placeholder:"+A,-B" help:"Features to add to the CPU's, or to take away."`
+	Mtriple string   `placeholder:"TRIPLE" help:"The triple, which gives the default CPU and the word size."`
+}
+
+// subtarget returns what the flags say, and fails if the backend has no such CPU or feature.
+func (f *subtargetFlags) subtarget(index *selection.Index) (selection.Subtarget, error) {
+	s := selection.Subtarget{Triple: f.Mtriple, CPU: f.Mcpu, Attributes: strings.Join(f.Mattr, ","), Complete: f.Mtriple != ""}
+	_, err := index.Resolve(s)
+	return s, err
 }
 
 // Run fails unless it finds operations and patterns select each.
@@ -44,6 +59,13 @@ func (c *selectCommand) Run(s *session) error {
 	index := selection.New(backend) // a backend with faults has one too, if its records define a target
 	if index == nil {
 		return verdict
+	}
+	chosen, err := c.subtarget(index)
+	if err != nil {
+		return err
+	}
+	for i, q := range found.Queries {
+		found.Queries[i].Subtarget = q.Subtarget.Then(chosen)
 	}
 	answers, err := index.AskAll(found.Queries)
 	if err != nil {
@@ -93,7 +115,7 @@ func (c *selectCommand) limitError(limit error) error {
 func parseQuery(text string) (selection.Query, error) {
 	q, err := query.Parse(text)
 	if err != nil {
-		return q, fmt.Errorf("cannot read the query %q: %w; write NAME, 'NAME TYPE' or 'TYPE NAME(TYPE, ...)'", text, err)
+		return q, fmt.Errorf("cannot read the query %q: %w; write NAME, 'NAME TYPE', 'TYPE NAME(TYPE, ...)' or a tree of up to %d nodes", text, err, query.MaxNodes)
 	}
 	return q, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
@@ -18,6 +19,8 @@ const (
 	UnknownName      Verdict = "unknown-name"
 	OtherTarget      Verdict = "other-target"
 	BadSignature     Verdict = "bad-signature"
+	BadOperand       Verdict = "bad-operand"
+	MissingFeature   Verdict = "missing-feature"
 	Selectable       Verdict = "selectable"
 	IllegalType      Verdict = "illegal-type"
 	NoPatternForType Verdict = "no-pattern-for-type"
@@ -33,13 +36,17 @@ type Answer struct {
 	Help    string // the next step
 	// Features holds those that Help says to enable, as -mattr names them.
 	Features []string
+	// Constants holds the operands that Help says to change.
+	Constants []Constant
 
-	// Patterns select the operation as it was asked for. The most general comes first.
+	// Patterns select the operation as it was asked for. They are in the order in which LLVM tries them.
 	Patterns []Use
 	// Others have the operation at their root too, but with other types or operands.
 	Others []Use
 	// Inner have it only inside a larger tree, which does not make it selectable.
 	Inner []Use
+	// Cover holds, for a tree, the patterns that select it, from the root down.
+	Cover []Step
 	// Supported lists the signatures of Patterns and Others.
 	Supported []string
 
@@ -56,45 +63,109 @@ func (a *Answer) note(format string, args ...any) {
 	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
 }
 
+// Matching returns the patterns that select an operation, as LLVM orders them, whether or not they apply on the
+// query's subtarget. It does none of the explaining that Ask does.
+func (x *Index) Matching(q Query) []Use {
+	if s := x.resolve(q); s != nil {
+		_, v, _ := x.search(s)
+		return v.matching
+	}
+	return nil
+}
+
+// Missing returns a least set of features that a subtarget needs for one of the patterns that [Index.Matching] gave
+// for the query. It reports false if no feature can help.
+func (x *Index) Missing(q Query, uses []Use) ([]string, bool) {
+	r := x.bestRemedy(&resolvedQuery{Query: q, on: x.startOf(q.Subtarget)}, uses)
+	if r == nil || len(r.triple) > 0 {
+		return nil, false
+	}
+	return r.add, true
+}
+
+// startOf returns the subtarget to which advice adds.
+func (x *Index) startOf(s Subtarget) *features.Subtarget {
+	if !s.Known() {
+		s = Subtarget{CPU: features.NoCPU}
+	}
+	on, _ := x.Resolve(s) // Ask tells of unknown names
+	return on
+}
+
+// search finds the patterns for a query, or for the node that its intrinsic becomes, which it then returns instead.
+func (x *Index) search(s *resolvedQuery) (_ *resolvedQuery, v *candidates, problem string) {
+	s.on = x.startOf(s.Subtarget)
+	problem, s.asked = x.completeTypes(s)
+	v = x.findCandidates(s)
+	if problem != "" {
+		return s, &candidates{otherTypes: v.roots()}, problem
+	}
+	if len(v.roots()) == 0 && s.intrinsic != nil {
+		if node := x.asNode(s, s.asked); node != nil {
+			return node, x.findCandidates(node), ""
+		}
+	}
+	return s, v, ""
+}
+
 // Ask answers a query.
 func (x *Index) Ask(q Query) *Answer {
 	a := &Answer{Query: q.Text}
-	s := x.resolve(q)
-	if s == nil {
-		x.explainUnknown(a, q)
+	named := x.resolve(q)
+	if unknown := x.firstUnknown(q); unknown != nil {
+		x.explainUnknown(a, *unknown)
 		return a
 	}
-	problem, asked := x.completeTypes(s)
-	v := x.findCandidates(s)
-	if problem == "" && len(v.roots()) == 0 && s.intrinsic != nil {
-		if node := x.asNode(s, asked); node != nil {
-			a.note("%s reaches instruction selection as %s", s.label, node.label)
-			s, v = node, x.findCandidates(node)
-		}
+	s, v, problem := x.search(named)
+	if s != named {
+		a.note("%s reaches instruction selection as %s", named.label, s.label)
 	}
-	if problem != "" {
-		v = &candidates{otherTypes: v.roots(), inner: v.inner}
+	if _, err := x.Resolve(q.Subtarget); err != nil && q.Subtarget.Known() {
+		a.note("in %s, %v", x.t.Name, err)
 	}
-	a.Patterns, a.Others, a.Inner = v.matching, slices.Concat(v.otherOperands, v.otherTypes), v.inner
+	a.Patterns, a.Inner = v.matching, x.innerUses(s)
+	a.Others = x.nearestFirst(s, slices.Concat(v.otherOperands, v.dead, v.otherTypes))
 	for _, use := range v.roots() {
 		a.Supported = append(a.Supported, use.Signature)
 	}
 	a.Supported, a.Mentions = prose.Distinct(a.Supported), x.mentions(s)
 
-	illegal := x.illegalTypes(asked, v)
+	illegal := x.illegalTypes(s.asked, v)
+	malformed, breach := x.brokenProfile(s)
+	usable := slices.ContainsFunc(v.matching, func(use Use) bool { return use.Applies != features.False })
 	switch {
 	case s.intrinsic != nil && len(v.roots()) == 0 && x.isOfOtherTarget(s.intrinsic):
 		x.explainOtherTarget(a, s)
 	case problem != "":
 		x.explainBadSignature(a, s, problem)
+	case malformed != nil && len(v.matching) == 0:
+		x.explainMalformed(a, s, malformed, breach)
+	case !usable && x.explainLowered(a, s, named.label, len(illegal) > 0):
 	case len(v.matching) > 0:
-		x.explainSelectable(a, s, asked)
+		x.explainMatching(a, s, v)
+	case len(v.otherOperands) > 0 && len(a.Others[0].refusals) > 0:
+		x.explainBadOperand(a, s, x.nearestFirst(s, v.otherOperands))
 	case len(illegal) > 0:
 		x.explainIllegal(a, s, illegal)
 	default:
-		x.explainMissing(a, s, v, asked)
+		x.explainMissing(a, s, v)
 	}
 	return a
+}
+
+// firstUnknown returns the query, or a part of a tree that a person wrote, if the backend does not know its name.
+func (x *Index) firstUnknown(q Query) *Query {
+	if x.resolve(q) == nil {
+		return &q
+	}
+	for _, operand := range q.Operands {
+		if operand.Tree != nil && q.Origin == Written {
+			if unknown := x.firstUnknown(*operand.Tree); unknown != nil {
+				return unknown
+			}
+		}
+	}
+	return nil
 }
 
 // completeTypes completes the types of an intrinsic from its declaration, or says what does not fit it.
@@ -128,7 +199,12 @@ func (x *Index) completeTypes(s *resolvedQuery) (problem string, asked []irtype.
 	if problem != "" {
 		return problem, nil
 	}
-	s.Results, s.Operands = bound[:d.Results], OperandsOf(bound[d.Results:])
+	operands := OperandsOf(bound[d.Results:])
+	for i := range min(len(operands), len(s.Operands)) {
+		operands[i] = s.Operands[i]
+		operands[i].Type = bound[d.Results+i]
+	}
+	s.Results, s.Operands = bound[:d.Results], operands
 	generic := s.intrinsic.Text("TargetPrefix") == ""
 	for i, t := range bound {
 		// The fixed types of a generic intrinsic, such as an i1 flag, never reach a register as they are.
@@ -146,11 +222,11 @@ func (x *Index) asNode(s *resolvedQuery, overloads []irtype.Type) *resolvedQuery
 		return nil
 	}
 	numeric := slices.DeleteFunc(slices.Clone(overloads), func(t irtype.Type) bool { return !t.IsNumeric() })
-	q := Query{Origin: Declared, Failure: s.Failure, Types: numeric}
+	q := Query{Origin: Declared, Failure: s.Failure, Subtarget: s.Subtarget, Types: numeric}
 	if len(s.Results) > 0 && slices.Contains(numeric, s.Results[0]) {
 		q.Results = s.Results[:1]
 	}
-	return &resolvedQuery{Query: q, label: opcode, operations: []string{opcode}}
+	return &resolvedQuery{Query: q, label: opcode, operations: []string{opcode}, asked: overloads, on: s.on}
 }
 
 // illegalTypes returns those of the types that no register class holds. A type that a pattern for the

@@ -9,7 +9,11 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/features"
+	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Use is a pattern that holds the operation that was asked about.
@@ -23,12 +27,28 @@ type Use struct {
 	Conditions []string
 	// Features holds the subtarget features that the predicates were found to need, as -mattr names them.
 	Features []string
+	// Applies says whether the predicates hold on the query's subtarget.
+	Applies features.Truth
+	// Dead says why the pattern can never match, or is empty.
+	Dead string
 
 	typed typedNode
+	comparison
 	// specificity ranks patterns by how few nodes of their types they match.
 	specificity specificity
-	requirement requirement
-	cost        int
+	// when holds the condition of each of the pattern's modes.
+	when []*features.Condition
+}
+
+// General reports whether the pattern takes any operands of its types, but for tests of constants and C++ of fragments.
+func (u Use) General() bool { return u.specificity < fixedOperands }
+
+func mostGeneral(uses []Use) Use {
+	return slices.MinFunc(uses, func(a, b Use) int { return cmp.Compare(a.specificity, b.specificity) })
+}
+
+func applies(on *features.Subtarget, when []*features.Condition) features.Truth {
+	return slices.Max(lists.Map(when, on.Holds))
 }
 
 // Requirements names the pattern's predicates for people: one without a name by its condition.
@@ -61,44 +81,122 @@ type candidates struct {
 	matching []Use
 	// otherOperands have the right types at the root, and otherTypes do not.
 	otherOperands, otherTypes []Use
-	inner                     []Use
+	dead                      []Use
 }
 
-func (v *candidates) roots() []Use { return slices.Concat(v.matching, v.otherOperands, v.otherTypes) }
+func (v *candidates) roots() []Use {
+	return slices.Concat(v.matching, v.otherOperands, v.otherTypes, v.dead)
+}
+
+// rootedAt returns the patterns with one of the operations at their root, and their variants, as LLVM orders them.
+func (x *Index) rootedAt(operations []string) []Use {
+	key := strings.Join(operations, " ")
+	if uses, known := x.rooted[key]; known {
+		return uses
+	}
+	patterns := lists.Filter(x.patternsNaming(operations), func(p *infer.Pattern) bool { return x.is(p.Source, operations) })
+	bare, _ := x.features().Subtarget(features.NoCPU, "")
+	needs := map[*features.Condition][]string{}
+	x.rooted[key] = lists.Map(infer.Order(patterns), func(p *infer.Pattern) Use {
+		use := x.useOf(p, p.Source)
+		use.Dead, use.when = x.whyDead(p), []*features.Condition{x.conditionFor(p)}
+		own := x.features().Of(p.Predicates()...)
+		if needs[own] == nil {
+			missing, _ := bare.Missing(own)
+			needs[own] = featureNames(slices.DeleteFunc(missing, features.OfTriple))
+		}
+		use.Features = needs[own]
+		x.rank(&use)
+		return use
+	})
+	return x.rooted[key]
+}
+
+func (x *Index) useOf(p *infer.Pattern, n *infer.Node) Use {
+	use := Use{Pattern: p, typed: x.typeNode(n), Applies: features.Unknown}
+	use.Signature = use.typed.String()
+	if p.Modes > 1 {
+		use.Modes = []string{cmp.Or(p.Mode, "DefaultMode")}
+	}
+	return use
+}
+
+// conditionFor returns the condition of a pattern's predicates and of its hardware mode.
+func (x *Index) conditionFor(p *infer.Pattern) *features.Condition {
+	var others []*records.Record
+	for mode := range p.Modes.All() {
+		if mode != types.DefaultMode {
+			others = append(others, x.t.Modes[mode])
+		}
+	}
+	return x.features().Of(p.Predicates()...).And(x.features().OfMode(x.t.Records.Def(p.Mode), others...))
+}
 
 func (x *Index) findCandidates(s *resolvedQuery) *candidates {
-	var roots, inner []Use
-	patterns := x.patternsNaming(s.operations)
-	x.steps += len(patterns) * (1 + len(fmt.Sprint(s.Query))/queryBytesPerStep)
-	for _, p := range patterns {
-		if x.isOperation(s, p.Source) {
-			roots = append(roots, Use{Pattern: p, typed: x.typeNode(p.Source)})
-		} else if n := x.firstUse(s, p); n != nil {
-			inner = append(inner, Use{Pattern: p, typed: x.typeNode(n)})
-		}
+	roots := x.rootedAt(s.operations)
+	if s.fragment != nil {
+		roots = lists.Filter(roots, func(use Use) bool { return x.isOperation(s, use.Source) })
 	}
-	modal := map[*records.Record]bool{}
-	for _, p := range patterns {
-		modal[p.Record] = modal[p.Record] || p.Mode != ""
+	x.steps += len(roots) * (1 + len(s.Query.String())/queryBytesPerStep)
+	type source struct {
+		record      *records.Record
+		alternative int
+		mode        string
 	}
-	v := &candidates{inner: x.merge(inner, modal)}
-	roots = x.merge(roots, modal)
-	result := x.requiredResult(s, roots)
+	v, result, matched := &candidates{}, x.requiredResult(s, roots), map[source]bool{}
+	showsOperands := slices.ContainsFunc(s.Operands, func(o Operand) bool { return o.Node != "" || o.Value != "" })
 	for _, use := range roots {
-		x.rank(&use)
-		switch {
-		case !x.typesFit(s, use.typed) || !fits(result, use.typed.value()):
+		if use.Variant > 0 && !showsOperands || matched[source{use.Record, use.Alternative, use.Mode}] {
+			continue
+		}
+		use.comparison = x.compare(&s.Query, use.Source)
+		switch typesFit := x.typesFit(s, use.typed) && fits(result, use.typed.value()); {
+		case typesFit && len(use.refusals) == 0 && use.Dead == "":
+			v.matching, matched[source{use.Record, use.Alternative, use.Mode}] = append(v.matching, use), true
+		case use.Variant > 0:
+		case !typesFit:
 			v.otherTypes = append(v.otherTypes, use)
-		case !x.operandsFit(s, use.Source):
-			v.otherOperands = append(v.otherOperands, use)
+		case use.Dead != "":
+			v.dead = append(v.dead, use)
 		default:
-			v.matching = append(v.matching, use)
+			v.otherOperands = append(v.otherOperands, use)
 		}
 	}
-	for _, uses := range [][]Use{v.matching, v.otherOperands, v.otherTypes} {
-		slices.SortStableFunc(uses, func(a, b Use) int { return cmp.Or(cmp.Compare(a.specificity, b.specificity), a.cost-b.cost) })
+	for _, uses := range []*[]Use{&v.matching, &v.otherOperands, &v.otherTypes, &v.dead} {
+		*uses = merge(lists.Filter(*uses, func(use Use) bool {
+			return uses == &v.matching || !matched[source{use.Record, use.Alternative, use.Mode}]
+		}))
+		for i := range *uses {
+			if use := &(*uses)[i]; s.Subtarget.Known() {
+				use.Applies = applies(s.on, use.when)
+			}
+		}
 	}
 	return v
+}
+
+// nearestFirst sorts patterns that do not match by how little they miss, and then by how much they match.
+func (x *Index) nearestFirst(s *resolvedQuery, uses []Use) []Use {
+	slices.SortStableFunc(uses, func(a, b Use) int {
+		return cmp.Or(x.distance(s, a)-x.distance(s, b), cmp.Compare(a.specificity, b.specificity))
+	})
+	return uses
+}
+
+// innerUses returns the patterns that have the operation only inside a larger tree.
+func (x *Index) innerUses(s *resolvedQuery) []Use {
+	var inner []Use
+	patterns := x.patternsNaming(s.operations)
+	x.steps += len(patterns)
+	for _, p := range patterns {
+		if x.isOperation(s, p.Source) {
+			continue
+		}
+		if n := x.firstUse(s, p); n != nil {
+			inner = append(inner, x.useOf(p, n))
+		}
+	}
+	return merge(inner)
 }
 
 // firstUse returns the first node of a pattern's source that is the operation, with its types.
@@ -125,7 +223,7 @@ func (x *Index) requiredResult(s *resolvedQuery, roots []Use) irtype.Type {
 }
 
 // merge keeps one use for each record and signature, which then lists its modes.
-func (x *Index) merge(uses []Use, modal map[*records.Record]bool) []Use {
+func merge(uses []Use) []Use {
 	type key struct {
 		record    *records.Record
 		signature string
@@ -133,17 +231,12 @@ func (x *Index) merge(uses []Use, modal map[*records.Record]bool) []Use {
 	var merged []Use
 	at := map[key]int{}
 	for _, use := range uses {
-		use.Signature = use.typed.String()
-		k := key{use.Record, use.Signature}
-		if use.typed.node == use.Source {
-			k.signature += strings.Join(x.conditions(use), ",")
-		}
-		i, seen := at[k]
-		if !seen {
-			i, at[k], merged = len(merged), len(merged), append(merged, use)
-		}
-		if mode := cmp.Or(use.Mode, "DefaultMode"); modal[use.Record] && !slices.Contains(merged[i].Modes, mode) {
-			merged[i].Modes = append(merged[i].Modes, mode)
+		k := key{use.Record, use.Signature + strings.Join(use.Conditions, ",")}
+		if i, seen := at[k]; seen {
+			merged[i].Modes = prose.Distinct(slices.Concat(merged[i].Modes, use.Modes))
+			merged[i].when = prose.Distinct(slices.Concat(merged[i].when, use.when))
+		} else {
+			at[k], merged = len(merged), append(merged, use)
 		}
 	}
 	for i, use := range merged {
@@ -154,11 +247,9 @@ func (x *Index) merge(uses []Use, modal map[*records.Record]bool) []Use {
 	return merged
 }
 
-// rank finds how specific a use is, and what it costs in features.
+// rank finds how specific a use is.
 func (x *Index) rank(use *Use) {
-	own := x.features().ofPredicates(use.Predicates())
-	use.requirement = own
-	use.Features, use.cost, use.Conditions = own.names(), own.cost(), x.conditions(*use)
+	use.Conditions = x.conditions(*use)
 	nested := func(n *infer.Node) bool {
 		return n.Kind == infer.Literal || x.restricts(n) && !x.isConstant(n) && n.Kind != infer.Leaf
 	}
@@ -183,6 +274,8 @@ func (x *Index) conditions(use Use) []string {
 	for i, operand := range f.node.Operands {
 		if x.restricts(operand) {
 			all = append(all, fmt.Sprintf("operand %d is %s", i+1, x.kindOf(operand)))
+		} else if x.t.Traits(operand.Record).Any(target.IsComplex) && !x.isAddress(f.node, i) {
+			all = append(all, fmt.Sprintf("operand %d passes %s", i+1, operand.Record.Text("SelectFunc")))
 		} else if x.isEncoded(operand, use.Result) {
 			all = append(all, fmt.Sprintf("operand %d is a constant", i+1))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
@@ -66,80 +67,61 @@ func (x *Index) explainBadSignature(a *Answer, s *resolvedQuery, problem string)
 	a.Help = "name it " + name
 }
 
-func (x *Index) explainSelectable(a *Answer, s *resolvedQuery, asked []irtype.Type) {
-	best := a.Patterns[0]
-	verb := "match"
-	if len(a.Patterns) == 1 {
-		verb = "matches"
-	}
-	a.conclude(Selectable, "%s of %s %s %s%s", prose.Count(len(a.Patterns), "pattern"), x.t.Name, verb, s.describe(), predicateClause(a.Patterns))
-	if len(best.Conditions) > 0 && s.fragment == nil {
+// explainSelectable words the answer for a.Patterns. The advice may be for any of all, which includes them.
+func (x *Index) explainSelectable(a *Answer, s *resolvedQuery, all []Use) {
+	best, r := mostGeneral(a.Patterns), x.bestRemedy(s, all)
+	a.conclude(Selectable, "%s of %s %s %s%s", prose.Count(len(a.Patterns), "pattern"), x.t.Name, matchVerb(a.Patterns), s.describe(), predicateClause(a.Patterns))
+	doubtful := !slices.ContainsFunc(a.Patterns, func(use Use) bool { return !use.doubtful })
+	if len(best.Conditions) > 0 && s.fragment == nil && doubtful {
 		a.note("none matches every node of these types: the most general applies only if %s", list(best.Conditions, "and"))
+		x.noteLeaves(a, best)
 	}
-	x.adviseFeatures(a, s, asked)
+	x.noteWinner(a, s)
+	if r != nil {
+		a.advise(r)
+		best = r.use
+	}
 	predicates := list(best.Requirements(), "and")
-	switch {
-	case len(a.Features) > 0:
-		a.Help = "enable " + mattr(a.Features) + ", or choose a CPU that has it"
-	case predicates != "":
+	if a.Help == "" && predicates != "" && !s.Subtarget.Known() {
 		a.Help = "choose a triple, CPU and features that satisfy " + predicates
 	}
+	x.cover(a, s)
 	if s.Failure != Selection {
 		return
 	}
 	var causes []string
-	if predicates != "" || len(a.Features) > 0 {
+	if (predicates != "" || len(a.Features) > 0) && !s.Subtarget.Known() {
 		causes = append(causes, "a feature was missing (a predicate was false)")
 	}
-	if !s.isTyped() && len(a.Supported) > 0 && (s.intrinsic == nil || len(x.t.Declaration(s.intrinsic).Suffix) > 0) {
+	if !s.isTyped() && len(a.Supported) > 0 && x.isOverloaded(s) {
 		causes = append(causes, "the types, which the log leaves out, were none of those listed")
 	}
-	if len(best.Conditions) > 0 {
+	if len(best.Conditions) > 0 && doubtful {
 		causes = append(causes, "an operand did not meet the pattern's conditions")
 	}
 	if len(causes) == 0 {
-		causes = []string{"the compiler was built from other sources or ran in another hardware mode"}
+		causes = []string{"the compiler was built from other sources, or the function has attributes that the log does not show"}
 	}
 	a.note("selection failed all the same, so %s", strings.Join(causes, ", or "))
 }
 
-// adviseFeatures finds what to enable for the most general pattern. One whose predicates need no
-// feature may still rely on those of its instructions or its types.
-func (x *Index) adviseFeatures(a *Answer, s *resolvedQuery, asked []irtype.Type) {
-	best := a.Patterns[0]
-	for _, predicate := range best.Predicates() {
-		if !predicate.Anonymous() && x.features().ofCode(conditionText(predicate), true).unparsed > 0 {
-			a.note("%s holds if %s", predicate.Name(), conditionText(predicate))
-		}
+func matchVerb(uses []Use) string {
+	if len(uses) == 1 {
+		return "matches"
 	}
-	sum := best.requirement
-	for _, instruction := range prose.Distinct(best.Instructions()) {
-		predicates := instruction.Defs("Predicates")
-		if own := x.features().ofPredicates(predicates); len(best.Features) == 0 && len(own.names()) > 0 {
-			a.note("the instruction %s needs %s", instruction.Name(), list(predicateLabels(predicates), "and"))
-			sum = sum.and(own)
-		}
-	}
-	a.Features = sum.names()
-	// Where types are also registered in loops, the pattern's own features may be what makes them legal.
-	typeNotes, forTypes := x.conditionalTypes(asked)
-	more := sum.and(forTypes).names()
-	adds := !slices.Equal(more, a.Features) && (len(best.Features) == 0 || x.sources().RegistersByName())
-	if adds {
-		a.Features = more
-	}
-	if adds || s.Failure == Legalization {
-		a.Notes = append(a.Notes, typeNotes...)
-	}
+	return "match"
 }
 
-func mattr(features []string) string { return "-mattr=+" + strings.Join(features, ",+") }
+func matchClause(uses []Use) string {
+	return prose.Count(len(uses), "pattern") + " " + matchVerb(uses) + " it" + predicateClause(uses)
+}
 
 // predicateClause says under which predicates the most general of some patterns apply.
 func predicateClause(uses []Use) string {
 	var sets []string
+	general := mostGeneral(uses)
 	for _, use := range uses {
-		if use.specificity == uses[0].specificity {
+		if use.specificity == general.specificity {
 			names := use.Requirements()
 			if len(use.Modes) > 0 {
 				names = append(names, "hardware mode "+strings.Join(use.Modes, "/"))
@@ -265,20 +247,23 @@ func (x *Index) nearLegal(t irtype.Type) []string {
 }
 
 // explainMissing words the verdicts for an operation of legal types that no pattern matches.
-func (x *Index) explainMissing(a *Answer, s *resolvedQuery, v *candidates, asked []irtype.Type) {
+func (x *Index) explainMissing(a *Answer, s *resolvedQuery, v *candidates) {
 	switch {
-	case len(v.otherOperands) > 0:
-		a.conclude(NoPattern, "no pattern of %s matches %s with these operands", x.t.Name, s.describe())
-		if nearest := v.otherOperands[0]; len(nearest.Conditions) > 0 {
-			a.note("the nearest applies only if %s", list(nearest.Conditions, "and"))
-		}
+	case len(v.dead) > 0:
+		a.conclude(NoPattern, "no pattern of %s %s", x.t.Name, s.describeMissing())
+		a.note("the pattern at %s can never match: %s", v.dead[0].Record.Statement().Brief(), v.dead[0].Dead)
+		a.Help = "mend that pattern"
+		return
 	case len(v.otherTypes) > 0:
 		a.conclude(NoPatternForType, "no pattern of %s %s; patterns exist only for other types", x.t.Name, s.describeMissing())
+		if nearest := a.Others[0]; len(s.Operands) > 0 && x.distance(s, nearest) == otherType {
+			a.note("the nearest, at %s, is for %s", nearest.Record.Statement().Brief(), nearest.Signature)
+		}
 	default:
 		a.conclude(NoPattern, "no pattern of %s %s", x.t.Name, s.describeMissing())
 	}
-	if len(v.inner) > 0 {
-		a.note("it stands inside a larger tree in %s, which cannot select it alone", prose.Count(len(v.inner), "pattern"))
+	if len(a.Inner) > 0 {
+		a.note("it stands inside a larger tree in %s, which cannot select it alone", prose.Count(len(a.Inner), "pattern"))
 	}
 	x.noteBrokenPatterns(a, s)
 	x.noteOtherAtomics(a, s)
@@ -287,18 +272,17 @@ func (x *Index) explainMissing(a *Answer, s *resolvedQuery, v *candidates, asked
 	if s.intrinsic == nil || !s.isTargetSpecific() {
 		return
 	}
-	notes, forTypes := x.conditionalTypes(asked)
-	features := forTypes.names()
-	if named := x.featureInName(s); named != "" && len(a.Others) == 0 {
-		features = prose.Distinct(append(features, named))
-	}
 	if len(a.Others) > 0 {
 		a.Help = "use one of the listed signatures, unless the C++ handles this one"
 		return
 	}
-	a.Notes, a.Features = append(a.Notes, notes...), features
-	if len(features) > 0 {
-		a.Help = "if it fails, look first for a missing feature, which LLVM may report as a type that it cannot split: " + mattr(features)
+	r := x.withTypes(s, x.remedyFor(s.on, x.features().Of()))
+	a.Notes, a.Features = append(a.Notes, r.notes...), r.add
+	if named := x.featureInName(s); named != nil && r.result.Has(named) == features.False {
+		a.Features = append(a.Features, named.Text("Name"))
+	}
+	if len(a.Features) > 0 {
+		a.Help = "if it fails, look first for a missing feature, which LLVM may report as a type that it cannot split: " + mattr(a.Features)
 	}
 }
 
@@ -336,7 +320,7 @@ func (x *Index) noteBrokenPatterns(a *Answer, s *resolvedQuery) {
 	names := x.usersOf(s.operations)
 	for _, failure := range x.backend.Types.Failures() {
 		if names(failure.Record) {
-			a.note("the pattern at %s names it, but fails or is dropped; run tdinfer check", failure.Record.Span().Brief())
+			a.note("the pattern at %s names it, but fails or is dropped; run tdinfer check", failure.Record.Statement().Brief())
 			return
 		}
 	}

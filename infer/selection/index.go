@@ -10,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
 )
 
@@ -21,14 +22,17 @@ type Index struct {
 	// users holds the instructions and Pats whose sources name each operation.
 	users map[string][]*records.Record
 	// named remembers what namedBy found, by the ID of the record.
-	named  [][]string
-	solved map[string][]*infer.Pattern
-	steps  int // towards MaxSteps
+	named      [][]string
+	solved     map[string][]*infer.Pattern
+	rooted     map[string][]Use
+	subtargets map[Subtarget]resolvedSubtarget
+	steps      int // towards MaxSteps
 
 	// Each of these costs time that many questions can do without.
 	opcodes    func() map[string]string
 	intrinsics func() map[string]*records.Record
-	features   func() featureTable
+	features   func() *features.Model
+	typeModes  func() []*records.Record
 	ownPrefix  func() string
 	sources    func() *cxx.Sources
 }
@@ -41,11 +45,13 @@ func New(backend *check.Backend) *Index {
 	x := &Index{
 		backend: backend, t: backend.Types.Target(),
 		users: map[string][]*records.Record{}, solved: map[string][]*infer.Pattern{},
+		rooted: map[string][]Use{}, subtargets: map[Subtarget]resolvedSubtarget{},
 		named: make([][]string, len(backend.Records.Records())),
 	}
 	x.opcodes = sync.OnceValue(x.readOpcodes)
 	x.intrinsics = sync.OnceValue(x.readIntrinsics)
-	x.features = sync.OnceValue(x.readFeatures)
+	x.features = sync.OnceValue(func() *features.Model { return features.NewWithGetters(backend.Records, x.sources().Getters()) })
+	x.typeModes = sync.OnceValue(x.findTypeModes)
 	x.ownPrefix = sync.OnceValue(x.findOwnPrefix)
 	x.sources = sync.OnceValue(func() *cxx.Sources { return cxx.Read(filepath.Dir(backend.Root)) })
 

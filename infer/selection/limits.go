@@ -1,6 +1,13 @@
 package selection
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer/target/features"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+)
 
 // MaxSteps bounds the work of answering several queries, and so the size of the answers. A step is about
 // that of comparing a short query with one pattern.
@@ -18,13 +25,44 @@ const stepsPerType = 16
 // AskAll answers the queries in order. It fails if they take more than [MaxSteps] before the last.
 func (x *Index) AskAll(queries []Query) ([]*Answer, error) {
 	var answers []*Answer
+	said := map[[2]string]bool{} // calls that differ only in their constants mostly get one answer
 	x.steps = 0
-	for _, q := range queries {
+	for i, q := range x.withoutSoundCalls(queries) {
 		if x.steps > MaxSteps {
-			return nil, fmt.Errorf("the first %d of the %d operations pass the limit of %d steps", len(answers), len(queries), MaxSteps)
+			return nil, fmt.Errorf("the first %d of the %d operations pass the limit of %d steps", i, len(queries), MaxSteps)
 		}
 		x.steps += stepsPerType * (len(q.Results) + len(q.Operands) + len(q.Types))
-		answers = append(answers, x.Ask(q))
+		a := x.Ask(q)
+		if key := [2]string{a.Query, a.Message}; q.Origin != Declared || !said[key] {
+			answers, said[key] = append(answers, a), true
+		}
 	}
 	return answers, nil
+}
+
+// withoutSoundCalls leaves out those calls of an intrinsic that cannot be the one that a log names, because they match
+// a pattern and another call does not.
+func (x *Index) withoutSoundCalls(queries []Query) []Query {
+	calls := map[*records.Record][]int{}
+	for i, q := range queries {
+		if intrinsic, _ := x.findIntrinsic(q.Name); intrinsic != nil && q.Origin == Declared && q.Failure == Selection {
+			calls[intrinsic] = append(calls[intrinsic], i)
+		}
+	}
+	sound := map[int]bool{}
+	for _, places := range calls {
+		matched := lists.Filter(places, func(i int) bool {
+			return x.steps <= MaxSteps && slices.ContainsFunc(x.Matching(queries[i]), func(use Use) bool { return use.Applies != features.False })
+		})
+		for _, i := range matched {
+			sound[i] = len(matched) < len(places)
+		}
+	}
+	var kept []Query
+	for i, q := range queries {
+		if !sound[i] {
+			kept = append(kept, q)
+		}
+	}
+	return kept
 }

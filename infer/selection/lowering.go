@@ -103,38 +103,3 @@ func (x *Index) noteLoweredNodes(a *Answer, s *resolvedQuery) {
 		}
 	}
 }
-
-// conditionalTypes returns a note for each of the types that the C++ makes legal only on some
-// subtargets, and the features that would do.
-func (x *Index) conditionalTypes(asked []irtype.Type) (notes []string, sum requirement) {
-	for _, t := range prose.Distinct(asked) {
-		if !t.IsNumeric() || !x.isLegal(t) {
-			continue
-		}
-		places := x.sources().Registrations(string(t))
-		if len(places) == 0 {
-			continue
-		}
-		required := func(r cxx.Registration) requirement {
-			return x.features().ofCode("("+strings.Join(r.Conditions, ") && (")+")", true)
-		}
-		easiest := slices.MinFunc(places, func(a, b cxx.Registration) int { return required(a).cost() - required(b).cost() })
-		if own := required(easiest); len(own.features) > 0 {
-			notes = append(notes, fmt.Sprintf("%s is not legal on every subtarget: %s makes it so if %s",
-				t, location(easiest.Mention), strings.Join(easiest.Conditions, " and ")))
-			sum = sum.and(own)
-		}
-	}
-	return notes, sum
-}
-
-// featureInName returns the feature that an intrinsic is named after, as llvm.x86.avx.* are, or "".
-func (x *Index) featureInName(s *resolvedQuery) string {
-	const position = 2 // after llvm and the target's prefix
-	if parts := strings.Split(s.label, "."); len(parts) > position {
-		if feature := x.features()["has"+normalize(parts[position])]; feature != nil {
-			return feature.Text("Name")
-		}
-	}
-	return ""
-}

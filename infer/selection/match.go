@@ -3,6 +3,7 @@ package selection
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
@@ -17,8 +18,11 @@ func fits(asked, have irtype.Type) bool {
 	}
 	askedLength, a := asked.Split()
 	haveLength, h := have.Split()
+	if bits, untyped := strings.CutPrefix(string(a), "s"); untyped && h.IsNumeric() { // GlobalISel knows only sizes
+		return bits == strconv.Itoa(h.Bits()) && (askedLength == haveLength || askedLength == "" && haveLength == "v1")
+	}
 	holdsPointer := func(t irtype.Type) bool {
-		return t.IsPointer() || slices.Contains([]irtype.Type{"i16", "i32", "i64", "c64", "c128"}, t)
+		return t.IsPointer() || slices.Contains([]irtype.Type{"i16", "i32", "i64", "s32", "s64", "c64", "c128"}, t)
 	}
 	return askedLength == haveLength && (a.IsPointer() || h.IsPointer()) && holdsPointer(a) && holdsPointer(h)
 }
@@ -154,46 +158,6 @@ func allFit(asked, have []irtype.Type) bool {
 		if !fits(asked[i], have[i]) {
 			return false
 		}
-	}
-	return true
-}
-
-// operandsFit reports whether the nodes that a log shows as operands can be those of a pattern.
-func (x *Index) operandsFit(s *resolvedQuery, n *infer.Node) bool {
-	if n.Kind == infer.Complex {
-		return true
-	}
-	inOrder := func(asked []Operand) bool {
-		for i := range min(len(asked), len(n.Operands)) {
-			if !x.operandFits(asked[i], n.Operands[i]) {
-				return false
-			}
-		}
-		return true
-	}
-	if len(s.Operands) < 2 || x.t.Symbol(n.Record).Properties&target.Commutative == 0 {
-		return inOrder(s.Operands)
-	}
-	return inOrder(s.Operands) || inOrder(slices.Concat([]Operand{s.Operands[1], s.Operands[0]}, s.Operands[2:]))
-}
-
-func (x *Index) operandFits(asked Operand, n *infer.Node) bool {
-	if asked.Node == "" {
-		return true
-	}
-	operations := []string{x.opcode(asked.Node)}
-	if intrinsic, _ := x.findIntrinsic(asked.Node); intrinsic != nil {
-		operations = x.namedBy(intrinsic)
-	}
-	switch {
-	case n.Kind == infer.Literal:
-		value, err := strconv.ParseInt(asked.Value, 10, 64)
-		// A log prints a constant as signed, and a pattern may have written it as unsigned.
-		return slices.Contains(constantOpcodes, operations[0]) && (err != nil || value == n.Value || value < 0 && n.Value > 0)
-	case n.Kind == infer.Operation || n.Kind == infer.Intrinsic:
-		return x.is(n, operations)
-	case n.Kind == infer.Leaf && x.t.Symbol(n.Record).Role == target.ConstantVector:
-		return x.is(n, operations) || operations[0] == "ISD::BITCAST"
 	}
 	return true
 }

@@ -104,6 +104,21 @@ func (x *Index) opcode(name string) string {
 	return x.opcodes()[normalize(name)]
 }
 
+// globalOpcode returns the opcode of the node that stands for a generic instruction of GlobalISel, or "".
+func (x *Index) globalOpcode(name string) string {
+	if !strings.HasPrefix(name, "G_") {
+		return ""
+	}
+	for _, r := range x.t.Instances("GINodeEquiv") {
+		for _, field := range []string{"I", "IfSignExtend", "IfZeroExtend", "IfFloatingPoint"} {
+			if instruction := r.Def(field); instruction != nil && instruction.Name() == name && r.Def("Node") != nil {
+				return r.Def("Node").Text("Opcode")
+			}
+		}
+	}
+	return ""
+}
+
 // unscopedOpcode returns the target opcode that is called by a name but for its namespace, or "".
 func (x *Index) unscopedOpcode(name string) string {
 	for _, node := range x.t.Instances("SDNode") {

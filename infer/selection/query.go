@@ -7,6 +7,8 @@
 package selection
 
 import (
+	"fmt"
+
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
 )
@@ -27,7 +29,16 @@ type Query struct {
 	Condition string // a condition code, such as SETOLT
 
 	// Failure is the stage in which a log says that the compiler gave up.
-	Failure Stage
+	Failure   Stage
+	Subtarget Subtarget
+}
+
+// String shows every part of a query, so that only equal ones are shown alike.
+func (q *Query) String() string {
+	if q == nil {
+		return ""
+	}
+	return fmt.Sprint(*q)
 }
 
 // An Origin says where a query comes from, and so how strictly its types are to be read.
@@ -48,6 +59,7 @@ const (
 	NoStage Stage = iota
 	Legalization
 	Selection
+	GlobalSelection // by GlobalISel
 )
 
 // An Operand is what is known of one operand.
@@ -57,7 +69,14 @@ type Operand struct {
 	Node string
 	// Value is the number of a constant, in decimal.
 	Value string
+	// Variable says that it is no constant, where Node is not known.
+	Variable bool
+	// Tree is the operation that gives the operand, if more is known of it than its name.
+	Tree *Query
 }
+
+// VariableNode is the Node of an operand that is only a value in a register.
+const VariableNode = "CopyFromReg"
 
 // An Access is what is known of how a node reads or writes memory.
 type Access struct {

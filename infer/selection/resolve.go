@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
@@ -23,6 +25,11 @@ type resolvedQuery struct {
 	suffix    string
 	// fragment is set if only the patterns that use this fragment can be said to match it.
 	fragment *records.Record
+
+	// asked holds the types that a register must hold.
+	asked []irtype.Type
+	// on is the subtarget or, if that is unknown, one without features.
+	on *features.Subtarget
 }
 
 // longestName bounds the search for where a suffix starts, which takes time with the square of the length.
@@ -43,7 +50,7 @@ func (x *Index) resolve(q Query) *resolvedQuery {
 	if strings.HasPrefix(q.Name, "llvm.") {
 		return nil
 	}
-	opcode := x.opcode(q.Name)
+	opcode := cmp.Or(x.opcode(q.Name), x.globalOpcode(q.Name))
 	if x.t.Traits(def).Any(target.IsNode) && (opcode == "" || q.Origin == Written) {
 		opcode = def.Text("Opcode")
 	}
@@ -59,12 +66,15 @@ func (x *Index) resolve(q Query) *resolvedQuery {
 			opcode = x.opcodeWithoutRecord(q.Name)
 		}
 	}
+	if opcode == "" && q.Failure == GlobalSelection {
+		opcode = q.Name // no node stands for it
+	}
 	if opcode == "" {
 		// A node in the manner of an overloaded intrinsic, as in ctpop.i32.
 		return x.resolveTyped(q)
 	}
 	s.label, s.operations = opcode, []string{opcode}
-	if (opcode == "ISD::LOAD" || opcode == "ISD::STORE") && s.isTyped() && s.Access.Conversion == "" {
+	if (opcode == "ISD::LOAD" || opcode == "ISD::STORE") && s.isTyped() && s.Access.Conversion == "" && q.Failure != GlobalSelection {
 		s.Access.Conversion = target.Unchanged
 	}
 	return s

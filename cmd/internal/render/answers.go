@@ -78,8 +78,9 @@ func answerText(a *selection.Answer, all bool) string {
 			section(title, append([]string{"types\tinstruction\tpredicates\tplace"}, lists.Map(uses, useRow)...), 1+max(shownPatterns, signatures))
 		}
 	}
-	table("Patterns that select it", a.Patterns)
-	if a.Verdict != selection.Selectable || all {
+	section("Patterns that cover the tree", lists.Map(a.Cover, func(step selection.Step) string { return row(step.Tree) + "\t" + useRow(step.Use) }), len(a.Cover))
+	table("Patterns that select it, in the order in which LLVM tries them", a.Patterns)
+	if a.Verdict != selection.Selectable && a.Verdict != selection.MissingFeature || all {
 		table("Patterns for other types or operands", a.Others)
 	}
 	section("Patterns that only use it inside a larger tree", lists.Map(a.Inner, innerRow), shownInner)
@@ -96,23 +97,32 @@ func paragraph(a *selection.Answer) []string {
 	return lines
 }
 
-// signaturesFirst moves the first pattern of each signature to the front, so that a table that is
-// cut short still has as many signatures as can be read. It returns their number.
+// signaturesFirst picks the rows of a table that is cut short, so that it has as many signatures as can be read, and
+// moves them to the front in their order. It returns their number.
 func signaturesFirst(uses []selection.Use, all bool) ([]selection.Use, int) {
 	const mostSignatures = 40
-	if all || len(uses) <= shownPatterns {
+	if all || len(uses) <= shownPatterns+1 {
 		return uses, 0
 	}
-	var first, later []selection.Use
-	seen := map[string]bool{}
-	for _, use := range uses {
-		if seen[use.Signature] {
-			later = append(later, use)
-		} else {
-			first, seen[use.Signature] = append(first, use), true
+	chosen := map[string]int{} // of a signature, the first general pattern, or else the first
+	for i, use := range uses {
+		if at, seen := chosen[use.Signature]; !seen && len(chosen) < mostSignatures || seen && use.General() && !uses[at].General() {
+			chosen[use.Signature] = i
 		}
 	}
-	return append(first, later...), min(len(first), mostSignatures)
+	var first, later []selection.Use
+	spare := shownPatterns - len(chosen)
+	for i, use := range uses {
+		switch at, seen := chosen[use.Signature]; {
+		case seen && at == i:
+			first = append(first, use)
+		case spare > 0:
+			first, spare = append(first, use), spare-1
+		default:
+			later = append(later, use)
+		}
+	}
+	return append(first, later...), len(first)
 }
 
 func row(cells ...string) string {
@@ -124,15 +134,17 @@ func useRow(use selection.Use) string {
 	if len(use.Modes) > 0 {
 		conditions = strings.TrimSpace(conditions + " in " + strings.Join(use.Modes, " or "))
 	}
-	place := use.Record.Span().Brief()
-	if len(use.Conditions) > 0 {
+	place := use.Record.Statement().Brief()
+	if use.Dead != "" {
+		place += "  never: " + use.Dead
+	} else if len(use.Conditions) > 0 {
 		place += "  if " + strings.Join(use.Conditions, " and ")
 	}
 	return row(use.Signature, instructionsOf(use), cmp.Or(conditions, "-"), place)
 }
 
 func innerRow(use selection.Use) string {
-	return row(use.Signature, "under "+use.Source.Label(), instructionsOf(use), use.Record.Span().Brief())
+	return row(use.Signature, "under "+use.Source.Label(), instructionsOf(use), use.Record.Statement().Brief())
 }
 
 func mentionRow(m cxx.Mention) string {
@@ -170,9 +182,17 @@ type jsonUse struct {
 	Result     string   `json:"result"`
 	Predicates []string `json:"predicates"`
 	Signature  string   `json:"signature"`
+	Complexity int      `json:"complexity"`
+	Tree       string   `json:"tree,omitempty"`
 	Features   []string `json:"features,omitempty"`
 	Modes      []string `json:"modes,omitempty"`
 	Conditions []string `json:"conditions,omitempty"`
+}
+
+type jsonConstant struct {
+	Operand int    `json:"operand"`
+	Accepts string `json:"accepts"`
+	Example int64  `json:"example"`
 }
 
 type jsonAnswer struct {
@@ -180,6 +200,8 @@ type jsonAnswer struct {
 	Verdict   selection.Verdict `json:"verdict"`
 	Message   string            `json:"message"`
 	Features  []string          `json:"features"`
+	Constants []jsonConstant    `json:"constants,omitempty"`
+	Cover     []jsonUse         `json:"cover,omitempty"`
 	Supported []string          `json:"supported"`
 	Patterns  []jsonUse         `json:"patterns"`
 	Others    []jsonUse         `json:"other_patterns"`
@@ -201,15 +223,21 @@ func toAnswer(a *selection.Answer) jsonAnswer {
 		Query: a.Query, Verdict: a.Verdict, Message: strings.Join(paragraph(a), "\n"),
 		Features: append([]string{}, a.Features...), Supported: append([]string{}, a.Supported...), Similar: append([]string{}, a.Similar...),
 		Patterns: lists.Map(a.Patterns, toUse), Others: lists.Map(a.Others, toUse), Inner: lists.Map(a.Inner, toUse),
+		Constants: lists.Map(a.Constants, func(c selection.Constant) jsonConstant { return jsonConstant{c.Operand, c.Accepts.String(), c.Example} }),
+		Cover: lists.Map(a.Cover, func(step selection.Step) jsonUse {
+			use := toUse(step.Use)
+			use.Tree = step.Tree
+			return use
+		}),
 		Mentions: lists.Map(a.Mentions, func(m cxx.Mention) jsonLine { return jsonLine{m.File.Path, m.Line} }),
 	}
 }
 
 func toUse(use selection.Use) jsonUse {
-	place := toPlace(use.Record.Span())
+	place := toPlace(use.Record.Statement())
 	return jsonUse{
 		Record: use.Record.Name(), jsonLine: jsonLine{place.File, place.Line}, Result: use.Result.Brief(),
 		Predicates: lists.Map(use.Predicates(), (*records.Record).Name),
-		Signature:  use.Signature, Features: use.Features, Modes: use.Modes, Conditions: use.Conditions,
+		Signature:  use.Signature, Complexity: use.Complexity(), Features: use.Features, Modes: use.Modes, Conditions: use.Conditions,
 	}
 }

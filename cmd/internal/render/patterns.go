@@ -35,7 +35,7 @@ func PatternsText(w *bufio.Writer, patterns iter.Seq[*infer.Pattern]) error {
 		if predicates := p.Predicates(); len(predicates) > 0 {
 			title += ", if " + strings.Join(lists.Map(predicates, (*records.Record).Name), " and ")
 		}
-		_, err := fmt.Fprintf(w, "%s%s\n    %s\n => %s\n", place(p.Record.Span()), Escape(title), Escape(p.Source.Brief()), Escape(p.Result.Brief()))
+		_, err := fmt.Fprintf(w, "%s%s\n    %s\n => %s\n", place(p.Record.Statement()), Escape(title), Escape(p.Source.Brief()), Escape(p.Result.Brief()))
 		if err != nil {
 			return err
 		}
@@ -72,7 +72,7 @@ func PatternsJSON(w *bufio.Writer, patterns iter.Seq[*infer.Pattern]) error {
 		separator = ","
 		err := encoder.Encode(jsonPattern{
 			Record:      p.Record.Name(),
-			jsonPlace:   toPlace(p.Record.Span()),
+			jsonPlace:   toPlace(p.Record.Statement()),
 			Alternative: p.Alternative,
 			Mode:        p.Mode,
 			Predicates:  lists.Map(p.Predicates(), (*records.Record).Name),

@@ -140,6 +140,9 @@ func (s *Sources) RegistersByName() bool {
 	return !slices.ContainsFunc(s.Find("addRegisterClass"), func(m Mention) bool { return !strings.Contains(m.Text(), "(MVT::") })
 }
 
+// Unconditional reports whether the line stands directly in the body of a function.
+func (m Mention) Unconditional() bool { return m.indent() == 2 }
+
 // conditions finds the enclosing if statements by their indentation.
 func (m Mention) conditions() []string {
 	var list []string

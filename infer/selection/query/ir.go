@@ -3,10 +3,12 @@ package query
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 var (
@@ -17,42 +19,88 @@ var (
 
 // readIR returns the intrinsics and atomic instructions of some IR. If it has neither, it returns the
 // arithmetic and conversions.
-func (r *reader) readIR(lines []string) []selection.Query {
-	var calls, special, ordinary []selection.Query
-	declared := map[string]bool{}
-	for line := range r.distinctLines(lines, func(line string) bool { return mayBeIntrinsic(line) || mayBeAtomic(line) }) {
-		if q, isDeclaration, ok := readIntrinsic(line); isDeclaration {
-			special, declared[q.Name] = append(special, q), true
-		} else if ok {
-			calls = append(calls, q)
-		} else if q, ok := readAtomic(line); ok {
+func (r *reader) readIR(lines []string, m *module) []selection.Query {
+	var special, called []selection.Query
+	declarations, calls := map[string]selection.Query{}, map[string][]selection.Query{}
+	for line, subtarget := range r.distinctLines(lines, m, func(line string) bool { return mayBeIntrinsic(line) || mayBeAtomic(line) }) {
+		q, isDeclaration, isIntrinsic := readIntrinsic(line)
+		ok := isIntrinsic
+		if !ok {
+			q, ok = readAtomic(line)
+		}
+		switch q.Subtarget = subtarget; {
+		case isDeclaration:
+			q.Subtarget = m.whole
+			special, declarations[q.Name] = append(special, q), q
+		case isIntrinsic && len(calls[q.Name]) < MaxCalls:
+			calls[q.Name] = distinct(append(calls[q.Name], q))
+			called = append(called, q)
+		case ok && !isIntrinsic:
 			special = append(special, q)
 		}
 	}
-	for _, q := range calls {
-		if !declared[q.Name] {
-			special = append(special, q)
-		}
+	var all []selection.Query
+	for _, q := range special {
+		all = append(all, withCalls(q, calls[q.Name])...)
 	}
-	if len(special) > 0 {
-		return distinct(special)
+	all = append(all, lists.Filter(called, func(q selection.Query) bool { return declarations[q.Name].Name == "" })...)
+	if len(all) > 0 {
+		return distinct(all)
 	}
-	for line := range r.distinctLines(lines, mayBeArithmetic) {
+	for line, subtarget := range r.distinctLines(lines, m, mayBeArithmetic) {
 		if q, ok := readArithmetic(line); ok {
-			ordinary = append(ordinary, q)
+			q.Subtarget = subtarget
+			all = append(all, q)
 		}
 	}
-	return distinct(ordinary)
+	return distinct(all)
+}
+
+// withCalls returns a declaration once for each call, with the call's constants and subtarget.
+func withCalls(declaration selection.Query, calls []selection.Query) []selection.Query {
+	if len(calls) == 0 {
+		return []selection.Query{declaration}
+	}
+	return lists.Map(calls, func(call selection.Query) selection.Query {
+		q := declaration
+		q.Subtarget, q.Operands = call.Subtarget, slices.Clone(q.Operands)
+		for i := range min(len(q.Operands), len(call.Operands)) {
+			q.Operands[i].Value, q.Operands[i].Variable = call.Operands[i].Value, call.Operands[i].Variable
+		}
+		return q
+	})
+}
+
+var argumentValue = regexp.MustCompile(`\s(?:(-?\d+)|(true|false)|%\S+)$`)
+
+// readArgument reads what follows the type of a call's argument.
+func readArgument(t irtype.Type, rest string) selection.Operand {
+	switch m := argumentValue.FindStringSubmatch(" " + rest); {
+	case m == nil || !t.IsInteger():
+		return selection.Operand{Type: t}
+	case m[2] != "":
+		return selection.Operand{Type: t, Value: map[string]string{"false": "0", "true": "-1"}[m[2]]}
+	default:
+		return selection.Operand{Type: t, Value: m[1], Variable: m[1] == ""}
+	}
 }
 
 // distinctLines yields the code of the lines that are wanted, but for those that differ from an earlier
 // one only in the names of values. That leaves little of even a large module to parse.
-func (r *reader) distinctLines(lines []string, wanted func(string) bool) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		seen := map[string]bool{}
+func (r *reader) distinctLines(lines []string, m *module, wanted func(string) bool) iter.Seq2[string, selection.Subtarget] {
+	return func(yield func(string, selection.Subtarget) bool) {
+		subtarget, seen := m.whole, map[string]bool{}
+		seenOn := map[selection.Subtarget]map[string]bool{subtarget: seen}
 		var shape []byte
 		for _, line := range lines {
 			line, _, _ = strings.Cut(line, ";")
+			if isDefinition(line) {
+				subtarget = m.subtargetOf(line)
+				if seenOn[subtarget] == nil {
+					seenOn[subtarget] = map[string]bool{}
+				}
+				seen = seenOn[subtarget]
+			}
 			if isData(line) || !wanted(line) {
 				continue
 			}
@@ -61,7 +109,7 @@ func (r *reader) distinctLines(lines []string, wanted func(string) bool) iter.Se
 				continue
 			}
 			seen[string(shape)] = true
-			if !r.mayParse(line) || !yield(line) {
+			if !r.mayParse(line) || !yield(line, subtarget) {
 				return
 			}
 		}
@@ -118,8 +166,11 @@ func readIntrinsic(line string) (q selection.Query, isDeclaration, ok bool) {
 			if strings.HasPrefix(strings.TrimSpace(rest), "(") {
 				t = "p0" // to a function, as written while pointers had types
 			}
+			if m[1] == "declare" {
+				rest = ""
+			}
 			if item != "..." {
-				q.Operands = append(q.Operands, selection.Operand{Type: t})
+				q.Operands = append(q.Operands, readArgument(t, rest))
 			}
 		}
 	}

@@ -13,6 +13,10 @@ const (
 	MaxParsedLine = 64 << 10 // bytes
 	MaxParsed     = 8 << 20  // bytes
 	MaxOperations = 5000     // different ones
+	// MaxNodes bounds a tree that is written as a query, and the nodes that are read below a failure.
+	MaxNodes = 200
+	// MaxCalls bounds the calls of one intrinsic, with different constants, that are asked about.
+	MaxCalls = 64
 )
 
 // A reader holds what is left of the limits for one text.

@@ -27,11 +27,17 @@ var (
 	leafDetails = regexp.MustCompile(`^(?:=(-?\d+)|:(\w+))`)
 )
 
+// A failure is an operation that a log names.
+type failure struct {
+	selection.Query
+	command selection.Subtarget
+}
+
 // readLog returns the operations that a log says LLVM failed on, and a message that names none.
-func (r *reader) readLog(lines []string) (failures []selection.Query, unexplained string) {
+func (r *reader) readLog(lines []string, m *module) (failures []failure, unexplained string) {
 	var starts []int
 	for i, line := range lines {
-		if mayBeFailure(line) && r.mayParse(line) && (cannotSelect.MatchString(line) || legalizerNode.MatchString(line)) {
+		if mayBeFailure(line) && r.mayParse(line) && (cannotSelect.MatchString(line) || legalizerNode.MatchString(line) || globalFailure.MatchString(line)) {
 			starts = append(starts, i)
 		} else if unexplained == "" && strings.Contains(line, "Do not know how") && !isData(line) && r.mayParse(line) {
 			unexplained = strings.TrimSpace(legalizerError.FindString(line))
@@ -46,7 +52,9 @@ func (r *reader) readLog(lines []string) (failures []selection.Query, unexplaine
 			end = starts[n+1]
 		}
 		if q, ok := r.readFailure(lines[start], lines[start+1:end]); ok {
-			failures = append(failures, q)
+			f := failure{Query: q, command: readCommand(lines[start:end])}
+			f.Subtarget = m.failedIn(lines[start:end])
+			failures = append(failures, f)
 		} else if unexplained == "" && cannotSelect.MatchString(lines[start]) {
 			unexplained = "Cannot select"
 		}
@@ -55,7 +63,7 @@ func (r *reader) readLog(lines []string) (failures []selection.Query, unexplaine
 }
 
 func mayBeFailure(line string) bool {
-	marks := []string{"Cannot select", "Cannot yet select", "Result #", "Operand #", " Op #"}
+	marks := []string{"annot select", "Cannot yet select", "unable to legalize", "Result #", "Operand #", " Op #"}
 	return !isData(line) && slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
 }
 
@@ -68,6 +76,9 @@ func stageOf(message string) selection.Stage {
 
 // readFailure reads the line of an error and those after it, which hold the operands.
 func (r *reader) readFailure(line string, below []string) (selection.Query, bool) {
+	if q, ok := readInstruction(line); ok {
+		return q, true
+	}
 	stage, marker := stageOf(line), cannotSelect
 	if stage == selection.Legalization {
 		marker = legalizerNode
@@ -83,7 +94,7 @@ func (r *reader) readFailure(line string, below []string) (selection.Query, bool
 	if !ok {
 		return selection.Query{}, false
 	}
-	q := root.query(r.nodesIn(below))
+	q := root.query(r.nodesIn(below), new(MaxNodes))
 	q.Failure = stage
 	return q, true
 }
@@ -92,7 +103,7 @@ func (r *reader) readFailure(line string, below []string) (selection.Query, bool
 func (r *reader) readBareNode(lines []string) []selection.Query {
 	for i, line := range lines {
 		if root, ok := r.parseNode(line); ok {
-			return []selection.Query{root.query(r.nodesIn(lines[i+1:]))}
+			return []selection.Query{root.query(r.nodesIn(lines[i+1:]), new(MaxNodes))}
 		}
 	}
 	return nil
@@ -122,14 +133,15 @@ func (r *reader) parseNode(line string) (node, bool) {
 // isChainOrGlue reports whether a type is that of a chain or of glue, which only order nodes.
 func isChainOrGlue(name string) bool { return name == "ch" || name == "glue" || name == "flag" }
 
-func (n node) query(defined map[string]node) selection.Query {
+// query reads a node with those below it, as long as there is room for more.
+func (n node) query(defined map[string]node, room *int) selection.Query {
 	q := selection.Query{Name: n.name, Origin: selection.Logged, Results: []irtype.Type{}, Access: readAccess(n.rest)}
 	for _, name := range n.types {
 		if !isChainOrGlue(name) {
 			q.Results = append(q.Results, irtype.Type(name))
 		}
 	}
-	q.Operands = n.operands(defined)
+	q.Operands = n.operands(defined, room)
 	if slices.Contains(n.types, "ch") && len(q.Operands) > 0 {
 		q.Operands = q.Operands[1:]
 	}
@@ -181,7 +193,7 @@ func (r *reader) nodesIn(below []string) map[string]node {
 }
 
 // operands reads the operands, each of which is written in place or defined on a line below.
-func (n node) operands(defined map[string]node) []selection.Operand {
+func (n node) operands(defined map[string]node, room *int) []selection.Operand {
 	var operands []selection.Operand
 	for item := range strings.SplitSeq(withoutDetails(n.rest), ",") {
 		if m := inlineLeaf.FindStringSubmatch(item); m != nil {
@@ -189,9 +201,14 @@ func (n node) operands(defined map[string]node) []selection.Operand {
 		} else if m := reference.FindStringSubmatch(item); m != nil {
 			child := defined[m[1]]
 			if result, _ := strconv.Atoi(m[2]); result < len(child.types) { // without a number, it is result 0
-				const longestDetail = 32
+				const longestDetail, longestInner = 32, 1000
 				details := constant.ReplaceAllString(child.rest[:min(longestDetail, len(child.rest))], "=$1")
-				operands = append(operands, operand(child.name, child.types[result], details))
+				o := operand(child.name, child.types[result], details)
+				if *room > 0 && o.Value == "" && o.Node != selection.VariableNode && !isChainOrGlue(child.types[result]) && len(child.rest) < longestInner {
+					*room--
+					o.Tree = new(child.query(defined, room))
+				}
+				operands = append(operands, o)
 			} else {
 				operands = append(operands, selection.Operand{})
 			}

@@ -52,7 +52,7 @@ type access struct {
 
 var (
 	parseWritten = irtype.NewParser[writtenQuery]()
-	dumped       = regexp.MustCompile(`Cannot (?:yet )?select|(?:^|\s)(?:` + nodeID + `)(?:[:, ]|$)|<\(`)
+	dumped       = regexp.MustCompile(`[Cc]annot (?:yet )?select|unable to legalize|(?:^|\s)(?:` + nodeID + `)(?:[:, ]|$)|<\(`)
 	accessName   = regexp.MustCompile(`(?i)load|store|atomic|gather|scatter|(?:\b|_)(?:ld|st)\b`)
 )
 
@@ -72,6 +72,17 @@ func Parse(text string) (selection.Query, error) {
 	if q, ok := readAtomic(text); ok {
 		return q, nil
 	}
+	q, err := parseFlat(text)
+	if err != nil {
+		if q, ok := readTree(text); ok {
+			return q, nil
+		}
+	}
+	return q, err
+}
+
+// parseFlat reads one operation with its types.
+func parseFlat(text string) (selection.Query, error) {
 	source := strings.TrimPrefix(text, "intrinsic ")
 	syntax := parseWritten(source)
 	if syntax == nil {

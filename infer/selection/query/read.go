@@ -82,17 +82,23 @@ func Read(text string) (Input, error) {
 	if m := selectionPass.FindStringSubmatch(text); m != nil {
 		found.Backend = m[1]
 	}
-	var failures []selection.Query
-	failures, found.Message = r.readLog(lines)
-	operations := r.readIR(lines)
-	for _, failure := range distinct(failures) {
-		if r.hasRoomFor(len(found.Queries)) {
-			found.Queries = append(found.Queries, withTypes(failure, operations)...)
+	m, command := readModule(lines), readCommand(lines)
+	var failures []failure
+	failures, found.Message = r.readLog(lines, m)
+	operations := r.readIR(lines, m)
+	seen := map[string]bool{}
+	for _, f := range failures {
+		if len(failures) == 1 {
+			f.command = command // it may stand above the failure
+		}
+		if key := fmt.Sprint(f); !seen[key] && r.hasRoomFor(len(found.Queries)) {
+			found.Queries, seen[key] = append(found.Queries, f.withTypes(operations)...), true
 		}
 	}
 	if len(failures) == 0 {
 		found.Queries = operations
 		for i := range operations {
+			operations[i].Subtarget = under(command, operations[i].Subtarget)
 			if found.Message != "" {
 				operations[i].Failure = stageOf(found.Message)
 			}
@@ -107,17 +113,18 @@ func Read(text string) (Input, error) {
 	return found, nil
 }
 
-// withTypes returns the declarations of an intrinsic that a log only names, or else the failure itself.
-func withTypes(failure selection.Query, declared []selection.Query) []selection.Query {
+// withTypes returns the calls of an intrinsic that a log only names, or else the failure itself.
+func (f failure) withTypes(declared []selection.Query) []selection.Query {
 	var typed []selection.Query
 	for _, q := range declared {
-		if suffix, same := strings.CutPrefix(q.Name, failure.Name); same && failure.Operands == nil && isSuffix(suffix) {
-			q.Failure = failure.Failure
+		if suffix, same := strings.CutPrefix(q.Name, f.Name); same && f.Operands == nil && isSuffix(suffix) {
+			q.Failure, q.Subtarget = f.Failure, under(f.command, q.Subtarget)
 			typed = append(typed, q)
 		}
 	}
 	if typed == nil {
-		return []selection.Query{failure}
+		f.Subtarget = under(f.command, f.Subtarget)
+		return []selection.Query{f.Query}
 	}
 	return typed
 }

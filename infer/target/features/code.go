@@ -109,11 +109,11 @@ func (r *codeReader) readLevel(operator string, left, right *cond.Expr) *formula
 	setters := r.byField[left.Name]
 	if r.isMember(left) && right.Kind == cond.Name && len(setters) > 0 {
 		level := unscoped(right.Name)
-		at := slices.IndexFunc(setters, func(feature *records.Record) bool { return unscoped(feature.Text("Value")) == level })
+		at := lists.Filter(setters, func(feature *records.Record) bool { return unscoped(feature.Text("Value")) == level })
 		switch {
-		case operator == ">=" && at >= 0 && r.isChain(setters):
-			return r.anyFeature(setters[at : at+1])
-		case operator == ">" && at < 0 && strings.HasPrefix(level, "No"):
+		case operator == ">=" && len(at) > 0 && r.isChain(setters):
+			return r.anyFeature(at[len(at)-1:])
+		case operator == ">" && len(at) == 0 && strings.HasPrefix(level, "No"):
 			return r.anyFeature(setters)
 		}
 	}

@@ -32,6 +32,9 @@ type Subtarget struct {
 	truths   memo[*Condition, Truth]
 }
 
+// NoCPU stands for a CPU without any feature.
+const NoCPU = "(none)"
+
 // Subtarget applies attributes such as "+a,-b" to a CPU, as llc does. Without a CPU it starts from the one named generic, if
 // there is one. The error tells of the first name that the backend lacks; the subtarget is then made without such names.
 func (m *Model) Subtarget(cpu, attributes string) (*Subtarget, error) {
@@ -43,7 +46,7 @@ func (m *Model) Subtarget(cpu, attributes string) (*Subtarget, error) {
 	}
 	if r := processors[cmp.Or(cpu, "generic")]; r != nil {
 		s.features = closure(slices.Concat(r.Defs("Features"), r.Defs("TuneFeatures"))...)
-	} else if cpu != "" && cpu != "generic" {
+	} else if cpu != "" && cpu != "generic" && cpu != NoCPU {
 		err = unknownName("CPU", cpu, processors)
 	}
 	for attribute := range strings.FieldsFuncSeq(strings.ToLower(attributes), func(r rune) bool { return r == ',' || r == ' ' }) {

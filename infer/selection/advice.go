@@ -1,0 +1,180 @@
+package selection
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target/features"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+)
+
+// A remedy is what a subtarget lacks for a condition to hold.
+type remedy struct {
+	use       Use
+	condition *features.Condition
+	// add holds features for -mattr, and triple those that only another triple gives.
+	add, triple []string
+	// assumptions holds the C++ that must be true too.
+	assumptions []string
+	notes       []string
+	cost        []int
+	result      *features.Subtarget
+}
+
+func featureNames(list []*records.Record) []string {
+	return lists.Map(list, func(r *records.Record) string { return r.Text("Name") })
+}
+
+// remedyFor returns the least to add so that a condition holds, or nil if no feature can make it.
+func (x *Index) remedyFor(on *features.Subtarget, c *features.Condition) *remedy {
+	missing, possible := on.Missing(c)
+	if !possible {
+		return nil
+	}
+	r := &remedy{condition: c, result: on.With(missing...), triple: featureNames(lists.Filter(missing, features.OfTriple))}
+	if x.modesOf(r.result) > max(1, x.modesOf(on)) {
+		return nil
+	}
+	r.add, r.assumptions = featureNames(slices.DeleteFunc(missing, features.OfTriple)), r.result.Assumptions(c)
+	r.cost = []int{len(r.triple), len(r.assumptions), r.result.Count()}
+	return r
+}
+
+// modesOf counts the hardware modes that a subtarget is in. Features that put it in two exclude each other.
+func (x *Index) modesOf(on *features.Subtarget) int {
+	return len(lists.Filter(x.typeModes(), func(mode *records.Record) bool { return on.Holds(x.features().OfMode(mode)) == features.True }))
+}
+
+// findTypeModes returns the modes that choose types, as opposed to encodings.
+func (x *Index) findTypeModes() []*records.Record {
+	var modes []*records.Record
+	for _, r := range x.t.Instances("ValueTypeByHwMode") {
+		modes = append(modes, r.Defs("Modes")...)
+	}
+	return lists.Filter(prose.Distinct(modes), func(mode *records.Record) bool { return mode.Name() != "DefaultMode" })
+}
+
+func cheaper(a, b *remedy) *remedy {
+	if a == nil || b != nil && slices.Compare(b.cost, a.cost) < 0 {
+		return b
+	}
+	return a
+}
+
+// bestRemedy returns what to add for the most general of some patterns that features can enable, or nil.
+func (x *Index) bestRemedy(s *resolvedQuery, uses []Use) *remedy {
+	var best *remedy
+	type attempt struct {
+		*features.Condition
+		specificity
+	}
+	tried := map[attempt]bool{}
+	for _, use := range uses {
+		for _, c := range use.when {
+			if tried[attempt{c, use.specificity}] {
+				continue
+			}
+			tried[attempt{c, use.specificity}] = true
+			if r := x.remedyFor(s.on, c); r != nil {
+				r = x.withTypes(s, x.withInstructions(s, r, use))
+				r.use, r.cost = use, append([]int{int(use.specificity)}, r.cost...)
+				best = cheaper(best, r)
+			}
+		}
+	}
+	return best
+}
+
+// withInstructions adds what the result's instructions need, where the pattern names no feature itself.
+func (x *Index) withInstructions(s *resolvedQuery, r *remedy, use Use) *remedy {
+	if len(x.features().Of(use.Predicates()...).Features()) > 0 {
+		return r
+	}
+	for _, instruction := range prose.Distinct(use.Instructions()) {
+		predicates := instruction.Defs("Predicates")
+		if more := x.remedyFor(s.on, r.condition.And(x.features().Of(predicates...))); more != nil && !slices.Equal(more.add, r.add) {
+			more.notes = append(r.notes, fmt.Sprintf("the instruction %s needs %s", instruction.Name(), list(predicateLabels(predicates), "and")))
+			r = more
+		}
+	}
+	return r
+}
+
+// withTypes adds what makes the query's types legal, where the C++ registers them only on some subtargets.
+func (x *Index) withTypes(s *resolvedQuery, r *remedy) *remedy {
+	// Where types are also registered in loops, the features that there are may be what makes them legal.
+	if s.Origin == Logged && s.Failure != Legalization && s.isTyped() ||
+		!x.sources().RegistersByName() && len(r.condition.Features()) > 0 && s.Failure != Legalization {
+		return r
+	}
+	for _, t := range prose.Distinct(s.asked) {
+		if more := x.withType(s, r, t); more != nil {
+			r = more
+		}
+	}
+	return r
+}
+
+func (x *Index) withType(s *resolvedQuery, r *remedy, t irtype.Type) *remedy {
+	if !t.IsNumeric() || !x.isLegal(t) {
+		return nil
+	}
+	var best *remedy
+	for _, place := range x.sources().Registrations(string(t)) {
+		c := r.condition
+		for _, code := range place.Conditions {
+			c = c.And(x.features().OfCode(code))
+		}
+		if r.result.Holds(c) != features.False {
+			return nil
+		}
+		if more := x.remedyFor(s.on, c); more != nil {
+			more.assumptions = r.assumptions
+			more.notes = append(slices.Clip(r.notes), fmt.Sprintf("%s is not legal on every subtarget: %s makes it so if %s",
+				t, location(place.Mention), strings.Join(place.Conditions, " and ")))
+			best = cheaper(best, more)
+		}
+	}
+	return best
+}
+
+func mattr(names []string) string { return "-mattr=+" + strings.Join(names, ",+") }
+
+// help says what to do, or nothing if the subtarget will do as it is.
+func (r *remedy) help() string {
+	var steps []string
+	if len(r.triple) > 0 {
+		steps = append(steps, "choose a triple that gives "+list(r.triple, "and"))
+	}
+	if len(r.add) > 0 {
+		steps = append(steps, "enable "+mattr(r.add)+", or choose a CPU that has it")
+	}
+	if len(r.assumptions) > 0 {
+		steps = append(steps, "make sure that "+list(r.assumptions, "and")+" is true, which no feature is known to decide")
+	}
+	return strings.Join(steps, "; and ")
+}
+
+// advise puts a remedy into an answer.
+func (a *Answer) advise(r *remedy) {
+	a.Features, a.Notes, a.Help = r.add, append(a.Notes, r.notes...), r.help()
+}
+
+// featureInName returns the feature that an intrinsic is named after, as llvm.x86.avx.* are, or nil.
+func (x *Index) featureInName(s *resolvedQuery) *records.Record {
+	const position = 2 // after llvm and the target's prefix
+	parts := strings.Split(s.label, ".")
+	if len(parts) <= position {
+		return nil
+	}
+	for _, r := range x.t.Instances("SubtargetFeature") {
+		if normalize(r.Text("Name")) == parts[position] && !features.OfTriple(r) {
+			return r
+		}
+	}
+	return nil
+}

@@ -1,0 +1,271 @@
+package selection
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target/features"
+	"github.com/tdinfer/tdinfer/infer/target/ranges"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+)
+
+// explainMatching words the answer for an operation that some patterns match, on one subtarget or another.
+func (x *Index) explainMatching(a *Answer, s *resolvedQuery, v *candidates) {
+	usable, disabled := partition(v.matching, func(use Use) bool { return use.Applies != features.False })
+	switch {
+	case !s.Subtarget.Known():
+		// GlobalISel's log has no command line, but an intrinsic that cannot fail otherwise shows what was missing.
+		r := x.bestRemedy(s, usable)
+		if s.Failure == GlobalSelection && s.intrinsic != nil && r != nil && len(r.add) > 0 {
+			x.explainMissingFeature(a, s, usable)
+			return
+		}
+	case len(usable) == 0 || x.lacksType(s):
+		x.explainMissingFeature(a, s, v.matching)
+		return
+	case s.Failure == Selection || s.Failure == GlobalSelection:
+		if x.explainFailure(a, s, v) {
+			return
+		}
+	}
+	if s.Subtarget.Known() {
+		a.Patterns, a.Others = usable, slices.Concat(disabled, a.Others)
+	}
+	if s.Failure == GlobalSelection {
+		a.conclude(NoPattern, "GlobalISel selected %s with none of the patterns that match it", s.describe())
+		a.note("it may not import them, the register banks may be others, or their predicates were false")
+		a.Help = "see which it imports with tdinfer patterns --gisel, or select the instruction in the backend's InstructionSelector"
+		return
+	}
+	x.explainSelectable(a, s, v.matching)
+}
+
+func partition(uses []Use, test func(Use) bool) (passed, failed []Use) {
+	return lists.Filter(uses, test), lists.Filter(uses, func(use Use) bool { return !test(use) })
+}
+
+// lacksType reports whether the subtarget has no registers for a type of an operation that LLVM cannot legalize.
+func (x *Index) lacksType(s *resolvedQuery) bool {
+	return s.isTargetSpecific() && (s.Failure == Legalization || x.sources().RegistersByName()) &&
+		len(x.withTypes(s, x.remedyFor(s.on, x.features().Of())).add) > 0
+}
+
+// explainFailure finds why selection failed on a subtarget that some patterns may apply to. It reports false if
+// they should have matched.
+func (x *Index) explainFailure(a *Answer, s *resolvedQuery, v *candidates) bool {
+	enabled, others := partition(v.matching, func(use Use) bool {
+		return slices.ContainsFunc(use.when, func(c *features.Condition) bool {
+			return s.on.Holds(c) != features.False && len(s.on.Assumptions(c)) == 0
+		})
+	})
+	// An enabled pattern did not match, so its signature is ruled out unless it asks more than one of the others.
+	suspects := lists.Filter(others, func(other Use) bool {
+		return !slices.ContainsFunc(enabled, func(use Use) bool {
+			return (s.isTyped() || use.Signature == other.Signature) && (!use.doubtful || other.doubtful && use.specificity <= other.specificity)
+		})
+	})
+	doubted := lists.Filter(enabled, func(use Use) bool { return use.doubtful && len(use.Conditions) > 0 })
+	switch certain := slices.ContainsFunc(enabled, func(use Use) bool { return !use.doubtful }); {
+	case len(suspects) > 0 && (s.isTyped() || len(doubted) == 0 || certain):
+		x.explainMissingFeature(a, s, suspects)
+	case s.Failure == GlobalSelection:
+		return false
+	case len(doubted) > 0 && !(certain && s.isTyped()):
+		x.explainDoubted(a, s, doubted)
+	case !s.isTyped() && x.isOverloaded(s):
+		a.conclude(NoPatternForType, "patterns match %s on this subtarget, so the call has none of their types", s.label)
+		a.Patterns, a.Others, a.Help = nil, slices.Concat(a.Patterns, a.Others), askForIR
+	case slices.ContainsFunc(enabled, func(use Use) bool { return use.Applies == features.Unknown }):
+		x.explainMissingFeature(a, s, enabled)
+	default:
+		return false
+	}
+	return true
+}
+
+const askForIR = "the log leaves out the call's types and operands: pass the .ll file too, with --from"
+
+func (x *Index) isOverloaded(s *resolvedQuery) bool {
+	return s.intrinsic == nil || len(x.t.Declaration(s.intrinsic).Suffix) > 0
+}
+
+func (x *Index) explainMissingFeature(a *Answer, s *resolvedQuery, uses []Use) {
+	a.Patterns = uses
+	subtarget := "the subtarget"
+	if s.Subtarget.Known() {
+		subtarget += " (" + s.Subtarget.String() + ")"
+	}
+	a.conclude(MissingFeature, "%s lacks what %s needs: %s", subtarget, s.describe(), matchClause(uses))
+	r := x.bestRemedy(s, uses)
+	if !s.isTyped() && s.Failure != NoStage {
+		r = x.remedyOfMost(a, s, uses)
+	}
+	if r != nil {
+		a.advise(r)
+	}
+	general := mostGeneral(uses)
+	if r != nil {
+		general = r.use
+	}
+	x.noteLeaves(a, general)
+	if a.Help == "" {
+		unmet := lists.Filter(general.Predicates(), func(p *records.Record) bool { return s.on.Holds(x.features().Of(p)) != features.True })
+		for _, p := range lists.Filter(unmet, func(p *records.Record) bool { return !p.Anonymous() }) {
+			a.note("%s holds if %s", p.Name(), conditionText(p))
+		}
+		a.Help = "no feature to add is known: choose a triple, CPU and features that satisfy " + cmp.Or(list(predicateLabels(unmet), "and"), "a hardware mode of these types")
+	}
+	if !s.isTargetSpecific() && s.Failure == NoStage {
+		a.note("that need not be an error: the backend may have it expanded on this subtarget")
+	}
+}
+
+// remedyOfMost returns what more than half of the signatures need, for a log that does not say which one failed.
+func (x *Index) remedyOfMost(a *Answer, s *resolvedQuery, uses []Use) *remedy {
+	signatures := prose.Distinct(lists.Map(uses, func(use Use) string { return use.Signature }))
+	var remedies []*remedy
+	served := map[string][]string{}
+	for _, signature := range signatures {
+		if r := x.bestRemedy(s, lists.Filter(uses, func(use Use) bool { return use.Signature == signature })); r != nil {
+			if served[r.help()] == nil {
+				remedies = append(remedies, r)
+			}
+			served[r.help()] = append(served[r.help()], signature)
+		}
+	}
+	if len(remedies) == 0 {
+		return nil
+	}
+	most := slices.MaxFunc(remedies, func(p, q *remedy) int { return len(served[p.help()]) - len(served[q.help()]) })
+	switch count := len(served[most.help()]); {
+	case 2*count <= len(signatures):
+		a.note("which feature is missing depends on the types")
+		a.Help = askForIR
+		return nil
+	case count < len(signatures):
+		a.note("the advice is for %s; for other types it differs, and %s", list(served[most.help()], "and"), askForIR)
+	}
+	return most
+}
+
+// explainDoubted words a failure that only the tests of the patterns' operands can have caused.
+func (x *Index) explainDoubted(a *Answer, s *resolvedQuery, doubted []Use) {
+	general := mostGeneral(doubted)
+	a.conclude(BadOperand, "the subtarget has patterns for %s, so they refused its operands: the most general applies only if %s",
+		s.describe(), list(general.Conditions, "and"))
+	a.Patterns, a.Others = nil, slices.Concat(doubted, a.Others)
+	x.noteLeaves(a, general)
+	a.Help = "give it operands that meet those conditions"
+	if s.Operands == nil {
+		a.Help = askForIR
+	}
+}
+
+// noteLeaves tells what the constants of a pattern must be.
+func (x *Index) noteLeaves(a *Answer, use Use) {
+	for i, operand := range use.typed.node.Operands {
+		if values := operand.Values(); operand.IsImmediate() && len(operand.Predicates) > 0 && values.Exact() && use.doubtful {
+			a.note("operand %d must be %s", i+1, values.Possible)
+		}
+		if use.doubtful {
+			x.noteCode(a, operand)
+		}
+	}
+}
+
+// noteCode shows the code of a leaf, if it fits on a line.
+func (x *Index) noteCode(a *Answer, n *infer.Node) {
+	const longest = 120
+	for _, fragment := range n.Predicates {
+		p := x.t.Symbol(fragment).Predicate
+		code := strings.Join(strings.Fields(cmp.Or(p.ImmediateCode, p.Code)), " ")
+		if code != "" && len(code) <= longest && !strings.Contains(code, "//") && len(n.Operands) == 0 {
+			a.note("%s, at %s, is { %s }", fragment.Name(), fragment.Statement().Brief(), code)
+		}
+	}
+	a.Notes = prose.Distinct(a.Notes)
+}
+
+// A Constant is the values that an operand may have instead of the one that it has.
+type Constant struct {
+	Operand int // from 1, without chains and an intrinsic's ID
+	Accepts ranges.Set
+	Example int64
+}
+
+// explainBadOperand words the answer for operands that every pattern of their types refuses.
+func (x *Index) explainBadOperand(a *Answer, s *resolvedQuery, uses []Use) {
+	samePlaces := func(a, b refusal) bool {
+		return a.position == b.position && a.outOfRange == b.outOfRange && a.nested == b.nested
+	}
+	alike := lists.Filter(uses, func(use Use) bool { return slices.EqualFunc(use.refusals, uses[0].refusals, samePlaces) })
+	nearest, r := uses[0], x.bestRemedy(s, alike)
+	if r != nil {
+		nearest = r.use
+		alike = lists.Filter(alike, func(use Use) bool { return applies(r.result, use.when) != features.False })
+	}
+	var faults, steps []string
+	for i, refused := range nearest.refusals {
+		if !refused.outOfRange {
+			faults = append(faults, fmt.Sprintf("%s is %s, where the nearest needs %s", refused.place(), refused.asked.kind(), x.needed(refused)))
+			if x.isConstant(refused.node) && refused.asked.Value == "" {
+				steps = append(steps, fmt.Sprintf("make %s a constant%s", refused.place(), a.suggest(refused, refused.node.Values().Possible)))
+			}
+			continue
+		}
+		var accepted ranges.Set
+		for _, use := range alike {
+			accepted = accepted.Or(use.refusals[i].node.Values().Possible)
+		}
+		faults = append(faults, fmt.Sprintf("%s is %s, which is out of the range %s", refused.place(), refused.asked.Value, accepted))
+		steps = append(steps, fmt.Sprintf("give %s a value in that range%s", refused.place(), a.suggest(refused, accepted)))
+		x.noteCode(a, refused.node)
+	}
+	a.conclude(BadOperand, "no pattern of %s matches %s with these operands: %s", x.t.Name, s.describe(), list(faults, "and"))
+	if len(steps) < len(faults) {
+		a.Constants = nil
+		x.noteLowering(a, s)
+		a.Help = s.missingPatternHelp()
+		return
+	}
+	if r != nil && s.Subtarget.Known() && r.help() != "" {
+		a.advise(r)
+		steps = append(steps, r.help())
+	}
+	a.Help = strings.Join(steps, "; and ")
+}
+
+// suggest records a value that the refused operand could have, and words it.
+func (a *Answer) suggest(r refusal, accepted ranges.Set) string {
+	example, found := r.node.Values().Sure.Example()
+	if !found {
+		return ""
+	}
+	if !r.nested {
+		a.Constants = append(a.Constants, Constant{r.position, accepted, example})
+	}
+	return fmt.Sprintf(", such as %d", example)
+}
+
+func (o Operand) kind() string {
+	switch {
+	case o.Variable || o.Node == VariableNode:
+		return "a variable"
+	case o.Value != "":
+		return cmp.Or(o.Node, "the constant") + " " + o.Value
+	}
+	return o.Node
+}
+
+// needed names what a pattern has in place of a refused operand.
+func (x *Index) needed(r refusal) string {
+	if r.node.IsImmediate() && r.asked.Value != "" {
+		return r.node.Label() + ", which matches only " + strings.TrimPrefix(r.node.Record.Text("Opcode"), genericScope)
+	}
+	return x.kindOf(r.node)
+}

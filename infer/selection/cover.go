@@ -1,0 +1,80 @@
+package selection
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
+)
+
+// A Step is one pattern of those that cover a tree.
+type Step struct {
+	Tree string // the part of the query whose root the pattern selects
+	Use
+}
+
+// cover selects a tree as LLVM does: the first pattern for the root, and then the same for each operation that it
+// leaves. If one of those has no pattern, the answer is about that.
+func (x *Index) cover(a *Answer, s *resolvedQuery) {
+	if !s.isTree() {
+		return
+	}
+	first := a.Patterns[firstSure(a.Patterns)]
+	a.Cover = []Step{{s.Text, first}}
+	for _, q := range first.rest {
+		q.Subtarget = s.Subtarget
+		part := x.Ask(q)
+		a.Cover = append(a.Cover, part.Cover...)
+		if part.Verdict != Selectable && a.Verdict == Selectable {
+			a.conclude(part.Verdict, "%s is left to other patterns, but %s", q.Text, part.Message)
+			a.Notes, a.Features, a.Help = part.Notes, part.Features, part.Help
+		}
+	}
+}
+
+// isTree reports whether a person wrote the operands out.
+func (q *Query) isTree() bool {
+	return q.Origin == Written && slices.ContainsFunc(q.Operands, func(o Operand) bool { return o.Node != "" || o.Value != "" })
+}
+
+// firstSure returns the place of the first pattern that matches whatever C++ says, or else 0.
+func firstSure(uses []Use) int {
+	return max(0, slices.IndexFunc(uses, func(use Use) bool { return !use.doubtful }))
+}
+
+// noteWinner says why the first pattern comes before the next one of its types that could apply with it.
+func (x *Index) noteWinner(a *Answer, s *resolvedQuery) {
+	uses := a.Patterns
+	if at := firstSure(uses); s.isTree() && at > 0 {
+		a.note("%s may come first, if C++ accepts the operands", list(prose.Distinct(lists.Map(uses[:at], Use.title)), "or"))
+		uses = uses[at:]
+	}
+	first := uses[0]
+	at := slices.IndexFunc(uses[1:], func(use Use) bool {
+		return use.Signature == first.Signature && !use.when[0].Excludes(first.when[0])
+	})
+	if at < 0 {
+		return
+	}
+	next := uses[1+at]
+	p, q := first.Priority(), next.Priority()
+	reason := fmt.Sprintf("both have complexity %d, and llvm-tblgen lists it earlier", p.Complexity)
+	switch _, criterion := p.Decide(&q); criterion {
+	case infer.ByComplexity:
+		reason = fmt.Sprintf("its complexity is %d against %d", p.Complexity, q.Complexity)
+	case infer.ByCost:
+		reason = fmt.Sprintf("both have complexity %d, and its result costs %d against %d", p.Complexity, p.Cost, q.Cost)
+	case infer.ByCodeSize:
+		reason = fmt.Sprintf("both have complexity %d, and its CodeSize is %d against %d", p.Complexity, p.CodeSize, q.CodeSize)
+	}
+	a.note("LLVM tries %s before %s: %s", first.title(), next.title(), reason)
+}
+
+func (u Use) title() string {
+	if u.Record.Anonymous() {
+		return "the pattern at " + u.Record.Statement().Brief()
+	}
+	return u.Record.Name()
+}
