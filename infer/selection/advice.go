@@ -125,19 +125,26 @@ func (x *Index) withType(s *resolvedQuery, r *remedy, t irtype.Type) *remedy {
 	}
 	var best *remedy
 	for _, place := range x.sources().Registrations(string(t)) {
-		c := r.condition
+		registered := x.features().Of()
 		for _, code := range place.Conditions {
-			c = c.And(x.features().OfCode(code))
+			registered = registered.And(x.features().OfCode(code))
 		}
-		if r.result.Holds(c) != features.False {
-			return nil
+		c := r.condition.And(registered)
+		more := x.remedyFor(s.on, c)
+		if more == nil {
+			continue
 		}
-		if more := x.remedyFor(s.on, c); more != nil {
-			more.assumptions = r.assumptions
+		more.assumptions, more.notes = r.assumptions, r.notes
+		// A type that is legal already is worth a note only where its legalization failed.
+		if r.result.Holds(c) == features.False || s.Failure == Legalization && s.on.Holds(registered) == features.False {
 			more.notes = append(slices.Clip(r.notes), fmt.Sprintf("%s is not legal on every subtarget: %s makes it so if %s",
 				t, location(place.Mention), strings.Join(place.Conditions, " and ")))
-			best = cheaper(best, more)
 		}
+		if r.result.Holds(c) != features.False {
+			r.notes = more.notes
+			return nil
+		}
+		best = cheaper(best, more)
 	}
 	return best
 }

@@ -140,7 +140,7 @@ func (x *Index) Ask(q Query) *Answer {
 		x.explainBadSignature(a, s, problem)
 	case malformed != nil && len(v.matching) == 0:
 		x.explainMalformed(a, s, malformed, breach)
-	case !usable && x.explainLowered(a, s, named.label, len(illegal) > 0):
+	case !usable && x.explainLowered(a, named, s, len(illegal) > 0):
 	case len(v.matching) > 0:
 		x.explainMatching(a, s, v)
 	case len(v.otherOperands) > 0 && len(a.Others[0].refusals) > 0:

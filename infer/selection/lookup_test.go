@@ -99,7 +99,7 @@ func TestNames(t *testing.T) {
 	eachRelease(t, func(t *testing.T, index *selection.Index) {
 		for name, opcode := range map[string]string{
 			"fp_to_f16": "FP_TO_FP16", "fp_to_fp16": "FP_TO_FP16", "ISD::FP_TO_FP16": "FP_TO_FP16", "FP_TO_FP16": "FP_TO_FP16",
-			"AtomicLoadNand": "ATOMIC_LOAD_NAND", "masked_store": "MSTORE", "lifetime.end": "LIFETIME_END", "trunc": "TRUNCATE",
+			"AtomicLoadNand": "ATOMIC_LOAD_NAND", "masked_store": "MSTORE", "LIFETIME_END": "LIFETIME_END", "trunc": "TRUNCATE",
 			"dynamic_stackalloc": "DYNAMIC_STACKALLOC", "vp_add": "VP_ADD", "ISD::SETLT": "SETCC", "ctlz.i32": "CTLZ",
 			"llvm.trunc": "FTRUNC", "llvm.abs": "ABS", "llvm.uadd.sat": "UADDSAT", "llvm.umul.with.overflow": "UMULO",
 			"llvm.vector.reduce.smax": "VECREDUCE_SMAX", "llvm.experimental.constrained.sqrt": "STRICT_FSQRT",

@@ -21,8 +21,8 @@ var expandedByDefault = regexp.MustCompile(`^ISD::(?:[SU](?:MIN|MAX|CMP|(?:ADD|S
 	`PREFETCH|TRAP|DEBUGTRAP|UBSANTRAP)$`)
 
 // explainLowered words the answer for an operation of IR that needs no pattern, and reports whether it is one.
-func (x *Index) explainLowered(a *Answer, s *resolvedQuery, name string, illegal bool) bool {
-	if s.Origin == Logged || s.Failure == Selection || s.isTargetSpecific() {
+func (x *Index) explainLowered(a *Answer, named, s *resolvedQuery, illegal bool) bool {
+	if named.Origin == Logged || s.Failure == Selection || s.isTargetSpecific() {
 		return false
 	}
 	action := slices.IndexFunc(a.Mentions, func(m cxx.Mention) bool {
@@ -30,12 +30,12 @@ func (x *Index) explainLowered(a *Answer, s *resolvedQuery, name string, illegal
 	})
 	scalar := !slices.ContainsFunc(s.asked, func(t irtype.Type) bool { return t.IsVector() || t.IsFloat() && t.Bits() != 32 && t.Bits() != 64 })
 	switch {
-	case neverSelected.MatchString(name) && (s.Origin == Declared || !strings.HasPrefix(name, "llvm.vector")) &&
+	case neverSelected.MatchString(named.label) && (named.Origin == Declared || !strings.HasPrefix(named.label, "llvm.vector")) &&
 		!slices.ContainsFunc(s.asked, irtype.Type.IsScalable):
-		a.conclude(Selectable, "%s needs no pattern: LLVM lowers it before selection", name)
-	case s.Origin != Declared || !scalar || strings.Contains(s.label, "ATOMIC"):
+		a.conclude(Selectable, "%s needs no pattern: LLVM lowers it before selection", named.label)
+	case named.Origin != Declared || !scalar || strings.Contains(s.label, "ATOMIC"):
 		return false
-	case expandedByDefault.MatchString(s.label):
+	case expandedByDefault.MatchString(s.label) && !(illegal && slices.ContainsFunc(s.asked, irtype.Type.IsFloat)):
 		a.conclude(Selectable, "%s needs no pattern: LLVM expands it unless a backend makes it legal", s.describe())
 	case action >= 0 && !illegal:
 		a.conclude(Selectable, "%s needs no pattern: %s has it expanded", s.describe(), location(a.Mentions[action]))
