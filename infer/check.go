@@ -72,13 +72,8 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	return r, ctx.Err()
 }
 
-// Classless returns the target if it has no register class and that is its only fault, or else nil. Then no pattern is typed.
-func (r *Result) Classless() *target.Target {
-	if len(r.setup) > 1 {
-		return nil
-	}
-	return r.classless
-}
+// Classless returns the target if it has no register class, or else nil. Then no pattern is typed.
+func (r *Result) Classless() *target.Target { return r.classless }
 
 // typeDeclarations types what patterns depend on: the fragments, then the default operands.
 // If that takes too much work, it returns the record at which it stopped.

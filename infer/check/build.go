@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -126,34 +127,24 @@ func (b *Backend) withBuild(ctx context.Context, opts Options, check checker) (*
 	return &whole, nil
 }
 
-// faultsFor returns the faults that typing found, without those of patterns if --gen names no generator that reads them.
+// faultsFor returns the faults that typing found, without those that matter to none of the generators that --gen names.
 func (b *Backend) faultsFor(runs []cmake.Run) []*diag.Diagnostic {
-	if b.needsNoClasses(runs) {
-		return nil
-	}
-	typesPatterns := func(r cmake.Run) bool { g := generators.Lookup(r.Generator); return g != nil && g.TypesPatterns }
-	if b.build.named == nil || slices.ContainsFunc(runs, typesPatterns) {
+	if b.build.named == nil {
 		return b.explained
 	}
 	return lists.Filter(b.explained, func(d *diag.Diagnostic) bool {
-		return d.Code == diag.Target || d.Code == diag.Syntax || d.Code == diag.Record
+		return slices.ContainsFunc(runs, func(r cmake.Run) bool { return generators.Lookup(r.Generator).Minds(d) })
 	})
 }
 
-// needsNoClasses reports whether the only fault is the lack of a register class, and none of the runs minds that.
-func (b *Backend) needsNoClasses(runs []cmake.Run) bool {
-	minds := func(r cmake.Run) bool { g := generators.Lookup(r.Generator); return g == nil || !g.NeedsNoClasses }
-	return len(b.explained) == 1 && b.Types != nil && b.Types.Classless() != nil && !slices.ContainsFunc(runs, minds)
-}
-
-// sound reports whether the records and declarations have no errors, of which generators would only repeat the effects.
-func (b *Backend) sound() bool {
-	return b.Typed() && b.wrongDir == nil && b.needsHeaders == nil &&
-		!slices.ContainsFunc(b.explained, func(d *diag.Diagnostic) bool { return d.Code == diag.Target })
+// sound reports whether the records and declarations have no errors, of which some runs would only repeat the effects.
+func (b *Backend) sound(runs []cmake.Run) bool {
+	return b.Types != nil && cmp.Or(b.Types.Target(), b.Types.Classless()) != nil && b.wrongDir == nil && b.needsHeaders == nil &&
+		!slices.ContainsFunc(b.faultsFor(runs), func(d *diag.Diagnostic) bool { return d.Code == diag.Target })
 }
 
 func (b *Backend) generate(ctx context.Context, runs []cmake.Run) (generators.Verdict, error) {
-	if b.sound() || b.needsNoClasses(runs) {
+	if b.sound(runs) {
 		return generators.Check(ctx, b.Types, runs)
 	}
 	var verdict generators.Verdict
@@ -170,7 +161,7 @@ func (b *Backend) generate(ctx context.Context, runs []cmake.Run) (generators.Ve
 // checkOther gives the verdict of runs that read another root than b's, or read it with other flags.
 func (b *Backend) checkOther(ctx context.Context, runs []cmake.Run, opts Options, check checker) (generators.Verdict, error) {
 	covered := func(r cmake.Run) bool { return !r.Unknown && generators.Lookup(r.Generator) != nil }
-	if !b.sound() || !slices.ContainsFunc(runs, covered) {
+	if !b.sound(runs) || !slices.ContainsFunc(runs, covered) {
 		return generators.Check(ctx, nil, runs)
 	}
 	opts.Build, opts.TypesOnly, opts.Generators, opts.run = false, true, b.build.named, &runs[0]

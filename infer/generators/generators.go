@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
@@ -17,10 +18,15 @@ type Generator struct {
 	Code diag.Code // of its findings
 	// TypesPatterns says that it also fails where a pattern does.
 	TypesPatterns bool
-	// NeedsNoClasses says that it passes a target without a register class.
-	NeedsNoClasses bool
+	// Spares lists the parts of a target without which it still passes, as a diagnostic's Missing names them.
+	Spares []string
 	// Run reports to the pass. Several run at once, so it changes nothing else.
 	Run func(*Pass)
+}
+
+// Minds reports whether a diagnostic of the check of patterns bears on the generator.
+func (g *Generator) Minds(d *diag.Diagnostic) bool {
+	return g.TypesPatterns || slices.Contains([]diag.Code{diag.Target, diag.Syntax, diag.Record, diag.Limit}, d.Code) && !slices.Contains(g.Spares, d.Missing)
 }
 
 // DAGISel is the name of the generator whose verdict is that of the patterns alone.
@@ -31,21 +37,21 @@ const Every = "all"
 
 // All returns the generators that are covered.
 func All() []*Generator {
+	classes, instructionSet := []string{target.NoClass}, []string{target.NoInstructionSet}
+	both := slices.Concat(classes, instructionSet)
 	return []*Generator{
 		{Name: DAGISel, TypesPatterns: true, Run: func(*Pass) {}}, // package infer has done its work
 		{Name: "asm-matcher", Code: diag.Assembly, Run: checkAsmMatcher},
 		{Name: "asm-writer", Code: diag.Assembly, Run: checkAsmWriter},
-		{Name: "disassembler", Code: diag.Encoding, NeedsNoClasses: true, Run: checkDisassembler},
-		{Name: "emitter", Code: diag.Encoding, NeedsNoClasses: true, Run: checkEmitter},
-		{Name: "callingconv", Code: diag.Target, Run: checkCallingConventions},
-		{Name: "disassembler", Code: diag.Encoding, Run: checkDisassembler},
-		{Name: "emitter", Code: diag.Encoding, Run: checkEmitter},
+		{Name: "callingconv", Code: diag.Target, Spares: instructionSet, Run: checkCallingConventions},
+		{Name: "disassembler", Code: diag.Encoding, Spares: classes, Run: checkDisassembler},
+		{Name: "emitter", Code: diag.Encoding, Spares: classes, Run: checkEmitter},
 		{Name: "instr-info", Code: diag.Target, TypesPatterns: true, Run: checkInstrInfo},
-		{Name: "pseudo-lowering", Code: diag.Target, Run: checkPseudoLowering},
-		{Name: "register-bank", Code: diag.Target, Run: checkRegisterBanks},
-		{Name: "register-info", Code: diag.Target, Run: checkRegisterInfo},
-		{Name: "sd-node-info", Code: diag.Target, Run: checkNodeInfo},
-		{Name: "subtarget", Code: diag.Target, Run: checkSubtarget},
+		{Name: "pseudo-lowering", Code: diag.Target, Spares: both, Run: checkPseudoLowering},
+		{Name: "register-bank", Code: diag.Target, Spares: instructionSet, Run: checkRegisterBanks},
+		{Name: "register-info", Code: diag.Target, Spares: instructionSet, Run: checkRegisterInfo},
+		{Name: "sd-node-info", Code: diag.Target, Spares: both, Run: checkNodeInfo},
+		{Name: "subtarget", Code: diag.Target, Spares: both, Run: checkSubtarget},
 	}
 }
 

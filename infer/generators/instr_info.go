@@ -11,7 +11,6 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -142,6 +141,9 @@ func (p *Pass) pointerClassesOf(slot target.Slot) (classes []*records.Record) {
 	return classes
 }
 
+// preludeRemapping is the class of the record that a remapping makes on the built-in prelude, which has no such instructions.
+const preludeRemapping = "PreludePointers"
+
 // checkPointerOperands checks that the backend says, once, which class the pointers of LLVM's own instructions have.
 func (p *Pass) checkPointerOperands() {
 	overrides := map[*records.Record]*records.Record{}
@@ -162,11 +164,16 @@ func (p *Pass) checkPointerOperands() {
 			left = append(left, r.Name())
 		}
 	}
+	if marks := p.Target.Instances(preludeRemapping); len(marks) > 1 {
+		p.Add(marks[1], outermost(marks[1]), "the pointer operands are already remapped").Notef(outermost(marks[0]), "that is done here")
+	} else if len(marks) == 0 && p.Records.Class(preludeRemapping) != nil {
+		left = []string{"LOAD_STACK_GUARD"}
+	}
 	if len(left) == 0 {
 		return
 	}
 	t := p.Target.Record
-	d := p.Add(t, t.Head(), "target %s does not say which register class holds the pointers of %s", t.Name(), prose.Series(left, len(left), 1, "and"))
+	d := p.Add(t, t.Head(), "target %s does not say which register class holds the pointers of LLVM's own instructions, such as %s", t.Name(), left[0])
 	if len(overrides) > 0 {
 		d.Help = "add `def : RemapPointerOperands<" + left[0] + ", CLASS>;`"
 		return

@@ -51,7 +51,7 @@ func (t *Target) readClassTypes(found *faults.List) types.Entries {
 
 func (t *Target) readRegisters(found *faults.List) {
 	if len(t.Classes) == 0 {
-		found.Add(t.Record, t.Record.Head(), "target %s has no register class", t.Name)
+		found.Add(t.Record, t.Record.Head(), "target %s has no register class", t.Name).Missing = NoClass
 	}
 	t.Registers = registers.Read(t.Records, t.Release.Registers, t.Release.CompareNames, t.typeSize, found)
 	for _, class := range t.Registers.Classes {

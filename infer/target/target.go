@@ -20,6 +20,9 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
+// The Missing of the diagnostics for the parts of a target that not every generator needs.
+const NoClass, NoInstructionSet = "RegisterClass", "InstructionSet"
+
 // A Target is one backend. It is safe for concurrent use.
 type Target struct {
 	Name    string
@@ -136,7 +139,7 @@ func (t *Target) findRecord(found *faults.List) bool {
 		t.GuessesFlags = info.Bool("guessInstructionProperties") || info.Get("guessInstructionProperties") == records.Unset{}
 	} else {
 		t.GuessesFlags = true
-		found.Add(t.Record, t.Record.Head(), "target %s does not set InstructionSet", t.Name)
+		found.Add(t.Record, t.Record.Head(), "target %s does not set InstructionSet", t.Name).Missing = NoInstructionSet
 	}
 	return true
 }

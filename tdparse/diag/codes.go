@@ -141,9 +141,21 @@ var kinds = []Kind{{
 	Detail:  "The statement has no warning with the code that the comment names, although that check is on.",
 	Help:    "Delete the comment, correct its code, or move it to the statement that it is meant for.",
 }, {
+	Code: Encoding, Severity: Error,
+	Summary: "instructions cannot be encoded or decoded",
+	Detail:  "Two instructions decode alike, or the fields of an encoding do not fit the instruction's operands or size. Up to LLVM 20 a decoding conflict is a warning, as llvm-tblgen passes it.",
+	Help:    "Change the opcode or the field that the error points at. Instructions that must share their bits need different DecoderNamespaces, or isCodeGenOnly.",
+	Tblgen:  "errors of `-gen-disassembler` and `-gen-emitter`",
+}, {
+	Code: Assembly, Severity: Error,
+	Summary: "instructions cannot be printed or parsed",
+	Detail:  "An assembly string, an alias or a condition of the assembler does not fit the instruction or the features that it names.",
+	Help:    "Make the string or the alias agree with the operands that the note points at.",
+	Tblgen:  "errors of `-gen-asm-writer` and `-gen-asm-matcher`",
+}, {
 	Code: Target, Severity: Error,
 	Summary: "a declaration of the backend is faulty",
-	Detail:  "A record that describes the target, such as a register, register class, instruction or node, is missing or inconsistent.",
+	Detail:  "A record that describes the target, such as a register, register class, instruction, node, scheduling model or calling convention, is missing or inconsistent.",
 	Help:    "Correct the declaration, then check again: the patterns that use it depend on it.",
 	Tblgen:  "various errors",
 }, {

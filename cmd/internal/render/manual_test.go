@@ -55,7 +55,11 @@ func testPage(t *testing.T, name string, flags lint.Flags, row func(diag.Kind) s
 		var files source.Store
 		files.SetOverlay("Toy.td", root)
 		files.SetOverlay("example.td", text)
-		b, err := check.File(t.Context(), "Toy.td", check.Options{Files: &files, Warnings: flags})
+		var named []string
+		if flag := regexp.MustCompile(`--gen (\S+)`).FindStringSubmatch(text); flag != nil {
+			named = flag[1:]
+		}
+		b, err := check.File(t.Context(), "Toy.td", check.Options{Files: &files, Build: true, Generators: named, Warnings: flags})
 		if err != nil {
 			t.Fatal(err)
 		}

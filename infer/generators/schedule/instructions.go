@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -154,7 +153,7 @@ func (c *checker) newPartition() *partition {
 	}
 	p, byKey := &partition{map[*records.Record]*group{}}, map[string]*group{}
 	for _, r := range c.Instances("Instruction") {
-		key := fmt.Sprint(records.Format(r.Get("Itinerary")), lists.Map(r.Defs("SchedRW"), (*records.Record).ID))
+		key := records.Format(r.Get("Itinerary")) + " " + listKey(r.Defs("SchedRW"))
 		if byKey[key] == nil {
 			byKey[key] = new(group)
 		}

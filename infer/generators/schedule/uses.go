@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/records"
@@ -36,32 +37,36 @@ func mentionsIn(r *records.Record, field string) (all []mention) {
 // A follower follows writes and reads to their costs in one model.
 type follower struct {
 	*checker
-	model   *model
-	done    map[*records.Record]bool
-	chosen  []*records.Record // the predicates that hold on the way here
-	refused []*records.Record // and those that do not
-	missing []mention         // of what has no cost
-	depth   int
+	model *model
+	done  map[*records.Record]bool
+	// unsupported holds what the model says that it lacks. llvm-tblgen looks at no read after such a read,
+	// and at no more of a sequence after such a write.
+	unsupported map[*records.Record]bool
+	chosen      []*records.Record // the predicates that hold on the way here
+	refused     []*records.Record // and those that do not
+	missing     []mention         // of what has no cost
+	depth       int
 }
 
 // checkUses checks that each model has a cost for every write and read that applies to it.
 func (c *checker) checkUses() {
-	var common []mention // an InstRW does not excuse a model from the lists that instructions have themselves
+	var common [][]mention // an InstRW does not excuse a model from the lists that instructions have themselves
 	var itineraries []*records.Record
+	seen := map[string]bool{}
 	for _, r := range c.instructions {
-		own := mentionsIn(r, "SchedRW")
-		common = append(common, own...)
-		if !c.hasWrite(lists.Map(own, mention.operand)) {
+		own := r.Defs("SchedRW")
+		if key := listKey(own); !seen[key] {
+			seen[key], common = true, append(common, mentionsIn(r, "SchedRW"))
+		}
+		if !c.hasWrite(own) {
 			itineraries = append(itineraries, r.Def("Itinerary"))
 		}
 	}
-	seen := map[*records.Record]bool{}
-	common = lists.Filter(common, func(m mention) bool { again := seen[m.operand()]; seen[m.operand()] = true; return !again })
 	itineraries = prose.Distinct(itineraries)
 
 	var followers []*follower
 	for _, m := range c.models {
-		f := &follower{checker: c, model: m, done: map[*records.Record]bool{}}
+		f := &follower{checker: c, model: m, done: map[*records.Record]bool{}, unsupported: map[*records.Record]bool{}}
 		var overrides []*records.Record
 		for _, r := range m.overrides {
 			if !f.done[r] {
@@ -74,7 +79,9 @@ func (c *checker) checkUses() {
 			}
 		}
 		slices.SortFunc(overrides, func(a, b *records.Record) int { return a.ID() - b.ID() })
-		f.followAll(common)
+		for _, list := range common {
+			f.followAll(list)
+		}
 		for _, r := range overrides {
 			f.followAll(mentionsIn(r, "OperandReadWrites"))
 		}
@@ -87,9 +94,27 @@ func (c *checker) checkUses() {
 }
 
 func (f *follower) followAll(list []mention) {
+	readsEnded := false
 	for _, m := range list {
+		r := m.operand()
+		if readsEnded && f.is(r, "SchedRead") {
+			continue
+		}
 		f.follow(m)
+		if f.unsupported[r] && (m.field == "Writes" || m.field == "Selected") {
+			return
+		}
+		readsEnded = readsEnded || f.unsupported[r] && f.is(r, "SchedRead")
 	}
+}
+
+// listKey is equal for equal lists.
+func listKey(list []*records.Record) string {
+	var key []byte
+	for _, r := range list {
+		key = binary.AppendUvarint(key, uint64(r.ID()))
+	}
+	return string(key)
 }
 
 // maxDepth bounds how deep sequences, variants and aliases nest. Only one that holds itself gets there.
@@ -97,14 +122,15 @@ const maxDepth = 100
 
 func (f *follower) follow(at mention) {
 	r := at.operand()
+	if f.done[r] {
+		return
+	}
 	variants := r.Defs("Variants")
 	if own := r.Def("SchedModel"); len(variants) > 0 && own != nil && f.modelIfAny(r) != f.model && f.byRecord[own] != f.models[0] {
 		variants = nil
 	}
-	if f.done[r] {
-		return
-	}
-	if f.depth++; f.depth > maxDepth {
+	f.depth++
+	if f.depth > maxDepth {
 		f.Reading.Add(r, r.Head(), "%s contains itself", f.describe(r))
 		f.done[r] = true
 	}
@@ -169,7 +195,7 @@ func (f *follower) reportAliases(r *records.Record, aliases []*records.Record) {
 func (f *follower) findCost(at mention) {
 	r := at.operand()
 	if f.isOwnCost(r) {
-		f.checkCost(r)
+		f.checkCost(r, r)
 		return
 	}
 	if !f.model.perOperand {
@@ -195,7 +221,7 @@ func (f *follower) findCost(at mention) {
 		cost = f.model.costs[aliases[0].Def("AliasRW")]
 	}
 	if cost != nil {
-		f.checkCost(cost)
+		f.checkCost(r, cost)
 	} else if r.Name() != "ReadDefault" {
 		f.missing = append(f.missing, at)
 	}
@@ -205,8 +231,9 @@ func (c *checker) isOwnCost(r *records.Record) bool {
 	return c.is(r, "SchedWriteRes") || c.is(r, "SchedReadAdvance")
 }
 
-func (f *follower) checkCost(cost *records.Record) {
-	if !f.model.perOperand || cost.Bool("Unsupported") {
+func (f *follower) checkCost(r, cost *records.Record) {
+	f.unsupported[r] = cost.Bool("Unsupported")
+	if !f.model.perOperand || f.unsupported[r] {
 		return
 	}
 	f.checkCycles(cost)

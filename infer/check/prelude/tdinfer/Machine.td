@@ -90,3 +90,9 @@ class CalleeSavedRegs<dag saved> {
   dag SaveList = saved;
   dag OtherPreserved;
 }
+
+// Every target names the class of the pointers that LLVM's own instructions take. The prelude only notes that it did.
+class PreludePointers;
+multiclass RemapAllTargetPseudoPointerOperands<RegisterClass pointers> {
+  def : PreludePointers;
+}
