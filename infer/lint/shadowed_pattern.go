@@ -153,7 +153,6 @@ func describeLosses(p *Pass, code diag.Code, losses []loss) *diag.Diagnostic {
 	}
 	noteWinner(d, l)
 	erased := noteErased(p, d, l.Shadow)
-	noteOtherStatements(d, losses)
 	added := slices.MaxFunc(losses, func(a, b loss) int { return a.added - b.added }).added
 	switch {
 	case erased:
@@ -165,26 +164,22 @@ func describeLosses(p *Pass, code diag.Code, losses []loss) *diag.Diagnostic {
 	default:
 		d.Help = fmt.Sprintf("AddedComplexity = %d would put it first; if the winner is as good, remove it", added)
 	}
+	others := len(prose.Distinct(lists.Map(losses, func(l loss) source.Span { return l.place }))) - 1
+	if others > 0 {
+		d.Help += fmt.Sprintf("\nthe same holds for %d more statements; --format json lists their records", others)
+	}
 	return d
 }
 
 func noteWinner(d *diag.Diagnostic, l loss) {
 	winner := l.Winner.Record
 	place := placeApart(winner, l.Loser.Record)
-	d.Notef(place, "the winner %s, and is tried first: %s", l.Overlap(), rivals.Why(l.Winner, l.Loser))
+	d.Notef(place, "the winner %s", l.Overlap()).Notef(place, "it is tried first: %s", rivals.Why(l.Winner, l.Loser))
 	if winner.Head() != place && winner.Head() != l.Loser.Record.Head() {
 		d.Notef(winner.Head(), "it is written here")
 	}
 	if needs := l.Winner.Predicates(); len(needs) > 0 && !slices.Equal(needs, l.Loser.Predicates()) {
 		d.Notef(place, "it needs only what the loser's predicates imply: %s", rivals.Needs(needs))
-	}
-}
-
-// noteOtherStatements points at the next statement that loses for the same cause.
-func noteOtherStatements(d *diag.Diagnostic, losses []loss) {
-	places := prose.Distinct(lists.Map(losses, func(l loss) source.Span { return l.place }))
-	if len(places) > 1 {
-		d.Notef(places[1], "the same holds for %s, from this one on", prose.Count(len(places)-1, "more statement"))
 	}
 }
 

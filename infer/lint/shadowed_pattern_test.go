@@ -52,7 +52,8 @@ func TestShadows(t *testing.T) {
 				fmt.Fprintf(&words, "  %s: %s\n", note.Span.Brief(), note.Message)
 			}
 			fmt.Fprintf(&words, "  help: %s\n", d.Help)
-			if setting, _, turns := strings.Cut(d.Help, " would put it first"); turns && len(d.Records) == 1 {
+			setting, _, turns := strings.Cut(d.Help, " would put it first")
+			if turns && len(d.Records) == 1 {
 				raised := slices.Clone(lines)
 				raised[d.Span.Position().Line-2] = "let " + setting + " in " + lines[d.Span.Position().Line-2]
 				if left := shadowsIn(t, strings.Join(raised, "\n")); len(left) > 0 {

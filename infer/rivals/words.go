@@ -32,7 +32,7 @@ func Why(first, second *infer.Pattern) string {
 	case infer.BySplit:
 		reason = "its types do not depend on the hardware mode"
 	case infer.ByVariant:
-		reason = "a source as written comes before a commuted one"
+		reason = "a source as written comes before a rearranged one"
 	case infer.ByDefinition:
 		reason = "it is defined first"
 	case infer.ByOwner:
@@ -84,18 +84,18 @@ func (r Rival) Describe(p *infer.Pattern) string {
 func (s Shadow) Overlap() string {
 	commuted := ""
 	if s.Winner.Variant > 0 {
-		commuted = "when commuted "
+		commuted = ", once its operands are rearranged"
 	}
 	x, y := firstDifference(s.Winner.Source, s.Loser.Source)
 	switch {
 	case x == nil:
-		return commuted + "has the same source"
+		return "has the same source" + commuted
 	case takesAny(x) && takesAny(y):
-		return fmt.Sprintf("%shas %s for %s, which both match any %s", commuted, x.Label(), y.Label(), strings.Join(x.Types, ", "))
+		return fmt.Sprintf("has the same source%s; %s and %s both match any %s", commuted, x.Label(), y.Label(), strings.Join(x.Types, ", "))
 	case x.IsImmediate() && len(x.Predicates) > 0 && x.Values().Exact() && y.Values().Exact():
-		return fmt.Sprintf("%stakes %s where the loser takes %s", commuted, x.Values().Sure, y.Values().Sure)
+		return fmt.Sprintf("takes %s where the loser takes %s%s", x.Values().Sure, y.Values().Sure, commuted)
 	}
-	return fmt.Sprintf("%stakes any %s where the loser has %s", commuted, x.Brief(), y.Brief())
+	return fmt.Sprintf("takes any %s where the loser has %s%s", x.Brief(), y.Brief(), commuted)
 }
 
 // firstDifference returns the nodes at which two sources differ most plainly, or nil if they differ in names alone.
