@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 var missingPredicate = Check{Codes: []diag.Code{diag.MissingPredicate}, Run: func(pass *Pass) {
@@ -30,11 +31,22 @@ var missingPredicate = Check{Codes: []diag.Code{diag.MissingPredicate}, Run: fun
 			}
 		}
 	}
+	type site struct {
+		statements statementPath
+		span       source.Span
+		missing    string
+	}
+	worded := map[site]*diag.Diagnostic{} // a loop can make thousands of records
 	for _, l := range lacks {
 		l.missing = lists.Filter(l.missing, func(r *records.Record) bool { return !signs.suggests(r, l.pattern) })
-		if l.missing != nil {
-			l.report(pass)
+		if l.missing == nil {
+			continue
 		}
+		key := site{pathOf(l.pattern.Record), l.instruction.Span(), titles(l.missing)}
+		if worded[key] == nil {
+			worded[key] = l.describe(pass)
+		}
+		pass.add(report{Diagnostic: worded[key], record: l.pattern.Record, habit: key.missing})
 	}
 }}
 
@@ -53,7 +65,7 @@ func isFeatureTest(predicate *records.Record) bool {
 		(predicate.Bool("AssemblerMatcherPredicate") || strings.Contains(strings.ToLower(code+predicate.Name()), "has"))
 }
 
-func (l lack) report(pass *Pass) {
+func (l lack) describe(pass *Pass) *diag.Diagnostic {
 	r, instruction := l.pattern.Record, l.instruction.Record
 	d := diag.New(diag.MissingPredicate, pass.at(r, l.instruction), "%s needs %s, which the pattern does not ask for", explain.Title(instruction), titles(l.missing))
 	d.Notef(pass.field(instruction, "Predicates"), "the predicates of %s are given here", explain.Title(instruction))
@@ -67,7 +79,7 @@ func (l lack) report(pass *Pass) {
 			d.Notef(d.Span, "%s is used here", explain.Title(instruction)).Span = list
 		}
 	}
-	pass.add(report{Diagnostic: d, record: r, habit: titles(l.missing)})
+	return d
 }
 
 // requireFix returns the fix for a plain Pat whose predicates nothing sets, so that no let would override the new ones.

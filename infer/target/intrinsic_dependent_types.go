@@ -100,7 +100,7 @@ func (t *Target) statedElement(llvmType *records.Record) irtype.Type {
 	if vt := llvmType.Def("ElTy"); vt != nil {
 		return irtype.Type(vt.Name())
 	}
-	codes := t.Instances("IIT_Base")
+	codes := t.typeCodes()
 	at := slices.IndexFunc(codes, func(code *records.Record) bool {
 		n, _ := code.Int("Number")
 		return int(n) == encodedArgument(llvmType) && len(code.Defs("VTs")) > 0

@@ -59,6 +59,7 @@ type Target struct {
 	fragmentIndex map[*records.Record]int
 	memoryFields  []memoryField
 	leaves        *leafRanges
+	typeCodes     func() []*records.Record // of the types in an intrinsic's encoded signature
 	intrinsicIDs  func() map[*records.Record]int
 	original      *Target // of which this may be an Unrecorded view
 }
@@ -90,6 +91,7 @@ func read(set *records.Set, allLegal bool) (*Target, []*diag.Diagnostic) {
 	t.listFragments()
 	t.memoryFields = memoryFields(t.Release)
 	t.leaves = &leafRanges{code: map[string]*ranges.Code{}, known: map[sizedCode]ranges.Range{}}
+	t.typeCodes = sync.OnceValue(func() []*records.Record { return t.Instances("IIT_Base") })
 	t.intrinsicIDs = sync.OnceValue(t.numberIntrinsics)
 	t.Features = sync.OnceValue(func() *features.Model { return features.New(set.Unrecorded()) })
 	return t, found
