@@ -19,12 +19,17 @@ func (n *Node) Bits() int {
 	return 0
 }
 
+// Opcode returns the C++ name of an SDNode, or "" for any other node.
+func (n *Node) Opcode() string {
+	if n.Kind != Operation {
+		return ""
+	}
+	return n.t.Symbol(n.Record).Opcode
+}
+
 // IsImmediate reports whether the node is an imm or a timm.
 func (n *Node) IsImmediate() bool {
-	if n.Kind != Operation {
-		return false
-	}
-	opcode := n.Record.Text("Opcode")
+	opcode := n.Opcode()
 	return opcode == "ISD::Constant" || opcode == "ISD::TargetConstant"
 }
 

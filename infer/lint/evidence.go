@@ -7,24 +7,28 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/features"
+	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 )
 
 // An ingredient is something that a source needs, and that lowering may make only on some subtargets:
 // a type, or the opcode of one of the target's own nodes.
-type ingredient struct{ typeName, opcode string }
+type ingredient struct {
+	domain types.Domain
+	opcode string
+}
 
-func ingredientsOf(source *infer.Node) (list []ingredient) {
+func appendIngredients(list []ingredient, source *infer.Node) []ingredient {
 	add := func(each ingredient) {
 		if !slices.Contains(list, each) {
 			list = append(list, each)
 		}
 	}
 	for n := range source.All() {
-		for _, name := range n.Types {
-			add(ingredient{typeName: name})
+		for _, d := range n.Domains {
+			add(ingredient{domain: d})
 		}
-		if opcode := opcodeOf(n); opcode != "" && !strings.HasPrefix(opcode, "ISD::") {
+		if opcode := n.Opcode(); opcode != "" && !strings.HasPrefix(opcode, "ISD::") {
 			add(ingredient{opcode: opcode})
 		}
 	}
@@ -42,6 +46,7 @@ type evidence struct {
 	askedWith  map[*records.Record]map[*features.Condition]bool
 	processors []*features.Subtarget
 
+	scratch  []ingredient
 	confined map[confinement]bool
 	usual    map[[2]*features.Condition]bool
 }
@@ -65,18 +70,14 @@ func addTo[K comparable](sets map[K]map[*features.Condition]bool, key K, c *feat
 	sets[key][c] = true
 }
 
-// observe takes note of a pattern. All must have been seen before any question is asked.
-func (e *evidence) observe(p *infer.Pattern) {
-	needed, emits := e.model.Of(p.Predicates()...), false
-	for n := range p.Result.All() {
-		if n.Kind == infer.Instruction && n.Record.Text("Namespace") != "TargetOpcode" {
-			needed, emits = needed.And(e.model.Of(n.Record.Defs("Predicates")...)), true
-		}
+// observe takes note of what a pattern and its instructions need. That is nil for a cast that costs nothing, which shows nothing.
+// All patterns must have been seen before any question is asked.
+func (e *evidence) observe(p *infer.Pattern, needed *features.Condition) {
+	if needed == nil {
+		return
 	}
-	if !emits {
-		return // a cast that costs nothing shows nothing
-	}
-	for _, each := range ingredientsOf(p.Source) {
+	e.scratch = appendIngredients(e.scratch[:0], p.Source)
+	for _, each := range e.scratch {
 		addTo(e.usedUnder, each, needed)
 	}
 }
@@ -87,7 +88,7 @@ func (e *evidence) suggests(predicate *records.Record, p *infer.Pattern) bool {
 		e.readDeclarations()
 	}
 	wanted, asked := e.model.Of(predicate), p.Predicates()
-	return slices.ContainsFunc(ingredientsOf(p.Source), func(each ingredient) bool { return e.isConfined(each, wanted) }) ||
+	return slices.ContainsFunc(appendIngredients(nil, p.Source), func(each ingredient) bool { return e.isConfined(each, wanted) }) ||
 		slices.ContainsFunc(asked, func(r *records.Record) bool {
 			return e.askedWith[r] != nil && allProvide(e.askedWith[r], wanted) || e.areKin(r, predicate)
 		}) ||
@@ -107,8 +108,9 @@ func (e *evidence) readDeclarations() {
 	e.askedWith = map[*records.Record]map[*features.Condition]bool{}
 	for _, instruction := range e.t.Instances("Instruction") {
 		predicates := instruction.Defs("Predicates")
+		condition := e.model.Of(predicates...)
 		for _, r := range predicates {
-			addTo(e.askedWith, r, e.model.Of(predicates...))
+			addTo(e.askedWith, r, condition)
 		}
 	}
 	for _, processor := range e.t.Instances("Processor") {
@@ -135,10 +137,10 @@ func (e *evidence) isConfined(each ingredient, wanted *features.Condition) bool 
 		return confined
 	}
 	confined = e.usedUnder[each] != nil && allProvide(e.usedUnder[each], wanted)
-	if confined && each.typeName != "" {
+	if confined && each.opcode == "" {
 		confined = false
 		for other, conditions := range e.usedUnder {
-			confined = confined || other.typeName != "" && !allProvide(conditions, wanted)
+			confined = confined || other.opcode == "" && !allProvide(conditions, wanted)
 		}
 	}
 	e.confined[key] = confined

@@ -8,7 +8,11 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
-var forcedType = Check{Codes: []diag.Code{diag.ForcedType}, Run: func(pass *Pass) {
+func forcedType() Check {
+	return Check{Codes: []diag.Code{diag.ForcedType}, Run: findForcedType}
+}
+
+func findForcedType(pass *Pass) {
 	for p := range pass.Patterns() {
 		for n := range p.Result.All() {
 			if n.Forced != types.Unknown {
@@ -16,7 +20,7 @@ var forcedType = Check{Codes: []diag.Code{diag.ForcedType}, Run: func(pass *Pass
 			}
 		}
 	}
-}}
+}
 
 func checkForced(pass *Pass, p *infer.Pattern, n *infer.Node) {
 	u := pass.Target.Types

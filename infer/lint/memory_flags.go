@@ -9,7 +9,11 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
-var memoryFlags = Check{Codes: []diag.Code{diag.MemoryFlags}, Run: func(pass *Pass) {
+func memoryFlags() Check {
+	return Check{Codes: []diag.Code{diag.MemoryFlags}, Run: findMemoryFlags}
+}
+
+func findMemoryFlags(pass *Pass) {
 	seen := map[*records.Record]bool{}
 	for p := range pass.Patterns() {
 		for n := range p.Source.All() {
@@ -19,7 +23,7 @@ var memoryFlags = Check{Codes: []diag.Code{diag.MemoryFlags}, Run: func(pass *Pa
 			}
 		}
 	}
-}}
+}
 
 func checkMemoryNode(pass *Pass, node *records.Record) {
 	if pass.Places.InHeader(node.Head()) {

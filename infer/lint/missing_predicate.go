@@ -1,54 +1,65 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-var missingPredicate = Check{Codes: []diag.Code{diag.MissingPredicate}, Run: func(pass *Pass) {
-	model, signs := pass.Target.Features(), newEvidence(pass.Target)
-	var lacks []lack
-	for p := range pass.Patterns() {
-		signs.observe(p)
-		asked := model.Of(p.Predicates()...)
-		if p.Mode != "" {
-			asked = asked.And(model.OfMode(pass.Target.Records.Def(p.Mode)))
+// A missingFinder looks for missing-predicate.
+type missingFinder struct {
+	*Pass
+	lacks []lack
+}
+
+// inspect returns all that a pattern and its instructions ask of the subtarget, or nil if it emits none of the target's own.
+func (f *missingFinder) inspect(p *infer.Pattern, asked *features.Condition) (needed *features.Condition) {
+	model := f.Target.Features()
+	for n := range p.Result.All() {
+		if n.Kind != infer.Instruction || f.Places.InHeader(n.Record.Head()) {
+			continue
 		}
-		for n := range p.Result.All() {
-			if n.Kind != infer.Instruction || n.Record == p.Record {
-				continue
-			}
-			missing := lists.Filter(n.Record.Defs("Predicates"), func(r *records.Record) bool { return !asked.Provides(model.Of(r)) && isFeatureTest(r) })
-			if missing != nil {
-				lacks = append(lacks, lack{p, n, missing})
-			}
+		own := n.Record.Defs("Predicates")
+		wanted := model.Of(own...)
+		needed = cmp.Or(needed, asked).And(wanted)
+		if asked.Provides(wanted) {
+			continue
+		}
+		missing := lists.Filter(own, func(r *records.Record) bool { return isFeatureTest(r) && !p.Condition().Provides(model.Of(r)) })
+		if missing != nil {
+			f.lacks = append(f.lacks, lack{p, n, missing})
 		}
 	}
+	return needed
+}
+
+func (f *missingFinder) report(signs *evidence) {
 	type site struct {
 		statements statementPath
 		span       source.Span
 		missing    string
 	}
 	worded := map[site]*diag.Diagnostic{} // a loop can make thousands of records
-	for _, l := range lacks {
+	for _, l := range f.lacks {
 		l.missing = lists.Filter(l.missing, func(r *records.Record) bool { return !signs.suggests(r, l.pattern) })
 		if l.missing == nil {
 			continue
 		}
 		key := site{pathOf(l.pattern.Record), l.instruction.Span(), titles(l.missing)}
 		if worded[key] == nil {
-			worded[key] = l.describe(pass)
+			worded[key] = l.describe(f.Pass)
 		}
-		pass.add(report{Diagnostic: worded[key], record: l.pattern.Record, habit: key.missing})
+		f.add(report{Diagnostic: worded[key], record: l.pattern.Record, habit: key.missing})
 	}
-}}
+}
 
 // A lack is an instruction of a result whose predicates the pattern does not provide.
 type lack struct {

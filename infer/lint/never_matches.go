@@ -12,7 +12,11 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-var neverMatches = Check{Codes: []diag.Code{diag.NeverMatches}, Run: func(pass *Pass) {
+func neverMatches() Check {
+	return Check{Codes: []diag.Code{diag.NeverMatches}, Run: findNeverMatches}
+}
+
+func findNeverMatches(pass *Pass) {
 	c := matchChecker{Pass: pass, matchesPlain: map[source.Span]bool{}}
 	for patterns := range pass.Records() {
 		c.checkPredicates(patterns[0].Record)
@@ -21,7 +25,7 @@ var neverMatches = Check{Codes: []diag.Code{diag.NeverMatches}, Run: func(pass *
 	for _, use := range c.plainAtImmArg {
 		c.reportPlain(use)
 	}
-}}
+}
 
 type matchChecker struct {
 	*Pass
@@ -117,7 +121,7 @@ func (c *matchChecker) notePlain(tree *infer.Node, except []immArgUse) {
 }
 
 func (c *matchChecker) problemOf(n *infer.Node) string {
-	switch opcode := opcodeOf(n); {
+	switch opcode := n.Opcode(); {
 	case n.Kind == infer.Intrinsic:
 		if misfit := c.intrinsic(n.Record).Misfit(n.Signature()); misfit != "" {
 			return fmt.Sprintf("no call of %s has these types: %s", n.Label(), misfit)

@@ -9,16 +9,8 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
-// opcodeOf returns the C++ name of an SDNode, or "" for any other node.
-func opcodeOf(n *infer.Node) string {
-	if n.Kind != infer.Operation {
-		return ""
-	}
-	return n.Record.Text("Opcode")
-}
-
 // isPlainConstant reports whether a node is an imm, which a timm does not match.
-func isPlainConstant(n *infer.Node) bool { return opcodeOf(n) == "ISD::Constant" }
+func isPlainConstant(n *infer.Node) bool { return n.Opcode() == "ISD::Constant" }
 
 func (p *Pass) isVector(n *infer.Node) bool {
 	u := p.Target.Types

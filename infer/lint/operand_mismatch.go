@@ -13,7 +13,11 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
-var operandMismatch = Check{Codes: []diag.Code{diag.OperandMismatch}, Run: func(pass *Pass) {
+func operandMismatch() Check {
+	return Check{Codes: []diag.Code{diag.OperandMismatch}, Run: findOperandMismatch}
+}
+
+func findOperandMismatch(pass *Pass) {
 	for p := range pass.Patterns() {
 		for n := range p.Result.All() {
 			if n.Kind != infer.Instruction {
@@ -30,7 +34,7 @@ var operandMismatch = Check{Codes: []diag.Code{diag.OperandMismatch}, Run: func(
 			})
 		}
 	}
-}}
+}
 
 // A fill is a value that a result gives to an operand of an instruction.
 type fill struct {
@@ -89,7 +93,7 @@ func (f fill) constant() string {
 	b, bound := f.source()
 	switch {
 	case !bound:
-	case opcodeOf(b.node) == "ISD::TargetConstant" || isPlainConstant(f.value) && b.node.IsImmediate():
+	case b.node.Opcode() == "ISD::TargetConstant" || isPlainConstant(f.value) && b.node.IsImmediate():
 		return "the constant $" + f.value.Name
 	case f.isImmArg(b.parent, b.index) && b.node.Kind <= infer.Leaf && !f.Target.Traits(b.node.Record).Any(target.IsComplex):
 		return fmt.Sprintf("the constant $%s, an ImmArg of %s", f.value.Name, b.parent.Label())
@@ -122,7 +126,7 @@ func (f fill) register() string {
 
 // isGeneric reports whether a node comes from the program, and not from the target's lowering.
 func isGeneric(n *infer.Node) bool {
-	return n == nil || n.Kind == infer.Intrinsic || strings.HasPrefix(opcodeOf(n), "ISD::")
+	return n == nil || n.Kind == infer.Intrinsic || strings.HasPrefix(n.Opcode(), "ISD::")
 }
 
 // takesAnyValue reports whether a program can put any value of the type at a place, unlike at a lane's index or a shift's count.
@@ -130,7 +134,7 @@ func takesAnyValue(b binding) bool {
 	if b.parent == nil || b.parent.Kind == infer.Intrinsic {
 		return true
 	}
-	switch strings.TrimPrefix(opcodeOf(b.parent), "ISD::") {
+	switch strings.TrimPrefix(b.parent.Opcode(), "ISD::") {
 	case "ADD", "SUB", "MUL", "SDIV", "UDIV", "SREM", "UREM", "MULHS", "MULHU", "AND", "OR", "XOR", "ADDC", "ADDE", "SUBC", "SUBE",
 		"SMIN", "SMAX", "UMIN", "UMAX", "SETCC", "SELECT", "STORE":
 		return true
@@ -154,6 +158,9 @@ func (f fill) operand() string { return "$" + f.slot.Name() + " of " + f.instruc
 
 // checkLiteral compares a literal with the operand's own leaf. Where only a field is narrower, it is mostly encoded on purpose.
 func (f fill) checkLiteral() {
+	if !f.Target.Traits(f.class).Any(target.IsFragment) {
+		return
+	}
 	width := f.value.Bits()
 	if held, own := f.Target.OwnLeaf(f.class, width); own && width > 0 && width <= 64 && !held.Possible.Has(f.value.Value<<(64-width)>>(64-width)) {
 		f.report(true, f.value, "%s holds %s, but is given %d", f.operand(), held.Possible, f.value.Value)

@@ -62,7 +62,7 @@ func (t *Target) readNode(s *Symbol, found *faults.List) {
 			found.InField(r, "TSFlags", "every bit of TSFlags must have a value")
 		}
 	}
-	s.Properties = t.readProperties(r, found)
+	s.Opcode, s.Properties = r.Text("Opcode"), t.readProperties(r, found)
 	profile := r.Def("TypeProfile")
 	if profile == nil {
 		found.InField(r, "TypeProfile", "%s has no type profile", r.Name())

@@ -30,6 +30,7 @@ type Symbol struct {
 	// Index is a fragment's position in Target.Fragments.
 	Index int
 
+	Opcode      string       // of an SDNode
 	Profile     *Profile     // of an SDNode
 	Signature   *Signature   // of an intrinsic
 	Instruction *Instruction // of an instruction

@@ -18,12 +18,13 @@ import (
 
 // A Model holds the features of one backend. It is safe for concurrent use, as is all that it returns.
 type Model struct {
-	set      *records.Set
-	facts    map[*records.Record]*fact
-	named    map[string]*records.Record   // by the name that -mattr takes
-	byMethod map[string][]*records.Record // the features of which any one makes a method true, by its folded name
-	byField  map[string][]*records.Record
-	getters  map[string]string
+	set        *records.Set
+	facts      map[*records.Record]*fact
+	named      map[string]*records.Record   // by the name that -mattr takes
+	byMethod   map[string][]*records.Record // the features of which any one makes a method true, by its folded name
+	byField    map[string][]*records.Record
+	getters    map[string]string
+	processors func() map[string]*records.Record // by the name that -mcpu takes
 
 	opaque     memo[bound, *fact]
 	code       memo[string, *Condition]
@@ -53,6 +54,13 @@ func NewWithGetters(set *records.Set, getters map[string]string) *Model {
 	m := &Model{set: set, facts: map[*records.Record]*fact{}, named: map[string]*records.Record{}, byMethod: map[string][]*records.Record{}}
 	m.getters, m.byField = getters, map[string][]*records.Record{}
 	m.always = m.exactly(constant(true))
+	m.processors = sync.OnceValue(func() map[string]*records.Record {
+		byName := map[string]*records.Record{}
+		for _, r := range m.instances("Processor") {
+			byName[r.Text("Name")] = r
+		}
+		return byName
+	})
 	all := m.instances("SubtargetFeature")
 	for _, r := range all {
 		m.facts[r] = &fact{feature: r, implied: sync.OnceValue(func() map[*records.Record]bool { return closure(r) })}

@@ -40,10 +40,7 @@ const NoCPU = "(none)"
 func (m *Model) Subtarget(cpu, attributes string) (*Subtarget, error) {
 	s := &Subtarget{model: m, features: map[*records.Record]bool{}}
 	var err error
-	processors := map[string]*records.Record{}
-	for _, r := range m.instances("Processor") {
-		processors[r.Text("Name")] = r
-	}
+	processors := m.processors()
 	if r := processors[cmp.Or(cpu, "generic")]; r != nil {
 		s.features = closure(slices.Concat(r.Defs("Features"), r.Defs("TuneFeatures"))...)
 	} else if cpu != "" && cpu != "generic" && cpu != NoCPU {
