@@ -66,6 +66,17 @@ func (c *Cache) CutAt(file *source.File, offset uint32) Cut {
 	return cut
 }
 
+// Alone parses a file without its includes, and with both sides of each #ifdef.
+func (c *Cache) Alone(file *source.File) *Tree {
+	r := cutter{scanner: scanner{text: file.Text + " "}}
+	for r.scan(); r.tok != tEOF; r.scan() {
+		if r.tok == tPaste {
+			r.skipDirective()
+		}
+	}
+	return parse(&Unit{File: file, skipped: r.directives, cache: c})
+}
+
 // A cutter follows the brackets and statements that are open, by tokens alone.
 type cutter struct {
 	scanner

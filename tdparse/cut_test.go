@@ -55,6 +55,7 @@ func FuzzCut(f *testing.F) {
 	f.Add("multiclass M<int n> {\n#ifdef X\n def b : C<[(set x.y:$z, !cond(1: \"a\"))]> { let a{1} = [{ }]; }\n#endif\n}")
 	f.Fuzz(func(t *testing.T, text string) {
 		cache, file := new(Cache), source.NewFile("a.td", text)
+		cache.Alone(file)
 		for offset := range uint32(min(len(text), 200) + 1) {
 			if cut := cache.CutAt(file, offset); cut.Word.End != offset || cut.Word.Start > offset {
 				t.Fatalf("the word at %d is %v", offset, cut.Word)

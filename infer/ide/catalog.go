@@ -111,6 +111,9 @@ func (c *Catalog) Outdated(later *check.Backend) bool {
 	return c == nil || c.program != later.Program && (later.Types != nil || namedRecords(later) > len(c.entries))
 }
 
+// Files returns those that the check read.
+func (c *Catalog) Files() []*source.File { return c.program.Files() }
+
 func namedRecords(b *check.Backend) (count int) {
 	for _, r := range b.Records.Unrecorded().Records() {
 		if !r.Numbered() {

@@ -98,14 +98,10 @@ func (c *Catalog) detail(e *entry) string {
 	if e.operator != nil && (len(e.operator.operands) > 0 || !e.leaf) {
 		return c.operatorSignature(e).Label
 	}
-	class := ""
-	if len(e.classes) > 0 {
-		class = e.classes[len(e.classes)-1]
-	}
 	if names := c.typeNames(e.named); names != "" && names != e.name {
-		return class + ": " + names
+		return e.class() + ": " + names
 	}
-	return class
+	return e.class()
 }
 
 // operatorSignature writes an operator as a dag, as in (ADD GPR:$a, GPR:$b) -> GPR:$dst.

@@ -15,6 +15,7 @@ type capabilities struct {
 	symbolTree         bool
 	progress           bool
 	refreshHints       bool
+	prepareRename      bool
 	snippets           bool
 	labelOffsets       bool // or else a signature's parameter is named by its text
 
@@ -36,6 +37,7 @@ func capabilitiesOf(c protocol.ClientCapabilities) capabilities {
 		symbolTree:         orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
 		progress:           orZero(orZero(c.Window).WorkDoneProgress),
 		refreshHints:       orZero(orZero(workspace.InlayHint).RefreshSupport),
+		prepareRename:      orZero(orZero(text.Rename).PrepareSupport),
 		snippets:           orZero(orZero(orZero(text.Completion).CompletionItem).SnippetSupport),
 		labelOffsets:       orZero(orZero(orZero(orZero(text.SignatureHelp).SignatureInformation).ParameterInformation).LabelOffsetSupport),
 		actionLiterals:     actions.CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
@@ -56,9 +58,13 @@ func (can capabilities) served() protocol.ServerCapabilities {
 		HoverProvider: yes, DefinitionProvider: yes, ReferencesProvider: yes, DocumentSymbolProvider: yes, InlayHintProvider: yes,
 		CompletionProvider:    &protocol.CompletionOptions{TriggerCharacters: []string{"(", "$", ".", "!", `"`, "/"}},
 		SignatureHelpProvider: &protocol.SignatureHelpOptions{TriggerCharacters: []string{" ", "<", ","}, RetriggerCharacters: []string{"(", ")", ">"}},
+		RenameProvider:        yes,
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},
+	}
+	if can.prepareRename {
+		served.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
 	}
 	switch {
 	case can.actionLiterals:

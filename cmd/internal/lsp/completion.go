@@ -7,62 +7,9 @@ import (
 	"unicode/utf16"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
-	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/ide"
-	"github.com/tdinfer/tdinfer/tdparse/source"
 )
-
-// A shelved catalog is the last good one of a document's first root.
-type shelved struct {
-	*ide.Catalog
-	path string // by which it knows the document
-}
-
-// shelve brings the catalog of a document up to date with a check.
-func (s *server) shelve(ctx context.Context, w *workspace, b *check.Backend, doc *document) error {
-	p, file := w.project(b.Root), w.fileOf(b.Program, doc)
-	if file == nil {
-		return nil
-	}
-	if p.catalog.Outdated(b) {
-		catalog, err := ide.NewCatalog(ctx, b)
-		if err != nil {
-			return err
-		}
-		p.catalog = catalog
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.latest.documents[doc.uri] != nil {
-		s.catalogs[doc.uri] = shelved{p.catalog, file.Path}
-	}
-	return nil
-}
-
-// typing returns a catalog for a document, and the document as it is now, or nil if it is not open.
-// It waits for no check but the document's first.
-func (s *server) typing(ctx context.Context, about uri.URI) (*ide.Catalog, *source.File, error) {
-	s.mu.Lock()
-	doc, last := s.latest.documents[about], s.catalogs[about]
-	s.mu.Unlock()
-	if doc == nil {
-		return nil, nil, nil
-	}
-	if last.Catalog == nil {
-		first, err := answer(ctx, s, about, func(ctx context.Context, v view, file *source.File, found *[]shelved) (bool, error) {
-			err := s.shelve(ctx, v.workspace, v.backend, doc)
-			*found = append(*found, shelved{v.project(v.backend.Root).catalog, file.Path})
-			return true, err
-		})
-		if len(first) == 0 {
-			return nil, nil, err
-		}
-		last = first[0]
-	}
-	return last.Catalog, source.NewFile(last.path, doc.text), nil
-}
 
 var completionKinds = [...]protocol.CompletionItemKind{
 	ide.RecordKind: protocol.CompletionItemKindValue, ide.ClassKind: protocol.CompletionItemKindClass,
@@ -78,7 +25,7 @@ var completionKinds = [...]protocol.CompletionItemKind{
 func (s *server) Completion(ctx context.Context, params *protocol.CompletionParams) (protocol.CompletionResult, error) {
 	catalog, file, err := s.typing(ctx, params.TextDocument.URI)
 	list := &protocol.CompletionList{IsIncomplete: true, Items: []protocol.CompletionItem{}}
-	if catalog == nil {
+	if file == nil {
 		return list, err
 	}
 	found := catalog.Complete(s.can.place(file, params.Position))
@@ -111,7 +58,7 @@ func snippet(item ide.Item) string {
 
 func (s *server) SignatureHelp(ctx context.Context, params *protocol.SignatureHelpParams) (*protocol.SignatureHelp, error) {
 	catalog, file, err := s.typing(ctx, params.TextDocument.URI)
-	if catalog == nil {
+	if file == nil {
 		return nil, err
 	}
 	found := catalog.SignatureAt(s.can.place(file, params.Position))

@@ -66,7 +66,10 @@ func (p *publisher) refresh(snap *snapshot) {
 		p.refreshHints(w)
 		for _, doc := range snap.inOrder() {
 			// A document that cannot be checked has had its diagnostic.
-			_ = w.eachRoot(snap.ctx, doc, func(b *check.Backend, _ *source.File) (bool, error) { return true, p.shelve(snap.ctx, w, b, doc) })
+			_ = w.eachRoot(snap.ctx, doc, func(b *check.Backend, file *source.File) (bool, error) {
+				_, err := p.shelve(snap.ctx, view{w, b, p.can}, doc, file)
+				return true, err
+			})
 		}
 		if w.watcher == nil {
 			return nil

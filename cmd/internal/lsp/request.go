@@ -41,7 +41,7 @@ func answer[T any](request context.Context, s *server, about uri.URI, ask questi
 		case request.Err() != nil:
 			return nil, protocol.ErrRequestCancelled
 		case snap.ctx.Err() == nil:
-			return nil, jsonrpc2.NewError(jsonrpc2.InternalError, validText(err.Error()))
+			return nil, failure(err)
 		}
 	}
 	return nil, protocol.ErrContentModified
