@@ -104,6 +104,7 @@ func (x *evaluator) suggest(d *diag.Diagnostic, name string, candidates iter.Seq
 	}
 	if near := diag.Similar(name, candidates); len(near) > 0 {
 		d.Help = "did you mean " + strings.Join(near, " or ") + "?"
+		d.Guess(d.Span, name, near...)
 	}
 }
 

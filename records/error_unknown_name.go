@@ -50,7 +50,7 @@ func (s *Set) addFailures(x *evaluator) {
 		if u.Later.IsValid() {
 			d.Message += ": it is used before its definition"
 			d.Notes = slices.Insert(d.Notes, 0, diag.Note{Span: u.Later, Message: u.Name + " is defined here"})
-			d.Missing, d.Help = "", "move the definition above its first use"
+			d.Missing, d.Guesses, d.Help = "", nil, "move the definition above its first use"
 		}
 		hasDagName := strings.HasPrefix(strings.TrimLeft(d.Span.File.Text[d.Span.End:], " \t"), ":")
 		u.mayBeOperand = first[i].space == valueNames && d.Help == "" && hasDagName

@@ -102,6 +102,7 @@ func (all unincludedFiles) suggest(d *diag.Diagnostic) *diag.Diagnostic {
 	}
 	suggested := *d
 	suggested.Help = `did you mean "` + strings.Join(near, `" or "`) + `"?`
+	suggested.Guess(d.Span, d.Missing, near...)
 	return &suggested
 }
 

@@ -158,7 +158,7 @@ func (c cause) diagnostic(members []records.Unknown) *diag.Diagnostic {
 	d := *members[0].Diagnostic
 	names := prose.Distinct(lists.Map(members, func(u records.Unknown) string { return u.Name }))
 	if len(names) > 1 {
-		d.Notes, d.Records, d.Help = nil, nil, ""
+		d.Notes, d.Records, d.Guesses, d.Help = nil, nil, nil, ""
 		d.Notef(members[0].Later, "%s is defined here", names[0])
 		for i, member := range members {
 			d.Records = append(d.Records, member.Diagnostic.Records...)

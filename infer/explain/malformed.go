@@ -157,6 +157,7 @@ func suggest(f *finding, name string, spare []string) {
 	}
 	if len(similar) > 0 {
 		f.advise("did you mean $" + strings.Join(similar, " or $") + "?")
+		f.Guess(f.Span, "$"+name, lists.Map(similar, func(other string) string { return "$" + other })...)
 	}
 }
 

@@ -155,7 +155,7 @@ func (p *prover) overlay(c *configuration, all changes) (restore func()) {
 				change = atomicfile.Change{Old: file.Text, New: file.Text}
 			}
 			line := source.NewFile(file.Path, change.New).Line(d.Keyword.Position().Line)
-			change.New = edited(change.New, []diag.Edit{{Span: line, Text: strings.Replace(line.Text(), "#define", "//", 1)}})
+			change.New = diag.Apply(change.New, []diag.Edit{{Span: line, Text: strings.Replace(line.Text(), "#define", "//", 1)}})
 			shown[file.Path] = change
 		}
 	}

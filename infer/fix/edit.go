@@ -2,8 +2,6 @@ package fix
 
 import (
 	"maps"
-	"slices"
-	"strings"
 
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -28,22 +26,10 @@ func (c changes) with(fixes []diag.Fix) changes {
 		if !known {
 			change = atomicfile.Change{Path: file.Path, Old: file.Text}
 		}
-		change.New = edited(file.Text, list)
+		change.New = diag.Apply(file.Text, list)
 		all[file.Path] = change
 	}
 	return all
-}
-
-func edited(old string, edits []diag.Edit) string {
-	slices.SortStableFunc(edits, func(a, b diag.Edit) int { return source.Compare(a.Span, b.Span) })
-	var text strings.Builder
-	var done uint32
-	for _, e := range edits {
-		text.WriteString(old[done:e.Span.Start])
-		text.WriteString(e.Text)
-		done = e.Span.End
-	}
-	return text.String() + old[done:]
 }
 
 // A fixKey tells a fix again after other edits, since no edit adds or removes a line.

@@ -32,20 +32,12 @@ func moved(name source.Span, edits []diag.Edit) source.Span {
 	return at
 }
 
-// withEdits returns the files of a backend as they are after some sorted edits.
+// withEdits returns the files of a backend as they are after some edits.
 func withEdits(b *check.Backend, edits []diag.Edit) *source.Store {
 	files := b.Program.Store.Clone()
 	for _, file := range b.Program.Files() {
-		var text strings.Builder
-		done := uint32(0)
-		for _, e := range edits {
-			if e.Span.Path() == file.Path {
-				text.WriteString(file.Text[done:e.Span.Start] + e.Text)
-				done = e.Span.End
-			}
-		}
-		if done > 0 {
-			files.SetOverlay(file.Path, text.String()+file.Text[done:])
+		if own := lists.Filter(edits, func(e diag.Edit) bool { return e.Span.Path() == file.Path }); own != nil {
+			files.SetOverlay(file.Path, diag.Apply(file.Text, own))
 		}
 	}
 	return files

@@ -32,6 +32,8 @@ type Diagnostic struct {
 	Notes      []Note
 	Help       string // advice that is not an edit
 	Fixes      []Fix
+	// Guesses are the edits that Help suggests, as in "did you mean". No check proves them, so only an editor offers them.
+	Guesses []Fix
 	// Tolerated makes a warning of what its code calls an error, where llvm-tblgen lets it pass.
 	Tolerated bool
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/fix"
+	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -91,19 +92,25 @@ func (v view) actions(ctx context.Context, lines source.Span) (actions []*protoc
 		if !touches(v.backend.PlaceOf(d)) && !slices.ContainsFunc(d.Notes, func(note diag.Note) bool { return touches(note.Span) }) {
 			continue
 		}
-		for _, offer := range d.Fixes {
+		offers := slices.Concat(d.Fixes, d.Guesses)
+		if silence, can := lint.Silence(v.backend.Program, d); can && !v.backend.IsHeader(d.Span) {
+			offers = append(offers, silence)
+		}
+		for i, offer := range offers {
 			if slices.ContainsFunc(offer.Edits, func(e diag.Edit) bool { return !prelude.CanOpen(e.Span) }) {
 				continue
 			}
-			if v.offers[v.backend] == nil {
-				v.offers[v.backend] = fix.NewQuickFixes(v.backend, v.opts)
-			}
-			objection, err := v.offers[v.backend].Objection(ctx, offer)
-			if err != nil {
-				return nil, err
-			}
-			if objection != "" {
-				continue
+			if i < len(d.Fixes) {
+				if v.offers[v.backend] == nil {
+					v.offers[v.backend] = fix.NewQuickFixes(v.backend, v.opts)
+				}
+				objection, err := v.offers[v.backend].Objection(ctx, offer)
+				if err != nil {
+					return nil, err
+				}
+				if objection != "" {
+					continue
+				}
 			}
 			action := &protocol.CodeAction{
 				Title: validText(offer.Title), Kind: new(protocol.CodeActionKindQuickFix),

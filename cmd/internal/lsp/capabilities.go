@@ -15,6 +15,7 @@ type capabilities struct {
 	symbolTree         bool
 	progress           bool
 	refreshHints       bool
+	foldLimit          int // 0 for none
 	prepareRename      bool
 	snippets           bool
 	labelOffsets       bool // or else a signature's parameter is named by its text
@@ -37,6 +38,7 @@ func capabilitiesOf(c protocol.ClientCapabilities) capabilities {
 		symbolTree:         orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
 		progress:           orZero(orZero(c.Window).WorkDoneProgress),
 		refreshHints:       orZero(orZero(workspace.InlayHint).RefreshSupport),
+		foldLimit:          int(orZero(orZero(text.FoldingRange).RangeLimit)),
 		prepareRename:      orZero(orZero(text.Rename).PrepareSupport),
 		snippets:           orZero(orZero(orZero(text.Completion).CompletionItem).SnippetSupport),
 		labelOffsets:       orZero(orZero(orZero(orZero(text.SignatureHelp).SignatureInformation).ParameterInformation).LabelOffsetSupport),
@@ -58,7 +60,10 @@ func (can capabilities) served() protocol.ServerCapabilities {
 		HoverProvider: yes, DefinitionProvider: yes, ReferencesProvider: yes, DocumentSymbolProvider: yes, InlayHintProvider: yes,
 		CompletionProvider:    &protocol.CompletionOptions{TriggerCharacters: []string{"(", "$", ".", "!", `"`, "/"}},
 		SignatureHelpProvider: &protocol.SignatureHelpOptions{TriggerCharacters: []string{" ", "<", ","}, RetriggerCharacters: []string{"(", ")", ">"}},
-		RenameProvider:        yes,
+		RenameProvider:        yes, WorkspaceSymbolProvider: yes, DocumentHighlightProvider: yes, FoldingRangeProvider: yes,
+		SemanticTokensProvider: &protocol.SemanticTokensOptions{
+			Legend: protocol.SemanticTokensLegend{TokenTypes: tokenTypes[:], TokenModifiers: []string{"declaration"}}, Full: yes,
+		},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},

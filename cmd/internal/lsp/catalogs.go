@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
@@ -42,7 +43,7 @@ func (s *server) shelve(ctx context.Context, v view, doc *document, file *source
 }
 
 // typing returns a catalog for a document, and the document as it is now, or nil if it is not open.
-// It waits for no check but the document's first.
+// It waits for no check but the document's first, and lets later messages be read meanwhile.
 func (s *server) typing(ctx context.Context, about uri.URI) (shelved, *source.File, error) {
 	s.mu.Lock()
 	doc, last := s.latest.documents[about], s.catalogs[about]
@@ -50,7 +51,9 @@ func (s *server) typing(ctx context.Context, about uri.URI) (shelved, *source.Fi
 	if doc == nil {
 		return last, nil, nil
 	}
-	if last.Catalog == nil {
+	if last.Catalog != nil {
+		jsonrpc2.Async(ctx)
+	} else {
 		first, err := answer(ctx, s, about, func(ctx context.Context, v view, file *source.File, found *[]shelved) (bool, error) {
 			made, err := s.shelve(ctx, v, doc, file)
 			*found = append(*found, made)

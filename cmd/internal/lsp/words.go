@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"github.com/tdinfer/tdinfer/infer/ide"
@@ -24,7 +23,6 @@ func (s *server) SemanticTokensFull(ctx context.Context, params *protocol.Semant
 	if file == nil {
 		return nil, err
 	}
-	jsonrpc2.Async(ctx)
 	tokens := &protocol.SemanticTokens{Data: []uint32{}}
 	var last protocol.Position
 	for _, word := range catalog.Words(file) {
@@ -47,7 +45,6 @@ func (s *server) DocumentHighlight(ctx context.Context, params *protocol.Documen
 	if file == nil {
 		return nil, err
 	}
-	jsonrpc2.Async(ctx)
 	return lists.Map(catalog.Highlights(s.can.place(file, params.Position)), func(word ide.Word) protocol.DocumentHighlight {
 		kind := protocol.DocumentHighlightKindRead
 		if word.Declares || word.Assigns {
@@ -89,8 +86,12 @@ func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolPa
 		at   protocol.Location
 	}
 	found, searched := protocol.SymbolInformationSlice{}, map[*ide.Catalog]bool{nil: true}
-	for _, doc := range s.snapshot().inOrder() {
-		catalog, _, _ := s.typing(ctx, doc.uri) // one that cannot be checked has no symbols
+	snap := s.snapshot()
+	_, _, _ = s.typing(ctx, snap.focus) // waits for a first check; a document that cannot be checked has no symbols
+	for _, doc := range snap.inOrder() {
+		s.mu.Lock()
+		catalog := s.catalogs[doc.uri]
+		s.mu.Unlock()
 		if searched[catalog.Catalog] {
 			continue
 		}

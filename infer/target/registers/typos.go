@@ -27,6 +27,7 @@ func (v *validator) reportTypo(c *conflict, s typo) {
 	index := v.indices[n.members[s.column].index].def.Name()
 	d := v.found.Add(n.def, at, "%s has %s as its %s: %s", n.name, written, index, c.message)
 	d.Help = fmt.Sprintf("did you mean %s? That follows the registers around %s, and ends the conflict", v.nodes[s.meant].name, n.name)
+	d.Guess(at, written, v.nodes[s.meant].name)
 	v.noteOthers(d, append([]nodeID{c.at}, c.others...))
 }
 
