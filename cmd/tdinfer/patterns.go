@@ -12,6 +12,7 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/gisel"
 	"github.com/tdinfer/tdinfer/infer/selection"
 )
 
@@ -20,6 +21,7 @@ type patternsCommand struct {
 	Format string   `enum:"text,json,tblgen" default:"text" help:"Output format: ${enum}."`
 	Op     string   `placeholder:"NAME" help:"List only the patterns whose source uses this node, fragment or intrinsic, named as for select."`
 	Inst   string   `placeholder:"NAME" help:"List only the patterns whose result uses this instruction."`
+	GISel  bool     `name:"gisel" help:"List only the patterns that -gen-global-isel imports."`
 }
 
 // A listing goes through the backends one at a time, so that it never holds more than one.
@@ -27,6 +29,7 @@ type listing struct {
 	*session
 	roots  []string
 	filter selection.Filter
+	gisel  bool
 
 	counts []string // how many patterns each backend has that pass the filter, if any do
 	// unknown holds the error of each backend that does not know a name in the filter.
@@ -40,7 +43,7 @@ func (c *patternsCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	l := &listing{session: s, roots: roots, filter: selection.Filter{Instruction: c.Inst}}
+	l := &listing{session: s, roots: roots, filter: selection.Filter{Instruction: c.Inst}, gisel: c.GISel}
 	if c.Op != "" {
 		q, err := parseQuery(c.Op)
 		if err != nil {
@@ -74,7 +77,7 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 	for root := range l.oneAtATime(l.roots) {
 		opts := l.options()
 		opts.TypesOnly = true
-		backend, err := check.File(context.Background(), root, opts)
+		backend, err := l.read(root, opts)
 		if err != nil {
 			l.err = readError(err)
 			return
@@ -90,8 +93,11 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 			l.unknown = append(l.unknown, err)
 			continue
 		}
-		count := 0
+		importer, count := gisel.New(backend.Types.Target()), 0
 		for p := range patterns {
+			if l.gisel && !importer.Imports(p) {
+				continue
+			}
 			count++
 			if !yield(p) {
 				return
@@ -101,6 +107,17 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 			l.counts = append(l.counts, fmt.Sprintf("%s (%d)", backend.Types.Target().Name, count))
 		}
 	}
+}
+
+func (l *listing) read(root string, opts check.Options) (*check.Backend, error) {
+	if !l.gisel {
+		return check.File(context.Background(), root, opts)
+	}
+	backend, err := check.GlobalISel(context.Background(), root, opts)
+	if err == nil && backend.Typed() && !gisel.Available(backend.Types.Target()) {
+		return nil, errors.New("--gisel needs LLVM's own headers, which say what GlobalISel matches; name their folder with -I")
+	}
+	return backend, err
 }
 
 func (l *listing) chosen(backend *check.Backend) (iter.Seq[*infer.Pattern], error) {

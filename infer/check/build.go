@@ -11,6 +11,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/generators"
 	"github.com/tdinfer/tdinfer/infer/generators/cmake"
+	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -62,7 +63,7 @@ func (b *Backend) plan(opts Options) (runs []cmake.Run, left []string) {
 		}
 		if !mine[r.Root] && !r.Unknown {
 			left = append(left, filepath.Base(r.Root))
-		} else if b.build.named == nil || slices.Contains(b.build.named, r.Generator) {
+		} else if b.build.named == nil || slices.Contains(b.build.named, r.Generator) || b.wantsSkips && isGlobalISel(r) {
 			runs = append(runs, r)
 		}
 	}
@@ -165,6 +166,9 @@ func (b *Backend) checkOther(ctx context.Context, runs []cmake.Run, opts Options
 		return generators.Check(ctx, nil, runs)
 	}
 	opts.Build, opts.TypesOnly, opts.Generators, opts.run = false, true, b.build.named, &runs[0]
+	if b.wantsSkips && slices.ContainsFunc(runs, isGlobalISel) {
+		opts.TypesOnly, opts.Warnings = false, lint.Flags{string(diag.GISelSkipped)}
+	}
 	other, err := check(ctx, runs[0].Root, opts)
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {
 		verdict, err := generators.Check(ctx, nil, runs)
@@ -182,7 +186,7 @@ func (b *Backend) checkOther(ctx context.Context, runs []cmake.Run, opts Options
 	view := *other
 	view.explained = other.faultsFor(runs)
 	for _, d := range view.Diagnostics() {
-		if !reported[d.Key()] && d.Severity() == diag.Error { // a root's warnings are for its own check
+		if !reported[d.Key()] && (d.Severity() == diag.Error || d.Code == diag.GISelSkipped) { // a root's other warnings are for its own check
 			verdict.Diagnostics = append(verdict.Diagnostics, d)
 		}
 	}

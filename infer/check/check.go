@@ -38,9 +38,10 @@ type Backend struct {
 	faults    []*diag.Diagnostic // of Records
 	explained []*diag.Diagnostic // of PartialTypes
 
-	typesOnly bool
-	build     build
-	verdict   generators.Verdict // of the build
+	typesOnly  bool
+	wantsSkips bool // gisel-skipped was asked for
+	build      build
+	verdict    generators.Verdict // of the build
 
 	installed    string             // the last of IncludeDirs, if it came from llvm-config
 	badFlags     []*diag.Diagnostic // of the root's comment

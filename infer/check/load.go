@@ -73,6 +73,10 @@ func Load(root string, opts Options) (*Backend, error) {
 	dirs = prose.Distinct(append(dirs, opts.FallbackDirs...))
 	b := &Backend{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.Defines, opts.Defines, run.Defines), build: build, badFlags: flags.Faults}
 	b.Warnings, b.typesOnly = slices.Concat(flags.Warnings, opts.Warnings), opts.TypesOnly
+	b.wantsSkips = b.Warnings.On(diag.GISelSkipped)
+	if b.wantsSkips && build.hasOtherGlobalISel(*run) {
+		b.Warnings = append(b.Warnings, "no-"+string(diag.GISelSkipped)) // the check of that run gives them
+	}
 	if !searchpath.HasHeaders(files, dirs) {
 		b.IncludeDirs, b.installed = append(dirs, cmp.Or(opts.installed, target.PreludeDir)), opts.installed
 		if err := prelude.Mount(files); err != nil {

@@ -32,6 +32,9 @@ func (g *Generator) Minds(d *diag.Diagnostic) bool {
 // DAGISel is the name of the generator whose verdict is that of the patterns alone.
 const DAGISel = "dag-isel"
 
+// GlobalISel is the name of the generator that imports patterns for GlobalISel.
+const GlobalISel = "global-isel"
+
 // Every stands for all covered generators in a list of names.
 const Every = "all"
 
@@ -46,6 +49,7 @@ func All() []*Generator {
 		{Name: "callingconv", Code: diag.Target, Spares: instructionSet, Run: checkCallingConventions},
 		{Name: "disassembler", Code: diag.Encoding, Spares: classes, Run: checkDisassembler},
 		{Name: "emitter", Code: diag.Encoding, Spares: classes, Run: checkEmitter},
+		{Name: GlobalISel, Code: diag.Target, TypesPatterns: true, Run: checkGlobalISel},
 		{Name: "instr-info", Code: diag.Target, TypesPatterns: true, Run: checkInstrInfo},
 		{Name: "pseudo-lowering", Code: diag.Target, Spares: both, Run: checkPseudoLowering},
 		{Name: "register-bank", Code: diag.Target, Spares: instructionSet, Run: checkRegisterBanks},

@@ -52,15 +52,18 @@ type cause struct {
 	code  diag.Code
 	span  source.Span
 	habit string
+	rank  int
 }
 
-func (r report) habitOfFile() cause { return cause{r.Code, source.Span{File: r.Span.File}, r.habit} }
+func (r report) habitOfFile() cause {
+	return cause{r.Code, source.Span{File: r.Span.File}, r.habit, r.Rank}
+}
 
 // merged returns one diagnostic for each cause.
 func (p *Pass) merged() []*diag.Diagnostic {
 	repeats, seen := map[cause]int{}, map[cause]bool{}
 	for _, each := range p.found {
-		if key := (cause{each.Code, each.Span, each.habit}); each.habit != "" && !seen[key] {
+		if key := (cause{each.Code, each.Span, each.habit, each.Rank}); each.habit != "" && !seen[key] {
 			seen[key] = true
 			repeats[each.habitOfFile()]++
 		}
@@ -68,7 +71,7 @@ func (p *Pass) merged() []*diag.Diagnostic {
 	var causes []cause
 	reports := map[cause][]report{}
 	for _, each := range p.found {
-		key := cause{code: each.Code, span: each.Span}
+		key := cause{code: each.Code, span: each.Span, rank: each.Rank}
 		if repeats[each.habitOfFile()] > maxRepeats {
 			key = each.habitOfFile()
 		}

@@ -207,7 +207,7 @@ func (t *Target) readOwnPattern(r *records.Record, inst *Instruction) {
 	for _, tree := range trees {
 		if dag, ok := tree.(*records.Dag); ok && HasOperator(dag, "set") && len(dag.Args) > 0 {
 			for _, destination := range dag.Args[:len(dag.Args)-1] {
-				if register, _ := t.uncast(destination).(*records.Record); !t.Traits(register).Any(IsRegister) {
+				if register, _ := t.Uncast(destination).(*records.Record); !t.Traits(register).Any(IsRegister) {
 					named++
 				}
 			}
@@ -227,7 +227,8 @@ func (t *Target) IsCast(dag *records.Dag) bool {
 	return false
 }
 
-func (t *Target) uncast(value records.Value) records.Value {
+// Uncast returns the value inside the casts around it.
+func (t *Target) Uncast(value records.Value) records.Value {
 	for {
 		dag, ok := value.(*records.Dag)
 		if !ok || len(dag.Args) != 1 || !t.IsCast(dag) {

@@ -52,6 +52,7 @@ type Release struct {
 	Registers   registers.Rules
 	MachineCode MachineCodeRules
 	Tables      TableRules
+	GISel       GISelRules
 }
 
 // TableRules are what differs in the generators that describe instructions, registers and processors.
@@ -80,6 +81,24 @@ type MachineCodeRules struct {
 	StrictDecoder     bool // Size, SoftFail and the operands must fit Inst, and all lengths of a dag share a table
 	AliasPartsInDag   bool // an alias gives the parts of an operand as a dag, not in a row
 	TrimsAliasNames   bool // blanks may stand anywhere around the names of a TwoOperandAliasConstraint
+}
+
+// GISelRules are what differs in the patterns that GlobalISel imports.
+type GISelRules struct {
+	PlacementAlone    bool // an address space or an alignment is a whole predicate
+	PointerResults    bool // a generic instruction may say that a result is a pointer
+	MatchedPointers   bool // an intrinsic's parameter that repeats the type of a pointer is one too
+	SeveralResults    bool // a node of the source may have several results
+	BareNames         bool // a result may use a name without a class, and extract from a part of a ComplexPattern
+	NeedsInstructions bool // reading a constant from what is no matched instruction is a crash
+	AddressFirst      bool // an atomic store takes its address before its value
+	TypedDefaults     bool // the defaults of an operand are read as typed trees
+	SpareResults      bool // a nested instruction may have several results
+	FrameIndices      bool // a result may hold a tframeindex
+	TypeOperands      bool // a source may have a type as an operand, as sext_inreg does
+	UniformResults    bool // the root, nested instructions and defaults follow one set of rules, in which a name decides first
+	SkipsBFloat       bool // no source with bf16 is imported
+	StoreSizes        bool // MemoryVT alone may test a store at the root
 }
 
 // From LLVM 17 to 21, llvm-tblgen looks for the size of iPTR past the end of a table. The builds
@@ -144,6 +163,22 @@ func rulesOf(major int) Release {
 			StrictDecoder:     major >= 22,
 			AliasPartsInDag:   major >= 22,
 			TrimsAliasNames:   major >= 22,
+		},
+		GISel: GISelRules{
+			PlacementAlone:    major >= 15,
+			PointerResults:    major >= 16,
+			MatchedPointers:   major < 17,
+			SeveralResults:    major >= 17,
+			BareNames:         major >= 17,
+			NeedsInstructions: major >= 17,
+			AddressFirst:      major < 18,
+			TypedDefaults:     major >= 18,
+			SpareResults:      major >= 19,
+			FrameIndices:      major >= 19,
+			TypeOperands:      major >= 20,
+			UniformResults:    major >= 20,
+			SkipsBFloat:       major >= 20,
+			StoreSizes:        major >= 21,
 		},
 		Registers: registers.Rules{
 			ByteCopyCost: major >= 22,

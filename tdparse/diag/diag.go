@@ -36,6 +36,8 @@ type Diagnostic struct {
 	Guesses []Fix
 	// Tolerated makes a warning of what its code calls an error, where llvm-tblgen lets it pass.
 	Tolerated bool
+	// Rank is the place, from 1, of a finding that is listed by its size. Those come after all others.
+	Rank int
 }
 
 // A Note is a second place that bears on a diagnostic.
@@ -86,10 +88,10 @@ func (d *Diagnostic) Error() string {
 	return fmt.Sprintf("%s: %s: %s [%s]", d.Span.Location(), d.Severity(), d.Message, d.Code)
 }
 
-// Sort orders diagnostics by place, so that every run prints the same.
+// Sort orders diagnostics by rank and then by place, so that every run prints the same.
 func Sort(list []*Diagnostic) {
 	slices.SortStableFunc(list, func(a, b *Diagnostic) int {
-		return cmp.Or(source.Compare(a.Span, b.Span), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(a.Rank-b.Rank, source.Compare(a.Span, b.Span), cmp.Compare(a.Message, b.Message))
 	})
 }
 

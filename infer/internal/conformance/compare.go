@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/generators"
+	"github.com/tdinfer/tdinfer/infer/gisel"
 )
 
 // A Comparison is how the two programs fared on one input.
@@ -67,6 +69,35 @@ func (t Tblgen) CompareTypes(ctx context.Context, in Input) (Comparison, error) 
 		c.comparePatterns(printedPatterns(out), computedPatterns(b))
 	}
 	return c, err
+}
+
+// CompareImports compares the verdict and the imported patterns with those of -gen-global-isel.
+func (t Tblgen) CompareImports(ctx context.Context, in Input) (Comparison, error) {
+	opts := in.Options()
+	opts.Build, opts.Generators = true, []string{generators.GlobalISel}
+	b, err := check.GlobalISel(ctx, in.Root, opts)
+	if err != nil {
+		return Comparison{}, err
+	}
+	var out strings.Builder
+	c, err := verdicts(t.Run(ctx, "-gen-global-isel", in, &out), b.Err())
+	if err != nil || c.Theirs != nil || c.Ours != nil {
+		return c, err
+	}
+	printed, computed, importer := map[pattern]bool{}, map[pattern]bool{}, gisel.New(b.Types.Target())
+	for line := range strings.Lines(out.String()) {
+		_, comment, _ := strings.Cut(strings.TrimSpace(line), "// ")
+		if source, result, ok := strings.Cut(comment, "  =>  "); ok {
+			printed[pattern{source, result}] = true
+		}
+	}
+	for p := range b.Types.Patterns() {
+		if importer.Imports(p) {
+			computed[pattern{p.Source.String(), p.Result.String()}] = true
+		}
+	}
+	c.comparePatterns(printed, computed)
+	return c, nil
 }
 
 // A pattern is the text of a typed source and result.

@@ -5,6 +5,7 @@ package registers
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
@@ -41,7 +42,8 @@ type Bank struct {
 	compareNames func(a, b *records.Record) int
 	expanded     map[*records.Record][]register
 	tupleNames   map[string]bool
-	faulty       bool // some set could not be evaluated, so an empty one proves nothing
+	faulty       bool                    // some set could not be evaluated, so an empty one proves nothing
+	indexed      atomic.Pointer[indexer] // kept by Validate, if the hierarchy is sound
 }
 
 // Read evaluates the tuples and the register classes, each of which must have a type.

@@ -33,6 +33,7 @@ func (b *Bank) Validate(found *faults.List) {
 		c = v.try()
 	}
 	if len(*found) == before && !b.faulty {
+		b.indexed.Store(v.last)
 		if c := v.last.checkSubclasses(found); c != nil {
 			v.report(c)
 		}
