@@ -71,7 +71,7 @@ func (j *judge) operation(n *infer.Node) {
 		switch {
 		case n.Kind == infer.Intrinsic:
 			j.operand(operand, j.parameter(n.Record, i))
-		case opcode == "G_STORE" && j.rules.AddressFirst && equivalent.Bool("CheckMMOIsAtomic"):
+		case opcode == "G_STORE" && j.rules.AddressFirst && equivalent != nil && equivalent.Bool("CheckMMOIsAtomic"):
 			j.operand(operand, place{pointer: i == 0})
 		case generic == nil: // the instruction that is yet to be declared can ask for a pointer
 			j.operand(operand, place{pointer: true})
