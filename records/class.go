@@ -1,6 +1,9 @@
 package records
 
-import "github.com/tdinfer/tdinfer/tdparse/source"
+import (
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
 
 // A Class is a TableGen class.
 type Class struct {
@@ -38,6 +41,9 @@ func (c *Class) Name() string { return c.name }
 
 // Span returns the class's statement.
 func (c *Class) Span() source.Span { return c.origin.node.Where() }
+
+// Syntax returns the class's statement as it was parsed.
+func (c *Class) Syntax() *tdparse.Class { return c.origin.node.(*tdparse.Class) }
 
 // Is reports whether the class inherits from another.
 func (c *Class) Is(other *Class) bool { return c.ancestry.has(other) }

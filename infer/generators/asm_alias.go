@@ -74,7 +74,7 @@ func (p *Pass) readAlias(r *records.Record) *alias {
 	if !a.failed {
 		return &a.alias
 	}
-	d := p.List[len(p.List)-1]
+	d := p.mendedBy(p.List[len(p.List)-1], of, "Constraints")
 	d.Notef(p.placeOfValue(of, "InOperandList"), "the inputs of %s are listed here", of.Name())
 	if d.Help == "" {
 		d.Help = fmt.Sprintf("it takes (%s %s)", of.Name(), strings.Join(wanted, ", "))

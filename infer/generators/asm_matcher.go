@@ -69,13 +69,14 @@ func (m matcher) operandTokens(r *records.Record, v *asmVariant, once bool) (nam
 	case err != nil:
 		m.Add(r, m.placeOfSyntax(r, err), "bad assembly string: %v", err)
 	case len(tokens) == 0:
-		fault("", "the assembly string has nothing to match").Help = v.where() + hide
+		m.mendedBy(fault("", "the assembly string has nothing to match"), r, "isCodeGenOnly").Help = v.where() + hide
 	case mnemonicFirst && tokens[0].text[0] == '$':
 		fault(tokens[0].text, "the assembly string starts with %s instead of a mnemonic", tokens[0].text)
 	case strings.Contains(text, "\n"):
-		fault(`\n`, "the assembler cannot match a string of several lines").Help = hide
+		m.mendedBy(fault(`\n`, "the assembler cannot match a string of several lines"), r, "isCodeGenOnly").Help = hide
 	case v.comment != "" && strings.Contains(text, v.comment):
-		fault(v.comment, "the assembler cannot match a string that holds %q, which starts a comment", v.comment).Help = hide
+		d := fault(v.comment, "the assembler cannot match a string that holds %q, which starts a comment", v.comment)
+		m.mendedBy(d, r, "isCodeGenOnly").Help = hide
 	default:
 		ok = true
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -22,6 +23,7 @@ func checkDisassembler(p *Pass) {
 	d := decoder{
 		nameReporter: newNameReporter(p), rules: p.Target.Release.MachineCode, conditions: map[*records.Record]bool{},
 		variable: p.hasVariableLengths(), reversed: p.reversesBits(), tables: map[decoderTable][]*decodable{},
+		unencoded: map[unencoded]*diag.Diagnostic{},
 	}
 	d.listModes()
 	for in := range p.ownInstructions() {
@@ -52,6 +54,7 @@ type decoderTable struct {
 // A decodable is an encoding in a table.
 type decodable struct {
 	holder, instruction *records.Record
+	cut                 bool   // Size leaves out bits that Inst uses
 	bits                string // those that the decoder insists on, least significant first
 }
 
@@ -62,6 +65,7 @@ type decoder struct {
 	modes              []*records.Record            // that some encoding depends on
 	modesByNamespace   map[string][]*records.Record // likewise
 	tables             map[decoderTable][]*decodable
+	unencoded          map[unencoded]*diag.Diagnostic
 	conditions         map[*records.Record]bool // the predicates that are checked
 }
 
@@ -153,7 +157,7 @@ func (d *decoder) add(in instruction, holder *records.Record, modes ...*records.
 			d.Add(d.Target.Record, d.Target.Record.Head(), "--specialize-decoders-per-bitwidth does not go with encodings of variable length")
 		}
 	}
-	entry := &decodable{holder, in.Record, bits}
+	entry := &decodable{holder, in.Record, d.usedBits(e) > len(bits), bits}
 	for _, mode := range modes {
 		table := decoderTable{holder.Text("DecoderNamespace"), mode, size}
 		d.tables[table] = append(d.tables[table], entry)
@@ -170,7 +174,7 @@ func (d *decoder) mandatoryBits(e *target.Encoding, size int64) (string, bool) {
 		bits = target.Reversed(bits)
 	}
 	width := int(min(max(size, 0), records.MaxBitsWidth) * 8)
-	if d.rules.StrictDecoder && !d.checkSize(e, bits, width) || !d.checkSoftFail(e, bits, width) {
+	if !d.checkSize(e, bits, width) || !d.checkSoftFail(e, bits, width) {
 		return "", false
 	}
 	bits = bits[:min(width, len(bits))]
@@ -186,22 +190,26 @@ func (d *decoder) mandatoryBits(e *target.Encoding, size int64) (string, bool) {
 	return string(masked), true
 }
 
-func (d *decoder) checkSize(e *target.Encoding, bits string, width int) bool {
-	used := strings.LastIndexByte(bits, '1') + 1
+// usedBits returns the number of bits up to the last that is 1 or comes from a field.
+func (d *decoder) usedBits(e *target.Encoding) int {
+	first, end := strings.IndexByte(e.Bits+"1", '1'), strings.LastIndexByte(e.Bits, '1')+1
 	for _, f := range e.Fields {
-		if d.reversed {
-			used = max(used, len(bits)-f.At)
-		} else {
-			used = max(used, f.At+f.Width)
-		}
+		first, end = min(first, f.At), max(end, f.At+f.Width)
 	}
-	r := e.Record
+	if d.reversed {
+		return len(e.Bits) - first
+	}
+	return end
+}
+
+func (d *decoder) checkSize(e *target.Encoding, bits string, width int) bool {
+	r, used := e.Record, d.usedBits(e)
 	size, _ := r.Int("Size")
 	switch {
-	case size < 0 || width > len(bits):
+	case (size < 0 || width > len(bits)) && (d.rules.StrictDecoder || r.Get("SoftFail") != nil): // before 22 a crash
 		d.Add(r, d.placeOfValue(r, "Size"), "Size is %d bytes, but Inst has %d bits", size, len(bits)).
 			Notef(d.Records.Assignments(r, "Inst")[0].Span, "Inst is declared here")
-	case used > width:
+	case used > width && d.rules.StrictDecoder:
 		d.Add(r, d.placeOfValue(r, "Size"), "Size is %d bytes, but Inst uses bits past the first %d", size, width).
 			Notef(d.placeOfBit(r, "Inst", used-1), "bit %d is set here", used-1)
 	default:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // checkOperands checks that each operand can be decoded from an encoding that has no DecoderMethod.
@@ -79,18 +80,35 @@ func (d *decoder) reportUnencoded(in instruction, e *target.Encoding, slot targe
 		}
 	}
 	r := e.Record
-	if r.Get(field) == nil {
-		d.Add(in.Record, slot.Span(), "$%s cannot be decoded: the encoding has no field of that name", name).
-			Help = fmt.Sprintf("declare `bits<N> %s;` and put it in Inst, or `bits<0> %[1]s;` if its decoder needs no bits", name)
-		return
+	cause := unencoded{r.FieldSpan("Inst"), name}
+	report := d.unencoded[cause]
+	switch {
+	case report != nil:
+		report.Records = append(report.Records, in.Name())
+	case r.Get(field) == nil:
+		report = d.Add(in.Record, slot.Span(), "$%s cannot be decoded: the encoding has no field of that name", name).
+			Notef(cause.lastAssignment, "Inst is put together here")
+		report.Help = fmt.Sprintf("declare `bits<N> %s;` and put it in Inst, or tie the operand to one that is encoded", name)
+	default:
+		report = d.Add(r, d.placeOfLoss(r, field), "$%s cannot be decoded: no bit of Inst comes from the field %s", name, field).
+			Notef(slot.Span(), "the operand is listed here").Notef(cause.lastAssignment, "Inst is put together here")
+		report.Help = "Inst is " + e.String()
 	}
-	// The let that should use the field was overridden, or else it is near the declaration.
-	at := r.FieldSpan(field)
-	for _, a := range d.Records.Assignments(r, "Inst") {
+	d.unencoded[cause] = d.mendedBy(report, in.Record, "Constraints", "DecoderMethod", "isCodeGenOnly", "isPseudo", "isAsmParserOnly")
+}
+
+// An unencoded is the operands of one name that one format leaves out.
+type unencoded struct {
+	lastAssignment source.Span // to Inst
+	name           string
+}
+
+// placeOfLoss returns the let that overrides the use of a field in Inst, or else the declaration of the field.
+func (p *Pass) placeOfLoss(r *records.Record, field string) source.Span {
+	for _, a := range p.Records.Assignments(r, "Inst") {
 		if a.OverriddenBy != nil && indexWord(a.Origin.Span().Text(), field) == 0 {
-			at = a.OverriddenBy.Span
+			return a.OverriddenBy.Span
 		}
 	}
-	d.Add(r, at, "$%s cannot be decoded: no bit of Inst comes from the field %s", name, field).
-		Notef(slot.Span(), "the operand is listed here").Help = "Inst is " + e.String()
+	return r.FieldSpan(field)
 }

@@ -1,6 +1,7 @@
 package generators
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,10 +42,13 @@ func (p *Pass) reportConflicts(tables map[decoderTable][]*decodable) {
 	}
 	reported := map[source.Span]*diag.Diagnostic{}
 	for i, c := range conflicts {
-		blamed, at := p.blame(suspects[i], votes)
+		blamed, at, why := p.blame(suspects[i], votes)
 		if reported[at] == nil {
-			reported[at] = p.describeConflict(c, suspects[i], blamed, at)
+			reported[at] = p.describeConflict(c, suspects[i], blamed, at, why)
 			reported[at].Tolerated = !rules.ConflictIsError
+		}
+		for _, s := range suspects[i] {
+			p.mendedBy(reported[at], s.instruction, "isCodeGenOnly", "isPseudo", "isAsmParserOnly", "DecoderNamespace")
 		}
 		reported[at].Records = append(reported[at].Records, lists.Map(c.group, (*decodable).name)...)
 	}
@@ -55,29 +59,52 @@ func (p *Pass) reportConflicts(tables map[decoderTable][]*decodable) {
 
 func (e *decodable) name() string { return e.holder.Name() }
 
-func (p *Pass) blame(suspects []suspect, votes map[source.Span]int) (blamed suspect, at source.Span) {
+// blame returns the encoding and the text to change, and why if that is not an argument.
+func (p *Pass) blame(suspects []suspect, votes map[source.Span]int) (blamed suspect, at source.Span, why string) {
 	blamed = suspects[len(suspects)-1]
 	for _, s := range slices.Backward(suspects) {
+		if s.cut {
+			return s, p.placeOfValue(s.holder, "Size"), "Size leaves out bits of Inst that may tell them apart"
+		}
 		if len(s.own) > 0 && votes[s.own[0]] > votes[at] {
 			blamed, at = s, s.own[0]
 		}
 	}
-	if at.IsValid() {
-		return blamed, at
+	// Records that are written with different numbers were meant to differ.
+	meant := slices.ContainsFunc(suspects, func(s suspect) bool { return differInNumbers(s.holder, blamed.holder) })
+	for _, s := range slices.Backward(suspects) {
+		if dropped := p.droppedParameter(s.holder); dropped.IsValid() && (meant || !at.IsValid()) {
+			return s, dropped, "nothing uses the parameter " + dropped.Text()
+		}
 	}
-	// All the bits come from the same texts. If the records have arguments of their own, a class drops them.
-	r, other := blamed.holder, suspects[0].holder
-	if outermost(r) != outermost(other) {
-		for name, value := range r.Fields() {
-			if bits, ok := value.(*records.Bits); ok && name != "TSFlags" && other.Get(name) != nil && records.Format(bits) != records.Format(other.Get(name)) && name != "Inst" {
-				return blamed, r.FieldSpan("Inst")
+	switch r := blamed.holder; {
+	case at.IsValid():
+		return blamed, at, ""
+	case meant:
+		return blamed, r.FieldSpan("Inst"), "the arguments that set them apart do not reach Inst"
+	default:
+		return blamed, r.Head(), "all their fixed bits come from the same text"
+	}
+}
+
+// droppedParameter returns a parameter for bits that its class never uses, or no place.
+func (p *Pass) droppedParameter(r *records.Record) source.Span {
+	for _, class := range r.Classes() {
+		syntax := class.Syntax()
+		uses := map[string]int{}
+		tdparse.Inspect(syntax, func(node tdparse.Node) bool {
+			if name, ok := node.(*tdparse.Ident); ok && !slices.ContainsFunc(syntax.Params, func(param tdparse.Param) bool { return param.Name.Span == name.Span }) {
+				uses[name.Text()]++
+			}
+			return true
+		})
+		for _, param := range syntax.Params {
+			if (param.Type.Kind == tdparse.BitsType || param.Type.Kind == tdparse.BitType) && uses[param.Name.Text()] == 0 {
+				return param.Name.Span
 			}
 		}
-		if r.Ancestry() == other.Ancestry() && differInNumbers(r, other) {
-			return blamed, r.FieldSpan("Inst")
-		}
 	}
-	return blamed, r.Head()
+	return source.Span{}
 }
 
 // differInNumbers reports whether the statements that make two records spell different numbers.
@@ -130,7 +157,7 @@ func (p *Pass) suspectsOf(group []*decodable) []suspect {
 	return suspects
 }
 
-func (p *Pass) describeConflict(c decodingConflict, suspects []suspect, blamed suspect, at source.Span) *diag.Diagnostic {
+func (p *Pass) describeConflict(c decodingConflict, suspects []suspect, blamed suspect, at source.Span, why string) *diag.Diagnostic {
 	others := lists.Map(lists.Filter(c.group, func(e *decodable) bool { return e != blamed.decodable }), (*decodable).name)
 	d := p.Add(blamed.holder, at, "the disassembler cannot tell %s from %s", blamed.name(), prose.Series(others, len(others), shownEncodings-1, "and"))
 	for _, s := range suspects {
@@ -143,10 +170,7 @@ func (p *Pass) describeConflict(c decodingConflict, suspects []suspect, blamed s
 			d.Notef(s.holder.Head(), "%s is defined here", s.name())
 		}
 	}
-	advice := "change a fixed bit of one, or give it a DecoderNamespace of its own or isCodeGenOnly"
-	if len(blamed.own) == 0 {
-		advice = "no argument that sets them apart reaches Inst: " + advice
-	}
+	advice := cmp.Or(why, "change a fixed bit of one, or give it a DecoderNamespace of its own or isCodeGenOnly")
 	d.Help = aligned(suspects) + fmt.Sprintf("they share %s\n%s", c.table, advice)
 	return d
 }

@@ -54,7 +54,7 @@ func (p *Pass) requireInst(r *records.Record, variable bool) bool {
 				at.End = at.Start + uint32(len("class"))
 			}
 		}
-		p.Add(r, at, "an instruction that is no pseudo needs a field named Inst").Help = "declare its bits, as in `bits<32> Inst;`, or set isPseudo"
+		p.mendedBy(p.Add(r, at, "an instruction that is no pseudo needs a field named Inst"), r, "isPseudo").Help = "declare its bits, as in `bits<32> Inst;`, or set isPseudo"
 	case variable:
 		p.Add(r, r.FieldSpan("Inst"), "Inst must be a dag, because that of another instruction is")
 	default:
@@ -109,7 +109,7 @@ func (n nameReporter) checkFields(in instruction, e *target.Encoding) {
 		return
 	}
 	for _, name := range nameless {
-		n.unknown(in, name, false)
+		n.mendedBy(n.unknown(in, name, false), in.Record, "isPseudo")
 	}
 }
 

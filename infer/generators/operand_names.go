@@ -106,7 +106,7 @@ func (n nameReporter) blameName(in instruction, name string, at source.Span, inA
 	} else {
 		d = n.Add(in.Record, at, "the encoding holds %s, but no operand has that name", name)
 	}
-	if len(spare) != 1 {
+	if len(spare) != 1 || !inAssembly && n.namelessFields(in) > 1 {
 		d.Help = operandsHelp(lists.Map(in.Operands, target.Slot.Name))
 		return d.Notef(n.placeOfValue(in.Record, "InOperandList"), "the inputs are listed here")
 	}
@@ -118,6 +118,14 @@ func (n nameReporter) blameName(in instruction, name string, at source.Span, inA
 		d.Help = fmt.Sprintf("write %s for %s, or rename the operand", meant, name)
 	}
 	return d
+}
+
+func (n nameReporter) namelessFields(in instruction) int {
+	var names []string
+	for _, e := range n.Target.Encodings(in.Record) {
+		names = append(names, lists.Map(e.Fields, fieldOperand)...)
+	}
+	return len(lists.Filter(prose.Distinct(names), func(name string) bool { _, known := in.find(name); return !known }))
 }
 
 // renaming returns the fix of a name in an AsmString. It is certain if the operand must be printed, the name stands

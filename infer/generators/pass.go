@@ -16,6 +16,7 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/parallel"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A Pass is one run of a generator over a backend whose records and declarations are sound.
@@ -30,8 +31,9 @@ type Pass struct {
 	// Unchecked is set by a generator that cannot give its verdict on this backend.
 	Unchecked bool
 
-	flags  []string
-	models *sync.Map // by type, each a func that returns it
+	clearings map[source.Span]*clearing
+	flags     []string
+	models    *sync.Map // by type, each a func that returns it
 }
 
 // Flag returns the value of a flag of this run, named without dashes, and whether it was given.
@@ -95,8 +97,9 @@ func checkOne(ctx context.Context, types *infer.Result, run cmake.Run, models *s
 		return Verdict{Unchecked: name}
 	}
 	t := cmp.Or(types.Target(), types.Classless()).Unrecorded()
-	p := &Pass{Context: ctx, Target: t, Records: t.Records, Types: types, flags: run.Flags, models: models}
+	p := &Pass{Context: ctx, Target: t, Records: t.Records, Types: types, flags: run.Flags, models: models, clearings: map[source.Span]*clearing{}}
 	g.Run(p)
+	p.blameClearings()
 	for _, d := range p.List {
 		if d.Code == diag.Target {
 			d.Code = g.Code
