@@ -45,7 +45,9 @@ func checkInstrInfo(p *Pass) {
 // addShared reports the findings of a model that other passes report too.
 func (p *Pass) addShared(list faults.List) {
 	for _, d := range list {
-		p.List = append(p.List, new(*d))
+		own := *d
+		own.Records = slices.Clip(own.Records)
+		p.List = append(p.List, &own)
 	}
 }
 

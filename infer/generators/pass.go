@@ -105,8 +105,23 @@ func checkOne(ctx context.Context, types *infer.Result, run cmake.Run, models *s
 			d.Code = g.Code
 		}
 	}
+	p.List = mergeRounds(p.List)
 	if p.Unchecked {
 		return Verdict{Diagnostics: p.List, Unchecked: name}
 	}
 	return Verdict{Diagnostics: p.List, Covered: name}
+}
+
+// mergeRounds makes one finding of those that a loop or a class causes at one place in different records.
+func mergeRounds(list []*diag.Diagnostic) (merged []*diag.Diagnostic) {
+	first := map[source.Span]*diag.Diagnostic{}
+	for _, d := range list {
+		earlier := first[d.Span]
+		if earlier == nil || earlier.Tolerated != d.Tolerated || len(d.Records) == 0 || len(earlier.Records) == 0 || earlier.Records[0] == d.Records[0] {
+			first[d.Span], merged = cmp.Or(earlier, d), append(merged, d)
+		} else {
+			earlier.Records = append(earlier.Records, d.Records...)
+		}
+	}
+	return merged
 }

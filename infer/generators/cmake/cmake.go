@@ -20,6 +20,9 @@ const FileName = "CMakeLists.txt"
 // MaxSize bounds the bytes of the file, and those of all its arguments once variables are expanded.
 const MaxSize = 256 << 10
 
+// MaxDepth bounds the nesting of parentheses.
+const MaxDepth = 1000
+
 // A Run is one call of llvm-tblgen.
 type Run struct {
 	Generator   string // without -gen-

@@ -48,6 +48,18 @@ func parse(file *source.File) (*script, *diag.Diagnostic) {
 	if len(file.Text) > MaxSize {
 		return nil, diag.New(diag.Limit, source.Span{File: file}, "the file is larger than %d bytes", MaxSize)
 	}
+	depth := 0
+	for i, c := range []byte(file.Text) { // those of comments and strings count too, which only errs far past any real file
+		switch c {
+		case '(':
+			depth++
+		case ')':
+			depth = max(0, depth-1)
+		}
+		if depth > MaxDepth {
+			return nil, diag.New(diag.Limit, source.Span{File: file, Start: uint32(i), End: uint32(i + 1)}, "parentheses nest more than %d deep", MaxDepth)
+		}
+	}
 	parsed, err := parser().ParseString("", file.Text)
 	if err == nil {
 		return parsed, nil

@@ -132,7 +132,7 @@ func (s *selector) reportOverlap(m *model, r *records.Record, again []*records.R
 
 func names(list []*records.Record) string {
 	const most = 4
-	return prose.Series(lists.Map(list[:min(most, len(list))], (*records.Record).Name), len(list), most, "and")
+	return prose.Series(lists.Map(list[:min(most+1, len(list))], (*records.Record).Name), len(list), most, "and")
 }
 
 // A partition groups the instructions that nothing so far has scheduled apart.
@@ -222,9 +222,11 @@ func (c *checker) checkCompleteness() {
 		if _, set := r.Get("SchedRW").(*records.List); set {
 			at = c.place(r, "SchedRW")
 		}
-		c.Reading.Add(r, at, "this instruction has no scheduling information, which %s must have for every one", names(lackedBy[r])).
-			Notef(faults.FieldPlace(lackedBy[r][0], "CompleteModel"), "%s is a complete model", lackedBy[r][0].Name()).
-			Help = "give it a Sched<[...]> or an InstRW, or set hasNoSchedulingInfo if it is never scheduled"
+		m := c.byRecord[lackedBy[r][0]]
+		d := c.Reading.Add(r, at, "this instruction has no scheduling information, which %s must have for every one", names(lackedBy[r]))
+		d.Notef(faults.FieldPlace(m.Record, "CompleteModel"), "%s is a complete model", m.Name())
+		m.noteNeighbour(d, r, m.overrides)
+		d.Help = "give it a Sched<[...]> or an InstRW, or set hasNoSchedulingInfo if it is never scheduled"
 	}
 }
 
@@ -243,9 +245,24 @@ func (c *checker) isExempt(r *records.Record) bool {
 	return set && len(list.Items) == 0 && !hasItinerary(r) && !c.isOverridden(r)
 }
 
+// noteNeighbour shows where the entry for r belongs: beside that of the record which is defined closest to it.
+func (m *model) noteNeighbour(d *diag.Diagnostic, r *records.Record, table map[*records.Record]*records.Record) {
+	var best *records.Record
+	distance := func(other *records.Record) int { return max(2*(r.ID()-other.ID()), 2*(other.ID()-r.ID())+1) }
+	for key := range table {
+		if best == nil || distance(key) < distance(best) {
+			best = key
+		}
+	}
+	if best != nil {
+		d.Notef(written(table[best]), "%s has this for %s, which is defined near %s", m.Name(), best.Name(), r.Name())
+	}
+}
+
 func (c *checker) reportIncomplete(m *model, missing []*records.Record) {
 	d := c.Reading.Add(m.Record, faults.FieldPlace(m.Record, "CompleteModel"), "%s is a complete model, but says nothing of %s", m.Name(), names(missing))
 	d.Notef(missing[0].Head(), "%s is defined here", missing[0].Name())
+	m.noteNeighbour(d, missing[0], m.overrides)
 	d.Records = append(d.Records, lists.Map(missing, (*records.Record).Name)...)
 	d.Help = "add an InstRW, list the predicate in UnsupportedFeatures, or set CompleteModel = 0"
 }

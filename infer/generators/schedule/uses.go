@@ -2,9 +2,11 @@ package schedule
 
 import (
 	"encoding/binary"
+	"maps"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -249,7 +251,7 @@ func (c *checker) reportMissing(followers []*follower) {
 		return at.field == "SchedRW" && (len(c.aliases[r]) > 0 || slices.ContainsFunc(c.models, func(m *model) bool { return m.costs[r] != nil }))
 	}
 	var blamed []mention
-	lackedBy := map[mention][]*records.Record{}
+	lackedBy := map[mention][]*follower{}
 	for _, f := range followers {
 		forgotten := lists.Filter(f.missing, known)
 		if len(f.missing) > maxForgotten {
@@ -257,18 +259,19 @@ func (c *checker) reportMissing(followers []*follower) {
 		}
 		for _, at := range f.missing {
 			if len(forgotten) < len(f.missing) && !known(at) {
-				blamed, lackedBy[at] = append(blamed, at), append(lackedBy[at], f.model.Record)
+				blamed, lackedBy[at] = append(blamed, at), append(lackedBy[at], f)
 			}
 		}
 		if len(forgotten) > 0 {
 			first := forgotten[0].operand()
-			c.Tables.Add(f.model.Record, f.model.Head(), "%s gives no cost to %s", f.model.Name(), names(lists.Map(forgotten, mention.operand))).
-				Notef(c.placeOfMention(forgotten[0]), "%s is used here", first.Name()).Help = c.costHelp(first)
+			d := c.Tables.Add(f.model.Record, f.model.Head(), "%s gives no cost to %s", f.model.Name(), names(lists.Map(forgotten, mention.operand)))
+			f.adviseCost(d.Notef(c.placeOfMention(forgotten[0]), "%s is used here", first.Name()), first)
 		}
 	}
 	for _, at := range prose.Distinct(blamed) {
-		c.Tables.Add(at.in, c.placeOfMention(at), "%s has no cost in %s", at.operand().Name(), names(lackedBy[at])).
-			Notef(at.operand().Head(), "%s is defined here", at.operand().Name()).Help = c.costHelp(at.operand())
+		r, models := at.operand(), lists.Map(lackedBy[at], func(f *follower) *records.Record { return f.model.Record })
+		d := c.Tables.Add(at.in, c.placeOfMention(at), "%s has no cost in %s", r.Name(), names(models))
+		lackedBy[at][0].adviseCost(d.Notef(r.Head(), "%s is defined here", r.Name()), r)
 	}
 }
 
@@ -279,9 +282,19 @@ func (c *checker) placeOfMention(m mention) source.Span {
 	return c.place(m.in, m.field, m.index)
 }
 
-func (c *checker) costHelp(r *records.Record) string {
-	if c.is(r, "SchedWrite") {
-		return "add `def : WriteRes<" + r.Name() + ", [...]>;` to the model, with Unsupported set if the processor lacks it"
+// adviseCost says how to give r a cost. A cost that nothing uses may have been meant for it.
+func (f *follower) adviseCost(d *diag.Diagnostic, r *records.Record) {
+	unused := maps.Clone(f.model.costs)
+	maps.DeleteFunc(unused, func(operand, _ *records.Record) bool { return f.done[operand] })
+	if len(unused) == 0 || len(unused) > maxForgotten {
+		f.model.noteNeighbour(d, r, f.model.costs)
+	} else {
+		for _, operand := range slices.SortedFunc(maps.Keys(unused), records.CompareNames) {
+			d.Notef(written(unused[operand]), "%s has a cost, but no instruction uses it", operand.Name())
+		}
 	}
-	return "add `def : ReadAdvance<" + r.Name() + ", 0>;` to the model"
+	d.Help = "add `def : ReadAdvance<" + r.Name() + ", 0>;` to the model"
+	if f.is(r, "SchedWrite") {
+		d.Help = "add `def : WriteRes<" + r.Name() + ", [...]>;` to the model, with Unsupported set if the processor lacks it"
+	}
 }

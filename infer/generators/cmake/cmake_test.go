@@ -1,0 +1,66 @@
+package cmake_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tdinfer/tdinfer/infer/generators/cmake"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
+)
+
+const root = "set(LLVM_TARGET_DEFINITIONS Toy.td)\n"
+
+var scripts = []struct{ text, want string }{
+	{"add_subdirectory(a)", ""},
+	{root + "tablegen(LLVM a.inc -gen-emitter)", "emitter Toy.td [] [] []"},
+	{"\uFEFF" + root + "TABLEGEN (LLVM a.inc\r\n  --gen-emitter # (\xff\r\n)", "emitter Toy.td [] [] []"},
+	{root + "# tablegen(LLVM a -gen-a)\n#[[ tablegen(LLVM b\n -gen-b) ]]\nmessage(\"tablegen(LLVM c -gen-c) #\")", ""},
+	{root + `tablegen(LLVM a -gen-asm-writer -asmwriternum=1 -n 2 -DA -D B -I "a b" -Ic -combiners="X")`, "asm-writer Toy.td [A B] [a b c] [asmwriternum=1 n=2 combiners=X]"},
+	{root + "tablegen(LLVM a -gen-a DEPENDS x EXTRA_INCLUDES d ${ELSEWHERE})", "a Toy.td [] [d] []"},
+	{"set(N Toy)\nset(F -DA;-DB)\nset(LLVM_TARGET_DEFINITIONS ${CMAKE_CURRENT_SOURCE_DIR}/${N}.td)\ntablegen(LLVM a -gen-a ${F})", "a Toy.td [A B] [] []"},
+	{root + "list(APPEND LLVM_TABLEGEN_FLAGS -DA)\nif((A OR B) AND C)\ntablegen(LLVM a -gen-a)\nendif()", "a Toy.td [A] [] []"},
+	{root + "tablegen(LLVM a -gen-a ${FLAGS})", "a Toy.td [] [] [] unknown"},
+	{"set(LLVM_TARGET_DEFINITIONS ${X}.td)\ntablegen(LLVM a -gen-a)", "a ${X}.td [] [] [] unknown"},
+	{root + "tablegen(LLVM a -gen-a", "syntax at line 2"},
+	{root + "set(A x)\n" + strings.Repeat("set(A ${A}${A})\n", 40), "limit at line 20"},
+	{"if" + strings.Repeat("(", cmake.MaxDepth+1), "limit at line 1"},
+	{strings.Repeat(" ", cmake.MaxSize+1), "limit at line 1"},
+}
+
+func TestRead(t *testing.T) {
+	for _, script := range scripts {
+		runs, fault := cmake.Read(source.NewFile(cmake.FileName, script.text))
+		got := ""
+		for _, r := range runs {
+			got += fmt.Sprintf("%s %s %v %v %v", r.Generator, r.Root, r.Defines, r.IncludeDirs, r.Flags)
+			if r.Unknown {
+				got += " unknown"
+			}
+		}
+		if fault != nil {
+			got = fmt.Sprintf("%s at line %d", fault.Code, fault.Span.Position().Line)
+		}
+		if got != script.want {
+			t.Errorf("%.200s\ngives %q, want %q", script.text, got, script.want)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, script := range scripts[:len(scripts)-2] {
+		f.Add(script.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		runs, fault := cmake.Read(source.NewFile(cmake.FileName, text))
+		if fault != nil && (fault.Severity() != diag.Error || int(fault.Span.End) > len(text)) {
+			t.Errorf("misplaced fault %+v", fault)
+		}
+		for _, r := range runs {
+			if !strings.EqualFold(r.Span.Text(), "tablegen") {
+				t.Errorf("a run is placed at %q", r.Span.Text())
+			}
+		}
+	})
+}
