@@ -64,9 +64,9 @@ func (d desk) run(args ...string) string {
 	return string(out)
 }
 
-// documented returns the code block in a section of docs/editors.md.
+// documented returns the code block in a section of docs/editor-setup.md.
 func (d desk) documented(heading string) string {
-	page, err := os.ReadFile("../../docs/editors.md")
+	page, err := os.ReadFile("../../docs/editor-setup.md")
 	block := regexp.MustCompile("(?s)# " + heading + "\n.*?```\\w+\n(.*?)```").FindSubmatch(page)
 	if block == nil {
 		d.Fatalf("found no set-up for %s: %v", heading, err)
