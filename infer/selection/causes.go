@@ -193,7 +193,8 @@ func (x *Index) noteCode(a *Answer, n *infer.Node) {
 
 // A Constant is the values that an operand may have instead of the one that it has.
 type Constant struct {
-	Operand int // from 1, without chains and an intrinsic's ID
+	Operand int    // from 1, without chains and an intrinsic's ID
+	Value   string // that it has, or empty for a variable
 	Accepts ranges.Set
 	Example int64
 }
@@ -247,7 +248,7 @@ func (a *Answer) suggest(r refusal, accepted ranges.Set) string {
 		return ""
 	}
 	if !r.nested {
-		a.Constants = append(a.Constants, Constant{r.position, accepted, example})
+		a.Constants = append(a.Constants, Constant{r.position, r.asked.Value, accepted, example})
 	}
 	return fmt.Sprintf(", such as %d", example)
 }
