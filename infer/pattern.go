@@ -27,20 +27,23 @@ type Pattern struct {
 func (p *Pattern) Predicates() []*records.Record { return p.Record.Defs("Predicates") }
 
 // Condition returns what the pattern's predicates and hardware mode ask of the subtarget.
-func (p *Pattern) Condition() *features.Condition {
+func (p *Pattern) Condition() *features.Condition { return p.ConditionIn(p.Source.t.Features()) }
+
+// ConditionIn is Condition in a model that knows more than the records.
+func (p *Pattern) ConditionIn(model *features.Model) *features.Condition {
 	t := p.Source.t
-	condition := t.Features().Of(p.Predicates()...)
+	condition := model.Of(p.Predicates()...)
 	if p.Modes <= 1 {
 		return condition
 	}
 	var others []*records.Record
 	for mode := range (p.Modes &^ 1).All() {
 		if t.ModeName(mode) == p.Mode {
-			return condition.And(t.Features().OfMode(t.Modes[mode]))
+			return condition.And(model.OfMode(t.Modes[mode]))
 		}
 		others = append(others, t.Modes[mode])
 	}
-	return condition.And(t.Features().OfMode(nil, others...))
+	return condition.And(model.OfMode(nil, others...))
 }
 
 // Instructions returns the instructions of the result, the root first.

@@ -36,7 +36,7 @@ func (f *subtargetFlags) subtarget(index *selection.Index) (selection.Subtarget,
 	return s, err
 }
 
-// Run fails unless it finds operations and patterns select each.
+// Run fails unless it finds operations and each is selected or lowered.
 func (c *selectCommand) Run(s *session) error {
 	found, err := c.queries()
 	if err != nil {
@@ -71,7 +71,7 @@ func (c *selectCommand) Run(s *session) error {
 	if err != nil {
 		return c.limitError(err)
 	}
-	if slices.ContainsFunc(answers, func(a *selection.Answer) bool { return a.Verdict != selection.Selectable }) {
+	if slices.ContainsFunc(answers, func(a *selection.Answer) bool { return a.Verdict != selection.Selectable && !a.Handled }) {
 		verdict = errFaults
 	}
 	var remark string

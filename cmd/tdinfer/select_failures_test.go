@@ -17,6 +17,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/query"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
@@ -62,7 +63,7 @@ func TestRealFailures(t *testing.T) {
 				t.Fatal(err, backend.Err())
 			}
 			x := llcTarget{t, llc, each[1], selection.New(backend), intrinsicCalls(backend), rand.New(rand.NewPCG(seed, 0)), tally}
-			x.provoke(tdtest.Count(2, 10), x.withoutFeatures)
+			x.provoke(tdtest.Count(2, 12), x.withoutFeatures)
 			x.provoke(tdtest.Count(1, 5), x.withWrongConstant)
 			x.provoke(tdtest.Count(1, 3), x.withoutPattern)
 			x.provoke(1, x.ofOtherTarget)
@@ -164,9 +165,14 @@ func follow(p provocation, a *selection.Answer) provocation {
 	return p
 }
 
+// wideMask matches the types that some targets cannot load and store, as the function round a call must.
+var wideMask = regexp.MustCompile(`^<(64|\d{3,}) x i1>`)
+
 // draw returns a random call for which keep holds, with 0 for its constants.
 func (x *llcTarget) draw(keep func(call) bool) (call, bool) {
-	calls := slices.DeleteFunc(slices.Clone(x.calls), func(c call) bool { return !keep(c) })
+	calls := lists.Filter(x.calls, func(c call) bool {
+		return keep(c) && !slices.ContainsFunc(slices.Concat(c.results, c.operands), wideMask.MatchString)
+	})
 	if len(calls) == 0 {
 		return call{}, false
 	}

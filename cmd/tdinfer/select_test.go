@@ -100,3 +100,37 @@ func TestSiblingBackendsKeepTheirOwnIntrinsics(t *testing.T) {
 		t.Error("a log of R600 says AMDGPU, and never ARM")
 	}
 }
+
+// TestLogsAndModules asks about what llc 22 wrote, and about IR that it compiles or fails on.
+func TestLogsAndModules(t *testing.T) {
+	tree := tdtest.Tree(t, "llvm22")
+	for _, c := range []struct {
+		backend, input string
+		verdict        selection.Verdict
+		says           string
+	}{
+		{"AArch64", "aarch64-constant-out-of-range.log", selection.BadOperand, "77, which is out of the range 1 to 32"},
+		{"AArch64", "aarch64-globalisel.log", selection.MissingFeature, "-mattr=+crc,"},
+		{"Hexagon", "hexagon-exclusive-features.ll", selection.Selectable, "-mattr=+hvxv60,+hvx-length128b, or"},
+		{"WebAssembly", "wasm-malformed-node.log", selection.BadSignature, "breaks the profile"},
+		{"WebAssembly", "wasm-overloaded-intrinsic.log", selection.MissingFeature, "-mattr=+relaxed-simd, or"},
+		{"WebAssembly", "wasm16-index-type.log", selection.NoPatternForType, "is for v4f32 (v4f32, f32, i32)"},
+		{"X86", "x86-place-of-defm.log", selection.MissingFeature, "X86InstrAVX512.td:11424"},
+		{"X86", "healthy.ll", selection.Selectable, "llvm.memcpy needs no pattern"},
+	} {
+		backend, err := check.File(t.Context(), rootIn(t, tree, c.backend), check.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		input, err := readInput(filepath.Join("testdata", "select", c.input))
+		if err != nil {
+			t.Fatal(err)
+		}
+		found, _ := query.Read(input)
+		answers, _ := selection.New(backend).AskAll(found.Queries)
+		text := render.AnswersText("", answers, false)
+		if !strings.Contains(text, c.says) || slices.ContainsFunc(answers, func(a *selection.Answer) bool { return a.Verdict != c.verdict && !a.Handled }) {
+			t.Errorf("%s: want %s with %q, got %s", c.input, c.verdict, c.says, text)
+		}
+	}
+}

@@ -32,6 +32,8 @@ type Answer struct {
 	Query   string
 	Verdict Verdict
 	Message string
+	// Handled says that the verdict is no failure: the operation is of IR, and is legalized before selection.
+	Handled bool
 	Notes   []string
 	Help    string // the next step
 	// Features holds those that Help says to enable, as -mattr names them.
@@ -138,6 +140,8 @@ func (x *Index) Ask(q Query) *Answer {
 		x.explainOtherTarget(a, s)
 	case problem != "":
 		x.explainBadSignature(a, s, problem)
+	case s.Failure == GlobalLegalization:
+		x.explainGlobalLegalization(a, s)
 	case malformed != nil && len(v.matching) == 0:
 		x.explainMalformed(a, s, malformed, breach)
 	case !usable && x.explainLowered(a, named, s, len(illegal) > 0):
@@ -150,6 +154,7 @@ func (x *Index) Ask(q Query) *Answer {
 	default:
 		x.explainMissing(a, s, v)
 	}
+	x.noteHandled(a, named, s, illegal)
 	return a
 }
 
@@ -222,7 +227,7 @@ func (x *Index) asNode(s *resolvedQuery, overloads []irtype.Type) *resolvedQuery
 		return nil
 	}
 	numeric := slices.DeleteFunc(slices.Clone(overloads), func(t irtype.Type) bool { return !t.IsNumeric() })
-	q := Query{Origin: Declared, Failure: s.Failure, Subtarget: s.Subtarget, Types: numeric}
+	q := Query{Origin: Declared, Failure: s.Failure, OneOfSeveral: s.OneOfSeveral, Subtarget: s.Subtarget, Types: numeric}
 	if len(s.Results) > 0 && slices.Contains(numeric, s.Results[0]) {
 		q.Results = s.Results[:1]
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/features"
-	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
@@ -99,7 +98,7 @@ func (x *Index) rootedAt(operations []string) []Use {
 	needs := map[*features.Condition][]string{}
 	x.rooted[key] = lists.Map(infer.Order(patterns), func(p *infer.Pattern) Use {
 		use := x.useOf(p, p.Source)
-		use.Dead, use.when = x.whyDead(p), []*features.Condition{x.conditionFor(p)}
+		use.Dead, use.when = x.whyDead(p), []*features.Condition{p.ConditionIn(x.features())}
 		own := x.features().Of(p.Predicates()...)
 		if needs[own] == nil {
 			missing, _ := bare.Missing(own)
@@ -119,17 +118,6 @@ func (x *Index) useOf(p *infer.Pattern, n *infer.Node) Use {
 		use.Modes = []string{cmp.Or(p.Mode, "DefaultMode")}
 	}
 	return use
-}
-
-// conditionFor returns the condition of a pattern's predicates and of its hardware mode.
-func (x *Index) conditionFor(p *infer.Pattern) *features.Condition {
-	var others []*records.Record
-	for mode := range p.Modes.All() {
-		if mode != types.DefaultMode {
-			others = append(others, x.t.Modes[mode])
-		}
-	}
-	return x.features().Of(p.Predicates()...).And(x.features().OfMode(x.t.Records.Def(p.Mode), others...))
 }
 
 func (x *Index) findCandidates(s *resolvedQuery) *candidates {

@@ -2,13 +2,12 @@ package selection
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target/features"
-	"github.com/tdinfer/tdinfer/infer/target/ranges"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
@@ -28,7 +27,11 @@ func (x *Index) explainMatching(a *Answer, s *resolvedQuery, v *candidates) {
 	case len(usable) == 0 || x.lacksType(s):
 		x.explainMissingFeature(a, s, v.matching)
 		return
-	case s.Failure == Selection || s.Failure == GlobalSelection:
+	case s.Failure == NoStage || s.OneOfSeveral:
+	case s.Failure == Legalization:
+		x.explainLegalization(a, s, v.matching)
+		return
+	default:
 		if x.explainFailure(a, s, v) {
 			return
 		}
@@ -43,6 +46,26 @@ func (x *Index) explainMatching(a *Answer, s *resolvedQuery, v *candidates) {
 		return
 	}
 	x.explainSelectable(a, s, v.matching)
+}
+
+// explainLegalization words the failure of the type legalizer on an operation that the subtarget has patterns for.
+func (x *Index) explainLegalization(a *Answer, s *resolvedQuery, uses []Use) {
+	if r := x.bestRemedy(s, uses); r != nil && r.help() != "" {
+		x.explainMissingFeature(a, s, uses)
+		return
+	}
+	a.conclude(IllegalType, "patterns match %s, but LLVM failed to legalize a type: the subtarget (%s) has no registers for %s",
+		s.describe(), s.Subtarget, cmp.Or(list(lists.Map(prose.Distinct(s.asked), func(t irtype.Type) string { return string(t) }), "or"), "one of its types"))
+	a.Help = "see under which conditions the backend's C++ calls addRegisterClass for them"
+}
+
+// explainGlobalLegalization words a failure that comes before GlobalISel tries any pattern.
+func (x *Index) explainGlobalLegalization(a *Answer, s *resolvedQuery) {
+	a.conclude(IllegalType, "GlobalISel's legalizer has no rule for %s on this subtarget, so no pattern was tried", s.describe())
+	if len(a.Patterns) > 0 {
+		a.note("%s, and the rule may ask the same", matchClause(a.Patterns))
+	}
+	a.Help = "add a rule to the backend's LegalizerInfo, or fall back on SelectionDAG with -global-isel-abort=0"
 }
 
 func partition(uses []Use, test func(Use) bool) (passed, failed []Use) {
@@ -95,6 +118,9 @@ func (x *Index) isOverloaded(s *resolvedQuery) bool {
 }
 
 func (x *Index) explainMissingFeature(a *Answer, s *resolvedQuery, uses []Use) {
+	if x.explainOtherMode(a, s, uses) {
+		return
+	}
 	a.Patterns = uses
 	subtarget := "the subtarget"
 	if s.Subtarget.Known() {
@@ -123,6 +149,24 @@ func (x *Index) explainMissingFeature(a *Answer, s *resolvedQuery, uses []Use) {
 	if !s.isTargetSpecific() && s.Failure == NoStage {
 		a.note("that need not be an error: the backend may have it expanded on this subtarget")
 	}
+}
+
+// explainOtherMode words the answer for patterns that all belong to a hardware mode which no feature can bring the
+// subtarget into, and reports whether they do.
+func (x *Index) explainOtherMode(a *Answer, s *resolvedQuery, uses []Use) bool {
+	var modes []string
+	for _, use := range uses {
+		r := x.remedyFor(s.on, x.features().Of(use.Predicates()...))
+		if len(use.Modes) == 0 || r == nil || x.bestRemedy(s, []Use{use}) != nil {
+			return false
+		}
+		modes = append(modes, use.Modes...)
+	}
+	a.conclude(NoPatternForType, "patterns match %s only in the hardware mode %s, which is not that of the subtarget (%s)",
+		s.describe(), list(prose.Distinct(modes), "or"), s.Subtarget)
+	a.Patterns, a.Others = nil, slices.Concat(uses, a.Others)
+	a.Help = "use the types of the subtarget's own mode, or another triple"
+	return true
 }
 
 // remedyOfMost returns what more than half of the signatures need, for a log that does not say which one failed.
@@ -189,84 +233,4 @@ func (x *Index) noteCode(a *Answer, n *infer.Node) {
 		}
 	}
 	a.Notes = prose.Distinct(a.Notes)
-}
-
-// A Constant is the values that an operand may have instead of the one that it has.
-type Constant struct {
-	Operand int    // from 1, without chains and an intrinsic's ID
-	Value   string // that it has, or empty for a variable
-	Accepts ranges.Set
-	Example int64
-}
-
-// explainBadOperand words the answer for operands that every pattern of their types refuses.
-func (x *Index) explainBadOperand(a *Answer, s *resolvedQuery, uses []Use) {
-	samePlaces := func(a, b refusal) bool {
-		return a.position == b.position && a.outOfRange == b.outOfRange && a.nested == b.nested
-	}
-	alike := lists.Filter(uses, func(use Use) bool { return slices.EqualFunc(use.refusals, uses[0].refusals, samePlaces) })
-	nearest, r := uses[0], x.bestRemedy(s, alike)
-	if r != nil {
-		nearest = r.use
-		alike = lists.Filter(alike, func(use Use) bool { return applies(r.result, use.when) != features.False })
-	}
-	var faults, steps []string
-	for i, refused := range nearest.refusals {
-		if !refused.outOfRange {
-			faults = append(faults, fmt.Sprintf("%s is %s, where the nearest needs %s", refused.place(), refused.asked.kind(), x.needed(refused)))
-			if x.isConstant(refused.node) && refused.asked.Value == "" {
-				steps = append(steps, fmt.Sprintf("make %s a constant%s", refused.place(), a.suggest(refused, refused.node.Values().Possible)))
-			}
-			continue
-		}
-		var accepted ranges.Set
-		for _, use := range alike {
-			accepted = accepted.Or(use.refusals[i].node.Values().Possible)
-		}
-		faults = append(faults, fmt.Sprintf("%s is %s, which is out of the range %s", refused.place(), refused.asked.Value, accepted))
-		steps = append(steps, fmt.Sprintf("give %s a value in that range%s", refused.place(), a.suggest(refused, accepted)))
-		x.noteCode(a, refused.node)
-	}
-	a.conclude(BadOperand, "no pattern of %s matches %s with these operands: %s", x.t.Name, s.describe(), list(faults, "and"))
-	if len(steps) < len(faults) {
-		a.Constants = nil
-		x.noteLowering(a, s)
-		a.Help = s.missingPatternHelp()
-		return
-	}
-	if r != nil && s.Subtarget.Known() && r.help() != "" {
-		a.advise(r)
-		steps = append(steps, r.help())
-	}
-	a.Help = strings.Join(steps, "; and ")
-}
-
-// suggest records a value that the refused operand could have, and words it.
-func (a *Answer) suggest(r refusal, accepted ranges.Set) string {
-	example, found := r.node.Values().Sure.Example()
-	if !found {
-		return ""
-	}
-	if !r.nested {
-		a.Constants = append(a.Constants, Constant{r.position, r.asked.Value, accepted, example})
-	}
-	return fmt.Sprintf(", such as %d", example)
-}
-
-func (o Operand) kind() string {
-	switch {
-	case o.Variable || o.Node == VariableNode:
-		return "a variable"
-	case o.Value != "":
-		return cmp.Or(o.Node, "the constant") + " " + o.Value
-	}
-	return o.Node
-}
-
-// needed names what a pattern has in place of a refused operand.
-func (x *Index) needed(r refusal) string {
-	if r.node.IsImmediate() && r.asked.Value != "" {
-		return r.node.Label() + ", which matches only " + strings.TrimPrefix(r.node.Record.Text("Opcode"), genericScope)
-	}
-	return x.kindOf(r.node)
 }

@@ -33,7 +33,9 @@ func (s *resolvedQuery) missingPatternHelp() string {
 	}
 	const start = "if selection fails, add a pattern, or "
 	switch opcode := s.operations[0]; {
-	case s.intrinsic != nil && !s.isTargetSpecific():
+	case s.Failure == GlobalSelection:
+		return "add a pattern that GlobalISel imports, select it in the backend's InstructionSelector, or keep the LegalizerInfo from calling it legal"
+	case s.intrinsic != nil && !s.isTargetSpecific() && s.Failure != Selection:
 		return "look elsewhere first: LLVM removes or expands most generic intrinsics before selection"
 	case s.intrinsic != nil:
 		return start + "lower it in LowerOperation; a call must have types that the backend handles"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/features"
@@ -22,11 +23,12 @@ type Index struct {
 	// users holds the instructions and Pats whose sources name each operation.
 	users map[string][]*records.Record
 	// named remembers what namedBy found, by the ID of the record.
-	named      [][]string
-	solved     map[string][]*infer.Pattern
-	rooted     map[string][]Use
-	subtargets map[Subtarget]resolvedSubtarget
-	steps      int // towards MaxSteps
+	named       [][]string
+	solved      map[string][]*infer.Pattern
+	rooted      map[string][]Use
+	subtargets  map[Subtarget]resolvedSubtarget
+	unmatchable func(*infer.Pattern) string
+	steps       int // towards MaxSteps
 
 	// Each of these costs time that many questions can do without.
 	opcodes    func() map[string]string
@@ -48,6 +50,7 @@ func New(backend *check.Backend) *Index {
 		rooted: map[string][]Use{}, subtargets: map[Subtarget]resolvedSubtarget{},
 		named: make([][]string, len(backend.Records.Records())),
 	}
+	x.unmatchable = lint.Unmatchable(x.t)
 	x.opcodes = sync.OnceValue(x.readOpcodes)
 	x.intrinsics = sync.OnceValue(x.readIntrinsics)
 	x.features = sync.OnceValue(func() *features.Model { return features.NewWithGetters(backend.Records, x.sources().Getters()) })

@@ -22,23 +22,15 @@ var expandedByDefault = regexp.MustCompile(`^ISD::(?:[SU](?:MIN|MAX|CMP|(?:ADD|S
 
 // explainLowered words the answer for an operation of IR that needs no pattern, and reports whether it is one.
 func (x *Index) explainLowered(a *Answer, named, s *resolvedQuery, illegal bool) bool {
-	if named.Origin == Logged || s.Failure == Selection || s.isTargetSpecific() {
+	if named.Origin == Logged || s.Failure != NoStage && !s.OneOfSeveral || s.isTargetSpecific() {
 		return false
 	}
-	action := slices.IndexFunc(a.Mentions, func(m cxx.Mention) bool {
-		return len(s.Results) > 0 && m.Unconditional() && expands.MatchString(m.Text()) && strings.Contains(m.Text(), "MVT::"+string(s.Results[0])+",")
-	})
-	scalar := !slices.ContainsFunc(s.asked, func(t irtype.Type) bool { return t.IsVector() || t.IsFloat() && t.Bits() != 32 && t.Bits() != 64 })
 	switch {
 	case neverSelected.MatchString(named.label) && (named.Origin == Declared || !strings.HasPrefix(named.label, "llvm.vector")) &&
 		!slices.ContainsFunc(s.asked, irtype.Type.IsScalable):
 		a.conclude(Selectable, "%s needs no pattern: LLVM lowers it before selection", named.label)
-	case named.Origin != Declared || !scalar || strings.Contains(s.label, "ATOMIC"):
-		return false
-	case expandedByDefault.MatchString(s.label) && !(illegal && slices.ContainsFunc(s.asked, irtype.Type.IsFloat)):
+	case named.Origin == Declared && s.isScalar() && expandedByDefault.MatchString(s.label) && !(illegal && slices.ContainsFunc(s.asked, irtype.Type.IsFloat)):
 		a.conclude(Selectable, "%s needs no pattern: LLVM expands it unless a backend makes it legal", s.describe())
-	case action >= 0 && !illegal:
-		a.conclude(Selectable, "%s needs no pattern: %s has it expanded", s.describe(), location(a.Mentions[action]))
 	default:
 		return false
 	}
@@ -46,4 +38,35 @@ func (x *Index) explainLowered(a *Answer, named, s *resolvedQuery, illegal bool)
 	return true
 }
 
-var expands = regexp.MustCompile(`^setOperationAction\(.*\b(?:Expand|LibCall)\);`)
+// isScalar reports whether the query has no vectors and none of the floating-point types that backends often forget.
+func (s *resolvedQuery) isScalar() bool {
+	return !slices.ContainsFunc(s.asked, func(t irtype.Type) bool { return t.IsVector() || t.IsFloat() && t.Bits() != 32 && t.Bits() != 64 })
+}
+
+var (
+	lowers    = regexp.MustCompile(`(?s)setOperationAction\(.*\b(?:Expand|LibCall|Custom|Promote)\b|ToExpand|LibCallOps`)
+	namesType = regexp.MustCompile(`(?s)setOperationAction\(.*MVT::[a-z]`)
+)
+
+// noteHandled marks a scalar operation of IR that has no pattern on the subtarget, but that LLVM or the backend's C++ sees to.
+func (x *Index) noteHandled(a *Answer, named, s *resolvedQuery, illegal []irtype.Type) {
+	atomic := strings.Contains(s.label, "ATOMIC")
+	if named.Origin != Declared || s.Failure != NoStage || s.isTargetSpecific() || !s.isScalar() ||
+		!slices.Contains([]Verdict{MissingFeature, IllegalType, NoPatternForType, NoPattern}, a.Verdict) || atomic && !x.isLegal(s.Access.Memory) {
+		return
+	}
+	action := slices.IndexFunc(a.Mentions, func(m cxx.Mention) bool {
+		text := m.Statement()
+		return lowers.MatchString(text) && (!namesType.MatchString(text) ||
+			slices.ContainsFunc(append(s.asked, s.Access.Memory), func(t irtype.Type) bool { return t != irtype.Unknown && strings.Contains(text, "MVT::"+string(t)) }))
+	})
+	switch {
+	case action >= 0:
+		a.Help = "nothing to do unless it fails: " + location(a.Mentions[action]) + " has it expanded or lowered"
+	case len(illegal) > 0 && len(a.Others) > 0 && !slices.ContainsFunc(illegal, irtype.Type.IsFloat):
+		a.Help = "nothing to do unless it fails: LLVM promotes or splits integers"
+	default:
+		return
+	}
+	a.Handled = true
+}

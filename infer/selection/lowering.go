@@ -30,6 +30,9 @@ func (x *Index) mentions(s *resolvedQuery) []cxx.Mention {
 	for _, operation := range s.operations {
 		name, isIntrinsic := strings.CutPrefix(operation, intrinsicScope)
 		keep(operation, "")
+		if operation == "ISD::ATOMIC_CMP_SWAP" {
+			keep(operation+"_WITH_SUCCESS", "") // which is what IR becomes first
+		}
 		if isIntrinsic && s.intrinsic != nil && s.isTargetSpecific() {
 			// Tables name an intrinsic through a macro, which adds the scope and perhaps the prefix.
 			keep(name, "")

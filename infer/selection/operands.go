@@ -157,19 +157,5 @@ func (x *Index) whyDead(p *infer.Pattern) string {
 	if x.features().Of(p.Predicates()...).Impossible() {
 		return "no subtarget meets its predicates"
 	}
-	for n := range p.Source.All() {
-		if n.IsImmediate() && n.Values().Possible.Empty() {
-			return x.kindOf(n) + " accepts no value"
-		}
-		if n.Kind != infer.Intrinsic {
-			continue
-		}
-		d := x.t.Declaration(n.Record)
-		for i, operand := range n.Operands {
-			if at := d.Results + i; at < len(d.Slots) && d.Slots[at].Immediate && operand.IsImmediate() && x.is(operand, constantOpcodes[:1]) {
-				return fmt.Sprintf("operand %d is an ImmArg, which only timm matches", i+1)
-			}
-		}
-	}
-	return ""
+	return x.unmatchable(p)
 }

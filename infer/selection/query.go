@@ -29,8 +29,10 @@ type Query struct {
 	Condition string // a condition code, such as SETOLT
 
 	// Failure is the stage in which a log says that the compiler gave up.
-	Failure   Stage
-	Subtarget Subtarget
+	Failure Stage
+	// OneOfSeveral says that the log does not tell whether this operation is the one that failed.
+	OneOfSeveral bool
+	Subtarget    Subtarget
 }
 
 // String shows every part of a query, so that only equal ones are shown alike.
@@ -60,6 +62,7 @@ const (
 	Legalization
 	Selection
 	GlobalSelection // by GlobalISel
+	GlobalLegalization
 )
 
 // An Operand is what is known of one operand.

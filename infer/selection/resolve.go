@@ -66,7 +66,7 @@ func (x *Index) resolve(q Query) *resolvedQuery {
 			opcode = x.opcodeWithoutRecord(q.Name)
 		}
 	}
-	if opcode == "" && q.Failure == GlobalSelection {
+	if opcode == "" && q.Failure >= GlobalSelection {
 		opcode = q.Name // no node stands for it
 	}
 	if opcode == "" {
@@ -74,7 +74,7 @@ func (x *Index) resolve(q Query) *resolvedQuery {
 		return x.resolveTyped(q)
 	}
 	s.label, s.operations = opcode, []string{opcode}
-	if (opcode == "ISD::LOAD" || opcode == "ISD::STORE") && s.isTyped() && s.Access.Conversion == "" && q.Failure != GlobalSelection {
+	if (opcode == "ISD::LOAD" || opcode == "ISD::STORE") && s.isTyped() && s.Access.Conversion == "" && q.Failure < GlobalSelection {
 		s.Access.Conversion = target.Unchanged
 	}
 	return s

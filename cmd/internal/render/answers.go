@@ -38,10 +38,17 @@ func AnswersText(remark string, answers []*selection.Answer, all bool) string {
 	return strings.Join(blocks, "\n")
 }
 
+func verdictOf(a *selection.Answer) selection.Verdict {
+	if a.Handled {
+		return a.Verdict + " (handled)"
+	}
+	return a.Verdict
+}
+
 func countVerdicts(answers []*selection.Answer) string {
 	counts := map[selection.Verdict]int{}
 	for _, a := range answers {
-		counts[a.Verdict]++
+		counts[verdictOf(a)]++
 	}
 	parts := lists.Map(slices.Sorted(maps.Keys(counts)), func(v selection.Verdict) string { return fmt.Sprintf("%d %s", counts[v], v) })
 	return fmt.Sprintf("%d operations: %s\n", len(answers), strings.Join(parts, ", "))
@@ -49,7 +56,10 @@ func countVerdicts(answers []*selection.Answer) string {
 
 func answerText(a *selection.Answer, all bool) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s: %s\n", Escape(a.Query), a.Verdict)
+	fmt.Fprintf(&b, "%s: %s\n", Escape(a.Query), verdictOf(a))
+	if a.Handled && !all {
+		return fmt.Sprintf("%s  %s\n", b.String(), Escape(a.Help))
+	}
 	for _, line := range paragraph(a) {
 		fmt.Fprintf(&b, "  %s\n", Escape(line))
 	}
@@ -198,6 +208,7 @@ type jsonConstant struct {
 type jsonAnswer struct {
 	Query     string            `json:"query"`
 	Verdict   selection.Verdict `json:"verdict"`
+	Handled   bool              `json:"handled,omitempty"`
 	Message   string            `json:"message"`
 	Features  []string          `json:"features"`
 	Constants []jsonConstant    `json:"constants,omitempty"`
@@ -220,7 +231,7 @@ func AnswersJSON(w io.Writer, remark string, answers []*selection.Answer) error 
 
 func toAnswer(a *selection.Answer) jsonAnswer {
 	return jsonAnswer{
-		Query: a.Query, Verdict: a.Verdict, Message: strings.Join(paragraph(a), "\n"),
+		Query: a.Query, Verdict: a.Verdict, Handled: a.Handled, Message: strings.Join(paragraph(a), "\n"),
 		Features: append([]string{}, a.Features...), Supported: append([]string{}, a.Supported...), Similar: append([]string{}, a.Similar...),
 		Patterns: lists.Map(a.Patterns, toUse), Others: lists.Map(a.Others, toUse), Inner: lists.Map(a.Inner, toUse),
 		Constants: lists.Map(a.Constants, func(c selection.Constant) jsonConstant { return jsonConstant{c.Operand, c.Accepts.String(), c.Example} }),

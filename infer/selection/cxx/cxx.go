@@ -140,8 +140,14 @@ func (s *Sources) RegistersByName() bool {
 	return !slices.ContainsFunc(s.Find("addRegisterClass"), func(m Mention) bool { return !strings.Contains(m.Text(), "(MVT::") })
 }
 
-// Unconditional reports whether the line stands directly in the body of a function.
-func (m Mention) Unconditional() bool { return m.indent() == 2 }
+// Statement returns the text from the end of the statement before the line to that of its own.
+func (m Mention) Statement() string {
+	const longest = 2000
+	text, at := m.File.Text, int(m.File.Line(m.Line).Start)
+	before := text[max(0, at-longest):at]
+	after, _, _ := strings.Cut(text[at:min(len(text), at+longest)], ";")
+	return before[strings.LastIndexByte(before, ';')+1:] + after
+}
 
 // conditions finds the enclosing if statements by their indentation.
 func (m Mention) conditions() []string {

@@ -24,6 +24,9 @@ func readInstruction(line string) (selection.Query, bool) {
 		return selection.Query{}, false
 	}
 	q := selection.Query{Name: m[3], Origin: selection.Logged, Failure: selection.GlobalSelection, Results: []irtype.Type{}}
+	if m[1] != "cannot select" {
+		q.Failure = selection.GlobalLegalization
+	}
 	results, _ := splitList(m[2])
 	for _, item := range results {
 		q.Results = append(q.Results, readRegister(item))

@@ -100,7 +100,7 @@ func Read(text string) (Input, error) {
 		for i := range operations {
 			operations[i].Subtarget = under(command, operations[i].Subtarget)
 			if found.Message != "" {
-				operations[i].Failure = stageOf(found.Message)
+				operations[i].Failure, operations[i].OneOfSeveral = stageOf(found.Message), len(operations) > 1
 			}
 		}
 	}

@@ -136,6 +136,8 @@ func (e evaluator) test(x *cond.Expr) Range {
 		return e.fits(x)
 	case x.Kind == cond.Call && x.Receiver != nil && x.Receiver.String() == "N" && x.Name == "isZero":
 		return Exactly(Between(0, 0))
+	case x.Kind == cond.Call && x.Receiver != nil && len(x.Args) == 1 && (x.Name == "isIntN" || x.Name == "isSignedIntN"):
+		return e.fitsAPInt(x)
 	case x.Kind != cond.Binary:
 	case x.Name == "&&":
 		return e.test(x.Args[0]).And(e.test(x.Args[1]))
@@ -158,6 +160,19 @@ func (e evaluator) test(x *cond.Expr) Range {
 		return less(e.term(x.Args[0]), e.term(x.Args[1])).Not()
 	}
 	return e.equal(x, &cond.Expr{Kind: cond.Number}).Not()
+}
+
+// fitsAPInt reads the methods of an APInt that do as isUIntN and isIntN.
+func (e evaluator) fitsAPInt(x *cond.Expr) Range {
+	value := &cond.Expr{Kind: cond.Call, Name: "getSExtValue", Receiver: x.Receiver}
+	if x.Receiver.Name == "getAPIntValue" {
+		value.Receiver = x.Receiver.Receiver
+	}
+	test := &cond.Expr{Name: "isIntN", Args: []*cond.Expr{x.Args[0], value}}
+	if x.Name == "isIntN" {
+		test.Name, value.Name = "isUIntN", "getZExtValue"
+	}
+	return e.fits(test)
 }
 
 // fits reads isInt and its kin.

@@ -12,6 +12,7 @@ func TestAccepts(t *testing.T) {
 		width          int
 		sure, possible string // possible is "" if it is the same
 	}{
+		{"return N->getAPIntValue().isIntN(4) || Imm.isSignedIntN(2);", 32, "-2 to 15", ""},
 		{"return isInt<6>(Imm);", 32, "-32 to 31", ""},
 		{"return isUInt<16>(Imm);", 16, "0 to 32767", ""},
 		{"return isUInt<16>(N->getZExtValue());", 16, "-32768 to 32767", ""},
