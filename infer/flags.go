@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -50,9 +51,14 @@ type flagCheck struct {
 	failures []*Failure
 }
 
-func checkFlags(t *target.Target, jobs []job, outcomes []outcome) []*Failure {
-	c := flagCheck{t: t, jobs: jobs, outcomes: outcomes, decider: make([]int32, len(t.Records.Records())), doubtful: map[*records.Record]bool{}}
+func newFlagCheck(t *target.Target, jobs []job, outcomes []outcome) *flagCheck {
+	c := &flagCheck{t: t, jobs: jobs, outcomes: outcomes, decider: make([]int32, len(t.Records.Records())), doubtful: map[*records.Record]bool{}}
 	c.chooseDeciders()
+	return c
+}
+
+func checkFlags(t *target.Target, jobs []job, outcomes []outcome) []*Failure {
+	c := newFlagCheck(t, jobs, outcomes)
 	for i := range outcomes {
 		if o := &outcomes[i]; o.accepted && len(o.instructions) > 0 && !c.conflicts(i) {
 			c.verify(jobs[i].record, o)
@@ -177,3 +183,13 @@ func firstFlag(among target.Properties) target.Flag {
 }
 
 var behaviours = map[target.Properties]string{target.MayLoad: "may load", target.MayStore: "may store", target.SideEffects: "has side effects"}
+
+// InstructionEffects returns a function that gives an instruction's mayLoad, mayStore and hasSideEffects as the build has
+// them: as they are set, or else as its deciding pattern or a guess has them.
+func (r *Result) InstructionEffects() func(instruction *records.Record) target.Properties {
+	c := newFlagCheck(r.t, r.jobs, r.outcomes)
+	return func(instruction *records.Record) target.Properties {
+		inst := cmp.Or(r.t.Symbol(instruction).Instruction, new(target.Instruction))
+		return c.effectsOf(flagged{instruction, inst.Flags, inst.UnsetFlags}) & target.Effects
+	}
+}

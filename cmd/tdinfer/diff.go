@@ -1,18 +1,23 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/snapshot"
+	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
 type diffCommand struct {
-	Rev   string   `placeholder:"REV" help:"Compare the one FILE with itself at this git revision."`
-	Files []string `arg:"" name:"file" help:"The backend before a change and the one after it, or with --rev only the latter."`
+	Rev    string   `placeholder:"REV" help:"Compare the one FILE with itself at this git revision."`
+	Format string   `enum:"text,json,markdown" default:"text" help:"One of ${enum}."`
+	FailOn string   `enum:"change,warning,error" default:"change" help:"Exit with 1 on any change of behaviour, error or new warning (change), only on new warnings and errors (warning), or only on new errors (error)."`
+	Files  []string `arg:"" name:"file" help:"The backend before a change and the one after it, or with --rev only the latter."`
 }
 
 // Validate is called by kong.
@@ -38,33 +43,36 @@ func (c *diffCommand) backends(s *session) (before, after *check.Backend, err er
 }
 
 func (c *diffCommand) Run(s *session) error {
+	s.build, s.Warnings = true, append(s.Warnings, "all")
 	before, after, err := c.backends(s)
 	if err != nil {
 		return err
 	}
-	var sides [2][]snapshot.Entry
-	var faults error
-	bothTyped := true
-	for i, backend := range [...]*check.Backend{before, after} {
-		if err := s.reportDiagnostics(backend); errors.Is(err, errFaults) {
-			faults = err
-		} else if err != nil {
-			return err
-		}
-		bothTyped = bothTyped && backend.Typed()
-		if bothTyped {
-			sides[i] = snapshot.Take(backend.Types.Patterns())
-		}
-	}
-	if !bothTyped {
-		return errFaults
+	report := render.Difference{Diagnostics: snapshot.NewDiagnostics(before.Diagnostics(), after.Diagnostics()), Rev: c.Rev}
+	added := render.Count(report.Diagnostics)
+	report.OldErrors = render.Count(after.Diagnostics()).Errors - added.Errors
+	report.Compared = before.Typed() && after.Typed()
+	if report.Compared {
+		var old *snapshot.Snapshot
+		var taking parallel.Group
+		taking.Go(func() { old = snapshot.Take(before.Types) })
+		current := snapshot.Take(after.Types)
+		taking.Wait()
+		report.Causes, report.Patterns = snapshot.Compare(old, current), current.Count(snapshot.Pattern)
+	} else if !before.Typed() {
+		warn("the backend before the change has no patterns to compare, because of these errors")
+		_ = s.reportDiagnostics(before) // the verdict below counts them
 	}
 
-	changes := snapshot.Compare(sides[0], sides[1])
-	summary := fmt.Sprintf("no differences in %d typed patterns", len(sides[1]))
-	if len(changes) > 0 {
-		summary, faults = render.CountChanges(changes), errFaults
+	switch c.Format {
+	case "json":
+		err = report.JSON(s.out)
+	case "markdown":
+		fmt.Fprint(s.out, report.Markdown(int(s.MaxErrors)))
+	default:
+		fmt.Fprint(s.out, report.Text(s.text(os.Stdout)))
 	}
-	fmt.Fprintln(s.out, render.Changes(changes, 0)+summary)
-	return faults
+	fails := added.Errors > 0 || !after.Typed() || c.FailOn != "error" && added.Warnings > 0 ||
+		c.FailOn == "change" && (snapshot.Alters(report.Causes) || before.Err() != nil || after.Err() != nil)
+	return cmp.Or(err, faultsIf(fails))
 }

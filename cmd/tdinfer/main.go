@@ -46,7 +46,7 @@ type commandLine struct {
 	Fix      fixCommand      `cmd:"" help:"Write the casts that repair a backend."`
 	Select   selectCommand   `cmd:"" help:"Say which patterns select an operation, or why LLVM cannot select it."`
 	Test     testCommand     `cmd:"" help:"Run the cases of a regression suite."`
-	Diff     diffCommand     `cmd:"" help:"List the patterns that appeared, vanished or changed type."`
+	Diff     diffCommand     `cmd:"" help:"Show what an edit changes in selection, and the errors and warnings that it adds."`
 	LSP      lspCommand      `cmd:"" name:"lsp" help:"Run a language server on standard input and output."`
 }
 

@@ -11,7 +11,7 @@ import (
 
 type testCommand struct {
 	Paths  []string `arg:"" name:"path" help:"A case, or a folder to search for cases."`
-	Update bool     `help:"Write each case's inferred types to the snapshot beside it."`
+	Update bool     `help:"Write the snapshot beside each case."`
 }
 
 func (c *testCommand) Run(s *session) error {

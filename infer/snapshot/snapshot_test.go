@@ -2,81 +2,197 @@ package snapshot
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/sebdah/goldie/v2"
 	"pgregory.net/rapid"
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/source"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
-const backend = `include "llvm/Target/Target.td"
-def Info : InstrInfo;
-def T : Target { let InstructionSet = Info; }
-let Namespace = "T" in {
-  def R : Register<"r">;
-  def OP : Instruction { let OutOperandList = (outs unknown:$d); let InOperandList = (ins unknown:$a); }
-}
-def W : RegisterClass<"T", [i32, i64], 64, (add R)>;
-multiclass Named { def x : Pat<(i32 (cttz i32:$a)), (OP $a)>; }
-`
-
-// independent has each kind of name that a counter or an ID could leak into.
-var independent = []string{
-	`def : Pat<(i32 (ctpop i32:$a)), (OP $a)>;`,
-	`def : Pat<(i32 (ctpop i32:$a)), (OP $a)>; `,
-	`def : Pat<(i64 (PatFrag<(ops node:$x), (ctlz node:$x), "return true;"> i64:$a)), (OP $a)>;`,
-	`defm : Named;`,
-	`def int_a : Intrinsic<[llvm_i32_ty], [llvm_i32_ty], [IntrNoMem]>; def : Pat<(int_a i32:$a), (OP $a)>;`,
-	`def int_b : Intrinsic<[llvm_i64_ty], [llvm_i32_ty], [IntrNoMem]>; def : Pat<(int_b i32:$a), (OP $a)>;`,
-	`def "# odd\nname" : Pat<(i32 (bswap i32:$a)), (OP $a)>;`,
+func TestMain(m *testing.M) {
+	tdtest.UsePreludeOnly()
+	m.Run()
 }
 
-func take(t rapid.TB, lines ...string) []Entry {
+func read(t rapid.TB, name string) string {
+	text, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func checked(t rapid.TB, text string) *check.Backend {
 	files := new(source.Store)
-	files.SetOverlay("test.td", backend+strings.Join(lines, "\n"))
-	b, err := check.File(context.Background(), "test.td", check.Options{Files: files})
+	files.SetOverlay("test.td", text)
+	b, err := check.File(context.Background(), "test.td", check.Options{Files: files, TypesOnly: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if err := b.Err(); err != nil {
 		t.Fatal(err)
 	}
-	return Take(b.Types.Patterns())
+	return b
+}
+
+func take(t rapid.TB, text string) *Snapshot { return Take(checked(t, text).Types) }
+
+func decode(t rapid.TB, text string) *Snapshot {
+	s, fault := Decode(source.NewFile("test.types", text))
+	if fault != nil {
+		t.Fatal(fault)
+	}
+	return s
+}
+
+// The golden file is the format itself, which users have stored. It may change only with [Version], or in its rivals.
+func TestFormat(t *testing.T) {
+	goldie.New(t).Assert(t, "version2", []byte(take(t, read(t, "backend.td")).Encode()))
+}
+
+// version1.types was written by the commit that fixed that version, c81af54.
+func TestVersion1IsComparedOnAllThatItHolds(t *testing.T) {
+	text, stored := read(t, "backend.td"), decode(t, read(t, "version1.types"))
+	if causes := Compare(stored, TakeVersion1(checked(t, text).Types)); len(causes) > 0 || len(stored.Entries) != 11 {
+		t.Errorf("%d entries differ by %d causes", len(stored.Entries), len(causes))
+	}
+	for _, edit := range [][2]string{{"[i32, i64]", "[i32, i16]"}, {"odd", "uneven"}, {"$b", "$c"}, {"sub imm", "sub-imm"}, {"(ADDI $a, 0)", "(ADDI $a, 1)"}} {
+		if !Alters(Compare(stored, TakeVersion1(checked(t, strings.ReplaceAll(text, edit[0], edit[1])).Types))) {
+			t.Errorf("%q is missed", edit)
+		}
+	}
+}
+
+// Each edit replaces every use of one text by another, and so on.
+var edits = [][]string{
+	{", Requires<[HasMul]>", ""},
+	{"hasMul()", "hasDiv()"},
+	{"AddedComplexity = 2", "AddedComplexity = 3"},
+	{"isInt<12>", "isUInt<32>"},
+	{"Load<i8>", "Load<i16>"},
+	{"(sextload node", "(zextload node"},
+	{"TISD::MIN", "TISD::MAX"},
+	{", [SDNPCommutative]", ""},
+	{"selectAddress", "selectFrame"},
+	{"[frameindex]>", "[frameindex], [], 20>"},
+	{"negate(N)", "invert(N)"},
+	{"(i32 14)", "(i32 15)"},
+	{"[llvm_i32_ty], [], []", "[llvm_i32_ty], [], [IntrNoMem]"},
+	{"let isTerminator = 1;", ""},
+	{"let Size = 2;", "let Size = 2; let isCommutable = 1;"},
+	{"Op<5,", "Op<6,"},
+	{"$a = $d", ""},
+	{"@earlyclobber $d", ""},
+	{"let Defs = [CC]", "let Uses = [CC]"},
+	{"min $d, $a, $b", "min $d, $b, $a"},
+	{"(ins GPR:$a, GPR:$b, always", "(ins GPR:$b, GPR:$a, always"},
+	{"encodeMem", "encodeAddress"},
+	{"[i32, i64]", "[i32, i16]"},
+	{"(add R0, R1)", "(add R0)"},
+	{"(mul GPR:$a, odd:$i)", "(mul GPR:$a, simm:$i)"},
+	{"def TICK", "// def TICK"},
+	{"def : Pat<(shl GPR:$a, (i32 2))", "def : Pat<(xor GPR:$a, (i32 2))"},
+	{"def : Pat<(mul GPR:$a, odd:$i), (ADDI $a, imm:$i)>;", "", "(ADDI $a, 2)>;", "(ADDI $a, 2)>; def : Pat<(mul GPR:$a, odd:$i), (ADDI $a, imm:$i)>;"},
+	{"def : Pat<(shl GPR:$a, (i32 1)), (ADDI $a, 1)>;", "", "(ADDI $a, 2)>;", "(ADDI $a, 2)>; def : Pat<(shl GPR:$a, (i32 1)), (ADDI $a, 1)>;"},
+	{"return isInt<12>(Imm); // as addi has", "return /* signed */ isInt < 12 > (\r\n\tImm );"},
+	{"simm", "simm12"},
+	{"ADDI", "ADDri"},
+	{"GPR", "Int", "R1", "SP", "R2", "LR", "foreach n = 0...2 in def R#n", `def SP : Register<"r1"> { let HWEncoding = 1; } def LR : Register<"r2"> { let HWEncoding = 2; } foreach n = 0 in def R#n`},
+	{"def HasMul", "def CanMul", "[HasMul]", "[CanMul]"},
+	{"odd", "uneven", "Imm & 1", "Imm & 3"},
+	{"$b", "$c"},
+	{"sub imm", "SubImm"},
+	{"Load<i8>", "load8", "def : Pat<(tmin", "def load8 : Load<i8>; def : Pat<(tmin"},
+}
+
+func TestCauses(t *testing.T) {
+	text := read(t, "backend.td")
+	old := take(t, text)
+	stored := decode(t, old.Encode())
+	var report strings.Builder
+	for _, edit := range edits {
+		fmt.Fprintf(&report, "%.60q\n", edit)
+		current := take(t, strings.NewReplacer(edit...).Replace(text))
+		causes := Compare(old, current)
+		for _, c := range causes {
+			fmt.Fprintf(&report, "\t%s: %s: %s\n", c.Span.Location(), c.Outcome, c.Message)
+		}
+		if Alters(Compare(stored, current)) != Alters(causes) {
+			t.Errorf("%q has another verdict against the stored file", edit)
+		}
+	}
+	goldie.New(t).Assert(t, "causes", []byte(report.String()))
+}
+
+// independent has each kind of name that a counter or an ID could leak into.
+var independent = []string{
+	`def : Pat<(ctpop GPR:$a), (ADDI $a, 0)>;`,
+	`def : Pat<(ctpop GPR:$a), (ADDI $a, 0)>; `,
+	`def : Pat<(i32 (PatFrag<(ops node:$x), (ctlz node:$x), "return true;"> GPR:$a)), (ADDI $a, 0)>;`,
+	`multiclass Named { def x : Pat<(cttz GPR:$a), (ADDI $a, 0)>; } defm : Named;`,
+	`def : Op<7, (outs GPR:$d), (ins GPR:$a), "abs", [(set GPR:$d, (abs GPR:$a))]>;`,
+	`def int_a : Intrinsic<[llvm_i32_ty], [llvm_i32_ty], [IntrNoMem]>; def : Pat<(int_a GPR:$a), (ADDI $a, 0)>;`,
+	`def int_b : Intrinsic<[llvm_i32_ty], [llvm_i32_ty], [IntrNoMem]>; def : Pat<(int_b GPR:$a), (ADDI $a, 0)>;`,
+	`def "# odd\nname" : Pat<(bswap GPR:$a), (ADDI $a, 0)>;`,
 }
 
 func TestAPatternHasNoBearingOnOthers(t *testing.T) {
+	text := read(t, "backend.td")
 	rapid.Check(t, func(t *rapid.T) {
-		before := rapid.Permutation(independent).Draw(t, "before")[1:]
-		changes := Compare(take(t, before...), take(t, rapid.Permutation(independent).Draw(t, "after")...))
-		if len(changes) != 1 || changes[0].Kind() != "appeared" {
-			t.Fatalf("got %d changes", len(changes))
+		before := take(t, text+strings.Join(rapid.Permutation(independent).Draw(t, "before")[1:], "\n"))
+		after := take(t, text+strings.Join(rapid.Permutation(independent).Draw(t, "after"), "\n"))
+		for _, e := range before.Entries {
+			if !slices.ContainsFunc(after.Entries, func(now *Entry) bool { return byText(e, now) == 0 && slices.Equal(e.rivals, now.rivals) }) {
+				t.Fatalf("%v has changed", e)
+			}
+		}
+		if causes := Compare(before, after); len(causes) != 1 || causes[0].Outcome != Appeared {
+			t.Fatalf("got %d causes", len(causes))
+		}
+	})
+}
+
+// Only the next rivals are stored, yet any other order of patterns that all compete must be seen.
+func TestEveryReorderingOfRivalsIsSeen(t *testing.T) {
+	var rivals []string
+	for i := range 5 {
+		rivals = append(rivals, fmt.Sprintf(`def : Pat<(or GPR:$a, ImmLeaf<i32, "return is%d(Imm);">), (ADDI $a, %d)>;`, i, i))
+	}
+	text := read(t, "backend.td")
+	stored := decode(t, take(t, text+strings.Join(rivals, "\n")).Encode())
+	rapid.Check(t, func(t *rapid.T) {
+		order := rapid.Permutation(rivals).Draw(t, "order")
+		if seen := Alters(Compare(stored, take(t, text+strings.Join(order, "\n")))); seen == slices.Equal(order, rivals) {
+			t.Fatalf("seen is %v", seen)
 		}
 	})
 }
 
 func TestStoredEntriesSurviveOtherLineEnds(t *testing.T) {
-	entries := take(t, independent...)
-	text := string(Encode(entries))
+	text := take(t, read(t, "backend.td")+strings.Join(independent, "\n")).Encode()
 	for _, saved := range []string{text, strings.ReplaceAll(text, "\n", "\r\n"), "\ufeff" + strings.TrimSuffix(text, "\n")} {
-		stored, err := Decode(source.NewFile("test.types", saved))
-		if err != nil || len(stored) != len(independent) || len(Compare(stored, entries)) > 0 {
-			t.Errorf("%q gives %v, %v", saved, stored, err)
+		if again := decode(t, saved).Encode(); again != text {
+			t.Errorf("%q gives %q", saved, again)
 		}
 	}
 }
 
-func TestARetypedLeafIsAChange(t *testing.T) {
-	changes := Compare(
-		take(t, `def : Pat<(i32 (ctpop i32:$a)), (OP $a)>;`, `def : Pat<(i32 (ctlz i32:$a)), (OP $a)>;`),
-		take(t, `def : Pat<(i64 (ctpop i64:$a)), (OP $a)>;`, `def : Pat<(i32 (cttz i32:$a)), (OP $a)>;`))
-	var kinds []string
-	for _, change := range changes {
-		kinds = append(kinds, change.Kind())
-	}
-	if want := []string{"vanished", "changed", "appeared"}; !slices.Equal(kinds, want) {
-		t.Errorf("got %v, want %v", kinds, want)
-	}
+func FuzzDecode(f *testing.F) {
+	f.Add(read(f, "version2.golden"))
+	f.Add(read(f, "version1.types"))
+	f.Add(header + "2\npattern :\n  before: x\ninstruction \"\n\tins: $")
+	types := checked(f, read(f, "backend.td")).Types
+	current := map[int]*Snapshot{1: TakeVersion1(types), 2: Take(types)}
+	f.Fuzz(func(t *testing.T, text string) {
+		if stored, fault := Decode(source.NewFile("test.types", text)); fault == nil {
+			Compare(stored, current[stored.Version])
+		}
+	})
 }

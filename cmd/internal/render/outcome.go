@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/suite"
+	"github.com/tdinfer/tdinfer/infer/snapshot"
 )
 
 // Outcome shows what came of a case: its problems and changes, at most limit of each unless that is 0, then its verdict.
@@ -18,16 +19,28 @@ func Outcome(path string, o *suite.Outcome, limit int) string {
 		fmt.Fprintf(&out, "%serror: %s\n", place(problem.Span), Escape(problem.Message))
 	}
 	verdict := "ok   " + path
+	isOld := o.Version > 0 && o.Version < snapshot.Version
 	switch {
-	case o.Written && len(o.Changes) > 0:
-		verdict += ": updated " + o.Snapshot + "; " + CountChanges(o.Changes)
+	case o.Written && isOld:
+		verdict += fmt.Sprintf(": migrated %s to version %d", o.Snapshot, snapshot.Version)
+	case o.Written && o.Version > 0:
+		verdict += ": updated " + o.Snapshot
 	case o.Written:
 		verdict += ": wrote " + o.Snapshot
-	case len(o.Changes) > 0:
-		out.WriteString(Changes(o.Changes, limit))
-		verdict = "FAIL " + path + ": " + CountChanges(o.Changes) + "; if that is intended, run tdinfer test --update"
+	case snapshot.Alters(o.Causes):
+		out.WriteString(showCauses(o.Causes, limit, limit == 0))
+		verdict = "FAIL " + path + ": " + countCauses(o.Causes) + "; if that is intended, run tdinfer test --update"
 	case !o.Passed():
 		verdict = "FAIL " + path
+	case len(o.Causes) > 0:
+		verdict += ": " + countCauses(o.Causes) + ", which tdinfer test --update records"
+	}
+	if o.Written && len(o.Causes) > 0 {
+		verdict += "; " + countCauses(o.Causes)
+	}
+	if isOld && !o.Written {
+		fmt.Fprintf(&out, "%s:1:1: note: a snapshot of version %d sees types, but no predicate, priority, code, flag or encoding; tdinfer test --update migrates it\n",
+			Escape(o.Snapshot), o.Version)
 	}
 	return out.String() + Escape(verdict) + "\n"
 }

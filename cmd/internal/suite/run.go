@@ -18,13 +18,16 @@ import (
 // An Outcome is what came of one case.
 type Outcome struct {
 	Problems []expect.Problem
-	Changes  []snapshot.Change // from the snapshot; they fail the case unless Written
+	Causes   []*snapshot.Cause // of its differences from the snapshot
 	Snapshot string            // its path
+	Version  int               // that the snapshot had, or 0 if there was none
 	Written  bool
 }
 
 // Passed reports whether the case met its expectations and its snapshot.
-func (o *Outcome) Passed() bool { return len(o.Problems) == 0 && (len(o.Changes) == 0 || o.Written) }
+func (o *Outcome) Passed() bool {
+	return len(o.Problems) == 0 && (o.Written || !snapshot.Alters(o.Causes))
+}
 
 // Run runs one case. Its error means that a file could not be read or written.
 func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
@@ -65,37 +68,65 @@ func (o *Outcome) faultSnapshot(format string, args ...any) {
 	o.Problems = append(o.Problems, expect.Problem{Span: source.NewFile(o.Snapshot, "").Line(1), Message: fmt.Sprintf(format, args...)})
 }
 
+// readSnapshot returns nil if there is none, or after a problem.
+func (s *Suite) readSnapshot(o *Outcome) (*snapshot.Snapshot, error) {
+	// A snapshot can be far larger than a source file may be.
+	info, err := os.Stat(o.Snapshot)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular() || info.Size() > snapshot.MaxFileSize:
+		o.faultSnapshot("a snapshot must be a regular file of at most %d MiB", snapshot.MaxFileSize>>20)
+		return nil, nil
+	case s.Update && info.Size() == 0: // there is nothing in it to lose
+		return nil, nil
+	}
+	text, err := os.ReadFile(o.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	stored, fault := snapshot.Decode(source.NewFile(o.Snapshot, string(text)))
+	if fault != nil {
+		o.Problems = append(o.Problems, expect.Problem{Span: fault.Span, Message: fault.Message})
+	}
+	return stored, nil
+}
+
 // holdToSnapshot compares or updates the snapshot, which is required if the case checks nothing else.
 func (s *Suite) holdToSnapshot(o *Outcome, backend *check.Backend, required bool) error {
-	// A snapshot can be far larger than a source file may be.
-	text, err := os.ReadFile(o.Snapshot)
-	exists := !errors.Is(err, fs.ErrNotExist)
-	if exists && err != nil {
+	stored, err := s.readSnapshot(o)
+	if err != nil || len(o.Problems) > 0 || stored == nil && !s.Update {
 		return err
 	}
-	exists = exists && !(s.Update && len(text) == 0) // there is nothing in it to lose
-	if !exists && !s.Update {
+	take := func(version int) *snapshot.Snapshot {
+		switch {
+		case !backend.Typed() || backend.Records.Err() != nil:
+			return &snapshot.Snapshot{Version: version}
+		case version == 1:
+			return snapshot.TakeVersion1(backend.Types)
+		}
+		return snapshot.Take(backend.Types)
+	}
+	var current *snapshot.Snapshot
+	if stored != nil {
+		current = take(stored.Version)
+		o.Version, o.Causes = stored.Version, snapshot.Compare(stored, current)
+	}
+	if !s.Update {
 		return nil
 	}
-	var stored, current []snapshot.Entry
-	if backend.Typed() && backend.Records.Err() == nil {
-		current = snapshot.Take(backend.Types.Patterns())
+	if o.Version != snapshot.Version {
+		current = take(snapshot.Version)
 	}
-	if exists {
-		stored, err = snapshot.Decode(source.NewFile(o.Snapshot, string(text)))
-		if err != nil {
-			o.faultSnapshot("%v", err)
-			return nil
-		}
-		o.Changes = snapshot.Compare(stored, current)
-	}
-	switch {
-	case !s.Update || exists && len(o.Changes) == 0:
-	case len(current) > 0:
+	switch text := current.Encode(); {
+	case o.Version == snapshot.Version && text == stored.Encode():
+	case current.Count(snapshot.Pattern) > 0:
 		o.Written = true
-		return atomicfile.Write(o.Snapshot, string(snapshot.Encode(current)))
-	case exists:
-		o.Changes = nil
+		return atomicfile.Write(o.Snapshot, text)
+	case stored != nil:
+		o.Causes = nil
 		o.faultSnapshot("the case has no typed pattern left; if that is intended, delete this snapshot")
 	case required:
 		o.faultSnapshot("the case has no typed pattern, so this snapshot would be empty")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A Class is a RegisterClass record with its registers.
@@ -30,6 +31,9 @@ func (c *Class) Overlaps(other *Class) bool { return slices.ContainsFunc(c.membe
 
 // HasReal reports whether the class holds a register that is not artificial.
 func (c *Class) HasReal() bool { return c.real }
+
+// Names returns those of the registers and tuples of a class.
+func (b *Bank) Names(c *Class) []string { return lists.Map(c.members, b.name) }
 
 func (c *Class) has(member register) bool {
 	_, ok := slices.BinarySearch(c.members, member)

@@ -1,0 +1,206 @@
+package snapshot
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+)
+
+// A definition says what is stored of the records of one class: some fields as they are, and then facts that take work.
+type definition struct {
+	kind   Kind
+	class  string
+	fields []string
+}
+
+// definitions is part of the format. A record of several classes has the kind of the first, and the facts of all.
+var definitions = []definition{
+	{Instruction, "Instruction", nil},
+	{"class", "RegisterClass", []string{"RegTypes"}},
+	{"operand", "Operand", []string{"Type", "MIOperandInfo", "DefaultOps", "OperandNamespace", "OperandType", "PrintMethod", "EncoderMethod"}},
+	{"operand", "RegisterOperand", []string{"RegClass", "OperandNamespace", "OperandType", "PrintMethod", "EncoderMethod"}},
+	{"operand", "PointerLikeRegClass", []string{"RegClassKind"}},
+	{"fragment", "PatFrag", nil}, // in old releases
+	{"fragment", "PatFrags", nil},
+	{"node", "SDNode", []string{"Opcode", "SDClass", "Properties", "IsStrictFP", "TSFlags"}},
+	{"intrinsic", "Intrinsic", nil},
+	{"complex", "ComplexPattern", []string{"Ty", "NumOperands", "SelectFunc", "RootNodes", "Properties", "Complexity", "WantsRoot", "WantsParent"}},
+	{"transform", "SDNodeXForm", []string{"Opcode", "XFormFunction"}},
+	{"predicate", "Predicate", []string{"CondString", "AssemblerMatcherPredicate", "AssemblerCondDag"}},
+	{"feature", "SubtargetFeature", []string{"Name", "Implies"}},
+	{"mode", "HwMode", []string{"Features", predicatesKey}},
+	{"choice", "HwModeSelect", []string{"Modes", "Objects"}},
+	{"register", "Register", []string{"AsmName", "HWEncoding"}},
+	{"index", "SubRegIndex", []string{"Size", "Offset"}},
+}
+
+func isKind(kind Kind) bool {
+	return kind == Pattern || slices.ContainsFunc(definitions, func(d definition) bool { return d.kind == kind })
+}
+
+// usual holds the value at which a field is left out, where that is not 0.
+var usual = map[string]string{
+	"Complexity": "-1", "SDClass": `"SDNode"`, "MIOperandInfo": "(ops)", "OperandNamespace": `"MCOI"`,
+	"OperandType": `"OPERAND_UNKNOWN"`, "PrintMethod": `"printOperand"`,
+}
+
+// isSet reports whether a fact is words whose order means nothing. They are sorted.
+func isSet(key string) bool {
+	return slices.Contains([]string{predicatesKey, "Properties", "RootNodes", "Implies", "flags", "members"}, key)
+}
+
+// describe returns the entry of a record without its name, or nil if it has none. The prelude's records have none: they
+// stand for LLVM's, and their text may change with tdinfer.
+func (k *taker) describe(r *records.Record) *Entry {
+	i := slices.IndexFunc(definitions, func(d definition) bool { return r.Is(k.t.Records.Class(d.class)) })
+	if i < 0 || strings.HasPrefix(r.Span().Path(), target.PreludeDir) {
+		return nil
+	}
+	return &Entry{Kind: definitions[i].kind, facts: k.factsOf(r), record: r}
+}
+
+func (k *taker) factsOf(r *records.Record) string {
+	var facts factList
+	traits := k.t.Traits(r)
+	if traits.Any(target.IsInstruction) {
+		k.addInstruction(&facts, r)
+		return string(facts)
+	}
+	var fields []string
+	for _, d := range definitions {
+		if r.Is(k.t.Records.Class(d.class)) {
+			fields = append(fields, lists.Filter(d.fields, func(field string) bool { return !slices.Contains(fields, field) })...)
+		}
+	}
+	k.addFields(&facts, r, fields...)
+	switch symbol := k.t.Symbol(r); {
+	case symbol.Predicate != nil:
+		k.addTests(&facts, r, symbol.Predicate)
+	case symbol.Profile != nil:
+		facts.add("results", strconv.Itoa(symbol.Results))
+		facts.add("operands", strconv.Itoa(symbol.Profile.Operands))
+	case symbol.Signature != nil:
+		facts.add("name", strconv.QuoteToASCII(target.IntrinsicName(r)))
+		facts.add("node", k.name(symbol.Signature.Node))
+		facts.add("flags", joinSet(propertyWords(symbol.Properties)))
+	case traits.Any(target.IsRegisterClass):
+		k.addMembers(&facts, r)
+	}
+	if traits.Any(target.IsOperand) {
+		roles := []string{"OptionalDefOperand", "PredicateOp", "BranchTargetOperand"}
+		facts.add("role", strings.Join(lists.Filter(roles, func(class string) bool { return r.Is(k.t.Records.Class(class)) }), " "))
+	}
+	return string(facts)
+}
+
+func propertyWords(properties target.Properties) (words []string) {
+	for _, flag := range target.Flags() {
+		if properties&flag.Effect != 0 {
+			words = append(words, flag.Field)
+		}
+	}
+	if properties&target.Commutative != 0 {
+		words = append(words, "Commutative")
+	}
+	return words
+}
+
+func (k *taker) addFields(facts *factList, r *records.Record, fields ...string) {
+	for _, field := range fields {
+		var text string
+		switch value := r.Get(field); {
+		case value == nil || value == records.Unset{}:
+		case field == "CondString" || field == "XFormFunction":
+			text = code(r.Text(field))
+		case isSet(field):
+			text = k.set(r.Defs(field))
+		default:
+			text = k.value(value)
+		}
+		if text != `""` && text != cmp.Or(usual[field], "0") {
+			facts.add(field, text)
+		}
+	}
+}
+
+// value prints a value as TableGen does, but a list without punctuation, and bits as a number where they make one.
+func (k *taker) value(v records.Value) string {
+	switch v := v.(type) {
+	case *records.Record:
+		return k.name(v)
+	case *records.String:
+		return strconv.QuoteToASCII(v.Text)
+	case *records.List:
+		return strings.Join(lists.Map(v.Items, k.value), " ")
+	case *records.Dag:
+		text, separator := []byte("("+k.value(v.Operator)), " "
+		for i, arg := range v.Args {
+			text, separator = append(append(text, separator...), k.value(arg)...), ", "
+			if name := v.ArgName(i); name != "" {
+				text = append(text, ":$"+escape(name)...)
+			}
+		}
+		return string(append(text, ')'))
+	case *records.Bits:
+		if n, known := records.AsInt(v); known && n == 0 {
+			return "0"
+		} else if known {
+			return fmt.Sprintf("%#x", uint64(n))
+		}
+	}
+	return strings.Trim(strconv.QuoteToASCII(records.Format(v)), `"`)
+}
+
+// addTests adds what a fragment tests. Its shape is in the patterns that use it.
+func (k *taker) addTests(facts *factList, r *records.Record, p *target.Predicate) {
+	facts.add("PredicateCode", code(p.Code))
+	facts.add("ImmediateCode", code(p.ImmediateCode))
+	if p.ImmediateType != "int64_t" {
+		facts.add("immediate", p.ImmediateType)
+	}
+	facts.add("GISelPredicateCode", code(p.GISelCode))
+	facts.add("GISelLeafPredicateCode", code(p.GISelLeafCode))
+	if p.UsesOperands { // the code reads them by position, which the patterns do not show
+		k.addFields(facts, r, "Operands", "Fragments")
+	}
+	k.addFields(facts, r, "HasNoUse", "HasOneUse")
+	m := p.Memory
+	if m.Kinds == 0 {
+		return
+	}
+	k.addFields(facts, r, "IsLoad", "IsStore", "IsAtomic", "IsUnindexed", "MemoryVT", "ScalarMemoryVT", "MinAlignment")
+	facts.add("conversion", conversions[m.Conversion])
+	facts.add("refuses", joinSet(slices.Clone(m.Refused)))
+	facts.add("AddressSpaces", strings.Trim(fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(m.AddressSpaces)))), "[]"))
+}
+
+var conversions = map[target.Conversion]string{
+	target.Unchanged: "none", target.AnyExtend: "anyext", target.SignExtend: "sext", target.ZeroExtend: "zext", target.Truncate: "trunc",
+}
+
+// maxListed is the number of registers beyond which a class has only a digest of their names.
+const maxListed = 128
+
+func (k *taker) addMembers(facts *factList, r *records.Record) {
+	i := slices.IndexFunc(k.t.Classes, func(c *target.RegisterClass) bool { return c.Record == r })
+	if i < 0 {
+		return
+	}
+	names := k.t.Registers.Names(k.t.Classes[i].Class)
+	if len(names) > maxListed {
+		facts.add("registers", fmt.Sprintf("%d, digest %s", len(names), digest(joinSet(lists.Map(names, k.spell)))))
+		return
+	}
+	facts.add("members", joinSet(lists.Map(names, func(name string) string {
+		if register := k.t.Records.Def(name); register != nil {
+			return k.name(register)
+		}
+		return escape(name) // a tuple
+	})))
+}
