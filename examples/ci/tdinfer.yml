@@ -30,6 +30,6 @@ jobs:
         run: tdinfer check --strict --format github "$BACKEND"
       - name: Run the suite
         run: tdinfer test "$SUITE"
-      - name: Show what the pull request changes in selection
-        if: github.event_name == 'pull_request'
-        run: tdinfer diff --rev HEAD^ "$BACKEND" || test $? -eq 1
+      - name: Show what the pull request changes in selection, and fail on new warnings
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        run: tdinfer diff --rev HEAD^ --fail-on warning --format markdown "$BACKEND" >> "$GITHUB_STEP_SUMMARY"
