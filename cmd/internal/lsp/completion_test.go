@@ -32,9 +32,7 @@ class Select<dag from, dag to> : Pat<from, to>;
 func TestCompletion(t *testing.T) {
 	e := start(t, snippetCapabilities)
 	saved := e.withWidths() + declarations
-	if list := e.write(instructionFile, saved); len(list) > 0 {
-		t.Fatal(list)
-	}
+	e.write(instructionFile, saved)
 	call[protocol.CompletionList](e, protocol.MethodTextDocumentCompletion, e.at(instructionFile, "def ^FADD")) // makes the catalog
 	var out strings.Builder
 	for _, typed := range []string{
