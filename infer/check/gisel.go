@@ -27,6 +27,18 @@ func GlobalISel(ctx context.Context, root string, opts Options) (*Backend, error
 	return File(ctx, root, opts)
 }
 
+// GlobalISel returns the backend of the last check as -gen-global-isel reads it, or nil if that check did not.
+func (s *Session) GlobalISel() *Backend {
+	if s.last == nil || !s.last.build.hasOtherGlobalISel(s.last.build.own) {
+		return s.last
+	}
+	runs := s.last.build.runs
+	if other := s.others[readingOf(runs[slices.IndexFunc(runs, isGlobalISel)])]; other != nil && s.built != nil {
+		return other.last
+	}
+	return nil
+}
+
 func isGlobalISel(r cmake.Run) bool { return r.Generator == generators.GlobalISel && !r.Unknown }
 
 // hasOtherGlobalISel reports whether GlobalISel reads other records than run does, which would then lack its definitions.

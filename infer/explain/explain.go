@@ -131,7 +131,10 @@ func (b *backend) inParallel(ctx context.Context, found []*finding, work func(*e
 func (a *explainer) explain(f *finding) {
 	first := f.failures[0]
 	f.Code, f.Span = first.Kind.Code(), a.primary(first)
-	a.explainTrace(f, a.trace(first))
+	t := a.trace(first)
+	a.explainTrace(f, t)
+	a.adviseVectorExtract(f, t)
+	a.adviseDestinations(f, first)
 	if first.Kind.IsDrop() {
 		f.Message = "the pattern is dropped: " + f.Message
 	}

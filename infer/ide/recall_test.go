@@ -15,7 +15,10 @@ import (
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
-var treeName = flag.String("tree", "llvm22", "the source tree on which completion and rename are measured")
+var (
+	treeName = flag.String("tree", "llvm22", "the source tree on which completion and rename are measured")
+	seed     = flag.Uint64("seed", 1, "chooses the names to cut and to rename")
+)
 
 // measuredRoots returns all backends of the tree in the long run, and otherwise two small ones.
 func measuredRoots(t *testing.T) []string {
@@ -80,7 +83,7 @@ func TestCompletionRecallsTheNamesOfRealPatterns(t *testing.T) {
 		b, catalog := checked(t, root, check.Options{})
 		patterns = append(patterns, writtenPatterns(b, catalog, seen)...)
 	}
-	random := rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(*seed, 2))
 	cuts, offered, early := tdtest.Count(100, 500), 0, 0
 	for _, i := range random.Perm(len(patterns))[:cuts] {
 		name := patterns[i].names[random.IntN(len(patterns[i].names))]

@@ -82,7 +82,7 @@ func listing(b *check.Backend, changed, original string) (lines []string) {
 
 func TestRandomRenamesKeepThePatternsOrAreRefused(t *testing.T) {
 	const fresh = "Zq9"
-	tree, random := tdtest.Tree(t, *treeName), rand.New(rand.NewPCG(3, 4))
+	tree, random := tdtest.Tree(t, *treeName), rand.New(rand.NewPCG(*seed, 4))
 	names := []string{"BPF", "Lanai", "MSP430", "AVR", "Sparc", "XCore", "Mips", "LoongArch", "SystemZ", "WebAssembly"}[:tdtest.Count(1, 10)]
 	opts := check.Options{IncludeDirs: []string{tdtest.WithoutTargetIntrinsics(t, filepath.Join(tree, "include"))}}
 	done, refused := 0, 0
