@@ -17,7 +17,7 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
-// The columns of the edit job.
+// The columns of the edit job, and then those of the typing job.
 const (
 	reference = iota
 	firstLoad
@@ -25,6 +25,10 @@ const (
 	burstEdit
 	registerEdit
 	hover
+	restingCompletion
+	typedCompletion
+	restingSignature
+	typedSignature
 	columns
 )
 
@@ -49,7 +53,7 @@ func (o *options) editTable(inputs []input) (string, error) {
 	table := "| Backend | `llvm-tblgen`, ms | First load, ms | Instruction edit, ms | Faster | In a burst, ms | Faster | Register edit, ms | Faster | Hover, ms | Peak, MiB |\n" +
 		"| --- |" + strings.Repeat(" --: |", 10) + "\n"
 	for _, in := range inputs {
-		samples, memory, err := o.timeEdits(in)
+		samples, memory, err := o.withServer(func(e *editing) error { return e.play(in, o.commands(in)[1], o.Runs) })
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", in.name, err)
 		}
@@ -63,7 +67,8 @@ func (o *options) editTable(inputs []input) (string, error) {
 	return table, nil
 }
 
-func (o *options) timeEdits(in input) (samples [columns][]cost, memory float64, err error) {
+// withServer runs a language server for the length of some work, and returns what that timed and the peak memory in MiB.
+func (o *options) withServer(work func(*editing) error) (samples [columns][]cost, memory float64, err error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	server := exec.CommandContext(ctx, o.Tdinfer, "lsp")
@@ -74,7 +79,10 @@ func (o *options) timeEdits(in input) (samples [columns][]cost, memory float64, 
 		return samples, 0, err
 	}
 	e := &editing{Client: lspclient.Connect(ctx, from, to), ctx: ctx, saved: map[string]string{}}
-	if err := e.play(in, o.commands(in)[1], o.Runs); err != nil {
+	if _, err := e.Initialize(ctx, `{"general":{"positionEncodings":["utf-8"]}}`); err != nil {
+		return samples, 0, err
+	}
+	if err := work(e); err != nil {
 		return samples, 0, err
 	}
 	if err := errors.Join(e.Exit(ctx), server.Wait()); err != nil {
@@ -86,9 +94,6 @@ func (o *options) timeEdits(in input) (samples [columns][]cost, memory float64, 
 func (e *editing) play(in input, tblgen command, runs int) error {
 	dir := filepath.Dir(in.root)
 	instructions, registers := filepath.Join(dir, in.name+"InstrInfo.td"), filepath.Join(dir, in.name+"RegisterInfo.td")
-	if _, err := e.Initialize(e.ctx, "{}"); err != nil {
-		return err
-	}
 	var usual int
 	if err := e.time(firstLoad, func() (err error) { usual, err = e.open(instructions); return err }); err != nil {
 		return err
@@ -164,9 +169,8 @@ func (e *editing) edit(column int, path, lastLine string, want int) error {
 	})
 }
 
-// hoverIn hovers over operands that are spread through the backend's largest instruction file.
-func (e *editing) hoverIn(dir string, times int) error {
-	var largest string
+// operandsIn opens a backend's largest instruction file, and returns the end of each operand and operator that has a hint.
+func (e *editing) operandsIn(dir string) (largest string, ends []protocol.Position, err error) {
 	var size int64
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -178,16 +182,25 @@ func (e *editing) hoverIn(dir string, times int) error {
 		_, err = e.open(largest)
 	}
 	if err != nil {
-		return err
+		return "", nil, err
 	}
 	raw, err := e.Call(e.ctx, protocol.MethodTextDocumentInlayHint,
 		protocol.InlayHintParams{TextDocument: lspclient.Document(largest), Range: protocol.Range{End: protocol.Position{Line: uint32(size)}}})
 	var hints []protocol.InlayHint
 	if err := errors.Join(err, protocol.Unmarshal([]byte(raw), &hints)); err != nil || len(hints) == 0 {
-		return errors.Join(fmt.Errorf("found no operands in %s", largest), err)
+		return "", nil, errors.Join(fmt.Errorf("found no operands in %s", largest), err)
 	}
-	for spread := range slices.Chunk(hints, (len(hints)+times-1)/times) {
-		at := protocol.TextDocumentPositionParams{TextDocument: lspclient.Document(largest), Position: spread[0].Position}
+	return largest, lists.Map(hints, func(hint protocol.InlayHint) protocol.Position { return hint.Position }), nil
+}
+
+// hoverIn hovers over operands that are spread through a backend's largest instruction file.
+func (e *editing) hoverIn(dir string, times int) error {
+	largest, ends, err := e.operandsIn(dir)
+	if err != nil {
+		return err
+	}
+	for spread := range slices.Chunk(ends, (len(ends)+times-1)/times) {
+		at := protocol.TextDocumentPositionParams{TextDocument: lspclient.Document(largest), Position: spread[0]}
 		at.Position.Character--
 		if err := e.time(hover, func() error {
 			answer, err := e.Call(e.ctx, protocol.MethodTextDocumentHover, at)

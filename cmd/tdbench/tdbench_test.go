@@ -41,3 +41,13 @@ func TestGeneratedBackendsFailWhereTheySay(t *testing.T) {
 		}
 	}
 }
+
+func TestPercentile(t *testing.T) {
+	var samples []cost
+	for i := range 40 {
+		samples = append(samples, cost{wall: float64(40 - i)})
+	}
+	if many, one := percentile(samples, 95), percentile(samples[:1], 95); many != 38 || one != 40 {
+		t.Errorf("got %v and %v, want 38 and 40", many, one)
+	}
+}
