@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"crypto/sha256"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -20,7 +21,10 @@ import (
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
-var generatorsFlag = flag.String("generators", "", "the generators to compare, such as subtarget,emitter (default: all that are covered)")
+var (
+	generatorsFlag = flag.String("generators", "", "the generators to compare, such as subtarget,emitter (default: all that are covered)")
+	verdictsFlag   = flag.String("verdicts", "", "a folder that keeps the build's verdict on each edit, so that a rerun needs only tdinfer")
+)
 
 func chosenGenerators() []string {
 	if *generatorsFlag == "" {
@@ -87,19 +91,25 @@ func mutateBuild(t *testing.T, in Input, tally *buildTally) {
 			}
 			if b := must(m.Apply(in).CheckBuild(t.Context(), covered...)); b.Records.Err() == nil {
 				faults := diag.Split(b.Err())
-				generator, theirs, err := tblgen.Build(t.Context(), m.Apply(in), likeliestFirst(runs, m, faults))
-				if err != nil {
-					t.Error(err)
-				}
-				tally.add(t, m, faults, generator, theirs)
+				tally.add(t, m, faults, complaint(t, tblgen, m, in, runsFor(runs, m, faults)))
 				return
 			}
 		}
 	})
 }
 
-// likeliestFirst orders the runs so that an edit which breaks the build costs few of them.
-func likeliestFirst(runs []cmake.Run, m Mutant, faults []*diag.Diagnostic) []cmake.Run {
+// readers lists the generators that an edit can break. Any can read instructions and registers.
+var readers = map[Kind][]string{
+	InAlias:      {"asm-matcher", "asm-writer"},
+	InConvention: {"callingconv", "register-info"},
+	InSchedule:   {"subtarget", "instr-info"},
+}
+
+// runsFor returns the runs that decide whether an edit builds. The one that tdinfer expects to fail comes first.
+func runsFor(runs []cmake.Run, m Mutant, faults []*diag.Diagnostic) []cmake.Run {
+	if only := readers[m.Kind]; only != nil && len(faults) == 0 {
+		return lists.Filter(runs, func(r cmake.Run) bool { return slices.Contains(only, r.Generator) })
+	}
 	likely := func(r cmake.Run) bool {
 		if len(faults) > 0 && faults[0].Code != diag.Target {
 			return generators.Lookup(r.Generator).Code == faults[0].Code
@@ -109,26 +119,46 @@ func likeliestFirst(runs []cmake.Run, m Mutant, faults []*diag.Diagnostic) []cma
 	return append(lists.Filter(runs, likely), slices.DeleteFunc(slices.Clone(runs), likely)...)
 }
 
-func (s *buildTally) add(t *testing.T, m Mutant, ours []*diag.Diagnostic, generator string, theirs *Rejection) {
+// complaint returns what the first run that fails says of an edit, or "".
+func complaint(t *testing.T, tblgen Tblgen, m Mutant, in Input, runs []cmake.Run) string {
+	kept := filepath.Join(*verdictsFlag, fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, tblgen, in.Root, *generatorsFlag, m.Path(), m.Text()))))
+	if text, err := os.ReadFile(kept); err == nil && *verdictsFlag != "" {
+		return string(text)
+	}
+	var text string
+	generator, rejection, err := tblgen.Build(t.Context(), m.Apply(in), runs)
+	if rejection != nil {
+		text = fmt.Sprintf("%s says %v", generator, rejection)
+	}
+	if err == nil && *verdictsFlag != "" {
+		err = write(kept, text)
+	}
+	if err != nil {
+		t.Error(err)
+	}
+	return text
+}
+
+func (s *buildTally) add(t *testing.T, m Mutant, ours []*diag.Diagnostic, theirs string) {
 	s.Lock()
 	defer s.Unlock()
 	s.edits++
 	switch {
-	case theirs == nil && len(ours) > 0:
+	case theirs == "" && len(ours) > 0:
 		s.falseAlarms++
 		t.Errorf("%.400v\nbuilds, but tdinfer says %v", m, ours[0])
-	case theirs == nil:
+	case theirs == "":
 	case len(ours) == 0:
 		s.broken++
-		t.Errorf("%.400v\npasses, but %s says %v", m, generator, theirs)
+		t.Errorf("%.400v\npasses, but %s", m, theirs)
 	default:
 		s.broken++
 		s.rejected++
-		s.place(t, m, ours)
+		s.place(t, m, ours, theirs)
 	}
 }
 
-func (s *buildTally) place(t *testing.T, m Mutant, ours []*diag.Diagnostic) {
+func (s *buildTally) place(t *testing.T, m Mutant, ours []*diag.Diagnostic, theirs string) {
 	if m.Span == m.Statement && m.Replacement == "" {
 		return
 	}
@@ -149,7 +179,7 @@ func (s *buildTally) place(t *testing.T, m Mutant, ours []*diag.Diagnostic) {
 		verdict = "noted"
 	}
 	if *showFlag {
-		t.Logf("%s, %d errors: %.300v\n%v", verdict, len(ours), m, ours[0])
+		t.Logf("%s, %d errors: %.300v\n%v\n%s", verdict, len(ours), m, ours[0], theirs)
 	}
 }
 

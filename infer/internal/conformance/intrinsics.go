@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	intrinsicsHeader = regexp.MustCompile(`/llvm/IR/Intrinsics\w*\.td$`)
+	intrinsicsHeader = regexp.MustCompile(`/llvm/IR/Intrinsics[\w.]*\.td$`)
 	intrinsicName    = regexp.MustCompile(`(int_[a-zA-Z0-9]+)\w*`)
 	targetPrefix     = regexp.MustCompile(`TargetPrefix *= *"(\w+)"`)
 )
