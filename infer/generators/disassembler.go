@@ -207,10 +207,10 @@ func (d *decoder) checkSize(e *target.Encoding, bits string, width int) bool {
 	size, _ := r.Int("Size")
 	switch {
 	case (size < 0 || width > len(bits)) && (d.rules.StrictDecoder || r.Get("SoftFail") != nil): // before 22 a crash
-		d.Add(r, d.placeOfValue(r, "Size"), "Size is %d bytes, but Inst has %d bits", size, len(bits)).
+		d.Add(r, d.placeOfValue(r, "Size"), "Size is %d, in bytes, but Inst has %d bits", size, len(bits)).
 			Notef(d.Records.Assignments(r, "Inst")[0].Span, "Inst is declared here")
 	case used > width && d.rules.StrictDecoder:
-		d.Add(r, d.placeOfValue(r, "Size"), "Size is %d bytes, but Inst uses bits past the first %d", size, width).
+		d.Add(r, d.placeOfValue(r, "Size"), "Size is %d, in bytes, but Inst uses bits past the first %d", size, width).
 			Notef(d.placeOfBit(r, "Inst", used-1), "bit %d is set here", used-1)
 	default:
 		return true

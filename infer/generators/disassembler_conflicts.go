@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A decoder tells encodings apart by splitting them into ever smaller groups, and two that share a word
@@ -187,5 +187,5 @@ func (t decoderTable) String() string {
 	if t.size != 0 {
 		words = append(words, fmt.Sprintf("the size %d", t.size))
 	}
-	return strings.Join(words, ", ")
+	return prose.Series(words, len(words), len(words), "and")
 }

@@ -171,7 +171,7 @@ func (p *Pass) describeConflict(c decodingConflict, suspects []suspect, blamed s
 		}
 	}
 	advice := cmp.Or(why, "change a fixed bit of one, or give it a DecoderNamespace of its own or isCodeGenOnly")
-	d.Help = aligned(suspects) + fmt.Sprintf("they share %s\n%s", c.table, advice)
+	d.Help = aligned(suspects) + fmt.Sprintf("their table has %s\n%s", c.table, advice)
 	return d
 }
 

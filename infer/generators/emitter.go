@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // checkEmitter wants an Inst for each real instruction, and an operand for each of its fields.
@@ -34,8 +35,24 @@ func checkEmitter(p *Pass) {
 
 // hasVariableLengths reports whether some Inst is a dag, so that all must be.
 func (p *Pass) hasVariableLengths() bool {
-	return p.Target.Release.MachineCode.VariableLength &&
-		slices.ContainsFunc(p.Target.Instances("Instruction"), func(r *records.Record) bool { return r.Dag("Inst") != nil })
+	return p.Target.Release.MachineCode.VariableLength && len(Shared(p, instructionsByLength).variable) > 0
+}
+
+// lengths holds the instructions whose Inst is a dag, and counts those with another Inst.
+type lengths struct {
+	variable []*records.Record
+	fixed    int
+}
+
+func instructionsByLength(t *target.Target) (kinds lengths) {
+	for _, r := range t.Instances("Instruction") {
+		if r.Dag("Inst") != nil {
+			kinds.variable = append(kinds.variable, r)
+		} else if r.Get("Inst") != nil {
+			kinds.fixed++
+		}
+	}
+	return kinds
 }
 
 // requireInst reports a record whose Inst is missing or of the wrong kind, and returns whether it is right.
@@ -56,11 +73,23 @@ func (p *Pass) requireInst(r *records.Record, variable bool) bool {
 		}
 		p.mendedBy(p.Add(r, at, "an instruction that is no pseudo needs a field named Inst"), r, "isPseudo").Help = "declare its bits, as in `bits<32> Inst;`, or set isPseudo"
 	case variable:
-		p.Add(r, r.FieldSpan("Inst"), "Inst must be a dag, because that of another instruction is")
+		p.reportMixedLengths(r)
 	default:
 		p.Add(r, r.FieldSpan("Inst"), "Inst must have a type such as bits<32>")
 	}
 	return false
+}
+
+// reportMixedLengths blames the rarer of the two kinds of Inst. That of r is no dag.
+func (p *Pass) reportMixedLengths(r *records.Record) {
+	declared := func(r *records.Record) source.Span { return p.Records.Assignments(r, "Inst")[0].Span }
+	kinds := Shared(p, instructionsByLength)
+	if len(kinds.variable) < kinds.fixed {
+		odd := kinds.variable[0]
+		p.Add(odd, declared(odd), "Inst cannot be a dag, because that of other instructions is none")
+	} else {
+		p.Add(r, declared(r), "Inst must be a dag, because that of other instructions is")
+	}
 }
 
 // reversesBits reports whether the backend numbers bits from the other end. That takes an Inst in every encoding.

@@ -115,7 +115,7 @@ func (n nameReporter) blameName(in instruction, name string, at source.Span, inA
 	if inAssembly && exact {
 		d.Fixes = []diag.Fix{n.renaming(in.Record, at, name, meant, n.encodingWith(in.Record, meant) != nil)}
 	} else {
-		d.Help = fmt.Sprintf("write %s for %s, or rename the operand", meant, name)
+		d.Help = fmt.Sprintf("rename %q to %q, or the operand", name, meant)
 	}
 	return d
 }

@@ -75,24 +75,33 @@ func (f *buildSiteFinder) classify(r *records.Record) {
 			places = append(places, e.Span)
 		}
 		for _, at := range places {
-			f.kinds[at] = min(cmp.Or(f.kinds[at], kind), kind) // whatever the order of the map
+			f.kinds[at] = joinKinds(f.kinds[at], kind)
 		}
 	}
 }
 
-// kindOf returns the kind of a statement, or for a `let` that of the first within it.
-func (f *buildSiteFinder) kindOf(node tdparse.Node) Kind {
+// joinKinds returns the kind of a statement that defines things of two kinds. Several count as an instruction, which
+// any generator may read.
+func joinKinds(a, b Kind) Kind {
+	if a == "" || b == "" || a == b {
+		return cmp.Or(a, b)
+	}
+	return InInstruction
+}
+
+// kindOf returns the kind of a statement, or for a `let` that of those within it.
+func (f *buildSiteFinder) kindOf(node tdparse.Node) (kind Kind) {
 	switch n := node.(type) {
 	case *tdparse.Defm:
 		return f.kinds[n.Parents[0].Span]
 	case *tdparse.Let:
-		if len(n.Body) > 0 {
-			return f.kindOf(n.Body[0])
+		for _, inner := range n.Body {
+			kind = joinKinds(kind, f.kindOf(inner))
 		}
 	case *tdparse.Def, *tdparse.Class:
 		return f.kinds[n.Where()]
 	}
-	return ""
+	return kind
 }
 
 func (f *buildSiteFinder) inspectStatement(node tdparse.Node) bool {

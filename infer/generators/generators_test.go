@@ -1,0 +1,120 @@
+package generators_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/sebdah/goldie/v2"
+
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/internal/conformance"
+	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/testdata/tdtest"
+)
+
+var faultMark = regexp.MustCompile(`// fault(?: since (\d+))?\n`)
+
+// markedLines returns the lines that are to have an error in a release.
+func markedLines(text string, release int) (marked []int) {
+	for i, line := range slices.Collect(strings.Lines(text)) {
+		if mark := faultMark.FindStringSubmatch(line); mark != nil {
+			if since, _ := strconv.Atoi(mark[1]); release >= since {
+				marked = append(marked, i+1)
+			}
+		}
+	}
+	return marked
+}
+
+// eachFile runs a subtest for each file of cases.
+func eachFile(t *testing.T, test func(t *testing.T, name string, cases *txtar.Archive)) {
+	for _, name := range []string{"machine_code", "tables"} {
+		t.Run(name, func(t *testing.T) { test(t, name, must(txtar.ParseFile("testdata/"+name+".txtar"))) })
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// checkCase wants one error on each marked line of a case, and no other.
+func checkCase(t *testing.T, base conformance.Input, release int, c txtar.File) (conformance.Input, *check.Backend) {
+	text := base.Overlay[base.Root] + string(c.Data)
+	if release < 18 {
+		text = strings.ReplaceAll(text, "ReleaseAtCycles", "ResourceCycles")
+	}
+	in := base.With(base.Root, text)
+	if release >= 22 {
+		in.Defines = append([]string{"REMAP"}, in.Defines...)
+	}
+	b := must(in.CheckBuild(t.Context(), generatorOf(c)))
+	lines := lists.Map(diag.Split(b.Err()), func(d *diag.Diagnostic) int { return d.Span.Position().Line })
+	if want := markedLines(text, release); !slices.Equal(lines, want) {
+		t.Errorf("%s: errors on lines %v, want %v: %v", c.Name, lines, want, b.Err())
+	}
+	return in, b
+}
+
+func generatorOf(c txtar.File) string {
+	name, _, _ := strings.Cut(c.Name, ":")
+	return name
+}
+
+// TestMessages needs no LLVM: the prelude, with classes.td added to it, stands in for its headers.
+func TestMessages(t *testing.T) {
+	t.Setenv(check.ConfigVariable, "none")
+	base := conformance.Input{Root: filepath.Join(t.TempDir(), "Toy.td"), Defines: []string{"PRELUDE"}}.
+		With(filepath.Join(target.PreludeDir, "classes.td"), string(must(os.ReadFile("testdata/classes.td"))))
+	eachFile(t, func(t *testing.T, name string, cases *txtar.Archive) {
+		var out bytes.Buffer
+		for _, c := range cases.Files {
+			_, b := checkCase(t, base.With(base.Root, string(cases.Comment)), 22, c)
+			for _, d := range b.Diagnostics() {
+				fmt.Fprintf(&out, "%s\n  %s at %.40q: %s [%s]\n", c.Name, d.Severity(), d.Span.Text(), d.Message, d.Code)
+				for _, note := range d.Notes {
+					fmt.Fprintf(&out, "  note at %.40q: %s\n", note.Span.Text(), note.Message)
+				}
+				for line := range strings.Lines(d.Help) {
+					fmt.Fprintf(&out, "  help: %s\n", strings.TrimSuffix(line, "\n"))
+				}
+				for _, fix := range d.Fixes {
+					fmt.Fprintf(&out, "  fix: %s (certain: %t)\n", fix.Title, fix.Certain)
+				}
+			}
+		}
+		goldie.New(t).Assert(t, name, out.Bytes())
+	})
+}
+
+// TestVerdicts holds the same cases, on LLVM's headers, to the verdict of llvm-tblgen.
+func TestVerdicts(t *testing.T) {
+	for release := tdtest.Count(22, 14); release <= 22; release++ {
+		t.Run(fmt.Sprint(release), func(t *testing.T) {
+			tblgen := conformance.Tblgen(tdtest.Program(t, "llvm-tblgen", release))
+			base := conformance.Input{Root: filepath.Join(t.TempDir(), "Toy.td"), IncludeDirs: []string{tdtest.Headers(t, release)}}
+			eachFile(t, func(t *testing.T, _ string, cases *txtar.Archive) {
+				base := must(base.With(base.Root, string(cases.Comment)).WithoutUnusedIntrinsics())
+				for _, c := range cases.Files {
+					in, b := checkCase(t, base, release, c)
+					if theirs := tblgen.Run(t.Context(), "-gen-"+generatorOf(c), in, io.Discard); (theirs == nil) != (b.Err() == nil) {
+						t.Errorf("%s: llvm-tblgen says %v, and tdinfer %v", c.Name, theirs, b.Err())
+					}
+				}
+			})
+		})
+	}
+}
