@@ -74,6 +74,8 @@ type Failure struct {
 	SecondInference bool
 	// Clash says why the Step of a contradiction could not compare its two sides, if it could not.
 	Clash types.Clash
+	// Missing is that of the diagnostic, for a fault that some generators let pass.
+	Missing string
 	// Flag is the flag that disagrees, in a failure of that kind.
 	Flag target.Flag
 

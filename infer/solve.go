@@ -94,7 +94,8 @@ func (w *worker) solvePair(source, result *node) {
 	w.requireFields("Predicates", "AddedComplexity", "GISelShouldIgnore")
 	w.validator.validate(w.source.trees, w.result.trees[0], w.solver.names.Len())
 	if o := w.solver.badDefault; o != nil && len(w.validator.accepted) > 0 {
-		w.fail(Malformed, nil, "a default value of %s is %s, and cannot be emitted", o.Record.Name(), o.BadDefault).Span = faults.FieldPlace(o.Record, "DefaultOps")
+		f := w.fail(Malformed, nil, "a default value of %s is %s, and cannot be emitted", o.Record.Name(), o.BadDefault)
+		f.Span, f.Missing = faults.FieldPlace(o.Record, "DefaultOps"), target.NoEmittableDefault
 	}
 }
 

@@ -130,7 +130,7 @@ func (b *backend) inParallel(ctx context.Context, found []*finding, work func(*e
 // explain words a finding from its first failure.
 func (a *explainer) explain(f *finding) {
 	first := f.failures[0]
-	f.Code, f.Span = first.Kind.Code(), a.primary(first)
+	f.Code, f.Span, f.Missing = first.Kind.Code(), a.primary(first), first.Missing
 	t := a.trace(first)
 	a.explainTrace(f, t)
 	a.adviseVectorExtract(f, t)

@@ -26,7 +26,7 @@ type Generator struct {
 
 // Minds reports whether a diagnostic of the check of patterns bears on the generator.
 func (g *Generator) Minds(d *diag.Diagnostic) bool {
-	return g.TypesPatterns || slices.Contains([]diag.Code{diag.Target, diag.Syntax, diag.Record, diag.Limit}, d.Code) && !slices.Contains(g.Spares, d.Missing)
+	return (g.TypesPatterns || slices.Contains([]diag.Code{diag.Target, diag.Syntax, diag.Record, diag.Limit}, d.Code)) && !slices.Contains(g.Spares, d.Missing)
 }
 
 // DAGISel is the name of the generator whose verdict is that of the patterns alone.
@@ -49,7 +49,7 @@ func All() []*Generator {
 		{Name: "callingconv", Code: diag.Target, Spares: instructionSet, Run: checkCallingConventions},
 		{Name: "disassembler", Code: diag.Encoding, Spares: classes, Run: checkDisassembler},
 		{Name: "emitter", Code: diag.Encoding, Spares: classes, Run: checkEmitter},
-		{Name: GlobalISel, Code: diag.Target, TypesPatterns: true, Run: checkGlobalISel},
+		{Name: GlobalISel, Code: diag.Target, TypesPatterns: true, Spares: []string{target.NoEmittableDefault}, Run: checkGlobalISel},
 		{Name: "instr-info", Code: diag.Target, TypesPatterns: true, Run: checkInstrInfo},
 		{Name: "pseudo-lowering", Code: diag.Target, Spares: both, Run: checkPseudoLowering},
 		{Name: "register-bank", Code: diag.Target, Spares: instructionSet, Run: checkRegisterBanks},

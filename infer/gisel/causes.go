@@ -83,7 +83,7 @@ var wording = [...]struct{ problem, remedy string }{
 	SetsRegister:    {"the pattern sets the physical register {s}", "write a Pat without that register, and keep it in the instruction's Defs"},
 	OperandCount:    {"the result does not give its instruction one operand for each of its ins", inCXX},
 	SplitOperand:    {"the result gives the parts of {s} one by one", "match the operand with a ComplexPattern, and pass it on under one name"},
-	BadDefault:      {"a default of {s} is neither an integer nor a register", "give that operand in the result"},
+	BadDefault:      {"a default value of {s} cannot be built", "make it a register or, for an in, an integer"},
 	ResultOperand:   {"{s} cannot be an operand of a result", "write the operand as the source does, if that is a register class, imm, timm or bb; otherwise select these in C++"},
 	BareName:        {"the result has a name without a class or a type", "write the operand as the source does, as in GPR:$a"},
 	NoOut:           {"{s} is an operand, but has no out", inCXX},

@@ -52,7 +52,7 @@ func (j *judge) spareResults(n *infer.Node, used int) {
 	}
 	for i := used; i < inst.Outs; i++ {
 		if out := inst.Operands[i].Record; j.rules.UniformResults && derives(out, "OptionalDefOperand") {
-			j.defaults(n, out, target.IsRegister)
+			j.defaults(n, out, true)
 		} else if i < len(n.Domains) {
 			j.needType(n, i, false)
 		}
@@ -96,7 +96,7 @@ func (j *judge) fill(n *infer.Node) {
 		slot := inst.Operands[i]
 		switch {
 		case slot.HasDefault && (i < inst.Required || len(rest) == 0):
-			j.defaults(n, slot.Record, target.IsRegister|target.IsSubRegIndex|target.IsInstruction)
+			j.defaults(n, slot.Record, false)
 		case len(rest) == 0:
 			j.skip(n, OperandCount, nil, "")
 		default:
@@ -117,25 +117,32 @@ func (j *judge) fill(n *infer.Node) {
 	}
 }
 
-// defaults requires each default of an operand to be an integer, no register, or a record with some traits.
-func (j *judge) defaults(n *infer.Node, operand *records.Record, allowed target.Traits) {
+// defaults judges the default values of an operand. Those of an out must be registers.
+func (j *judge) defaults(n *infer.Node, operand *records.Record, out bool) {
 	for _, value := range operand.Dag("DefaultOps").Args {
-		usable := true
-		switch value := j.t.Uncast(value).(type) {
-		case *records.Record:
-			traits := j.t.Traits(value)
-			if j.rules.UniformResults {
-				usable = traits.Any(allowed) || j.t.Symbol(value).Role == target.NoRegister
-			} else {
-				usable = !j.rules.TypedDefaults || !traits.Any(target.IsInstruction)
-			}
-		case *records.Dag:
-			usable = j.rules.UniformResults && allowed.Any(target.IsInstruction)
-		}
-		if !usable {
+		if !j.isUsableDefault(value, out) {
 			j.skip(n, BadDefault, operand, "")
 		}
 	}
+}
+
+func (j *judge) isUsableDefault(value records.Value, out bool) bool {
+	r, dag := split(j.t.Uncast(value))
+	traits := j.t.Traits(r)
+	switch {
+	case r == nil:
+		return !out
+	case !j.rules.UniformResults:
+		return dag == nil && !(j.rules.TypedDefaults && traits.Any(target.IsInstruction|target.IsNode))
+	case traits.Any(target.IsRegister) || r.Name() == "zero_reg":
+		return true
+	case out:
+		return false
+	case j.t.Symbol(r).Role == target.NoRegister: // an undefined register is made for it, with the type of its cast
+		cast, dag := split(value)
+		return dag == nil || cast == nil || hasLowLevelType(j.infoOf(j.t.Symbol(cast).Named))
+	}
+	return traits.Any(target.IsSubRegIndex | target.IsInstruction)
 }
 
 // value judges one operand of an instruction to build.

@@ -219,8 +219,14 @@ func (j *judge) bindParts(n *infer.Node, use string) {
 }
 
 func (im *Importer) typeOf(n *infer.Node, result int) types.Info {
-	return im.t.Types.Info(im.t.Types.Entries(n.Domains[result]).Union().Min())
+	return im.infoOf(n.Domains[result])
 }
+
+func (im *Importer) infoOf(d types.Domain) types.Info {
+	return im.t.Types.Info(im.t.Types.Entries(d).Union().Min())
+}
+
+func hasLowLevelType(info types.Info) bool { return info.Integer || info.Float || info.Vector }
 
 func (im *Importer) elementOf(n *infer.Node, result int) types.Info {
 	info := im.typeOf(n, result)
@@ -233,7 +239,7 @@ func (im *Importer) elementOf(n *infer.Node, result int) types.Info {
 // needType requires a result to have a low-level type: that of a number, a vector or, where one is expected, a pointer.
 func (j *judge) needType(n *infer.Node, result int, pointer bool) {
 	info := j.typeOf(n, result)
-	if !info.Integer && !info.Float && !info.Vector && !(pointer && (info.Name == "iPTR" || info.Name == "cPTR")) {
+	if !hasLowLevelType(info) && !(pointer && (info.Name == "iPTR" || info.Name == "cPTR")) {
 		j.skip(n, NoType, nil, info.Name)
 	}
 }

@@ -23,6 +23,9 @@ import (
 // The Missing of the diagnostics for the parts of a target that not every generator needs.
 const NoClass, NoInstructionSet = "RegisterClass", "InstructionSet"
 
+// NoEmittableDefault is the Missing of the diagnostic for a default value that only -gen-dag-isel refuses.
+const NoEmittableDefault = "DefaultOps"
+
 // A Target is one backend. It is safe for concurrent use.
 type Target struct {
 	Name    string

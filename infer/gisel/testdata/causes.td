@@ -51,3 +51,6 @@ def : Pat<(i32 (trunc (bswap i64:$a))), (EXTRACT_SUBREG i64:$a, lo)>; // an oper
 def : Pat<(i64 (zext (ctpop GPR:$a))), (SUBREG_TO_REG (i64 0), GPR:$a, other)>; // no allocatable class of the type i64 has the sub-register other
 def : Pat<(i32 (setcc GPR:$a, GPR:$a, SETOEQ)), (MOV GPR:$a)>; // G_ICMP has no predicate like SETOEQ
 let Defs = [R0] in def TEST : Op<(outs), (ins GPR:$a), [(set R0, (cttz GPR:$a))]>; // the pattern sets the physical register R0
+def untypedInput : OperandWithDefaultOps<i32, (ops (untyped undef_tied_input))>;
+def SQRT : Op<(outs GPR:$d), (ins GPR:$a, untypedInput:$old)>;
+def : Pat<(xor GPR:$a, 3), (SQRT GPR:$a)>; // a default value of untypedInput cannot be built
