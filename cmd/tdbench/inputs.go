@@ -81,9 +81,13 @@ def X : RegisterClass<"Gen", [i64], 64, (sequence "R%u", 4, 7)>;
 	return text.String()
 }
 
+func (o *options) includes(in input) []string {
+	return []string{"-I", filepath.Dir(in.root), "-I", filepath.Join(o.Tree, "include"), "-I", filepath.Join(o.Tree, "lib", "Target")}
+}
+
 // commands returns tdinfer's job, the reference's, and the reference reading the records alone.
 func (o *options) commands(in input) []command {
-	includes := []string{"-I", filepath.Dir(in.root), "-I", filepath.Join(o.Tree, "include"), "-I", filepath.Join(o.Tree, "lib", "Target"), in.root}
+	includes := append(o.includes(in), in.root)
 	ours, theirs := []string{"check"}, "-gen-dag-isel"
 	switch o.Job {
 	case "patterns":

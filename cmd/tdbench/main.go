@@ -11,7 +11,7 @@ import (
 type options struct {
 	Tree     string   `arg:"" type:"existingdir" help:"The llvm folder of a source tree."`
 	Backends []string `arg:"" optional:"" help:"The names of root files, such as BPF or PPC. The default is all."`
-	Job      string   `enum:"check,patterns,records,generated,edit,typing" default:"check" help:"What to time: ${enum}."`
+	Job      string   `enum:"check,build,patterns,records,generated,edit,typing" default:"check" help:"What to time: ${enum}."`
 	Tdinfer  string   `default:"tdinfer" help:"The tdinfer to run."`
 	Tblgen   string   `default:"llvm-tblgen" help:"The llvm-tblgen of the tree's release."`
 	Runs     int      `default:"5" help:"How often to run each command."`
@@ -47,8 +47,8 @@ func (o *options) run() error {
 	if err != nil {
 		return err
 	}
-	if serverTable := map[string]func([]input) (string, error){"edit": o.editTable, "typing": o.typingTable}[o.Job]; serverTable != nil {
-		text, err := serverTable(inputs)
+	if ownTable := map[string]func([]input) (string, error){"build": o.buildTable, "edit": o.editTable, "typing": o.typingTable}[o.Job]; ownTable != nil {
+		text, err := ownTable(inputs)
 		if err == nil {
 			_, err = os.Stdout.WriteString(text)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/generators/cmake"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
@@ -14,6 +15,14 @@ func TestTable(t *testing.T) {
 		{"A", cost{1, 2, 10}, cost{2, 2, 40}, cost{wall: 1}},
 		{"B", cost{1, 1, 30}, cost{8, 9, 30}, cost{wall: 4}},
 	})))
+}
+
+func TestBuildRow(t *testing.T) {
+	runs := []cmake.Run{{Generator: "emitter"}, {Generator: "fast-isel"}, {Generator: "subtarget"}}
+	const want = "| A | 3 | 0.25 / 10.0 | 40x | 2 | 7.0 | 28x |\n"
+	if got := buildRow("A", runs, []cost{{cpu: 2}, {cpu: 3}, {cpu: 5}}, cost{cpu: 0.25}); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func TestMedian(t *testing.T) {
