@@ -45,6 +45,7 @@ type commandLine struct {
 	Explain  explainCommand  `cmd:"" help:"Show how a pattern gets its types."`
 	Fix      fixCommand      `cmd:"" help:"Write the casts that repair a backend."`
 	Select   selectCommand   `cmd:"" help:"Say which patterns select an operation, or why LLVM cannot select it."`
+	Coverage coverageCommand `cmd:"" help:"Show which operations and types have patterns, and find those that llc cannot compile."`
 	Test     testCommand     `cmd:"" help:"Run the cases of a regression suite."`
 	Diff     diffCommand     `cmd:"" help:"Show what an edit changes in selection, and the errors and warnings that it adds."`
 	LSP      lspCommand      `cmd:"" name:"lsp" help:"Run a language server on standard input and output."`

@@ -36,6 +36,16 @@ type DeclaredType struct {
 	dependent bool
 }
 
+// AddressSpace returns that of a pointer. Newer releases keep it only in the type's encoding, after one code.
+func (s DeclaredType) AddressSpace() int64 {
+	space, _ := s.record.Int("AddrSpace")
+	if encoding := s.record.List("Sig"); len(encoding) == 2 {
+		number, _ := encoding[1].(records.Int)
+		space = int64(number)
+	}
+	return space
+}
+
 // overloadClasses describes each class of types, and tests for its members.
 var overloadClasses = map[irtype.Type]struct {
 	noun string

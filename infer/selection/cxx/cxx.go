@@ -3,6 +3,7 @@
 package cxx
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,6 +17,7 @@ import (
 type Sources struct {
 	files []*source.File
 	found map[string][]Mention
+	words map[string][]wordEnd
 }
 
 // Read reads the C++ files in a folder, and leaves out those that cannot be read.
@@ -56,25 +58,67 @@ func (s *Sources) Find(name string) []Mention {
 	if known {
 		return found
 	}
-	for _, file := range s.files {
-		for at := 0; name != ""; at += len(name) {
-			next := strings.Index(file.Text[at:], name)
-			if next < 0 {
-				break
-			}
-			at += next
-			if inWord(file.Text, at-1) || inWord(file.Text, at+len(name)) {
-				continue
-			}
-			place := file.Position(uint32(at))
-			m := Mention{file, place.Line}
-			if (len(found) == 0 || found[len(found)-1] != m) && !inComment(m.raw(), place.Column-1) {
-				found = append(found, m)
-			}
+	for file, at := range s.places(name) {
+		if inWord(file.Text, at-1) || inWord(file.Text, at+len(name)) {
+			continue
+		}
+		place := file.Position(uint32(at))
+		m := Mention{file, place.Line}
+		if (len(found) == 0 || found[len(found)-1] != m) && !inComment(m.raw(), place.Column-1) {
+			found = append(found, m)
 		}
 	}
 	s.found[name] = found
 	return found
+}
+
+// places yields where a name stands, perhaps as a part of a longer word.
+func (s *Sources) places(name string) iter.Seq2[*source.File, int] {
+	return func(yield func(*source.File, int) bool) {
+		if word := name[strings.LastIndexByte(name, ':')+1:]; s.words != nil && isIndexed(word) {
+			for _, end := range s.words[word] {
+				if file := s.files[end.file]; strings.HasSuffix(file.Text[:end.at], name) && !yield(file, int(end.at)-len(name)) {
+					return
+				}
+			}
+			return
+		}
+		for _, file := range s.files {
+			for at := 0; name != ""; at += len(name) {
+				next := strings.Index(file.Text[at:], name)
+				if next < 0 {
+					break
+				}
+				at += next
+				if !yield(file, at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+type wordEnd struct{ file, at uint32 }
+
+// isIndexed reports whether a word may name an opcode or an intrinsic. Most words do not.
+func isIndexed(word string) bool {
+	return strings.Contains(word, "_") || len(word) > 1 && word[0] <= 'Z' && word[len(word)-1] <= 'Z'
+}
+
+// IndexWords reads the files once, so that Find need not for each opcode and intrinsic.
+func (s *Sources) IndexWords() {
+	s.words = map[string][]wordEnd{}
+	for i, file := range s.files {
+		for at := 0; at < len(file.Text); at++ {
+			start := at
+			for inWord(file.Text, at) {
+				at++
+			}
+			if word := file.Text[start:at]; word != "" && isIndexed(word) {
+				s.words[word] = append(s.words[word], wordEnd{uint32(i), uint32(at)})
+			}
+		}
+	}
 }
 
 func inWord(text string, at int) bool {

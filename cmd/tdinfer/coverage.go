@@ -1,0 +1,109 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/mattn/go-isatty"
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/infer/selection"
+	"github.com/tdinfer/tdinfer/infer/selection/coverage"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+)
+
+type coverageCommand struct {
+	File string `arg:"" help:"Any .td file of the backend."`
+	subtargetFlags
+	LLC     string        `name:"llc" placeholder:"PATH" help:"Compile each cell that has no pattern with this llc."`
+	Out     string        `default:"coverage-failures" placeholder:"DIR" help:"Keep what llc cannot compile here, as lit tests (default ${default})."`
+	Timeout time.Duration `default:"20s" placeholder:"TIME" help:"Stop a run of llc after this long (default ${default})."`
+	Format  string        `enum:"text,json,html" default:"text" help:"Output format: ${enum}."`
+	All     bool          `help:"Cut no list short in text, and show the grid however wide it is."`
+}
+
+// Validate is called by kong.
+func (c *coverageCommand) Validate() error {
+	if c.Timeout <= 0 {
+		return errors.New("--timeout must be more than 0")
+	}
+	return nil
+}
+
+// staysRunning keeps the collector on while thousands of modules are written.
+func (c *coverageCommand) staysRunning() bool { return c.LLC != "" }
+
+// Run fails only if llc cannot compile something.
+func (c *coverageCommand) Run(s *session) error {
+	backend, err := s.checkOne(c.File)
+	if err != nil {
+		return err
+	}
+	if backend.Err() != nil {
+		err = s.reportDiagnostics(backend)
+	}
+	index := selection.New(backend)
+	if index == nil {
+		return fmt.Errorf("%s defines no target", backend.Root)
+	} else if err != nil && !errors.Is(err, errFaults) {
+		return err
+	}
+	on, err := c.subtarget(index)
+	if err != nil {
+		return err
+	}
+	table := coverage.New(backend.Types.Target(), index, on)
+	if c.LLC != "" {
+		err = c.settle(table)
+	}
+	if err != nil {
+		return err
+	}
+	failed := lists.Filter(table.Cells, (*coverage.Cell).Failed)
+	for _, cell := range failed {
+		cell.File = filepath.Join(c.Out, cell.Name()+".ll")
+		if err := cmp.Or(os.MkdirAll(c.Out, 0o777), os.WriteFile(cell.File, []byte(render.LitTest(table, cell)), 0o666)); err != nil {
+			return fmt.Errorf("cannot keep a test under --out: %w", err)
+		}
+	}
+	switch c.Format {
+	case "json":
+		err = render.CoverageJSON(s.out, table)
+	case "html":
+		err = render.CoverageHTML(s.out, table)
+	default:
+		_, err = s.out.WriteString(s.text(os.Stdout).Coverage(table, c.All))
+	}
+	return cmp.Or(err, faultsIf(len(failed) > 0))
+}
+
+func (c *coverageCommand) settle(table *coverage.Table) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	llc := coverage.LLC{Path: c.LLC, Timeout: c.Timeout}
+	if isatty.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb" {
+		bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("compiling"),
+			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		defer bar.Clear()
+		llc.Progress = func(done, total int) {
+			bar.ChangeMax(total)
+			bar.Set(done) // a bar that cannot be drawn is no reason to stop
+		}
+	}
+	switch err := llc.Settle(ctx, table, table.Open()); {
+	case ctx.Err() != nil:
+		return errors.New("interrupted")
+	case errors.Is(err, coverage.ErrSubtarget) && c.Mtriple == "":
+		return fmt.Errorf("%w; give the backend's triple with --mtriple", err)
+	default:
+		return err
+	}
+}

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package coverage
+
+import "os/exec"
+
+func killWithChildren(*exec.Cmd) {}
