@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/query"
@@ -24,14 +26,27 @@ type selectCommand struct {
 
 // subtargetFlags are spelt as llc's are.
 type subtargetFlags struct {
-	Mcpu    string   `placeholder:"CPU" help:"The CPU to compile for."`
-	Mattr   []string `placeholder:"+A,-B" help:"Features to add to the CPU's, or to take away."`
-	Mtriple string   `placeholder:"TRIPLE" help:"The triple, which gives the default CPU and the word size."`
+	Mcpu    string     `placeholder:"CPU" help:"The CPU to compile for."`
+	Mattr   attributes `placeholder:"+A,-B" help:"Features to add to the CPU's, or to take away."`
+	Mtriple string     `placeholder:"TRIPLE" help:"The triple, which gives the default CPU and the word size."`
+}
+
+// attributes is a flag that adds up, and whose value may start with a hyphen.
+type attributes string
+
+// Decode is called by kong.
+func (a *attributes) Decode(c *kong.DecodeContext) error {
+	value := c.Scan.Pop()
+	if value.IsEOL() || strings.HasPrefix(value.String(), "--") {
+		return errors.New("expected features, such as +a,-b")
+	}
+	*a = attributes(strings.Trim(string(*a)+","+value.String(), ","))
+	return nil
 }
 
 // subtarget returns what the flags say, and fails if the backend has no such CPU or feature.
 func (f *subtargetFlags) subtarget(index *selection.Index) (selection.Subtarget, error) {
-	s := selection.Subtarget{Triple: f.Mtriple, CPU: f.Mcpu, Attributes: strings.Join(f.Mattr, ","), Complete: f.Mtriple != ""}
+	s := selection.Subtarget{Triple: f.Mtriple, CPU: f.Mcpu, Attributes: string(f.Mattr), Complete: f.Mtriple != ""}
 	_, err := index.Resolve(s)
 	return s, err
 }
@@ -115,7 +130,7 @@ func (c *selectCommand) limitError(limit error) error {
 func parseQuery(text string) (selection.Query, error) {
 	q, err := query.Parse(text)
 	if err != nil {
-		return q, fmt.Errorf("cannot read the query %q: %w; write NAME, 'NAME TYPE', 'TYPE NAME(TYPE, ...)' or a tree of up to %d nodes", text, err, query.MaxNodes)
+		return q, fmt.Errorf("cannot read the query %.200q: %w; write NAME, 'NAME TYPE', 'TYPE NAME(TYPE, ...)' or a tree such as '(add (mul x, y), 1)'", text, err)
 	}
 	return q, nil
 }

@@ -63,9 +63,10 @@ func TestRealFailures(t *testing.T) {
 				t.Fatal(err, backend.Err())
 			}
 			x := llcTarget{t, llc, each[1], selection.New(backend), intrinsicCalls(backend), rand.New(rand.NewPCG(seed, 0)), tally}
-			x.provoke(tdtest.Count(2, 12), x.withoutFeatures)
+			x.provoke(tdtest.Count(2, 13), x.withoutFeatures)
 			x.provoke(tdtest.Count(1, 5), x.withWrongConstant)
 			x.provoke(tdtest.Count(1, 3), x.withoutPattern)
+			x.provoke(tdtest.Count(1, 2), x.withWideVectors)
 			x.provoke(1, x.ofOtherTarget)
 			if slices.Contains([]string{"AArch64", "RISCV", "X86"}, each[0]) {
 				x.provoke(4, x.underGlobalISel)
@@ -74,6 +75,9 @@ func TestRealFailures(t *testing.T) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(tally)) {
 		t.Logf("%4d %s", tally[key], key)
+	}
+	if tally["failures"] < tdtest.Count(1, 200) {
+		t.Error("too few failures were provoked")
 	}
 	if tally["advised"] == 0 || 100*tally["advised, and then compiles"] < 95*tally["advised"] {
 		t.Error("following the advice compiles in under 95%")
@@ -202,6 +206,20 @@ func (x *llcTarget) withWrongConstant() (provocation, bool) {
 	p := follow(provocation{cause: "wrong constant", call: c}, x.ask(c.module(0)))
 	places := slices.Sorted(maps.Keys(c.constants))
 	p.call.constants[places[x.random.IntN(len(places))]] = []string{"77", "-77", "333", "70000"}[x.random.IntN(4)]
+	return p, true
+}
+
+var elementCount = regexp.MustCompile(`<(\d+) x`)
+
+// withWideVectors calls an overloaded intrinsic with vectors that no register holds. The verifier refuses the others.
+func (x *llcTarget) withWideVectors() (provocation, bool) {
+	c, ok := x.draw(func(c call) bool { return c.overloaded && elementCount.MatchString(c.module(0)) })
+	if !ok {
+		return provocation{}, false
+	}
+	p := follow(provocation{cause: "wide vectors", call: c}, x.ask(c.module(0)))
+	widen := func(t string) string { return elementCount.ReplaceAllString(t, "<${1}0 x") }
+	p.call.results, p.call.operands = lists.Map(c.results, widen), lists.Map(c.operands, widen)
 	return p, true
 }
 

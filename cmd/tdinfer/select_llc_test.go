@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,7 +15,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
-	"github.com/tdinfer/tdinfer/infer/selection/query"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
@@ -38,18 +37,14 @@ func TestSelectableCompiles(t *testing.T) {
 			if err != nil || backend.Err() != nil {
 				t.Fatal(err, backend.Err())
 			}
-			index, calls := selection.New(backend), intrinsicCalls(backend)
+			x, calls := llcTarget{T: t, llc: llc, triple: c.triple, index: selection.New(backend)}, intrinsicCalls(backend)
 			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(calls), func(i, j int) { calls[i], calls[j] = calls[j], calls[i] })
 			compiled := 0
 			for _, call := range calls[:c.samples] {
-				found, err := query.Read(call.module(0))
-				if err != nil {
-					t.Fatal(err)
-				}
-				answer := index.Ask(found.Queries[0])
+				answer := x.ask(call.module(0))
 				if answer.Verdict != selection.Selectable {
 					t.Errorf("%s has a pattern, but is %s: %s", answer.Query, answer.Verdict, answer.Message)
-				} else if failure := call.compile(t, llc, c.triple, answer); failure != "" {
+				} else if failure := x.compileAsAdvised(call, answer); failure != "" {
 					t.Errorf("%s %s\n%s", answer.Message, answer.Features, failure)
 				} else {
 					compiled++
@@ -74,6 +69,7 @@ func rootIn(t *testing.T, tree, folder string) string {
 type call struct {
 	name              string
 	results, operands []string
+	overloaded        bool
 	// constants holds, for an operand that must be constant, its value, or "?" if the pattern leaves that open.
 	constants map[int]string
 }
@@ -89,6 +85,7 @@ func intrinsicCalls(backend *check.Backend) []call {
 		}
 		declared := backend.Types.Target().Symbol(root.Record).Signature
 		c := call{name: target.IntrinsicName(root.Record), constants: map[int]string{}}
+		c.overloaded = len(backend.Types.Target().Declaration(root.Record).Suffix) > 0
 		for i, name := range root.Types {
 			c.results = append(c.results, inIR(name, declared.Results[i].Record))
 		}
@@ -184,38 +181,24 @@ func isScalable(t string) bool {
 	return strings.Contains(t, "vscale") || strings.Contains(t, "svcount")
 }
 
-// compile returns llc's first message, or "" if the call compiles. The range of a constant is
-// tested in C++, so a few values are tried.
-func (c call) compile(t *testing.T, llc, triple string, answer *selection.Answer) string {
-	arguments := []string{"-mtriple=" + triple, "-o", os.DevNull}
-	for _, feature := range answer.Features {
-		arguments = append(arguments, "-mattr=+"+feature)
+// compileAsAdvised returns llc's first message, or "" if the call compiles. Some ranges of constants are only in C++, so
+// a few values are tried.
+func (x llcTarget) compileAsAdvised(c call, a *selection.Answer) (message string) {
+	p := follow(provocation{call: c}, a)
+	if slices.Contains(a.Patterns[0].Requirements(), "Not64BitMode") {
+		x.triple = "i686-linux-gnu"
 	}
-	if slices.ContainsFunc(answer.Patterns[0].Predicates(), func(p *records.Record) bool { return p.Name() == "Not64BitMode" }) {
-		arguments[0] = "-mtriple=i686-linux-gnu"
+	if strings.Contains(c.module(0), "<1024 x i1>") { // no pattern asks for the instructions that load and store one
+		p.flags = append(p.flags, "-mcpu=pwr10")
 	}
-	// No pattern asks for the POWER10 instructions that load and store a dense math register.
-	if strings.Contains(c.module(0), "<1024 x i1>") {
-		arguments = append(arguments, "-mcpu=pwr10")
-	}
-	if slices.ContainsFunc(answer.Notes, func(note string) bool { return strings.Contains(note, "isStreaming()") }) {
-		arguments = append(arguments, "-force-streaming")
-	}
-	var message string
 	for _, constant := range []int{0, 1, 90, 8} {
-		command := exec.CommandContext(t.Context(), llc, arguments...)
-		command.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
-		command.Stdin = strings.NewReader(c.module(constant))
-		out, err := command.CombinedOutput()
-		if err == nil {
+		p.text = c.module(constant)
+		log, compiles := x.compile(p)
+		if compiles {
 			return ""
 		}
-		if line, _, _ := strings.Cut(string(out), "\n"); message == "" {
-			message = fmt.Sprintf("%v: %s", err, line)
-		}
-		if len(c.constants) == 0 {
-			break
-		}
+		line, _, _ := strings.Cut(log, "\n")
+		message = cmp.Or(message, "llc: "+line)
 	}
 	return message
 }

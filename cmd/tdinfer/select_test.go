@@ -116,6 +116,10 @@ func TestLogsAndModules(t *testing.T) {
 		{"WebAssembly", "wasm-overloaded-intrinsic.log", selection.MissingFeature, "-mattr=+relaxed-simd, or"},
 		{"WebAssembly", "wasm16-index-type.log", selection.NoPatternForType, "is for v4f32 (v4f32, f32, i32)"},
 		{"X86", "x86-place-of-defm.log", selection.MissingFeature, "X86InstrAVX512.td:11424"},
+		{"Hexagon", "hexagon-default-mode.log", selection.MissingFeature, "-mattr=+hvxv60,+hvx-length64b, or"},
+		{"LoongArch", "loongarch-types-in-loop.ll", selection.Selectable, "-mattr=+frecipe,+lasx, or"},
+		{"Mips", "arithmetic.ll", selection.Selectable, "shl i64: missing-feature (handled)"},
+		{"Sparc", "healthy.ll", selection.Selectable, "atomicrmw add i32: no-pattern (handled)"},
 		{"X86", "healthy.ll", selection.Selectable, "llvm.memcpy needs no pattern"},
 	} {
 		backend, err := check.File(t.Context(), rootIn(t, tree, c.backend), check.Options{})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
@@ -106,29 +107,61 @@ func (x *Index) withInstructions(s *resolvedQuery, r *remedy, use Use) *remedy {
 
 // withTypes adds what makes the query's types legal, where the C++ registers them only on some subtargets.
 func (x *Index) withTypes(s *resolvedQuery, r *remedy) *remedy {
-	// Where types are also registered in loops, the features that there are may be what makes them legal.
-	if s.Origin == Logged && s.Failure != Legalization && s.isTyped() ||
-		!x.sources().RegistersByName() && len(r.condition.Features()) > 0 && s.Failure != Legalization {
+	if s.Origin == Logged && s.Failure != Legalization && s.isTyped() {
 		return r
 	}
+	// Where types are also registered in loops, the features that there are may be what makes a named one legal.
+	trusted := s.Failure == Legalization || x.sources().RegistersByName() || len(r.condition.Features()) == 0
+	excluded := 0
 	for _, t := range prose.Distinct(s.asked) {
-		if more := x.withType(s, r, t); more != nil {
+		if !t.IsNumeric() || !x.isLegal(t) {
+			continue
+		}
+		places := x.sources().Registrations(string(t))
+		if places == nil {
+			places = x.registrationsByClass(t)
+		} else if !trusted {
+			continue
+		}
+		if more := x.withType(s, r, t, places); more != nil {
 			r = more
+		} else if places != nil {
+			excluded++
 		}
 	}
+	// A pattern under which a type cannot be legal is as far off as one for another triple.
+	r.cost = append([]int{len(r.triple) + excluded}, r.cost[1:]...)
 	return r
 }
 
-func (x *Index) withType(s *resolvedQuery, r *remedy, t irtype.Type) *remedy {
-	if !t.IsNumeric() || !x.isLegal(t) {
-		return nil
+// registrationsByClass returns where C++ registers, for types that it does not name, a class that holds t.
+func (x *Index) registrationsByClass(t irtype.Type) []cxx.Registration {
+	places, known := x.byClass[t]
+	if known {
+		return places
 	}
-	var best *remedy
-	for _, place := range x.sources().Registrations(string(t)) {
-		registered := x.features().Of()
-		for _, code := range place.Conditions {
-			registered = registered.And(x.features().OfCode(code))
+	for _, class := range x.t.Instances("RegisterClass") {
+		if slices.Contains(recordNames(class.Defs("RegTypes")), string(t)) {
+			places = append(places, x.sources().RegistrationsOfClass(class.Name())...)
 		}
+	}
+	x.byClass[t] = places
+	return places
+}
+
+func (x *Index) conditionAt(place cxx.Registration) *features.Condition {
+	c := x.features().Of()
+	for _, code := range place.Conditions {
+		c = c.And(x.features().OfCode(code))
+	}
+	return c
+}
+
+// withType returns nil if no feature makes the type legal while the remedy's condition holds.
+func (x *Index) withType(s *resolvedQuery, r *remedy, t irtype.Type, places []cxx.Registration) *remedy {
+	var best *remedy
+	for _, place := range places {
+		registered := x.conditionAt(place)
 		c := r.condition.And(registered)
 		more := x.remedyFor(s.on, c)
 		if more == nil {
@@ -142,7 +175,7 @@ func (x *Index) withType(s *resolvedQuery, r *remedy, t irtype.Type) *remedy {
 		}
 		if r.result.Holds(c) != features.False {
 			r.notes = more.notes
-			return nil
+			return r
 		}
 		best = cheaper(best, more)
 	}

@@ -126,7 +126,11 @@ func (x *Index) explainMissingFeature(a *Answer, s *resolvedQuery, uses []Use) {
 	if s.Subtarget.Known() {
 		subtarget += " (" + s.Subtarget.String() + ")"
 	}
-	a.conclude(MissingFeature, "%s lacks what %s needs: %s", subtarget, s.describe(), matchClause(uses))
+	lacks := "lacks"
+	if s.Subtarget.Known() && s.Failure != Legalization && !x.lacksType(s) && slices.ContainsFunc(uses, func(use Use) bool { return use.Applies != features.False }) {
+		lacks = "seems to lack"
+	}
+	a.conclude(MissingFeature, "%s %s what %s needs: %s", subtarget, lacks, s.describe(), matchClause(uses))
 	r := x.bestRemedy(s, uses)
 	if !s.isTyped() && s.Failure != NoStage {
 		r = x.remedyOfMost(a, s, uses)

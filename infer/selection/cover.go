@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
@@ -17,14 +18,14 @@ type Step struct {
 
 // cover selects a tree as LLVM does: the first pattern for the root, and then the same for each operation that it
 // leaves. If one of those has no pattern, the answer is about that.
-func (x *Index) cover(a *Answer, s *resolvedQuery) {
+func (x *Index) cover(a *Answer, s *resolvedQuery, uses []Use) {
 	if !s.isTree() {
 		return
 	}
-	first := a.Patterns[firstSure(a.Patterns)]
+	first := uses[firstSure(uses)]
 	a.Cover = []Step{{s.Text, first}}
 	for _, q := range first.rest {
-		q.Subtarget = s.Subtarget
+		q.Subtarget, q.assumed = s.Subtarget, prose.Distinct(slices.Concat(s.assumed, lists.Map(a.Cover, func(step Step) *features.Condition { return step.when[0] })))
 		part := x.Ask(q)
 		a.Cover = append(a.Cover, part.Cover...)
 		if part.Verdict != Selectable && a.Verdict == Selectable {
@@ -32,6 +33,15 @@ func (x *Index) cover(a *Answer, s *resolvedQuery) {
 			a.Notes, a.Features, a.Help = part.Notes, part.Features, part.Help
 		}
 	}
+}
+
+// goingWith returns those of the uses that none of the conditions excludes or, if there are none, all.
+func goingWith(uses []Use, conditions []*features.Condition) []Use {
+	kept := lists.Filter(uses, func(use Use) bool { return !slices.ContainsFunc(conditions, use.when[0].Excludes) })
+	if len(kept) == 0 {
+		return uses
+	}
+	return kept
 }
 
 // isTree reports whether a person wrote the operands out.
@@ -45,8 +55,7 @@ func firstSure(uses []Use) int {
 }
 
 // noteWinner says why the first pattern comes before the next one of its types that could apply with it.
-func (x *Index) noteWinner(a *Answer, s *resolvedQuery) {
-	uses := a.Patterns
+func (x *Index) noteWinner(a *Answer, s *resolvedQuery, uses []Use) {
 	if at := firstSure(uses); s.isTree() && at > 0 {
 		a.note("%s may come first, if C++ accepts the operands", list(prose.Distinct(lists.Map(uses[:at], Use.title)), "or"))
 		uses = uses[at:]

@@ -76,16 +76,22 @@ func (x *Index) explainSelectable(a *Answer, s *resolvedQuery, all []Use) {
 		a.note("none matches every node of these types: the most general applies only if %s", list(best.Conditions, "and"))
 		x.noteLeaves(a, best)
 	}
-	x.noteWinner(a, s)
+	if r != nil {
+		best = r.use
+	}
+	uses := a.Patterns
+	if s.isTree() && !s.Subtarget.Known() { // one subtarget must have all that cover it, and the advice is for best
+		uses = goingWith(goingWith(uses, s.assumed), best.when[:1])
+	}
+	x.noteWinner(a, s, uses)
 	if r != nil {
 		a.advise(r)
-		best = r.use
 	}
 	predicates := list(best.Requirements(), "and")
 	if a.Help == "" && predicates != "" && !s.Subtarget.Known() {
 		a.Help = "choose a triple, CPU and features that satisfy " + predicates
 	}
-	x.cover(a, s)
+	x.cover(a, s, uses)
 	if s.Failure != Selection {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/infer/selection/cxx"
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
@@ -27,6 +28,7 @@ type Index struct {
 	solved      map[string][]*infer.Pattern
 	rooted      map[string][]Use
 	subtargets  map[Subtarget]resolvedSubtarget
+	byClass     map[irtype.Type][]cxx.Registration
 	unmatchable func(*infer.Pattern) string
 	steps       int // towards MaxSteps
 
@@ -47,7 +49,7 @@ func New(backend *check.Backend) *Index {
 	x := &Index{
 		backend: backend, t: backend.Types.Target(),
 		users: map[string][]*records.Record{}, solved: map[string][]*infer.Pattern{},
-		rooted: map[string][]Use{}, subtargets: map[Subtarget]resolvedSubtarget{},
+		rooted: map[string][]Use{}, subtargets: map[Subtarget]resolvedSubtarget{}, byClass: map[irtype.Type][]cxx.Registration{},
 		named: make([][]string, len(backend.Records.Records())),
 	}
 	x.unmatchable = lint.Unmatchable(x.t)

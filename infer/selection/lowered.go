@@ -7,6 +7,8 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/target/features"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // neverSelected matches the generic intrinsics that LLVM removes, or turns into other operations or a call, on every target.
@@ -44,7 +46,8 @@ func (s *resolvedQuery) isScalar() bool {
 }
 
 var (
-	lowers    = regexp.MustCompile(`(?s)setOperationAction\(.*\b(?:Expand|LibCall|Custom|Promote)\b|ToExpand|LibCallOps`)
+	lowers    = regexp.MustCompile(`(?s)setOperationAction\(.*\b(?:Expand|LibCall|Custom|Promote|\w+Action)\b|ToExpand|LibCallOps`)
+	resizes   = regexp.MustCompile(`^ISD::(?:TRUNCATE|(?:SIGN|ZERO)_EXTEND)$`)
 	namesType = regexp.MustCompile(`(?s)setOperationAction\(.*MVT::[a-z]`)
 )
 
@@ -60,13 +63,44 @@ func (x *Index) noteHandled(a *Answer, named, s *resolvedQuery, illegal []irtype
 		return lowers.MatchString(text) && (!namesType.MatchString(text) ||
 			slices.ContainsFunc(append(s.asked, s.Access.Memory), func(t irtype.Type) bool { return t != irtype.Unknown && strings.Contains(text, "MVT::"+string(t)) }))
 	})
+	var places []cxx.Mention
+	if action >= 0 {
+		places = a.Mentions[action:]
+	} else if atomic {
+		places = x.atomicExpansions(s, a.Verdict)
+	}
 	switch {
-	case action >= 0:
-		a.Help = "nothing to do unless it fails: " + location(a.Mentions[action]) + " has it expanded or lowered"
-	case len(illegal) > 0 && len(a.Others) > 0 && !slices.ContainsFunc(illegal, irtype.Type.IsFloat):
+	case len(places) > 0:
+		a.Help = "nothing to do unless it fails: " + location(places[0]) + " has it expanded or lowered"
+	case (len(a.Supported) > 0 || resizes.MatchString(s.label)) && !slices.ContainsFunc(illegal, irtype.Type.IsFloat) &&
+		slices.ContainsFunc(s.asked, func(t irtype.Type) bool { return x.isIllegalInteger(s, t) }):
 		a.Help = "nothing to do unless it fails: LLVM promotes or splits integers"
 	default:
 		return
 	}
 	a.Handled = true
+}
+
+// isIllegalInteger reports whether the subtarget has no registers for an integer type. A class may hold a type that
+// the C++ never registers, or only on other subtargets.
+func (x *Index) isIllegalInteger(s *resolvedQuery, t irtype.Type) bool {
+	if !t.IsInteger() || !x.isLegal(t) {
+		return t.IsInteger()
+	}
+	places := x.sources().Registrations(string(t))
+	if places == nil {
+		return t.Bits() < 32 && x.sources().Registrations("i32") != nil
+	}
+	return s.Subtarget.Known() && !slices.ContainsFunc(places, func(place cxx.Registration) bool { return s.on.Holds(x.conditionAt(place)) != features.False })
+}
+
+// atomicExpansions returns the C++ that has an atomic operation turned into a call or a loop while it is still IR.
+func (x *Index) atomicExpansions(s *resolvedQuery, verdict Verdict) []cxx.Mention {
+	if verdict == MissingFeature {
+		return lists.Filter(x.sources().Find("setMaxAtomicSizeInBitsSupported"), func(m cxx.Mention) bool { return strings.Contains(m.Text(), "(0)") })
+	}
+	if strings.HasPrefix(s.label, "ISD::ATOMIC_LOAD_") {
+		return x.sources().Find("shouldExpandAtomicRMWInIR")
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/features"
 )
 
 // A Query asks about one operation. Whatever it leaves out matches anything.
@@ -33,6 +34,9 @@ type Query struct {
 	// OneOfSeveral says that the log does not tell whether this operation is the one that failed.
 	OneOfSeveral bool
 	Subtarget    Subtarget
+
+	// assumed holds, for a part of a tree, the conditions of the patterns that cover the parts before it.
+	assumed []*features.Condition
 }
 
 // String shows every part of a query, so that only equal ones are shown alike.

@@ -167,11 +167,28 @@ type Registration struct {
 
 var registers = regexp.MustCompile(`^add\w*(?:RegisterClass|RegClass|Type)\w*\(MVT::`)
 
+// What lies past these limits is not read.
+const (
+	maxRegistrations = 64   // of one type or class
+	maxStatement     = 2000 // bytes
+)
+
 // Registrations returns the calls that name a type as they register it. It misses those in loops.
 func (s *Sources) Registrations(valueType string) []Registration {
+	return s.registrations("MVT::"+valueType, registers)
+}
+
+var registersVariable = regexp.MustCompile(`^addRegisterClass\(\w+,`)
+
+// RegistrationsOfClass returns the calls that give a register class to the type in a variable, as loops do.
+func (s *Sources) RegistrationsOfClass(class string) []Registration {
+	return s.registrations(class+"RegClass", registersVariable)
+}
+
+func (s *Sources) registrations(name string, call *regexp.Regexp) []Registration {
 	var found []Registration
-	for _, m := range s.Find("MVT::" + valueType) {
-		if registers.MatchString(m.Text()) {
+	for _, m := range s.Find(name) {
+		if call.MatchString(m.Text()) && len(found) < maxRegistrations {
 			found = append(found, Registration{m, m.conditions()})
 		}
 	}
@@ -184,13 +201,17 @@ func (s *Sources) RegistersByName() bool {
 	return !slices.ContainsFunc(s.Find("addRegisterClass"), func(m Mention) bool { return !strings.Contains(m.Text(), "(MVT::") })
 }
 
-// Statement returns the text from the end of the statement before the line to that of its own.
+// Statement returns the text from the end of the statement before the line to that of its own or, if the line starts
+// a loop over opcodes, to the loop's first action.
 func (m Mention) Statement() string {
-	const longest = 2000
 	text, at := m.File.Text, int(m.File.Line(m.Line).Start)
-	before := text[max(0, at-longest):at]
-	after, _, _ := strings.Cut(text[at:min(len(text), at+longest)], ";")
-	return before[strings.LastIndexByte(before, ';')+1:] + after
+	before := text[max(0, at-maxStatement):at]
+	after, action := text[at:min(len(text), at+maxStatement)], 0
+	if strings.HasPrefix(m.Text(), "for (") {
+		action = max(0, strings.Index(after, "Action("))
+	}
+	end, _, _ := strings.Cut(after[action:], ";")
+	return before[strings.LastIndexByte(before, ';')+1:] + after[:action] + end
 }
 
 // conditions finds the enclosing if statements by their indentation.
@@ -213,7 +234,7 @@ func (m Mention) conditions() []string {
 // parenthesized returns what stands in the first parentheses from the start of the line, as one line.
 func (m Mention) parenthesized() string {
 	_, text, _ := strings.Cut(m.File.Text[m.File.Line(m.Line).Start:], "(")
-	depth := 1
+	text, depth := text[:min(len(text), maxStatement)], 1
 	end := strings.IndexFunc(text, func(r rune) bool {
 		switch r {
 		case '(':

@@ -76,8 +76,8 @@ func NewParser[G any]() func(text string) *G {
 	}
 }
 
-// maxDepth is how deep types may nest.
-const maxDepth = 32
+// MaxDepth is how deep brackets may nest.
+const MaxDepth = 32
 
 // withinDepth cuts text where its brackets nest too deep, so that a type there is never closed.
 func withinDepth(text string) string {
@@ -88,7 +88,7 @@ func withinDepth(text string) string {
 		} else if strings.ContainsRune(">]})", c) {
 			depth = max(0, depth-1)
 		}
-		if depth > maxDepth {
+		if depth > MaxDepth {
 			return text[:i]
 		}
 	}

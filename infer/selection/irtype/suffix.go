@@ -34,7 +34,7 @@ func ParseSuffix(suffix string) (list []Type, unparsed string) {
 }
 
 func demangle(text string, depth int) (Type, string, bool) {
-	if depth > maxDepth {
+	if depth > MaxDepth {
 		return Unknown, text, false
 	}
 	if word := mangledPlain.FindString(text); word != "" {

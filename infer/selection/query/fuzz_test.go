@@ -21,6 +21,8 @@ func FuzzRead(f *testing.F) {
 		}
 		f.Add(string(text))
 	}
+	f.Add("cannot select: %1:vr(<4 x s32>) = G_INTRINSIC intrinsic(@llvm.toy.mix), %0:_(p0), i32 7 :: (load (s32)) (in function: f)\n" +
+		"0. Program arguments: llc -mtriple toy --mattr=+vector\ndefine void @f() #0 {\nattributes #0 = { \"target-cpu\"=\"big\" }")
 	f.Fuzz(func(t *testing.T, text string) {
 		found, _ := Read(text) // past a limit, it finds nothing
 		for _, q := range found.Queries {
@@ -38,6 +40,7 @@ func FuzzParse(f *testing.F) {
 	for _, c := range writtenQueries {
 		f.Add(c.text)
 	}
+	f.Add("(i32 (add (mul i32:$x, y), (setcc -1, timm:$z, SETLT)))")
 	f.Fuzz(func(t *testing.T, text string) {
 		if q, err := Parse(text); err == nil && (q.Name == "" || q.Text == "") {
 			t.Errorf("a query lacks its name or text: %+v", q)

@@ -38,3 +38,12 @@ func TestLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestLimitOfTrees(t *testing.T) {
+	for _, nodes := range []int{MaxNodes, MaxNodes + 1} {
+		_, err := Parse(strings.Repeat("(add x, ", nodes) + "y" + strings.Repeat(")", nodes))
+		if (err == nil) != (nodes == MaxNodes) {
+			t.Errorf("%d nodes: %v", nodes, err)
+		}
+	}
+}

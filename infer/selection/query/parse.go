@@ -73,10 +73,8 @@ func Parse(text string) (selection.Query, error) {
 		return q, nil
 	}
 	q, err := parseFlat(text)
-	if err != nil {
-		if q, ok := readTree(text); ok {
-			return q, nil
-		}
+	if err != nil && strings.HasPrefix(text, "(") {
+		return readTree(text)
 	}
 	return q, err
 }

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -25,20 +27,20 @@ type wholeTree struct {
 
 var parseTree = irtype.NewParser[wholeTree]()
 
-// readTree reads a query that is a tree, and reports whether the text is one.
-func readTree(text string) (selection.Query, bool) {
-	if !strings.HasPrefix(text, "(") || strings.Count(text, "(") > MaxNodes {
-		return selection.Query{}, false
+func readTree(text string) (selection.Query, error) {
+	switch opened := strings.Count(text, "("); {
+	case opened > MaxNodes || len(text) > MaxParsedLine:
+		return selection.Query{}, fmt.Errorf("the tree passes the limit of %d nodes or %d KiB", MaxNodes, MaxParsedLine>>10)
+	case opened != strings.Count(text, ")"):
+		return selection.Query{}, errors.New("its parentheses do not balance")
 	}
-	syntax := parseTree(text)
-	if syntax == nil || syntax.Rest != "" {
-		return selection.Query{}, false
+	if syntax := parseTree(text); syntax != nil && syntax.Rest == "" {
+		root, _, ok := syntax.Root.operand()
+		if ok && root.Tree != nil {
+			return *root.Tree, nil
+		}
 	}
-	root, _, ok := syntax.Root.operand()
-	if !ok || root.Tree == nil {
-		return selection.Query{}, false
-	}
-	return *root.Tree, true
+	return selection.Query{}, errors.New("it is no tree of operations, names, types and 64-bit numbers")
 }
 
 // operand returns what a tree stands for, and its text.

@@ -1,5 +1,4 @@
-target triple = "x86_64-unknown-linux-gnu"
-define i32 @f(ptr %p, ptr %q, i32 %a, double %d, i8 %c, <4 x i32> %v) #0 {
+define i32 @f(ptr %p, ptr %q, i32 %a, double %d, i8 %c, <4 x i32> %v, ...) {
   %s = alloca [16 x i8]
   call void @llvm.lifetime.start.p0(ptr %s)
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 100, i1 false)
@@ -28,4 +27,3 @@ define i32 @f(ptr %p, ptr %q, i32 %a, double %d, i8 %c, <4 x i32> %v) #0 {
   call void @llvm.lifetime.end.p0(ptr %s)
   ret i32 %b
 }
-attributes #0 = { "target-cpu"="x86-64" "target-features"="+cmov,+sse2" }
