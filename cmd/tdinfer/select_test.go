@@ -104,6 +104,8 @@ func TestSiblingBackendsKeepTheirOwnIntrinsics(t *testing.T) {
 // TestLogsAndModules asks about what llc 22 wrote, and about IR that it compiles or fails on.
 func TestLogsAndModules(t *testing.T) {
 	tree := tdtest.Tree(t, "llvm22")
+	var index *selection.Index
+	var loaded string
 	for _, c := range []struct {
 		backend, input string
 		verdict        selection.Verdict
@@ -122,16 +124,19 @@ func TestLogsAndModules(t *testing.T) {
 		{"Sparc", "healthy.ll", selection.Selectable, "atomicrmw add i32: no-pattern (handled)"},
 		{"X86", "healthy.ll", selection.Selectable, "llvm.memcpy needs no pattern"},
 	} {
-		backend, err := check.File(t.Context(), rootIn(t, tree, c.backend), check.Options{})
-		if err != nil {
-			t.Fatal(err)
+		if c.backend != loaded {
+			backend, err := check.File(t.Context(), rootIn(t, tree, c.backend), check.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			index, loaded = selection.New(backend), c.backend
 		}
 		input, err := readInput(filepath.Join("testdata", "select", c.input))
 		if err != nil {
 			t.Fatal(err)
 		}
 		found, _ := query.Read(input)
-		answers, _ := selection.New(backend).AskAll(found.Queries)
+		answers, _ := index.AskAll(found.Queries)
 		text := render.AnswersText("", answers, false)
 		if !strings.Contains(text, c.says) || slices.ContainsFunc(answers, func(a *selection.Answer) bool { return a.Verdict != c.verdict && !a.Handled }) {
 			t.Errorf("%s: want %s with %q, got %s", c.input, c.verdict, c.says, text)

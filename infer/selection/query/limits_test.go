@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 )
 
 func numbered(count int, format string) string {
@@ -39,11 +41,15 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestLimitOfTrees(t *testing.T) {
-	for _, nodes := range []int{MaxNodes, MaxNodes + 1} {
-		_, err := Parse(strings.Repeat("(add x, ", nodes) + "y" + strings.Repeat(")", nodes))
-		if (err == nil) != (nodes == MaxNodes) {
-			t.Errorf("%d nodes: %v", nodes, err)
+func TestLimitsOfTrees(t *testing.T) {
+	deep := func(n int) string { return strings.Repeat("(add x, ", n) + "y" + strings.Repeat(")", n) }
+	wide := func(n int) string { return "(f" + strings.Repeat(" (g x)", n-1) + ")" }
+	for text, refusal := range map[string]string{
+		deep(irtype.MaxDepth): "", deep(irtype.MaxDepth + 1): "deeper than 32", wide(MaxNodes): "", wide(MaxNodes + 1): "200 nodes",
+		strings.Replace(deep(irtype.MaxDepth), "y", "!", 1): "no tree",
+	} {
+		if _, err := Parse(text); (err == nil) != (refusal == "") || !strings.Contains(fmt.Sprint(err), refusal) {
+			t.Errorf("%s: %v", text, err)
 		}
 	}
 }

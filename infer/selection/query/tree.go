@@ -40,7 +40,7 @@ func readTree(text string) (selection.Query, error) {
 			return *root.Tree, nil
 		}
 	}
-	return selection.Query{}, errors.New("it is no tree of operations, names, types and 64-bit numbers")
+	return selection.Query{}, fmt.Errorf("it is no tree of operations, names, types and 64-bit numbers, or nests deeper than %d", irtype.MaxDepth)
 }
 
 // operand returns what a tree stands for, and its text.
