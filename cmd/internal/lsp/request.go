@@ -47,15 +47,17 @@ func answer[T any](request context.Context, s *server, about uri.URI, ask questi
 	return nil, protocol.ErrContentModified
 }
 
+// eachRoot visits the checked roots of a document. That it cannot be checked is no error here: a diagnostic says so
+// once, whereas editors pop up each failed request.
 func (w *workspace) eachRoot(ctx context.Context, doc *document, visit func(*check.Backend, *source.File) (done bool, err error)) error {
 	h, err := w.rootsOf(doc)
 	if err != nil {
-		return err
+		return ctx.Err()
 	}
 	for _, root := range h.roots {
 		b, err := w.check(ctx, w.project(root))
 		if err != nil {
-			return err
+			return ctx.Err()
 		}
 		if file := w.fileOf(b.Program, doc); file != nil {
 			if done, err := visit(b, file); done || err != nil {

@@ -94,6 +94,18 @@ func TestServerOutlivesBadMessages(t *testing.T) {
 	call[*protocol.Hover](e, protocol.MethodTextDocumentHover, beyond)
 }
 
+func TestAFileThatCannotBeCheckedFailsNoRequest(t *testing.T) {
+	e := connect(t, Options{IncludeDirs: []string{filepath.Join(t.TempDir(), "missing")}})
+	_, err := e.Initialize(e.ctx, utf8Capabilities)
+	must(t, err)
+	if list := e.open(instructionFile); len(list) != 1 || !strings.Contains(fmt.Sprint(list[0].Message), "cannot check this file") {
+		t.Errorf("got %v", list)
+	}
+	if hover := call[*protocol.Hover](e, protocol.MethodTextDocumentHover, e.at(instructionFile, "^def")); hover != nil {
+		t.Errorf("got %v", hover)
+	}
+}
+
 func TestServerOutlivesAPanic(t *testing.T) {
 	e := start(t, utf8Capabilities)
 	e.open(instructionFile)
