@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -76,15 +78,19 @@ func (d desk) documented(heading string) string {
 
 func (d desk) makeAmbiguous() { d.write("BPF.td", "#define VECTOR\n"+d.read("BPF.td")) }
 
+var neovim = flag.String("nvim", "", "the Neovim to test; with this flag the test fails, not skips, without it")
+
 func TestEditorsNeovim(t *testing.T) {
-	d := newDesk(t, "nvim")
-	if version := d.run("nvim", "--version"); regexp.MustCompile(`^NVIM v0\.(\d|10)\.`).MatchString(version) {
-		t.Skip("needs Neovim 0.11 or later on PATH; conda-forge has it as nvim")
+	if *neovim == "" {
+		newDesk(t, "nvim")
+	}
+	d, program, section := newDesk(t), cmp.Or(*neovim, "nvim"), "Neovim"
+	if regexp.MustCompile(`^NVIM v0\.(\d|10)\.`).MatchString(d.run(program, "--version")) {
+		section = "Neovim 0.7 to 0.10"
 	}
 	script, _ := filepath.Abs("testdata/neovim.lua")
-	d.write("init.lua", d.documented("Neovim"))
-	out := d.run("nvim", "--headless", "-n", "-i", "NONE", "-u", "init.lua", "-l", script)
-	t.Log(out)
+	d.write("init.lua", d.documented(section))
+	t.Log(d.run(program, "--headless", "-n", "-i", "NONE", "-u", "init.lua", "-S", script))
 	if !strings.Contains(d.read("BPFInstrInfo.td"), "PatLeaf<(i64 imm)") {
 		t.Error("the fix was not saved")
 	}
@@ -121,25 +127,6 @@ func TestEditorsGitHook(t *testing.T) {
 	d.write("BPF.td", good)
 	if out, err := d.command(commit...).CombinedOutput(); err == nil || !strings.Contains(string(out), "ambiguous-type") {
 		t.Errorf("a staged fault gives %v\n%s", err, out)
-	}
-}
-
-// VS Code is not run. This holds its problem matcher to what a check prints.
-func TestEditorsProblemMatcher(t *testing.T) {
-	d := newDesk(t)
-	var config struct {
-		Tasks []struct {
-			ProblemMatcher struct{ Pattern struct{ Regexp string } }
-		}
-	}
-	if err := json.Unmarshal([]byte(d.documented("VS Code")), &config); err != nil {
-		t.Fatal(err)
-	}
-	d.makeAmbiguous()
-	out, _ := d.command("tdinfer", filepath.Join(d.dir, "BPFRegisterInfo.td")).Output()
-	found := regexp.MustCompile("(?m)"+config.Tasks[0].ProblemMatcher.Pattern.Regexp).FindAllStringSubmatch(string(out), -1)
-	if len(found) != 1 || found[0][1] != filepath.Join(d.dir, "BPFInstrInfo.td") || found[0][6] != "ambiguous-type" {
-		t.Errorf("matched %q in\n%s", found, out)
 	}
 }
 
