@@ -136,6 +136,11 @@ func (n *Node) Misfit() string {
 	return n.t.Declaration(n.Record).Misfit(n.Signature())
 }
 
+// IsImmArg reports whether an operand of a node is an ImmArg of an intrinsic, which is always a target constant.
+func (n *Node) IsImmArg(operand int) bool {
+	return n.Kind == Intrinsic && n.t.Declaration(n.Record).IsImmArg(operand)
+}
+
 // Signature returns the domains of a node's results, and then one for each operand.
 func (n *Node) Signature() []types.Domain {
 	domains := slices.Clone(n.Domains)

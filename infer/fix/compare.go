@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"bytes"
 	"hash/maphash"
 	"slices"
 
@@ -21,6 +22,8 @@ type summary struct {
 type state struct {
 	verdict          verdict
 	patterns, faults uint64 // sums of the hashes of their trees, with the types
+	// The hash of a pattern takes a timm for an imm, so that one may become the other at an ImmArg. These count the imms of its sources.
+	immsAtImmArg, otherImms int
 }
 
 type verdict int
@@ -50,7 +53,8 @@ func (p *prover) summarize(b *check.Backend) *summary {
 	for pattern := range b.Types.Patterns() {
 		s := d.records[pattern.Record.Name()]
 		text = pattern.Result.Append(pattern.Source.Append(append(text[:0], pattern.Mode...)))
-		s.patterns += maphash.Bytes(p.seed, text)
+		s.patterns += maphash.Bytes(p.seed, bytes.ReplaceAll(text, []byte("(timm:"), []byte("(imm:")))
+		s.countImms(pattern.Source, false)
 		set(pattern.Record, s)
 	}
 	for _, f := range b.Types.Failures() {
@@ -72,6 +76,19 @@ func (p *prover) summarize(b *check.Backend) *summary {
 	return d
 }
 
+func (s *state) countImms(n *infer.Node, isImmArg bool) {
+	switch {
+	case n.Opcode() != "ISD::Constant":
+		for i, operand := range n.Operands {
+			s.countImms(operand, operand.IsImmediate() && n.IsImmArg(i))
+		}
+	case isImmArg:
+		s.immsAtImmArg++
+	default:
+		s.otherImms++
+	}
+}
+
 // regression words the worst that an edit did to a record, or returns "". A record with a fault may be left
 // in another state only if that is excused.
 func (d *summary) regression(after *summary, excused func(record string, now state) bool) string {
@@ -86,7 +103,7 @@ func (d *summary) regression(after *summary, excused func(record string, now sta
 			case was == now || first != "" && name >= first:
 			case now.verdict > was.verdict:
 				first, verb = name, "break"
-			case was.patterns != 0 && now.patterns != was.patterns:
+			case was.patterns != 0 && (now.patterns != was.patterns || now.otherImms != was.otherImms):
 				first, verb = name, "retype"
 			case !excused(name, now):
 				first, verb = name, "also decide the types of"
@@ -108,7 +125,7 @@ func (d *summary) objectionTo(after *summary) string {
 		return regression
 	}
 	for name, was := range d.records {
-		if after.records[name].verdict < was.verdict {
+		if now := after.records[name]; now.verdict < was.verdict || now.immsAtImmArg < was.immsAtImmArg {
 			return ""
 		}
 	}

@@ -88,6 +88,11 @@ func (p *prover) repair(of *configuration, before *check.Backend) (*repairer, er
 		if err != nil {
 			return nil, err
 		}
+		for _, d := range r.Backend.Diagnostics() {
+			if d.Code == diag.NeverMatches {
+				repairs = append(repairs, explain.Repair{Fixes: d.Fixes})
+			}
+		}
 		progress, err = r.round(r.choose(repairs))
 		if err != nil {
 			return nil, err

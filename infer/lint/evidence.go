@@ -95,13 +95,10 @@ func (e *evidence) suggests(predicate *records.Record, p *infer.Pattern) bool {
 		e.isUsual(wanted, e.model.Of(asked...))
 }
 
-// areKin reports whether two predicates that only C++ relates are named as one family, like HasVectorF64 and HasVector.
-func (e *evidence) areKin(a, b *records.Record) bool {
+// areKin reports whether a predicate whose meaning only C++ knows is named like another, as HasVectorF64 is like HasVector.
+func (e *evidence) areKin(asked, wanted *records.Record) bool {
 	const stem = len("HasVector")
-	unread := func(r *records.Record) bool {
-		return len(e.model.Of(r).Features()) == 0 && !r.Anonymous() && len(r.Name()) >= stem
-	}
-	return unread(a) && unread(b) && a.Name()[:stem] == b.Name()[:stem]
+	return len(e.model.Of(asked).Features()) == 0 && !asked.Anonymous() && len(asked.Name()) >= stem && strings.HasPrefix(wanted.Name(), asked.Name()[:stem])
 }
 
 func (e *evidence) readDeclarations() {

@@ -150,7 +150,7 @@ func (c *matchChecker) reportPlain(use immArgUse) {
 		d.Notef(d.Span, "it is used here").Span, found.node = leaf.Head(), nil
 		d.Fixes = c.makeTargetLeaf(leaf)
 	case len(n.Uses) == 0 && word.Text() == "imm" && !c.matchesPlain[n.Span()]:
-		d.Fixes = []diag.Fix{{Title: "write timm", Edits: []diag.Edit{{Span: word, Text: "timm"}}}}
+		d.Fixes = []diag.Fix{{Title: "write timm", Certain: true, Edits: []diag.Edit{{Span: word, Text: "timm"}}}}
 	}
 	if d.Fixes == nil {
 		d.Help = "match it with timm or a TImmLeaf"
@@ -166,7 +166,7 @@ func (c *matchChecker) makeTargetLeaf(leaf *records.Record) []diag.Fix {
 	}
 	for _, parent := range leaf.Parents() {
 		if parent.Name.Text() == "ImmLeaf" && len(parent.Args) <= 3 && !strings.Contains(parent.Text(), "ImmNode") {
-			return []diag.Fix{{Title: "write TImmLeaf instead of ImmLeaf", Edits: []diag.Edit{{Span: parent.Name.Span, Text: "TImmLeaf"}}}}
+			return []diag.Fix{{Title: "write TImmLeaf instead of ImmLeaf", Certain: true, Edits: []diag.Edit{{Span: parent.Name.Span, Text: "TImmLeaf"}}}}
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
@@ -12,10 +13,16 @@ import (
 // isPlainConstant reports whether a node is an imm, which a timm does not match.
 func isPlainConstant(n *infer.Node) bool { return n.Opcode() == "ISD::Constant" }
 
-func (p *Pass) isVector(n *infer.Node) bool {
+// typeInfo describes the type of a node's first result, if it has one.
+func (p *Pass) typeInfo(n *infer.Node) types.Info {
+	if len(n.Domains) == 0 {
+		return types.Info{}
+	}
 	u := p.Target.Types
-	return len(n.Domains) > 0 && u.Info(u.Entries(n.Domains[0]).Union().Min()).Vector
+	return u.Info(u.Entries(n.Domains[0]).Union().Min())
 }
+
+func (p *Pass) isVector(n *infer.Node) bool { return p.typeInfo(n).Vector }
 
 func (p *Pass) intrinsic(r *records.Record) *target.Declaration {
 	if p.intrinsics[r] == nil {
@@ -26,11 +33,7 @@ func (p *Pass) intrinsic(r *records.Record) *target.Declaration {
 
 // isImmArg reports whether an operand of a node is an ImmArg of an intrinsic.
 func (p *Pass) isImmArg(n *infer.Node, operand int) bool {
-	if n == nil || n.Kind != infer.Intrinsic {
-		return false
-	}
-	d := p.intrinsic(n.Record)
-	return d.Results+operand < len(d.Slots) && d.Slots[d.Results+operand].Immediate
+	return n != nil && n.Kind == infer.Intrinsic && p.intrinsic(n.Record).IsImmArg(operand)
 }
 
 // titles lists some records in running text.

@@ -170,20 +170,21 @@ func (f fill) checkLiteral() {
 // checkRange compares the values that are sure to match with those that the operand may hold.
 func (f fill) checkRange() {
 	b, bound := f.source()
-	if !bound || !b.node.IsImmediate() || leafOf(b.node) == f.class {
+	if !bound || !b.node.IsImmediate() {
 		return
 	}
 	n, width := b.node, b.node.Bits()
 	plain := len(n.Predicates) == 0
-	if width == 0 || width > 64 || plain && !takesAnyValue(b) || f.isTestedAbove(n) {
+	if width == 0 || width > 64 || plain && !takesAnyValue(b) {
 		return
 	}
 	held, own := f.Target.OwnLeaf(f.class, width)
+	own = own && leafOf(n) != f.class // else only the field can disagree with the leaf
 	certain := own && !plain && isGeneric(b.parent)
-	if !certain && !f.WantsLikely(diag.OperandMismatch) {
+	if !certain && !f.WantsLikely(diag.OperandMismatch) || f.isTestedAbove(n) {
 		return
 	}
-	values, holds, what := n.Values().Sure, held.Possible, ""
+	values, holds, what := n.Values().Sure.And(f.meaningful(b)), held.Possible, ""
 	if own {
 		what = "holds " + holds.String()
 	} else {
@@ -198,6 +199,23 @@ func (f fill) checkRange() {
 	if example, found := values.Without(holds).Example(); found && !(plain && isBounded(b)) {
 		f.report(certain, n, "%s %s, but %s also matches %d", f.operand(), what, nameOf(n), example)
 	}
+}
+
+// meaningful returns the constants that can reach selection at a place. LLVM folds a lane or a shift beyond the end to undef.
+func (f fill) meaningful(b binding) ranges.Set {
+	if b.parent == nil || b.index != len(b.parent.Operands)-1 {
+		return ranges.All()
+	}
+	whole := f.typeInfo(b.parent.Operands[0])
+	switch b.parent.Opcode() {
+	case "ISD::EXTRACT_VECTOR_ELT", "ISD::INSERT_VECTOR_ELT":
+		if !whole.Scalable {
+			return ranges.Between(0, int64(whole.Count)-1)
+		}
+	case "ISD::SHL", "ISD::SRL", "ISD::SRA":
+		return ranges.Between(0, int64(whole.Bits)-1)
+	}
+	return ranges.All()
 }
 
 // isBounded reports whether the declaration of an intrinsic gives an operand a range, which IR must keep to.

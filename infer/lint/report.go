@@ -32,13 +32,8 @@ const (
 // diagnostic: the first, with the names of all their records.
 func (p *Pass) Report(r *records.Record, d *diag.Diagnostic) { p.add(report{Diagnostic: d, record: r}) }
 
-// WantsLikely reports whether it is worth looking for what [Pass.ReportLikely] takes.
+// WantsLikely reports whether it is worth looking for faults that are likely but not certain, which need -Wall.
 func (p *Pass) WantsLikely(code diag.Code) bool { return p.flags.all() || p.ignores.name(code) }
-
-// ReportLikely is for a fault that is likely but not certain. It needs -Wall.
-func (p *Pass) ReportLikely(r *records.Record, d *diag.Diagnostic) {
-	p.add(report{Diagnostic: d, record: r, likely: true})
-}
 
 func (p *Pass) add(r report) {
 	// Comments come first, since one that only -Wall needs is not unused.

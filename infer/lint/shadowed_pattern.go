@@ -33,11 +33,11 @@ func findShadowed(p *Pass) {
 	}
 	var shadowed, duplicates []loss
 	for _, shadows := range finder.Shadows() {
-		l := lossOf(shadows)
-		if l.Duplicate {
-			duplicates = append(duplicates, l)
-		} else {
+		switch l := lossOf(shadows); {
+		case !l.Duplicate:
 			shadowed = append(shadowed, l)
+		case pathOf(l.Loser.Record) != pathOf(l.Winner.Record): // two rounds of a loop leave no text to remove
+			duplicates = append(duplicates, l)
 		}
 	}
 	reportLosses(p, diag.ShadowedPattern, shadowed)
@@ -152,7 +152,7 @@ func describeLosses(p *Pass, code diag.Code, losses []loss) *diag.Diagnostic {
 		d.Message = fmt.Sprintf("the pattern for %s is never chosen, since another does the same", loser)
 	}
 	noteWinner(d, l)
-	erased := noteErased(p, d, l.Shadow)
+	erased := !l.Duplicate && noteErased(p, d, l.Shadow)
 	added := slices.MaxFunc(losses, func(a, b loss) int { return a.added - b.added }).added
 	switch {
 	case erased:
@@ -191,7 +191,7 @@ func noteErased(p *Pass, d *diag.Diagnostic, s rivals.Shadow) bool {
 	}
 	for a, predicates := range erasedPredicates(p, s.Winner) {
 		missed := lists.Filter(predicates, func(r *records.Record) bool { return !meant.Implies(model.Of(r)) })
-		if len(missed) > 0 {
+		if len(missed) > 0 && !p.Places.InHeader(a.OverriddenBy.Span) { // that is a Requires, and no let
 			d.Notef(a.OverriddenBy.Span, "this let erases the winner's %s", rivals.Needs(missed)).Notef(a.Span, "which is given here")
 			return true
 		}

@@ -193,3 +193,8 @@ func (t *Target) standsInPattern(got, want irtype.Type) bool {
 	return want.Element().IsInteger() && got.Element().IsInteger() && got.Bits() > want.Bits() &&
 		!t.Types.Legal().Overlaps(t.Types.Named(string(want)))
 }
+
+// IsImmArg reports whether an operand, counted from 0, must be a constant.
+func (d *Declaration) IsImmArg(operand int) bool {
+	return d.Results+operand < len(d.Slots) && d.Slots[d.Results+operand].Immediate
+}

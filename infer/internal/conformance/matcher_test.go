@@ -6,6 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A matcherPath is all that a matcher table tests on the way to one result.
@@ -15,6 +21,42 @@ type matcherPath struct {
 	// checks holds each test with the place of its node, as in "/1/0 Opcode ISD::ADD".
 	checks []string
 	needs  string // the C++ that tests the subtarget
+	// constants holds the operands that it turns into target constants, as in "$imm".
+	constants []string
+}
+
+// A tabulated is a backend with the matcher table that llvm-tblgen makes of it.
+type tabulated struct {
+	*check.Backend
+	paths   []matcherPath
+	byRoot  map[string][]int        // the numbers of the paths, by their first test
+	numbers func() map[ranked][]int // and by their patterns
+}
+
+func tabulate(t *testing.T, in Input, b *check.Backend) *tabulated {
+	if b.Types.Target().Release.Major != 22 {
+		t.Skip("reads the table as LLVM 22 writes it")
+	}
+	x := &tabulated{Backend: b, paths: matcherPaths(must(reference(t).Select(t.Context(), in))), byRoot: map[string][]int{}}
+	for i, path := range x.paths {
+		root := path.root()
+		x.byRoot[root] = append(x.byRoot[root], i)
+	}
+	x.numbers = sync.OnceValue(func() map[ranked][]int {
+		numbers := map[ranked][]int{}
+		for i, path := range x.paths {
+			key := path.ranked()
+			numbers[key] = append(numbers[key], i)
+		}
+		return numbers
+	})
+	return x
+}
+
+func (p matcherPath) root() string { return strings.Join(p.checks[:min(1, len(p.checks))], "") }
+
+func (x *tabulated) pathsOf(p *infer.Pattern) []matcherPath {
+	return lists.Map(x.numbers()[rankOf(p)], func(i int) matcherPath { return x.paths[i] })
 }
 
 var (
@@ -56,7 +98,7 @@ func matcherPaths(output string) (paths []matcherPath) {
 
 func walkTable(steps []tableStep) (path matcherPath) {
 	place := ""
-	var recorded []string
+	var recorded, names []string
 	for _, s := range steps {
 		at, operands := place+s.child, strings.Split(strings.TrimSuffix(strings.TrimSpace(strings.Split(s.rest, "//")[0]), ","), ", ")
 		_, comment, _ := strings.Cut(s.rest, "// ")
@@ -70,7 +112,12 @@ func walkTable(steps []tableStep) (path matcherPath) {
 		case "MoveSibling":
 			place = place[:strings.LastIndex(place, "/")+1] + s.suffix + last
 		case "Record", "RecordNode":
-			recorded = append(recorded, at)
+			_, name, _ := strings.Cut(comment, " = ")
+			recorded, names = append(recorded, at), append(names, name)
+		case "EmitConvertToTarget":
+			if number := must(strconv.Atoi(s.suffix + last)); number < len(names) {
+				path.constants = append(path.constants, names[number])
+			}
 		case "CheckOpcode", "SwitchOpcode":
 			check("Opcode", last)
 		case "CheckType", "SwitchType":

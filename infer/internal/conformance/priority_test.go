@@ -13,32 +13,11 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
-// TestTreePriority holds the order of patterns, and each pattern that is found never to be chosen, to the matcher table.
+// TestTreePriority holds the order of patterns to the matcher table.
 func TestTreePriority(t *testing.T) {
 	eachBackend(t, func(t *testing.T, in Input) {
-		result := must(in.Check(t.Context())).Types
-		if result.Target().Release.Major != 22 {
-			t.Skip("reads the table as LLVM 22 writes it")
-		}
-		paths, patterns := matcherPaths(must(reference(t).Select(t.Context(), in))), slices.Collect(result.Patterns())
-		checkOrder(t, paths, infer.Order(patterns))
-
-		finder, table := rivals.NewFinder(result), map[ranked][]int{}
-		for _, p := range patterns {
-			finder.Add(p)
-		}
-		for i, path := range paths {
-			table[path.ranked()] = append(table[path.ranked()], i)
-		}
-		proofs := map[string]int{}
-		for _, s := range slices.Concat(finder.Shadows()...) {
-			proof := proveShadow(s, result.Target(), paths, table)
-			proofs[proof]++
-			if strings.HasPrefix(proof, "none") {
-				t.Errorf("%s, behind %s: %s", s.Loser.Record.Span().Location(), s.Winner.Record.Span().Location(), proof)
-			}
-		}
-		t.Logf("%d paths; proofs: %v", len(paths), proofs)
+		x := tabulate(t, in, must(in.Check(t.Context())))
+		checkOrder(t, x.paths, infer.Order(slices.Collect(x.Types.Patterns())))
 	})
 }
 
