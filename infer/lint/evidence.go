@@ -90,15 +90,21 @@ func (e *evidence) suggests(predicate *records.Record, p *infer.Pattern) bool {
 	wanted, asked := e.model.Of(predicate), p.Predicates()
 	return slices.ContainsFunc(appendIngredients(nil, p.Source), func(each ingredient) bool { return e.isConfined(each, wanted) }) ||
 		slices.ContainsFunc(asked, func(r *records.Record) bool {
-			return e.askedWith[r] != nil && allProvide(e.askedWith[r], wanted) || e.areKin(r, predicate)
+			return e.askedWith[r] != nil && allProvide(e.askedWith[r], wanted) || e.mayStandFor(r, predicate)
 		}) ||
 		e.isUsual(wanted, e.model.Of(asked...))
 }
 
-// areKin reports whether a predicate whose meaning only C++ knows is named like another, as HasVectorF64 is like HasVector.
-func (e *evidence) areKin(asked, wanted *records.Record) bool {
+// mayStandFor reports whether a predicate that only C++ can read may include another. It is named like that one, as
+// HasVectorF64 is like HasVector, or it seems to sum up features for the sake of patterns, since no instruction has it.
+func (e *evidence) mayStandFor(asked, wanted *records.Record) bool {
 	const stem = len("HasVector")
-	return len(e.model.Of(asked).Features()) == 0 && !asked.Anonymous() && len(asked.Name()) >= stem && strings.HasPrefix(wanted.Name(), asked.Name()[:stem])
+	isUnread := func(r *records.Record) bool { return len(e.model.Of(r).Features()) == 0 }
+	if !isUnread(asked) || asked.Anonymous() {
+		return false
+	}
+	return len(asked.Name()) >= stem && strings.HasPrefix(wanted.Name(), asked.Name()[:stem]) ||
+		e.askedWith[asked] == nil && isFeatureTest(asked) && !isUnread(wanted)
 }
 
 func (e *evidence) readDeclarations() {

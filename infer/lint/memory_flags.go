@@ -42,7 +42,7 @@ func checkMemoryNode(pass *Pass, node *records.Record) {
 		d := diag.New(diag.MemoryFlags, place, "%s %s, but has no chain to order it with other accesses", node.Name(), verb)
 		d.Help = "add SDNPHasChain, and give the node a chain where C++ builds it"
 		pass.Report(node, d)
-	case has("SDNPMayLoad") && has("SDNPMayStore") && pass.Target.Symbol(node).Results == 0:
+	case has("SDNPSideEffect"), has("SDNPMayLoad") && has("SDNPMayStore") && pass.Target.Symbol(node).Results == 0:
 		// A block copy or a barrier is no single access that one operand could describe.
 	case !has("SDNPMemOperand"):
 		d := diag.New(diag.MemoryFlags, place, "%s %s, but its instructions get no memory operand", node.Name(), verb)

@@ -93,7 +93,8 @@ func showsMismatch(d *diag.Diagnostic, p *infer.Pattern, path matcherPath) bool 
 	if m := alsoMatches.FindStringSubmatch(d.Message); m != nil {
 		// The constant is tested by its leaf alone, and is emitted as it is.
 		return slices.ContainsFunc(slices.Collect(p.Source.All()), func(n *infer.Node) bool {
-			return n.IsImmediate() && n.Values().Sure.Has(must(strconv.ParseInt(m[1], 10, 64))) && slices.Contains(path.constants, "$"+n.Name)
+			emitted := slices.Contains(path.constants, "$"+n.Name) || n.Opcode() == "ISD::TargetConstant" && strings.Contains(path.result, ":$"+n.Name)
+			return emitted && n.Values().Sure.Has(must(strconv.ParseInt(m[1], 10, 64)))
 		})
 	}
 	value := givenValue.FindStringSubmatch(d.Message)[1]
