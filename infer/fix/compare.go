@@ -99,6 +99,7 @@ func (d *summary) regression(after *summary, excused func(record string, now sta
 	for _, side := range []*summary{d, after} {
 		for name := range side.records {
 			was, now := d.records[name], after.records[name]
+			was.immsAtImmArg = min(was.immsAtImmArg, now.immsAtImmArg) // fewer are better under any macros
 			switch {
 			case was == now || first != "" && name >= first:
 			case now.verdict > was.verdict:
