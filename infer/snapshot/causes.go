@@ -103,7 +103,7 @@ func rank(c *Cause) int {
 
 // standsAlone reports whether a definition has an entry even if nothing uses it, so that its coming or going is news.
 func standsAlone(e *Entry) bool {
-	return e.Kind == "class" || e.Kind == Instruction && e.fact("Namespace") != `"`+genericNamespace+`"`
+	return e.Kind == "class" || e.Kind == "target" || e.Kind == Instruction && e.fact("Namespace") != `"`+genericNamespace+`"`
 }
 
 func (g *grouping) add(key causeKey, change Change) *Cause {
@@ -184,7 +184,7 @@ func (g *grouping) word(c *Cause) {
 	}
 	if facts := first.Facts(); c.Outcome == Changed && len(facts) > 0 {
 		c.Span = cmp.Or(g.placeOf(first.New, facts[0].Key), c.Span)
-		if len(direct) == 1 && len(facts) == 1 && isTest(facts[0].Key) && facts[0].New != "" {
+		if len(direct) == 1 && len(facts) == 1 && isTest(facts[0]) {
 			c.phrase = "now tests " + quote(shorten(strings.TrimSuffix(strings.TrimPrefix(bareCode(facts[0].New), "return "), ";")))
 		}
 	}

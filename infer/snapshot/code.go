@@ -8,14 +8,19 @@ import (
 )
 
 // cxxToken matches a comment, a literal, a word or an operator. It leaves >> as two, which may close two templates.
-var cxxToken = regexp.MustCompile(`//[^\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'|\w+|&&|\|\||\+\+|--|->|<<=?|[-+*/%&|^<>=!]=|\S`)
+var cxxToken = regexp.MustCompile(`//[^\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'|\w+|&&|\|\||\+\+|--|->|::|<<=?|[-+*/%&|^<>=!]=|\S`)
 
-var spacedTokens = []string{"&&", "||", "==", "!=", "<=", ">=", "=", "?", "{", "}"}
+// The tokens that have a blank on each side, those that have one after them, and those that have both when they are binary.
+var (
+	spaced  = strings.Fields("&& || == != <= >= = += -= *= /= %= &= |= ^= <<= << ? : { } return else")
+	leading = strings.Fields(", ; if for while switch")
+	binary  = strings.Fields("+ - / % & | ^")
+)
 
 // code prints C++ on one line between [{ and }], without its comments and with blanks that depend on its tokens alone.
 func code(text string) string {
 	var line []byte
-	last := "{"
+	last, blank := "{", true
 	for _, token := range cxxToken.FindAllString(text, -1) {
 		if strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*") {
 			continue
@@ -25,10 +30,11 @@ func code(text string) string {
 		}
 		end := last[len(last)-1]
 		joins := isWordByte(end) && isWordByte(token[0]) || end == token[0] && strings.Contains("+-&", token[:1])
-		if joins || last == "," || last == ";" || last == "return" || slices.Contains(spacedTokens, last) || slices.Contains(spacedTokens, token) {
+		around := slices.Contains(spaced, token) || slices.Contains(binary, token) && !blank && (isWordByte(end) || end == ')' || end == ']')
+		if joins || blank && token != ";" || around {
 			line = append(line, ' ')
 		}
-		line, last = append(line, token...), token
+		line, last, blank = append(line, token...), token, around || slices.Contains(leading, token)
 	}
 	if line == nil {
 		return ""

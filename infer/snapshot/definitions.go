@@ -22,9 +22,10 @@ type definition struct {
 // definitions is part of the format. A record of several classes has the kind of the first, and the facts of all.
 var definitions = []definition{
 	{Instruction, "Instruction", nil},
+	{"target", "InstrInfo", []string{"isLittleEndianEncoding", "noNamedPositionallyEncodedOperands"}},
 	{"class", "RegisterClass", []string{"RegTypes"}},
 	{"operand", "Operand", []string{"Type", "MIOperandInfo", "DefaultOps", "OperandNamespace", "OperandType", "PrintMethod", "EncoderMethod"}},
-	{"operand", "RegisterOperand", []string{"RegClass", "OperandNamespace", "OperandType", "PrintMethod", "EncoderMethod"}},
+	{"operand", "RegisterOperand", []string{"RegClass", "OperandNamespace", "OperandType", "PrintMethod", "EncoderMethod", "GIZeroRegister"}},
 	{"operand", "PointerLikeRegClass", []string{"RegClassKind"}},
 	{"fragment", "PatFrag", nil}, // in old releases
 	{"fragment", "PatFrags", nil},
@@ -32,7 +33,7 @@ var definitions = []definition{
 	{"intrinsic", "Intrinsic", nil},
 	{"complex", "ComplexPattern", []string{"Ty", "NumOperands", "SelectFunc", "RootNodes", "Properties", "Complexity", "WantsRoot", "WantsParent"}},
 	{"transform", "SDNodeXForm", []string{"Opcode", "XFormFunction"}},
-	{"predicate", "Predicate", []string{"CondString", "AssemblerMatcherPredicate", "AssemblerCondDag"}},
+	{"predicate", "Predicate", []string{"CondString", "AssemblerMatcherPredicate", "AssemblerCondDag", "AssemblerCondString", "RecomputePerFunction"}},
 	{"feature", "SubtargetFeature", []string{"Name", "Implies"}},
 	{"mode", "HwMode", []string{"Features", predicatesKey}},
 	{"choice", "HwModeSelect", []string{"Modes", "Objects"}},
@@ -96,7 +97,42 @@ func (k *taker) factsOf(r *records.Record) string {
 		roles := []string{"OptionalDefOperand", "PredicateOp", "BranchTargetOperand"}
 		facts.add("role", strings.Join(lists.Filter(roles, func(class string) bool { return r.Is(k.t.Records.Class(class)) }), " "))
 	}
+	k.addEquivalents(&facts, r)
 	return string(facts)
+}
+
+// equivalences are the classes whose records tell GlobalISel what stands for a node, a ComplexPattern or a transform.
+var equivalences = []struct {
+	class, subject string
+	fields         []string
+}{
+	{"GINodeEquiv", "Node", []string{"I", "CheckMMOIsNonAtomic", "CheckMMOIsAtomic", "IfSignExtend", "IfZeroExtend", "IfFloatingPoint", "IfConvergent"}},
+	{"GIComplexPatternEquiv", "SelDAGEquivalent", []string{"Type", "MatcherFn"}},
+	{"GISDNodeXFormEquiv", "SelDAGEquivalent", []string{"RendererFn"}},
+}
+
+func (k *taker) findEquivalents() {
+	for _, e := range equivalences {
+		for _, r := range slices.SortedFunc(slices.Values(k.t.Instances(e.class)), k.t.Release.CompareNames) {
+			k.equivalents[r.Def(e.subject)] = r // the last by name wins, as in LLVM
+		}
+	}
+}
+
+func (k *taker) addEquivalents(facts *factList, r *records.Record) {
+	equivalent := k.equivalents[r]
+	for _, e := range equivalences {
+		if equivalent == nil || !equivalent.Is(k.t.Records.Class(e.class)) {
+			continue
+		}
+		for _, field := range e.fields {
+			if def := equivalent.Def(field); def != nil && !def.Numbered() {
+				facts.add("GlobalISel "+field, escape(def.Name())) // a generic instruction needs no entry
+			} else {
+				facts.add("GlobalISel "+field, k.field(equivalent, field))
+			}
+		}
+	}
 }
 
 func propertyWords(properties target.Properties) (words []string) {
@@ -113,20 +149,25 @@ func propertyWords(properties target.Properties) (words []string) {
 
 func (k *taker) addFields(facts *factList, r *records.Record, fields ...string) {
 	for _, field := range fields {
-		var text string
-		switch value := r.Get(field); {
-		case value == nil || value == records.Unset{}:
-		case field == "CondString" || field == "XFormFunction":
-			text = code(r.Text(field))
-		case isSet(field):
-			text = k.set(r.Defs(field))
-		default:
-			text = k.value(value)
-		}
-		if text != `""` && text != cmp.Or(usual[field], "0") {
-			facts.add(field, text)
-		}
+		facts.add(field, k.field(r, field))
 	}
+}
+
+// field returns the text of a field, or "" if it is absent or has its usual value.
+func (k *taker) field(r *records.Record, field string) (text string) {
+	switch value := r.Get(field); {
+	case value == nil || value == records.Unset{}:
+	case field == "CondString" || field == "XFormFunction":
+		text = code(r.Text(field))
+	case isSet(field):
+		text = k.set(r.Defs(field))
+	default:
+		text = k.value(value)
+	}
+	if normal := usual[field]; text == cmp.Or(normal, "0") || text == cmp.Or(normal, `""`) {
+		return ""
+	}
+	return text
 }
 
 // value prints a value as TableGen does, but a list without punctuation, and bits as a number where they make one.
@@ -169,7 +210,7 @@ func (k *taker) addTests(facts *factList, r *records.Record, p *target.Predicate
 	if p.UsesOperands { // the code reads them by position, which the patterns do not show
 		k.addFields(facts, r, "Operands", "Fragments")
 	}
-	k.addFields(facts, r, "HasNoUse", "HasOneUse")
+	k.addFields(facts, r, "HasNoUse", "HasOneUse", "FastIselShouldIgnore")
 	m := p.Memory
 	if m.Kinds == 0 {
 		return

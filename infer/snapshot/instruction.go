@@ -38,7 +38,7 @@ func (k *taker) addInstruction(facts *factList, r *records.Record) {
 	}
 	facts.add("earlyclobber", operandNames(inst, early))
 	facts.add("flags", k.flags(r))
-	k.addFields(facts, r, "Uses", "Defs", predicatesKey, "AsmString", "Size", "CodeSize", "TSFlags", "PostEncoderMethod")
+	k.addFields(facts, r, "Uses", "Defs", predicatesKey, "AsmString", "Size", "CodeSize", "TSFlags", "PostEncoderMethod", "ResultInst")
 	if r.Text("Namespace") != k.t.Name {
 		k.addFields(facts, r, "Namespace")
 	}
@@ -66,7 +66,8 @@ func operandNames(inst *target.Instruction, list []target.MachineOperand) string
 }
 
 // flagFields are the bits of an instruction that are stored as they are set. Its effects are inferred.
-var flagFields = strings.Fields(`FastISelShouldIgnore canFoldAsLoad hasCtrlDep hasDelaySlot hasExtraDefRegAllocReq
+var flagFields = strings.Fields(`FastISelShouldIgnore UseNamedOperandTable
+	canFoldAsLoad hasCtrlDep hasDelaySlot hasExtraDefRegAllocReq
 	hasExtraSrcRegAllocReq hasPostISelHook isAdd isAsCheapAsAMove isAsmParserOnly isAuthenticated isBarrier isBitcast isBranch
 	isCall isCodeGenOnly isCommutable isCompare isConvergent isConvertibleToThreeAddress isEHScopeReturn isExtractSubreg
 	isIndirectBranch isInsertSubreg isMeta isMoveImm isMoveReg isNotDuplicable isPreISelOpcode isPredicable isPseudo

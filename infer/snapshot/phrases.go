@@ -102,8 +102,9 @@ func operandRenames(c Change) string {
 	return prose.Series(renames, len(renames), 4, "and")
 }
 
-func isTest(key string) bool {
-	return key == "PredicateCode" || key == "ImmediateCode" || key == "CondString"
+// isTest reports whether a fact is now one expression that decides a match.
+func isTest(f FactChange) bool {
+	return slices.Contains([]string{"PredicateCode", "ImmediateCode", "CondString"}, f.Key) && f.New != "" && strings.Count(f.New, ";") <= 1
 }
 
 func bareCode(value string) string {

@@ -29,10 +29,10 @@ func read(t rapid.TB, name string) string {
 	return string(text)
 }
 
-func checked(t rapid.TB, text string) *check.Backend {
+func checked(t rapid.TB, text string, includeDirs ...string) *check.Backend {
 	files := new(source.Store)
 	files.SetOverlay("test.td", text)
-	b, err := check.File(context.Background(), "test.td", check.Options{Files: files, TypesOnly: true})
+	b, err := check.File(context.Background(), "test.td", check.Options{Files: files, IncludeDirs: includeDirs, TypesOnly: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,6 +55,14 @@ func decode(t rapid.TB, text string) *Snapshot {
 // The golden file is the format itself, which users have stored. It may change only with [Version], or in its rivals.
 func TestFormat(t *testing.T) {
 	goldie.New(t).Assert(t, "version2", []byte(take(t, read(t, "backend.td")).Encode()))
+}
+
+// The rest of the format: the entries that rare.td and LLVM's headers add or change.
+func TestFormatWithHeaders(t *testing.T) {
+	headers, text := tdtest.Headers(t, 22), read(t, "backend.td")
+	s := Take(checked(t, text+read(t, "rare.td"), tdtest.WithoutTargetIntrinsics(t, headers), headers).Types)
+	_, s.Entries = (&comparison{old: take(t, text), current: s, now: map[*Entry]*Entry{}}).dropEqual()
+	goldie.New(t).Assert(t, "version2-headers", []byte(s.Encode()))
 }
 
 // version1.types was written by the commit that fixed that version, c81af54.
@@ -97,6 +105,9 @@ var edits = [][]string{
 	{"[i32, i64]", "[i32, i16]"},
 	{"(add R0, R1)", "(add R0)"},
 	{"(mul GPR:$a, odd:$i)", "(mul GPR:$a, simm:$i)"},
+	{"def Info : InstrInfo;", "def Info : InstrInfo { let isLittleEndianEncoding = 1; }"},
+	{"def Info", "def Set", "= Info", "= Set"},
+	{"def simm :", `def twice : SDNodeXForm<imm, "return twice(N);">; def simm :`, "has\n}]", "has\n}], twice"},
 	{"def TICK", "// def TICK"},
 	{"def : Pat<(shl GPR:$a, (i32 2))", "def : Pat<(xor GPR:$a, (i32 2))"},
 	{"def : Pat<(mul GPR:$a, odd:$i), (ADDI $a, imm:$i)>;", "", "(ADDI $a, 2)>;", "(ADDI $a, 2)>; def : Pat<(mul GPR:$a, odd:$i), (ADDI $a, imm:$i)>;"},

@@ -19,14 +19,15 @@ const unnamed = "Pat"
 // A taker makes the entries of one backend.
 type taker struct {
 	*Snapshot
-	t        *target.Target
-	effects  func(*records.Record) target.Properties
-	names    []string                 // by the ID of each record that an entry has named
-	bitcasts map[*records.Record]bool // the instructions whose own pattern makes them one
-	pending  []*records.Record        // named, but not yet described
-	depth    int                      // of anonymous records within each other
-	rivalry  *rivalry
-	line     []byte
+	t           *target.Target
+	effects     func(*records.Record) target.Properties
+	names       []string                            // by the ID of each record that an entry has named
+	bitcasts    map[*records.Record]bool            // the instructions whose own pattern makes them one
+	equivalents map[*records.Record]*records.Record // for GlobalISel
+	pending     []*records.Record                   // named, but not yet described
+	depth       int                                 // of anonymous records within each other
+	rivalry     *rivalry
+	line        []byte
 }
 
 // Take returns the snapshot of a backend that has a target. Patterns that fail are absent.
@@ -35,7 +36,9 @@ func Take(r *infer.Result) *Snapshot {
 	k := &taker{
 		Snapshot: &Snapshot{Version: Version, target: t}, t: t, effects: r.InstructionEffects(), rivalry: newRivalry(t),
 		names: make([]string, len(t.Records.Records())), bitcasts: map[*records.Record]bool{},
+		equivalents: map[*records.Record]*records.Record{},
 	}
+	k.findEquivalents()
 	for p := range r.Patterns() {
 		k.addPattern(p)
 	}
@@ -44,6 +47,9 @@ func Take(r *infer.Result) *Snapshot {
 		if r.Text("Namespace") != genericNamespace {
 			k.name(r)
 		}
+	}
+	if info := t.Record.Def("InstructionSet"); info != nil {
+		k.name(info)
 	}
 	for i := 0; i < len(k.pending); i++ {
 		if e := k.describe(k.pending[i]); e != nil {
