@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/snapshot"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
@@ -34,6 +36,10 @@ func (c *diffCommand) backends(s *session) (before, after *check.Backend, err er
 	if err != nil {
 		return nil, nil, err
 	}
+	// The old side's generators could only show that one of their findings is not new.
+	s.build = slices.ContainsFunc(after.Diagnostics(), func(d *diag.Diagnostic) bool {
+		return d.Severity() == diag.Error || d.Code == diag.GISelSkipped
+	})
 	if c.Rev != "" {
 		before, err = check.AtRevision(context.Background(), c.Rev, after.Root, s.options())
 		return before, after, readError(err)
