@@ -30,6 +30,9 @@ func TestTreeChanges(t *testing.T) {
 	})
 }
 
+// sampled is the number of reported edits for each on which llvm-tblgen runs, although only the others can show a miss.
+const sampled = 20
+
 // compareChanges holds the comparison of snapshots to llvm-tblgen's output, on as many edits that pass as -inputs says.
 // For every ten of them it makes three that only move, reformat or comment.
 func compareChanges(t *testing.T, whole Input, quick int) {
@@ -40,9 +43,11 @@ func compareChanges(t *testing.T, whole Input, quick int) {
 		outcome := "reported"
 		if !snapshot.Alters(causes) {
 			outcome = c.judge(m)
+		} else if outcomes[outcome]%sampled == 0 {
+			outcomes["sample of those reported: "+strings.Replace(c.judge(m), missed, "other output", 1)]++
 		}
-		if outcome == missed {
-			t.Errorf("missed %v", m)
+		if outcome == missed || outcome == rearranged {
+			t.Errorf("%s: %v", outcome, m)
 		} else if *showFlag {
 			t.Logf("%s: %v %q", outcome, m, messages(causes))
 		}
