@@ -53,7 +53,8 @@ type Backend struct {
 // File runs every stage on root. Its error means that the check could not run: root or its
 // compilation database is unreadable, or ctx ended. Faults in the backend are in [Backend.Err].
 func File(ctx context.Context, root string, opts Options) (*Backend, error) {
-	opts.Files = cmp.Or(opts.Files, new(source.Store))
+	// The other roots of a build include most of the same files.
+	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
 	b, err := expand(ctx, root, opts)
 	if err != nil {
 		return nil, err

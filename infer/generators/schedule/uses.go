@@ -14,23 +14,16 @@ import (
 
 // A mention is an item of a list of writes and reads.
 type mention struct {
-	in    *records.Record
-	field string
-	index int // -1 if the field is no list
-}
-
-func (m mention) operand() *records.Record {
-	if m.index < 0 {
-		return m.in.Def(m.field)
-	}
-	r, _ := m.in.List(m.field)[m.index].(*records.Record)
-	return r
+	operand *records.Record
+	in      *records.Record
+	field   string
+	index   int // -1 if the field is no list
 }
 
 func mentionsIn(r *records.Record, field string) (all []mention) {
-	for i := range r.List(field) {
-		if m := (mention{r, field, i}); m.operand() != nil {
-			all = append(all, m)
+	for i, item := range r.List(field) {
+		if operand, ok := item.(*records.Record); ok {
+			all = append(all, mention{operand, r, field, i})
 		}
 	}
 	return all
@@ -98,7 +91,7 @@ func (c *checker) checkUses() {
 func (f *follower) followAll(list []mention) {
 	readsEnded := false
 	for _, m := range list {
-		r := m.operand()
+		r := m.operand
 		if readsEnded && f.is(r, "SchedRead") {
 			continue
 		}
@@ -123,7 +116,7 @@ func listKey(list []*records.Record) string {
 const maxDepth = 100
 
 func (f *follower) follow(at mention) {
-	r := at.operand()
+	r := at.operand
 	if f.done[r] {
 		return
 	}
@@ -149,7 +142,7 @@ func (f *follower) follow(at mention) {
 	case len(variants) > 0:
 		f.followVariants(variants)
 	case len(aliases) > 0 && (f.is(r, "SchedWrite") || aliases[0].Def("AliasRW").Get("Variants") != nil):
-		f.follow(mention{aliases[0], "AliasRW", -1})
+		f.follow(mention{aliases[0].Def("AliasRW"), aliases[0], "AliasRW", -1})
 	case f.is(r, "WriteSequence"):
 		f.followAll(mentionsIn(r, "Writes"))
 	default:
@@ -195,7 +188,7 @@ func (f *follower) reportAliases(r *records.Record, aliases []*records.Record) {
 
 // findCost checks the cost of a plain write or read. Here an alias counts by the model of what it leads to.
 func (f *follower) findCost(at mention) {
-	r := at.operand()
+	r := at.operand
 	if f.isOwnCost(r) {
 		f.checkCost(r, r)
 		return
@@ -247,7 +240,7 @@ func (f *follower) checkCost(r, cost *records.Record) {
 // reportMissing blames the write or read that no model knows, and otherwise the model that lacks it.
 func (c *checker) reportMissing(followers []*follower) {
 	known := func(at mention) bool {
-		r := at.operand()
+		r := at.operand
 		return at.field == "SchedRW" && (len(c.aliases[r]) > 0 || slices.ContainsFunc(c.models, func(m *model) bool { return m.costs[r] != nil }))
 	}
 	var blamed []mention
@@ -263,13 +256,13 @@ func (c *checker) reportMissing(followers []*follower) {
 			}
 		}
 		if len(forgotten) > 0 {
-			first := forgotten[0].operand()
-			d := c.Tables.Add(f.model.Record, f.model.Head(), "%s gives no cost to %s", f.model.Name(), names(lists.Map(forgotten, mention.operand)))
+			first := forgotten[0].operand
+			d := c.Tables.Add(f.model.Record, f.model.Head(), "%s gives no cost to %s", f.model.Name(), names(lists.Map(forgotten, func(m mention) *records.Record { return m.operand })))
 			f.adviseCost(d.Notef(c.placeOfMention(forgotten[0]), "%s is used here", first.Name()), first)
 		}
 	}
 	for _, at := range prose.Distinct(blamed) {
-		r, models := at.operand(), lists.Map(lackedBy[at], func(f *follower) *records.Record { return f.model.Record })
+		r, models := at.operand, lists.Map(lackedBy[at], func(f *follower) *records.Record { return f.model.Record })
 		d := c.Tables.Add(at.in, c.placeOfMention(at), "%s has no cost in %s", r.Name(), names(models))
 		lackedBy[at][0].adviseCost(d.Notef(r.Head(), "%s is defined here", r.Name()), r)
 	}

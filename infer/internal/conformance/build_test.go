@@ -33,6 +33,23 @@ func chosenGenerators() []string {
 	return strings.Split(*generatorsFlag, ",")
 }
 
+// TestTreeBuilds wants each root to pass, with a verdict from every generator of its build that tdinfer knows.
+func TestTreeBuilds(t *testing.T) {
+	eachBackend(t, func(t *testing.T, in Input) {
+		b := must(in.CheckBuild(t.Context()))
+		if err := b.Err(); err != nil {
+			t.Error(err)
+		}
+		covered, unchecked := b.Generators()
+		t.Logf("covered: %v; unchecked: %v", covered, unchecked)
+		for _, name := range unchecked {
+			if generators.Lookup(name) != nil && (name != "disassembler" || b.Types.Target().Name != "X86") {
+				t.Errorf("%s is unchecked", name)
+			}
+		}
+	})
+}
+
 // A buildTally counts how edits fare.
 type buildTally struct {
 	sync.Mutex
