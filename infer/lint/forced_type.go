@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"fmt"
+
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -37,7 +39,7 @@ func checkForced(pass *Pass, p *infer.Pattern, n *infer.Node) {
 	d := diag.New(diag.ForcedType, pass.at(p.Record, n), "llvm-tblgen takes this %s to be %s, though it could as well be %s",
 		n.Label(), taken.Name, prose.Series(names, len(names), 4, "or"))
 	d.Help = "cast it to the type that is meant"
-	pass.add(report{Diagnostic: d, record: p.Record, habit: taken.Name})
+	pass.add(report{Diagnostic: d, record: p.Record, habit: fmt.Sprint(taken.Name, names)})
 }
 
 // hasSize reports whether a type's size means anything in a register. Masks and scalable vectors fill theirs whatever it is.

@@ -191,7 +191,11 @@ func (f fill) checkRange() {
 		bits := f.Target.FieldWidth(f.instruction, f.slot)
 		// A leaf that allows nearly a whole word says that the instruction can be extended, and one
 		// with no more values than the field has, that the opcode supplies the upper bits.
-		if bits == 0 || bits >= 32 || !plain && (!ranges.Signed(min(width, 32)-2).Covers(values) || values.Extent() < 1<<bits) {
+		word := width
+		if bits < 32 {
+			word = min(width, 32)
+		}
+		if bits == 0 || bits >= word || plain && bits >= 32 || !plain && (!ranges.Signed(word-2).Covers(values) || values.Extent() < 1<<bits) {
 			return
 		}
 		holds, what = ranges.Signed(bits).Or(ranges.Unsigned(bits)), "is encoded in "+prose.Count(bits, "bit")

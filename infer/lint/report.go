@@ -51,6 +51,9 @@ type cause struct {
 }
 
 func (r report) habitOfFile() cause {
+	if r.Code == diag.ForcedType { // the choice comes from a register class, which all files share
+		return cause{code: r.Code, habit: r.habit}
+	}
 	return cause{r.Code, source.Span{File: r.Span.File}, r.habit, r.Rank}
 }
 
@@ -78,7 +81,7 @@ func (p *Pass) merged() []*diag.Diagnostic {
 	return lists.Map(causes, func(key cause) *diag.Diagnostic {
 		d := p.join(reports[key])
 		if key.habit != "" {
-			d.Help += fmt.Sprintf("\nthe same holds in %d more places of this file; --format json lists their records", repeats[key]-1)
+			d.Help += fmt.Sprintf("\nthe same holds in %d more places; --format json lists their records", repeats[key]-1)
 		}
 		return d
 	})
