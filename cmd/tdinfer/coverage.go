@@ -25,7 +25,7 @@ type coverageCommand struct {
 	subtargetFlags
 	LLC     string        `name:"llc" placeholder:"PATH" help:"Compile each cell that has no pattern with this llc."`
 	Out     string        `default:"coverage-failures" placeholder:"DIR" help:"Keep what llc cannot compile here, as lit tests (default ${default})."`
-	Timeout time.Duration `default:"20s" placeholder:"TIME" help:"Stop a run of llc after this long (default ${default})."`
+	Timeout time.Duration `default:"10s" placeholder:"TIME" help:"Stop a run of llc after this long (default ${default})."`
 	Format  string        `enum:"text,json,html" default:"text" help:"Output format: ${enum}."`
 	All     bool          `help:"Cut no list short in text, and show the grid however wide it is."`
 }

@@ -75,16 +75,6 @@ func (x *Index) Matching(q Query) []Use {
 	return nil
 }
 
-// Missing returns a least set of features that a subtarget needs for one of the patterns that [Index.Matching] gave
-// for the query. It reports false if no feature can help.
-func (x *Index) Missing(q Query, uses []Use) ([]string, bool) {
-	r := x.bestRemedy(&resolvedQuery{Query: q, on: x.startOf(q.Subtarget)}, uses)
-	if r == nil || len(r.triple) > 0 {
-		return nil, false
-	}
-	return r.add, true
-}
-
 // startOf returns the subtarget to which advice adds.
 func (x *Index) startOf(s Subtarget) *features.Subtarget {
 	if !s.Known() {

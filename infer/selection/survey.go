@@ -12,6 +12,7 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/parallel"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Survey answers thousands of plain questions about one subtarget. Unlike [Index.Ask], it solves all the patterns
@@ -20,11 +21,12 @@ type Survey struct {
 	// Intrinsics holds the backend's own.
 	Intrinsics []*records.Record
 
-	x        *Index
-	on       *features.Subtarget
-	rooted   map[string][]*infer.Pattern
-	general  map[string][]Use
-	remedies map[*features.Condition]*remedy
+	x         *Index
+	on        *features.Subtarget
+	rooted    map[string][]*infer.Pattern
+	general   map[string][]Use
+	needs     map[needKey]Need
+	namesakes map[string][]string
 }
 
 // Triple returns a triple that LLVM is likely to know the backend by.
@@ -35,7 +37,8 @@ func (x *Index) Triple() string {
 // Survey prepares for questions about the backend's own intrinsics, and about the nodes of some names.
 func (x *Index) Survey(s Subtarget, nodes []string) *Survey {
 	v := &Survey{
-		x: x, on: x.startOf(s), rooted: map[string][]*infer.Pattern{}, general: map[string][]Use{}, remedies: map[*features.Condition]*remedy{},
+		x: x, on: x.startOf(s), rooted: map[string][]*infer.Pattern{}, general: map[string][]Use{},
+		needs: map[needKey]Need{}, namesakes: map[string][]string{},
 	}
 	var reading parallel.Group
 	reading.Go(x.sources().IndexWords)
@@ -56,9 +59,6 @@ func (x *Index) Survey(s Subtarget, nodes []string) *Survey {
 	}
 	return v
 }
-
-// Knows reports whether the backend's release has a node of some name.
-func (v *Survey) Knows(node string) bool { return v.x.opcode(node) != "" }
 
 // OfIntrinsic returns the patterns that have an intrinsic at their root.
 func (v *Survey) OfIntrinsic(r *records.Record) []*infer.Pattern { return v.rooted[v.x.namedBy(r)[0]] }
@@ -107,26 +107,50 @@ type Need struct {
 	Unmet bool
 }
 
+// A needKey is all that decides a Need.
+type needKey struct {
+	condition *features.Condition
+	// For an intrinsic: its types, and what its instructions ask of the subtarget.
+	types        string
+	instructions *features.Condition
+}
+
 // Need returns what a pattern needs. It is the zero Need if the pattern applies.
 func (v *Survey) Need(p *infer.Pattern) Need {
-	c := p.ConditionIn(v.x.features())
-	r, known := v.remedies[c]
-	if !known {
-		r = v.x.remedyFor(v.on, c)
-		v.remedies[c] = r
-	}
-	if r != nil && len(r.add) == 0 && p.Source.Kind == infer.Intrinsic {
-		// LLVM cannot legalize the types of a target's intrinsic, so they may need features of their own.
-		s, plain := &resolvedQuery{on: v.on}, *r
-		for n := range p.Source.All() {
-			s.asked = append(s.asked, lists.Map(n.Types, func(name string) irtype.Type { return irtype.Type(name) })...)
+	model := v.x.features()
+	key := needKey{condition: p.ConditionIn(model)}
+	s := &resolvedQuery{on: v.on}
+	// LLVM cannot legalize the types of a target's intrinsic, so they may need features of their own.
+	ownTypes := p.Source.Kind == infer.Intrinsic && v.on.Holds(key.condition) != features.False
+	if ownTypes {
+		key.instructions = model.Of()
+		for _, instruction := range p.Instructions() {
+			key.instructions = key.instructions.And(model.Of(instruction.Defs("Predicates")...))
 		}
-		r = v.x.withTypes(s, v.x.withInstructions(s, &plain, Use{Pattern: p}))
+		s.asked = prose.Distinct(v.x.typeNode(p.Source).values)
+		key.types = irtype.Join(s.asked)
 	}
-	if r == nil || len(r.triple) > 0 {
-		return Need{Unmet: true}
+	need, known := v.needs[key]
+	if known {
+		return need
 	}
-	return Need{Features: r.add, Assumptions: r.assumptions}
+	r := v.x.remedyFor(v.on, key.condition)
+	if r != nil && ownTypes {
+		r = v.x.withTypes(s, v.x.withInstructions(s, r, Use{Pattern: p}))
+	}
+	need.Unmet = r == nil || len(r.triple) > 0
+	if !need.Unmet {
+		need.Features, need.Assumptions = r.add, r.assumptions
+	}
+	// Where the C++ of a predicate names no feature and the assembler's condition does, they are taken to mean the same.
+	for _, predicate := range p.Predicates() {
+		code := model.OfCode(predicate.Text("CondString"))
+		if len(need.Assumptions) > 0 && len(code.Features()) == 0 && len(model.Of(predicate).Features()) > 0 {
+			need.Assumptions = lists.Filter(need.Assumptions, func(each string) bool { return !slices.Contains(v.on.Assumptions(code), each) })
+		}
+	}
+	v.needs[key] = need
+	return need
 }
 
 // IsDead reports whether no node that LLVM builds can match a pattern.
@@ -134,10 +158,15 @@ func (v *Survey) IsDead(p *infer.Pattern) bool { return v.x.unmatchable(p) != ""
 
 // NamesakeOff returns the feature that an intrinsic is named after, if the subtarget lacks it.
 func (v *Survey) NamesakeOff(intrinsic string) []string {
-	if r := v.x.featureInName(&resolvedQuery{label: intrinsic}); r != nil && v.on.Has(r) == features.False {
-		return []string{r.Text("Name")}
+	parts := strings.SplitN(intrinsic, ".", 4)
+	start := strings.Join(parts[:min(len(parts), 3)], ".")
+	if _, known := v.namesakes[start]; !known {
+		v.namesakes[start] = nil
+		if r := v.x.featureInName(&resolvedQuery{label: start}); r != nil && v.on.Has(r) == features.False {
+			v.namesakes[start] = []string{r.Text("Name")}
+		}
 	}
-	return nil
+	return v.namesakes[start]
 }
 
 // Mentions returns the lines of C++ that name a node or an intrinsic, the most telling first.

@@ -18,7 +18,7 @@ type look struct{ Class, Mark, Label string }
 var (
 	lookFailed   = look{"failed", "X", "does not compile"}
 	lookHole     = look{"hole", "?", "hole"}
-	lookCxx      = look{"cxx", "c", "named in C++"}
+	lookCxx      = look{"cxx", "c", "left to C++"}
 	lookFeature  = look{"feature", "f", "lacks a feature"}
 	lookCompiles = look{"compiles", "+", "no pattern, but compiles"}
 	lookPattern  = look{"pattern", "#", "pattern"}

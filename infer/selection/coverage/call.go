@@ -89,7 +89,8 @@ func (s signature) call(overloads []irtype.Type, p *infer.Pattern) *Call {
 
 // needsContext matches the intrinsics that LLVM's verifier accepts only with attributes, metadata, constants or
 // callers that no record tells of.
-var needsContext = regexp.MustCompile(`^llvm\.(?:(?:aarch64|arm)\.(?:ld|st)[al]?e?x?r?e?x?$|bpf\.(?:preserve|btf))`)
+var needsContext = regexp.MustCompile(`^llvm\.(?:(?:aarch64|arm)\.(?:ld|st)[al]?(?:xr|r?ex)$|bpf\.(?:preserve|btf)|` +
+	`amdgcn\..*(?:from\.input|chain|f8f6f4|cooperative\.atomic))`)
 
 // isConstant reports whether either side of a pattern takes an operand for a constant.
 func isConstant(p *infer.Pattern, operand *infer.Node) bool {

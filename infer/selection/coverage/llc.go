@@ -38,7 +38,8 @@ func Flags(s selection.Subtarget) []string {
 type failure struct {
 	log string
 	// end says how the run ended, for a log that does not.
-	end string
+	end  string
+	hung bool
 }
 
 // maxLog bounds what is kept of a run's messages, in bytes.
@@ -68,9 +69,9 @@ func (l *LLC) run(ctx context.Context, flags []string, ir string) (*failure, err
 	case err == nil:
 		return nil, nil
 	case limited.Err() != nil:
-		return &failure{end: fmt.Sprintf("did not finish in %s", l.Timeout)}, nil
+		return &failure{end: fmt.Sprintf("did not finish in %s", l.Timeout), hung: true}, nil
 	case exited:
-		return &failure{log.String(), err.Error()}, nil
+		return &failure{log: log.String(), end: err.Error()}, nil
 	}
 	return nil, fmt.Errorf("cannot run %s: %w", l.Path, err)
 }

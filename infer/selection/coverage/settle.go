@@ -154,7 +154,7 @@ func (s *settling) compile(ctx context.Context, cells []*Cell) error {
 	if len(cells) == 0 {
 		return nil
 	}
-	failed, err := s.run(ctx, s.flags, module(s.table.Subtarget.Triple, lists.Map(cells, (*Cell).writer)...))
+	failed, err := s.run(ctx, s.flags, s.table.IR(cells...))
 	switch {
 	case err != nil:
 		return err
@@ -168,11 +168,11 @@ func (s *settling) compile(ctx context.Context, cells []*Cell) error {
 		defer s.advance(1)
 		return s.judge(ctx, cells[0], failed)
 	}
-	// Failures come in runs, so the cells after one are tried alone until one compiles.
+	// Failures come in runs, so the cells after one are tried alone until one compiles. Halving would wait for a hang again and again.
 	named := failed.culprits(len(cells))
 	var others []*Cell
 	for i, c := range cells {
-		if !named[i] && (i == 0 || cells[i-1].Message == "") {
+		if !named[i] && !failed.hung && (i == 0 || cells[i-1].Message == "") {
 			others = append(others, c)
 		} else if err := s.compile(ctx, cells[i:i+1]); err != nil {
 			return err
@@ -197,7 +197,7 @@ func (s *settling) judge(ctx context.Context, c *Cell, failed *failure) error {
 		c.Unsettled = "the backend says that it does not support it"
 	case c.Group == Intrinsics && c.Status != Pattern:
 		return s.judgeIntrinsic(ctx, c)
-	case c.Status == MissingFeature && slices.ContainsFunc(c.Types, irtype.Type.IsScalable):
+	case c.Status != Pattern && c.Patterns != nil && slices.ContainsFunc(c.Types, irtype.Type.IsScalable):
 		c.Unsettled = "LLVM cannot expand an operation on scalable vectors, so it needs its feature"
 	case strings.Contains(strings.ToLower(c.Message), "cannot select"):
 		c.LLC = CannotSelect

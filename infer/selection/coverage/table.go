@@ -26,7 +26,7 @@ type Status string
 const (
 	Pattern        Status = "pattern"
 	MissingFeature Status = "missing-feature"
-	InCxx          Status = "c++"
+	InCxx          Status = "c++" // which names the operation, or has the last word on a pattern's predicates
 	Hole           Status = "hole"
 )
 
@@ -38,12 +38,12 @@ type Cell struct {
 	// Types holds the one type, those from and to which the operation converts, or an intrinsic's overloads.
 	Types  []irtype.Type
 	Status Status
-	// Need is what the subtarget lacks, for MissingFeature.
+	// Need is what the best of the patterns needs.
 	selection.Need
 	// Patterns holds those that give the status, and Mentions the C++ that names the operation if none applies.
 	Patterns []*infer.Pattern
 	Mentions []cxx.Mention
-	// Conditional says that C++ decides whether any of the patterns applies.
+	// Conditional says that each of the patterns has C++ test the node or its operands.
 	Conditional bool
 	Trial
 
@@ -122,7 +122,6 @@ func New(t *target.Target, index *selection.Index, on selection.Subtarget) *Tabl
 	}
 	table.Survey = index.Survey(on, prose.Distinct(nodes))
 
-	table.Cells = lists.Filter(table.Cells, func(c *Cell) bool { return table.Knows(c.queries()[0].Name) })
 	for _, c := range table.Cells {
 		table.fillGeneric(c)
 	}
@@ -133,12 +132,13 @@ func New(t *target.Target, index *selection.Index, on selection.Subtarget) *Tabl
 	return table
 }
 
-// IR returns a module that holds the function of a cell, or "" if there is none.
-func (t *Table) IR(c *Cell) string {
-	if write := c.writer(); write != nil {
-		return module(t.Subtarget.Triple, write)
+// IR returns a module with the function of each cell, or "" if one has none.
+func (t *Table) IR(cells ...*Cell) string {
+	writers := lists.Map(cells, (*Cell).writer)
+	if slices.ContainsFunc(writers, func(write func(*function)) bool { return write == nil }) {
+		return ""
 	}
-	return ""
+	return module(t.Subtarget.Triple, writers...)
 }
 
 // choose gives a cell the status that the best of some patterns earns, and reports whether any subtarget can use one.
@@ -159,8 +159,10 @@ func (t *Table) choose(c *Cell, patterns []*infer.Pattern) bool {
 		return false
 	case len(c.Features) > 0:
 		c.Status = MissingFeature
+	case len(c.Assumptions) > 0:
+		c.Status = InCxx
 	default:
-		c.Status, c.Conditional = Pattern, len(c.Assumptions) > 0
+		c.Status = Pattern
 	}
 	return true
 }
@@ -172,7 +174,7 @@ func (t *Table) fillGeneric(c *Cell) {
 		uses = append(uses, t.OfNode(q)...)
 	}
 	if t.choose(c, lists.Map(uses, func(use selection.Use) *infer.Pattern { return use.Pattern })) && c.Status == Pattern {
-		c.Conditional = c.Conditional || !slices.ContainsFunc(uses, func(use selection.Use) bool {
+		c.Conditional = !slices.ContainsFunc(uses, func(use selection.Use) bool {
 			return len(use.Conditions) == 0 && slices.Contains(c.Patterns, use.Pattern)
 		})
 		return
@@ -196,7 +198,7 @@ func (t *Table) markLackingTypes() {
 	needs, usable := map[irtype.Type][]string{}, map[irtype.Type]bool{}
 	for _, c := range t.Cells {
 		if each := c.Types[0]; c.Group == Arithmetic && each.IsVector() {
-			usable[each] = usable[each] || c.Status == Pattern
+			usable[each] = usable[each] || c.Status != MissingFeature && c.Patterns != nil
 			if needs[each] == nil {
 				needs[each] = c.Features
 			}

@@ -24,6 +24,7 @@ type Model struct {
 	byMethod   map[string][]*records.Record // the features of which any one makes a method true, by its folded name
 	byField    map[string][]*records.Record
 	getters    map[string]string
+	ofTriple   map[*records.Record]bool
 	processors func() map[string]*records.Record // by the name that -mcpu takes
 
 	opaque     memo[bound, *fact]
@@ -52,7 +53,7 @@ func New(set *records.Set) *Model { return NewWithGetters(set, nil) }
 // NewWithGetters also reads through the methods of the backend's C++ subtarget, given the expression that each returns.
 func NewWithGetters(set *records.Set, getters map[string]string) *Model {
 	m := &Model{set: set, facts: map[*records.Record]*fact{}, named: map[string]*records.Record{}, byMethod: map[string][]*records.Record{}}
-	m.getters, m.byField = getters, map[string][]*records.Record{}
+	m.getters, m.byField, m.ofTriple = getters, map[string][]*records.Record{}, map[*records.Record]bool{}
 	m.always = m.exactly(constant(true))
 	m.processors = sync.OnceValue(func() map[string]*records.Record {
 		byName := map[string]*records.Record{}
@@ -64,7 +65,7 @@ func NewWithGetters(set *records.Set, getters map[string]string) *Model {
 	all := m.instances("SubtargetFeature")
 	for _, r := range all {
 		m.facts[r] = &fact{feature: r, implied: sync.OnceValue(func() map[*records.Record]bool { return closure(r) })}
-		m.named[r.Text("Name")] = r
+		m.named[r.Text("Name")], m.ofTriple[r] = r, OfTriple(r)
 		m.byField[fieldOf(r)] = append(m.byField[fieldOf(r)], r)
 	}
 	// An earlier spelling of a method is surer than a later one.

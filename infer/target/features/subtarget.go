@@ -81,7 +81,7 @@ func (s *Subtarget) Has(feature *records.Record) Truth {
 	switch on, stated := s.features[feature]; {
 	case on:
 		return True
-	case !stated && OfTriple(feature):
+	case !stated && s.model.ofTriple[feature]:
 		return Unknown
 	}
 	return False
