@@ -119,9 +119,9 @@ func (s *solver) fill(v variable, operand *target.Operand, inst *node) {
 			s.fail(Malformed, inst, "%s cannot stand in a result, because one of its operands has no type in %s", inst.label(), s.t.Release).
 				declaredBy(operand.Record)
 		}
-	case operand.Domain == types.Unknown || !s.hasValue(v.node, inst):
 	case len(s.t.Symbol(operand.Record).UseFaults) > 0:
 		s.blockOn(operand.Record).causes = s.t.Symbol(operand.Record).UseFaults
+	case operand.Domain == types.Unknown || !s.hasValue(v.node, inst):
 	case !narrowsNothing(v.domain(), operand.Domain):
 		s.narrow(v, operand.Domain, cause{reason: InstructionOperand, at: inst, record: operand.Record})
 	}

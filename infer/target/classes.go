@@ -70,11 +70,17 @@ func (t *Target) typeSize(vt *records.Record) (bits int, usable bool) {
 	return info.Bits, info.Bits != garbageBits && (!sizeless || !t.Release.SizelessUntyped || t.Release.Older)
 }
 
+// classBehind returns the class of a RegisterOperand, and any other record as it is.
+func (t *Target) classBehind(r *records.Record) *records.Record {
+	if t.Traits(r).Any(IsRegisterOperand) {
+		return r.Def("RegClass")
+	}
+	return r
+}
+
 // classesOf returns the register classes that a record stands for: none, one, or one for each hardware mode.
 func (t *Target) classesOf(r *records.Record) (classes []*registers.Class) {
-	if t.Traits(r).Any(IsRegisterOperand) {
-		r = r.Def("RegClass")
-	}
+	r = t.classBehind(r)
 	defs := []*records.Record{r}
 	if t.Traits(r).Any(IsClassByMode) {
 		defs = r.Defs("Objects")
@@ -87,8 +93,11 @@ func (t *Target) classesOf(r *records.Record) (classes []*registers.Class) {
 	return classes
 }
 
-// emptyClasses returns a fault for each class that r stands for and that has no real register.
-func (t *Target) emptyClasses(r *records.Record) (found faults.List) {
+// useFaults returns the faults of a class or register operand that llvm-tblgen meets only when it needs the types.
+func (t *Target) useFaults(r *records.Record) (found faults.List) {
+	if class := t.classBehind(r); t.Traits(class).Any(IsClassByMode) {
+		t.classDomain(class, &found)
+	}
 	for _, class := range t.classesOf(r) {
 		t.Registers.CheckUse(class, &found)
 	}

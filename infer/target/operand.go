@@ -111,10 +111,8 @@ func (t *Target) operandType(r *records.Record, found *faults.List) Operand {
 		operand.Domain = t.typeField(r, "Type", found)
 	case traits.Any(IsPointerClass) && t.Release.PointerClasses:
 		operand.Domain = t.IPTR
-	case traits.Any(IsRegisterClass | IsClassByMode):
-		operand.Domain = t.classDomain(r, found)
-	case traits.Any(IsRegisterOperand) && t.Traits(r.Def("RegClass")).Any(IsRegisterClass|IsClassByMode):
-		operand.Domain = t.classDomain(r.Def("RegClass"), found)
+	case t.Traits(t.classBehind(r)).Any(IsRegisterClass | IsClassByMode):
+		operand.Domain = t.classDomain(t.classBehind(r), new(faults.List)) // see useFaults
 	default:
 		operand.Untypable = true
 	}

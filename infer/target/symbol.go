@@ -39,7 +39,7 @@ type Symbol struct {
 
 	// Faults lists what is wrong with the declaration. A symbol with faults must not be typed.
 	Faults []*diag.Diagnostic
-	// UseFaults lists what is wrong only once a pattern uses it: the classes without a real register.
+	// UseFaults lists what is wrong only once a pattern uses it, such as a class without a real register.
 	UseFaults []*diag.Diagnostic
 }
 
@@ -83,7 +83,7 @@ func (t *Target) readLeaf(s *Symbol, found *faults.List) {
 	s.Leaf = true
 	switch {
 	case s.Traits.Any(IsRegisterOperand | IsRegisterClass | IsClassByMode):
-		s.Named, s.UseFaults = s.Operand.Domain, t.emptyClasses(r)
+		s.Named, s.UseFaults = s.Operand.Domain, t.useFaults(r)
 	case s.Traits.Any(IsRegister):
 		s.Named = t.listDomain(t.registerTypes(r))
 	case s.Traits.Any(IsSubRegIndex):
