@@ -185,11 +185,14 @@ func firstFlag(among target.Properties) target.Flag {
 var behaviours = map[target.Properties]string{target.MayLoad: "may load", target.MayStore: "may store", target.SideEffects: "has side effects"}
 
 // InstructionEffects returns a function that gives an instruction's mayLoad, mayStore and hasSideEffects as the build has
-// them: as they are set, or else as its deciding pattern or a guess has them.
-func (r *Result) InstructionEffects() func(instruction *records.Record) target.Properties {
+// them: as they are set, or else as its deciding pattern or a guess has them. Those that a failing pattern may decide are unsure.
+func (r *Result) InstructionEffects() func(instruction *records.Record) (effects, unsure target.Properties) {
 	c := newFlagCheck(r.t, r.jobs, r.outcomes)
-	return func(instruction *records.Record) target.Properties {
+	return func(instruction *records.Record) (effects, unsure target.Properties) {
 		inst := cmp.Or(r.t.Symbol(instruction).Instruction, new(target.Instruction))
-		return c.effectsOf(flagged{instruction, inst.Flags, inst.UnsetFlags}) & target.Effects
+		if c.doubtful[instruction] {
+			unsure = inst.UnsetFlags & target.Effects
+		}
+		return c.effectsOf(flagged{instruction, inst.Flags, inst.UnsetFlags}) & target.Effects, unsure
 	}
 }

@@ -85,7 +85,7 @@ func (c *comparison) causes() []*Cause {
 	}
 	g.addSwaps()
 	for _, change := range c.renamed {
-		g.add(causeKey{outcome: Renamed, phrase: "was renamed " + quote(change.New.Head)}, change)
+		g.add(causeKey{outcome: Renamed, kind: change.New.Kind, phrase: renaming(change)}, change)
 	}
 	for _, cause := range g.list {
 		g.word(cause)
@@ -128,7 +128,7 @@ func (g *grouping) addChange(change Change) *Cause {
 		return g.add(causeKey{Vanished, e.Kind, string(Vanished), e.Span()}, change)
 	case g.old.Version > 1 && change.Old.behaviour() == e.behaviour():
 		if change.Old.name() != e.name() {
-			return g.add(causeKey{outcome: Renamed, kind: e.Kind, phrase: "was renamed " + quote(e.name())}, change)
+			return g.add(causeKey{outcome: Renamed, kind: e.Kind, phrase: renaming(change)}, change)
 		}
 		return g.add(causeKey{outcome: Renamed, phrase: "renamed " + operandRenames(change)}, change)
 	}
@@ -181,6 +181,9 @@ func (g *grouping) word(c *Cause) {
 	subject := countKinds(direct)
 	if len(direct) == 1 {
 		subject = title(cmp.Or(first.Old, first.New))
+		if c.Outcome == Renamed && first.Old.name() != first.New.name() {
+			c.phrase = "was renamed " + quote(first.New.name())
+		}
 	}
 	if facts := first.Facts(); c.Outcome == Changed && len(facts) > 0 {
 		c.Span = cmp.Or(g.placeOf(first.New, facts[0].Key), c.Span)

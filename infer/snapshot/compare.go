@@ -111,11 +111,26 @@ func (c *comparison) pairAll(vanished, appeared []*Entry) (_, _ []*Entry) {
 		if was.Kind != Pattern && was.Head != change.New.Head && !(isAnonymous(was.Head) && isAnonymous(change.New.Head)) {
 			c.renamed = append(c.renamed, Change{was, change.New})
 		}
-		if byText(change.Old, change.New) != 0 {
+		if byText(change.Old, change.New) != 0 && !c.isGuess(change) {
 			c.changes = append(c.changes, change)
 		}
 	}
 	return vanished, appeared
+}
+
+// isGuess reports whether an instruction differs only in flags that a failing pattern would have decided.
+func (c *comparison) isGuess(change Change) bool {
+	if change.New.Kind != Instruction {
+		return false
+	}
+	_, unsure := c.current.effects(change.New.record)
+	if c.old.effects != nil {
+		_, was := c.old.effects(change.Old.record)
+		unsure |= was
+	}
+	sure := func(flags string) []string { return without(strings.Fields(flags), propertyWords(unsure)) }
+	facts := change.Facts()
+	return len(facts) == 1 && facts[0].Key == "flags" && slices.Equal(sure(facts[0].Old), sure(facts[0].New))
 }
 
 var (

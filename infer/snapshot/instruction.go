@@ -75,7 +75,8 @@ var flagFields = strings.Fields(`FastISelShouldIgnore UseNamedOperandTable
 	supportsDeactivationSymbol usesCustomInserter variadicOpsAreDefs`)
 
 func (k *taker) flags(r *records.Record) string {
-	words := append(lists.Filter(flagFields, r.Bool), propertyWords(k.effects(r))...)
+	effects, _ := k.effects(r)
+	words := append(lists.Filter(flagFields, r.Bool), propertyWords(effects)...)
 	if k.bitcasts[r] {
 		words = append(words, "isBitcast")
 	}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
@@ -54,7 +56,57 @@ func (f FactChange) phrase() string {
 	case f.New == "":
 		return "lost " + f.Key + " " + quote(shorten(bareCode(f.Old)))
 	}
-	return "changed " + f.Key + " " + difference(bareCode(f.Old), bareCode(f.New))
+	return "changed " + f.Key + cmp.Or(f.changedBits(), " "+difference(bareCode(f.Old), bareCode(f.New)))
+}
+
+// changedBits words a change of an encoding's fixed bits, or returns "". One edit of an opcode changes the same bits of
+// many instructions, whatever stands beside them.
+func (f FactChange) changedBits() string {
+	if !strings.HasPrefix(f.Key, "encoding") || len(f.Old) != len(f.New) {
+		return ""
+	}
+	was, is := encodedBits(f.Old), encodedBits(f.New)
+	start, end := sharedEnds(was, is)
+	from, to := strings.Join(was[start:len(was)-end], ""), strings.Join(is[start:len(is)-end], "")
+	if from == "" || len(from) != len(to) || strings.Contains(from+to, "$") {
+		return ""
+	}
+	return target.BitRange(end, len(from)) + " " + fromTo(from, to)
+}
+
+var encodedRun = regexp.MustCompile(`\$\S*\{(\d{1,4})-(\d{1,4})\}|\$\S*|\[.*|[01?]`)
+
+// encodedBits returns each bit of an encoding: a digit, or the run of an operand that it is part of.
+func encodedBits(text string) (bits []string) {
+	for _, run := range encodedRun.FindAllStringSubmatch(text, -1) {
+		high, _ := strconv.Atoi(run[1]) // 0 for a single bit
+		low, _ := strconv.Atoi(run[2])
+		if run[0][0] != '[' {
+			bits = append(bits, slices.Repeat(run[:1], max(high-low, 0)+1)...)
+		}
+	}
+	return bits
+}
+
+// sharedEnds returns the number of items that two lists share at their start, and of the rest at their end.
+func sharedEnds[T comparable](a, b []T) (start, end int) {
+	for start < min(len(a), len(b)) && a[start] == b[start] {
+		start++
+	}
+	for start+end < min(len(a), len(b)) && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	return start, end
+}
+
+// renaming words a rename without the text that stayed, so that the records of one defm or loop share it.
+func renaming(c Change) string {
+	was, is := c.Old.name(), c.New.name()
+	start, end := sharedEnds([]byte(was), []byte(is))
+	stem := func(name string) string {
+		return strings.Repeat("*", min(start, 1)) + name[start:len(name)-end] + strings.Repeat("*", min(end, 1))
+	}
+	return "were renamed " + fromTo(stem(was), stem(is))
 }
 
 func without(words, others []string) []string {

@@ -32,7 +32,9 @@ type Snapshot struct {
 	Version int
 	Entries []*Entry
 
-	target *target.Target // nil in one that was stored
+	// These are nil in one that was stored.
+	target  *target.Target
+	effects func(instruction *records.Record) (effects, unsure target.Properties)
 }
 
 // A Kind is the first word of an entry.

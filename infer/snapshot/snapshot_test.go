@@ -106,6 +106,8 @@ var edits = [][]string{
 	{"(add R0, R1)", "(add R0)"},
 	{"(mul GPR:$a, odd:$i)", "(mul GPR:$a, simm:$i)"},
 	{"def Info : InstrInfo;", "def Info : InstrInfo { let isLittleEndianEncoding = 1; }"},
+	{"{opcode{3-0}, d", "{1, opcode{2-0}, d"},
+	{"def R#n", "def X#n", "R0", "X0", "R1", "X1", "R2", "X2"},
 	{"def Info", "def Set", "= Info", "= Set"},
 	{"def simm :", `def twice : SDNodeXForm<imm, "return twice(N);">; def simm :`, "has\n}]", "has\n}], twice"},
 	{"def TICK", "// def TICK"},
@@ -140,6 +142,22 @@ func TestCauses(t *testing.T) {
 		}
 	}
 	goldie.New(t).Assert(t, "causes", []byte(report.String()))
+}
+
+func TestFlagsOfAFailingPatternAreNoChange(t *testing.T) {
+	text := read(t, "backend.td")
+	files := new(source.Store)
+	files.SetOverlay("test.td", strings.Replace(text, "(i32 (Load<i8>", "(f32 (Load<i8>", 1))
+	failing, err := check.File(t.Context(), "test.td", check.Options{Files: files})
+	if err != nil {
+		t.Fatal(err)
+	}
+	good, bad := take(t, text), Take(failing.Types)
+	for outcome, causes := range map[Outcome][]*Cause{Vanished: Compare(good, bad), Appeared: Compare(bad, good)} {
+		if len(causes) != 1 || causes[0].Outcome != outcome {
+			t.Errorf("got %d causes, not only a pattern that %s", len(causes), outcome)
+		}
+	}
 }
 
 // independent has each kind of name that a counter or an ID could leak into.

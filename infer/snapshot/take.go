@@ -20,7 +20,6 @@ const unnamed = "Pat"
 type taker struct {
 	*Snapshot
 	t           *target.Target
-	effects     func(*records.Record) target.Properties
 	names       []string                            // by the ID of each record that an entry has named
 	bitcasts    map[*records.Record]bool            // the instructions whose own pattern makes them one
 	equivalents map[*records.Record]*records.Record // for GlobalISel
@@ -34,7 +33,7 @@ type taker struct {
 func Take(r *infer.Result) *Snapshot {
 	t := r.Target()
 	k := &taker{
-		Snapshot: &Snapshot{Version: Version, target: t}, t: t, effects: r.InstructionEffects(), rivalry: newRivalry(t),
+		Snapshot: &Snapshot{Version: Version, target: t, effects: r.InstructionEffects()}, t: t, rivalry: newRivalry(t),
 		names: make([]string, len(t.Records.Records())), bitcasts: map[*records.Record]bool{},
 		equivalents: map[*records.Record]*records.Record{},
 	}

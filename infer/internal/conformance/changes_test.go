@@ -84,7 +84,11 @@ type changeTest struct {
 
 func newChangeTest(t *testing.T, whole Input) *changeTest {
 	c := &changeTest{T: t, in: must(whole.WithoutUnusedIntrinsics())}
-	c.output = must(c.generate(c.in))
+	output, err := c.generate(c.in)
+	if _, failed := errors.AsType[*Rejection](err); failed {
+		t.Skipf("a generator rejects the backend as it is: %v", err)
+	}
+	c.output = must(output, err)
 	b := must(c.in.Check(t.Context()))
 	if b.Err() != nil {
 		t.Fatal(b.Err())
