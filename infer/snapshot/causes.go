@@ -136,7 +136,7 @@ func (g *grouping) addChange(change Change) *Cause {
 }
 
 // shapingFacts are those of a definition from which the types or the complexity of a pattern follow.
-var shapingFacts = []string{"RegTypes", "RegClass", "Type", "Ty", "Objects", "outs", "ins", "Complexity", "NumOperands"}
+var shapingFacts = []string{"RegTypes", "RegClass", "Type", "Ty", "Objects", "outs", "ins", "Complexity", "NumOperands", "constraints"}
 
 // behind returns the cause of a definition that accounts for all of a pattern's change, or nil.
 func (g *grouping) behind(change Change) *Cause {
@@ -261,6 +261,7 @@ func (g *grouping) dependents(changes []Change) (patterns []*Entry) {
 // fieldsBehind gives the field of each fact that is not named after one.
 var fieldsBehind = map[string]string{
 	"outs": "OutOperandList", "ins": "InOperandList", "ties": "Constraints", "earlyclobber": "Constraints", "members": "MemberList",
+	"constraints": "TypeProfile",
 }
 
 // placeOf returns the backend's own text that gives a fact its value, or no place.

@@ -53,7 +53,7 @@ var usual = map[string]string{
 
 // isSet reports whether a fact is words whose order means nothing. They are sorted.
 func isSet(key string) bool {
-	return slices.Contains([]string{predicatesKey, "Properties", "RootNodes", "Implies", "flags", "members"}, key)
+	return slices.Contains([]string{predicatesKey, "Properties", "RootNodes", "Implies", "flags", "members", "constraints"}, key)
 }
 
 // describe returns the entry of a record without its name, or nil if it has none. The prelude's records have none: they
@@ -86,6 +86,7 @@ func (k *taker) factsOf(r *records.Record) string {
 	case symbol.Profile != nil:
 		facts.add("results", strconv.Itoa(symbol.Results))
 		facts.add("operands", strconv.Itoa(symbol.Profile.Operands))
+		facts.add("constraints", joinSet(lists.Map(symbol.Profile.Constraints, k.constraint)))
 	case symbol.Signature != nil:
 		facts.add("name", strconv.QuoteToASCII(target.IntrinsicName(r)))
 		facts.add("node", k.name(symbol.Signature.Node))
@@ -133,6 +134,23 @@ func (k *taker) addEquivalents(facts *factList, r *records.Record) {
 			}
 		}
 	}
+}
+
+// constraint prints one as LLVM's class of it is written. Even one that narrows nothing spares the matcher a check of a type.
+func (k *taker) constraint(c target.Constraint) string {
+	name := ""
+	for _, class := range slices.Backward(c.Record.Classes()) {
+		if strings.HasPrefix(class.Name(), "SDTC") {
+			name = escape(class.Name())
+		}
+	}
+	var arguments []string
+	for _, field := range []string{"OperandNum", "OtherOperandNum", "BigOperandNum", "OtherOpNum", "VT"} {
+		if value := c.Record.Get(field); value != nil {
+			arguments = append(arguments, k.value(value))
+		}
+	}
+	return name + "<" + strings.Join(arguments, ",") + ">"
 }
 
 func propertyWords(properties target.Properties) (words []string) {
