@@ -18,18 +18,21 @@ type look struct{ Class, Mark, Label string }
 var (
 	lookFailed   = look{"failed", "X", "does not compile"}
 	lookHole     = look{"hole", "?", "hole"}
+	lookRefused  = look{"refused", "-", "refused by the backend"}
 	lookCxx      = look{"cxx", "c", "left to C++"}
 	lookFeature  = look{"feature", "f", "lacks a feature"}
 	lookCompiles = look{"compiles", "+", "no pattern, but compiles"}
 	lookPattern  = look{"pattern", "#", "pattern"}
 
-	looks = []look{lookFailed, lookHole, lookCxx, lookFeature, lookCompiles, lookPattern}
+	looks = []look{lookFailed, lookHole, lookRefused, lookCxx, lookFeature, lookCompiles, lookPattern}
 )
 
 func lookOf(c *coverage.Cell) look {
 	switch {
 	case c.Failed():
 		return lookFailed
+	case c.Unsettled == coverage.Refused:
+		return lookRefused
 	case c.Status == coverage.Pattern:
 		return lookPattern
 	case c.LLC == coverage.Compiles:

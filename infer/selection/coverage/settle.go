@@ -28,6 +28,9 @@ const (
 	Fails        Outcome = "fails"
 )
 
+// Refused is why a cell is unsettled if llc ends with a diagnostic that the backend gives on purpose.
+const Refused = "the backend says that it does not support it"
+
 // A Trial is what is known of a cell once llc has run.
 type Trial struct {
 	// LLC is empty if the cell was not compiled, or if its failure is not shown to be the backend's. Unsettled then says why.
@@ -194,7 +197,7 @@ func (s *settling) judge(ctx context.Context, c *Cell, failed *failure) error {
 	case rejected.MatchString(failed.log):
 		c.Unsettled = "this llc does not accept the IR"
 	case refused.MatchString(failed.log) && !failed.crashed():
-		c.Unsettled = "the backend says that it does not support it"
+		c.Unsettled = Refused
 	case c.Group == Intrinsics && c.Status != Pattern:
 		return s.judgeIntrinsic(ctx, c)
 	case c.Status != Pattern && c.Patterns != nil && slices.ContainsFunc(c.Types, irtype.Type.IsScalable):
