@@ -5,7 +5,28 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
+
+// checkAssemblerFeatures checks the condition of each predicate that the assembler knows, used or not.
+func (p *Pass) checkAssemblerFeatures() {
+	for _, r := range lists.Filter(p.Target.Instances("Predicate"), isAssemblerFeature) {
+		p.checkFeatureCondition(r)
+	}
+}
+
+// checkFeatureCondition gives its findings the code of asm-matcher, so that all generators make one error.
+func (p *Pass) checkFeatureCondition(predicate *records.Record) {
+	before := len(p.List)
+	p.checkCondition(predicate, p.Target.Release.MachineCode.NestedConditions)
+	for _, d := range p.List[before:] {
+		d.Code = diag.Assembly
+		if !p.Target.Release.Tables.ChecksConditions && predicate.Dag("AssemblerCondDag") != nil {
+			d.Tolerated, d.Help = true, "llvm-tblgen passes it, but leaves the test incomplete in the C++"
+		}
+	}
+}
 
 // checkCondition reports an AssemblerCondDag that is no formula over features, and returns whether it is one.
 func (p *Pass) checkCondition(predicate *records.Record, nested bool) bool {

@@ -9,11 +9,7 @@ import (
 
 // checkMatcherTables checks what the assembler lists beside instructions: features, classes, tokens and registers.
 func (p *Pass) checkMatcherTables(parser *records.Record) {
-	for _, r := range p.Target.Instances("Predicate") {
-		if isAssemblerFeature(r) {
-			p.checkCondition(r, p.Target.Release.MachineCode.NestedConditions)
-		}
-	}
+	p.checkAssemblerFeatures()
 	for _, r := range p.Target.Instances("AsmOperandClass") {
 		p.Require(r, "Name", "SuperClasses")
 	}

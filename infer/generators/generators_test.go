@@ -16,6 +16,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/generators"
 	"github.com/tdinfer/tdinfer/infer/internal/conformance"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -23,15 +24,18 @@ import (
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
-var faultMark = regexp.MustCompile(`// fault(?: since (\d+))?\n`)
+var faultMark = regexp.MustCompile(`// fault(?: since (\d+)| except (\d+)-(\d+))?\n`)
 
 // markedLines returns the lines that are to have an error in a release.
 func markedLines(text string, release int) (marked []int) {
 	for i, line := range slices.Collect(strings.Lines(text)) {
-		if mark := faultMark.FindStringSubmatch(line); mark != nil {
-			if since, _ := strconv.Atoi(mark[1]); release >= since {
-				marked = append(marked, i+1)
-			}
+		mark := faultMark.FindStringSubmatch(line)
+		if mark == nil {
+			continue
+		}
+		numbers := lists.Map(mark[1:], func(text string) int { return must(strconv.Atoi("0" + text)) })
+		if release >= numbers[0] && (release < numbers[1] || release > numbers[2]) {
+			marked = append(marked, i+1)
 		}
 	}
 	return marked
@@ -100,6 +104,9 @@ func TestMessages(t *testing.T) {
 	})
 }
 
+// undefined ends the name of a case on which llvm-tblgen reads past a table, so that some builds of it pass.
+const undefined = "(undefined)"
+
 // TestVerdicts holds the same cases, on LLVM's headers, to the verdict of llvm-tblgen.
 func TestVerdicts(t *testing.T) {
 	for release := tdtest.Count(22, 14); release <= 22; release++ {
@@ -110,11 +117,21 @@ func TestVerdicts(t *testing.T) {
 				base := must(base.With(base.Root, string(cases.Comment)).WithoutUnusedIntrinsics())
 				for _, c := range cases.Files {
 					in, b := checkCase(t, base, release, c)
-					if theirs := tblgen.Run(t.Context(), "-gen-"+generatorOf(c), in, io.Discard); (theirs == nil) != (b.Err() == nil) {
+					if theirs := tblgen.Run(t.Context(), "-gen-"+generatorOf(c), in, io.Discard); (theirs == nil) != (b.Err() == nil) && !strings.HasSuffix(c.Name, undefined) {
 						t.Errorf("%s: llvm-tblgen says %v, and tdinfer %v", c.Name, theirs, b.Err())
 					}
 				}
 			})
 		})
+	}
+}
+
+// TestRefusalOutweighsWarning has a fault that only the later of two generators refuses.
+func TestRefusalOutweighsWarning(t *testing.T) {
+	warning, refusal := &diag.Diagnostic{Code: diag.Assembly, Tolerated: true}, &diag.Diagnostic{Code: diag.Encoding}
+	verdict := generators.Verdict{Diagnostics: []*diag.Diagnostic{warning}}
+	verdict.Add(generators.Verdict{Diagnostics: []*diag.Diagnostic{refusal}})
+	if list := verdict.Diagnostics; len(list) != 1 || list[0].Severity() != diag.Error {
+		t.Errorf("got %v, want one error", list)
 	}
 }

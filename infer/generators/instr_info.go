@@ -28,11 +28,7 @@ func checkInstrInfo(p *Pass) {
 		p.checkPointerOperands()
 	}
 	if p.Target.Release.Tables.VerifiesPredicates {
-		for _, predicate := range p.Target.Instances("Predicate") {
-			if predicate.Bool("AssemblerMatcherPredicate") && predicate.Text("CondString") != "" {
-				p.checkAsAssembly(predicate)
-			}
-		}
+		p.checkAssemblerFeatures()
 	}
 	for _, r := range p.Target.Instances("TIIPredicate") {
 		p.checkInstructionTest(r.Def("Body"), map[*records.Record]bool{})
@@ -48,15 +44,6 @@ func (p *Pass) addShared(list faults.List) {
 		own := *d
 		own.Records = slices.Clip(own.Records)
 		p.List = append(p.List, &own)
-	}
-}
-
-// checkAsAssembly checks a predicate's condition under the code that asm-matcher gives it, so that both make one error.
-func (p *Pass) checkAsAssembly(predicate *records.Record) {
-	before := len(p.List)
-	p.checkCondition(predicate, p.Target.Release.MachineCode.NestedConditions)
-	for _, d := range p.List[before:] {
-		d.Code = diag.Assembly
 	}
 }
 

@@ -33,7 +33,7 @@ func checkSubtarget(p *Pass) {
 	for _, mode := range p.Target.Modes[1:] {
 		for _, predicate := range mode.Defs("Predicates") {
 			if predicate.Bool("AssemblerMatcherPredicate") && rules.ModesInAssembler {
-				p.checkAsAssembly(predicate)
+				p.checkFeatureCondition(predicate)
 			}
 		}
 	}

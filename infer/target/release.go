@@ -59,6 +59,8 @@ type Release struct {
 type TableRules struct {
 	MaxFeatures        int  // of the class SubtargetFeature
 	VerifiesPredicates bool // instr-info reads each AssemblerCondDag
+	ChecksConditions   bool // a malformed one fails the table of features, instead of leaving broken C++ there
+	FirstCostWins      bool // the search for the cost of a write or read does not go on to a second
 	UniqueFeatures     bool // no two features may have one name
 	UniqueResources    bool // a model may have only one WriteRes or ReadAdvance for a write or read
 	ChecksValidWrites  bool // the writes that a ReadAdvance lists must be in use
@@ -143,6 +145,8 @@ func rulesOf(major int) Release {
 		Tables: TableRules{
 			MaxFeatures:        cmp.Or(map[int]int{14: 255, 15: 255, 16: 255, 17: 255, 18: 319, 19: 319, 20: 319}[major], 383),
 			VerifiesPredicates: major >= 15,
+			ChecksConditions:   major < 15 || major >= 22,
+			FirstCostWins:      major >= 19,
 			UniqueFeatures:     major >= 19,
 			UniqueResources:    major >= 20,
 			ChecksValidWrites:  major >= 19,

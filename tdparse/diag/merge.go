@@ -24,6 +24,9 @@ func Merge(list []*Diagnostic) []*Diagnostic {
 			byKey[key].Records = nil
 			merged = append(merged, byKey[key])
 		}
+		if kept := byKey[key]; kept.Tolerated && !d.Tolerated { // one generator passes what another refuses
+			kept.Tolerated, kept.Help = false, d.Help
+		}
 		byKey[key].Records = append(byKey[key].Records, d.Records...)
 	}
 	for _, d := range merged {

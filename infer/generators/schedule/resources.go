@@ -3,6 +3,7 @@ package schedule
 import (
 	"slices"
 
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
@@ -63,9 +64,16 @@ func (c *checker) addCost(m *model, cost *records.Record) {
 	}
 	for _, field := range []string{"WriteType", "ReadType"} {
 		operand := cost.Def(field)
-		if operand != nil && claim(m.costs, operand, cost) != nil && c.Release.Tables.UniqueResources {
-			c.Reading.Add(cost, c.place(cost, field), "%s already gives a cost to %s", m.Name(), operand.Name()).
-				Notef(c.place(m.costs[operand], field), "the earlier one is here")
+		if operand == nil || claim(m.costs, operand, cost) == nil {
+			continue
+		}
+		var second faults.List
+		second.Add(cost, c.place(cost, field), "%s already gives a cost to %s", m.Name(), operand.Name()).
+			Notef(c.place(m.costs[operand], field), "the earlier one is here")
+		if c.Release.Tables.UniqueResources {
+			c.Reading = append(c.Reading, second...)
+		} else if !c.Release.Tables.FirstCostWins {
+			m.seconds[operand] = second
 		}
 	}
 }

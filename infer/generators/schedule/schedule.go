@@ -26,6 +26,7 @@ type model struct {
 	*records.Record
 	resources   []*records.Record                   // units and groups
 	costs       map[*records.Record]*records.Record // the WriteRes or ReadAdvance of each write or read
+	seconds     map[*records.Record]faults.List     // the fault of a second one, where only a use makes it one
 	byItinerary map[*records.Record]*records.Record // the ItinRW of each itinerary class
 	overrides   map[*records.Record]*records.Record // the InstRW of each instruction
 	used        map[*records.Record]bool            // its costs, and the resources that they take
@@ -92,7 +93,7 @@ func (c *checker) addModel(r *records.Record) {
 		return
 	}
 	type table = map[*records.Record]*records.Record
-	c.byRecord[r] = &model{Record: r, costs: table{}, byItinerary: table{}, overrides: table{}, used: map[*records.Record]bool{}}
+	c.byRecord[r] = &model{Record: r, costs: table{}, seconds: map[*records.Record]faults.List{}, byItinerary: table{}, overrides: table{}, used: map[*records.Record]bool{}}
 	c.models = append(c.models, c.byRecord[r])
 	c.Reading.Require(r, "Itineraries", "UnsupportedFeatures", "CompleteModel")
 	c.Tables.Require(r, "IssueWidth", "MicroOpBufferSize", "LoopMicroOpBufferSize", "LoadLatency", "HighLatency",

@@ -205,6 +205,9 @@ func (f *follower) findCost(at mention) {
 		return to.Def("SchedModel") == nil || to.Def("SchedModel") == f.model.Record
 	})
 	cost := f.model.costs[r]
+	if len(aliases) == 0 {
+		f.Tables = append(f.Tables, f.model.seconds[r]...)
+	}
 	switch {
 	case len(aliases) > 1:
 		f.reportAliases(r, aliases)

@@ -99,6 +99,7 @@ func mutateBuild(t *testing.T, in Input, tally *buildTally) {
 	for kind := range strings.FieldsFuncSeq(*kindsFlag, func(r rune) bool { return r == ',' }) {
 		kinds = append(kinds, Kind(kind))
 	}
+	var tried sync.Map
 	eachSeed(tdtest.Count(12, 100), func(seed uint64) {
 		// An edit that fails in the records says nothing of the generators, so another is drawn.
 		for attempt := range uint64(50) {
@@ -108,7 +109,9 @@ func mutateBuild(t *testing.T, in Input, tally *buildTally) {
 			}
 			if b := must(m.Apply(in).CheckBuild(t.Context(), covered...)); b.Records.Err() == nil {
 				faults := diag.Split(b.Err())
-				tally.add(t, m, faults, complaint(t, tblgen, m, in, runsFor(runs, m, faults)))
+				if _, again := tried.LoadOrStore(m, true); !again {
+					tally.add(t, m, faults, complaint(t, tblgen, m, in, runsFor(runs, m, faults)))
+				}
 				return
 			}
 		}
