@@ -21,7 +21,7 @@ func (v *validator) checkEmittable(n *node) {
 		v.fail(Malformed, n, "%s is a RegisterByHwMode, which a pattern cannot emit; write a pattern for each of its registers", n.label()).
 			declaredBy(n.sym.Record)
 	case n.kind == Leaf && (n.is(emittable) || n.sym.Role == target.NoRegister):
-	case n.kind == Leaf && n.is(target.IsRegisterOperand) && v.t.Traits(n.sym.Record.Def("RegClass")).Any(target.IsRegisterClass):
+	case n.kind == Leaf && n.is(target.IsRegisterOperand) && v.t.Traits(v.t.ClassBehind(n.sym.Record)).Any(target.IsRegisterClass):
 	default:
 		v.fail(Malformed, n, "%s cannot be emitted without a name that the source binds", n.label())
 	}

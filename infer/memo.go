@@ -51,7 +51,7 @@ func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 		}
 		key := r.jobs[i].key(order, w.fingerprints)
 		if known, ok := m.passed[key]; ok {
-			r.outcomes[i] = w.revive(known, unrecorded)
+			r.outcomes[i] = w.restoreOutcome(known, unrecorded)
 		} else {
 			r.outcomes[i], fresh[i] = w.outcome(r.jobs[i]), key
 		}
@@ -103,7 +103,7 @@ func (m *Memo) keep(key records.Fingerprint, o outcome) {
 	m.passed[key] = p
 }
 
-func (w *worker) revive(p remembered, set *records.Set) outcome {
+func (w *worker) restoreOutcome(p remembered, set *records.Set) outcome {
 	o := p.outcome
 	o.instructions = append(w.kept.Take(len(p.names))[:0], p.instructions...)
 	for i, name := range p.names {

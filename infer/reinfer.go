@@ -18,7 +18,7 @@ func (v *validator) inferAgain(source *node, modes types.Modes) {
 	v.second.relatedPointer = false
 	blank := v.inferBlank(source)
 	// To a relation iPTR is no wildcard, so it leaves no room for the integer that may take its place.
-	if v.second.relatedPointer || !v.leavesRoom(blank) {
+	if v.second.relatedPointer || !v.admitsFinalTypes(blank) {
 		if !v.t.Release.SplitsModes {
 			modes = 1 // one pass serves them all
 		}
@@ -52,7 +52,7 @@ func (v *validator) blankCopy(n *node) *node {
 	return c
 }
 
-func (v *validator) leavesRoom(blank *node) bool {
+func (v *validator) admitsFinalTypes(blank *node) bool {
 	for i, final := range blank.from.types {
 		if d := blank.types[i]; d != final && d != types.Unknown && !v.algebra.Equal(v.algebra.Narrow(final, d), final) {
 			return false
@@ -62,7 +62,7 @@ func (v *validator) leavesRoom(blank *node) bool {
 	if blank.kind == Literal && !blank.from.types[0].Concrete() && blank.value>>1 != 0 {
 		return false
 	}
-	return !slices.ContainsFunc(blank.operands, func(operand *node) bool { return !v.leavesRoom(operand) })
+	return !slices.ContainsFunc(blank.operands, func(operand *node) bool { return !v.admitsFinalTypes(operand) })
 }
 
 func (v *validator) overwriteAll(blank *node, mode types.Mode) {

@@ -149,7 +149,7 @@ func (s *solver) missingOperand(n *node, c *target.Constraint) {
 		index = c.B
 	}
 	if i := index - len(n.types); 0 <= i && i < len(n.operands) {
-		s.valueless(n.operands[i], n)
+		s.rejectVoidOperand(n.operands[i], n)
 		return
 	}
 	s.fail(OperandCount, n, "a constraint of %s is on value %d, but this use has %s and %s", n.label(), index,

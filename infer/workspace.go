@@ -69,12 +69,12 @@ func (w *workspace) requireFields(fields ...string) {
 // hasValue reports whether an operand has a result for its parent to constrain.
 func (w *workspace) hasValue(operand, parent *node) bool {
 	if len(operand.types) == 0 {
-		w.valueless(operand, parent)
+		w.rejectVoidOperand(operand, parent)
 	}
 	return len(operand.types) > 0
 }
 
-func (w *workspace) valueless(operand, parent *node) {
+func (w *workspace) rejectVoidOperand(operand, parent *node) {
 	w.fail(Malformed, operand, "%s has no result, so it cannot be an operand of %s", operand.label(), parent.label()).declaredBy(operand.record())
 }
 

@@ -138,14 +138,14 @@ func (b *Backend) faultsFor(runs []cmake.Run) []*diag.Diagnostic {
 	})
 }
 
-// sound reports whether the records and declarations have no errors, of which some runs would only repeat the effects.
-func (b *Backend) sound(runs []cmake.Run) bool {
+// declarationsPass reports whether the records and declarations have no errors, whose effects runs would only repeat.
+func (b *Backend) declarationsPass(runs []cmake.Run) bool {
 	return b.Types != nil && cmp.Or(b.Types.Target(), b.Types.Classless()) != nil && b.wrongDir == nil && b.needsHeaders == nil &&
 		!slices.ContainsFunc(b.faultsFor(runs), func(d *diag.Diagnostic) bool { return d.Code == diag.Target })
 }
 
 func (b *Backend) generate(ctx context.Context, runs []cmake.Run) (generators.Verdict, error) {
-	if b.sound(runs) {
+	if b.declarationsPass(runs) {
 		return generators.Check(ctx, b.Types, runs)
 	}
 	var verdict generators.Verdict
@@ -162,7 +162,7 @@ func (b *Backend) generate(ctx context.Context, runs []cmake.Run) (generators.Ve
 // checkOther gives the verdict of runs that read another root than b's, or read it with other flags.
 func (b *Backend) checkOther(ctx context.Context, runs []cmake.Run, opts Options, check checker) (generators.Verdict, error) {
 	covered := func(r cmake.Run) bool { return !r.Unknown && generators.Lookup(r.Generator) != nil }
-	if !b.sound(runs) || !slices.ContainsFunc(runs, covered) {
+	if !b.declarationsPass(runs) || !slices.ContainsFunc(runs, covered) {
 		return generators.Check(ctx, nil, runs)
 	}
 	opts.Build, opts.TypesOnly, opts.Generators, opts.run = false, true, b.build.named, &runs[0]

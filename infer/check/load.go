@@ -97,12 +97,12 @@ func Load(root string, opts Options) (*Backend, error) {
 
 	// A folder that was meant to hold the headers must not give way to others in silence.
 	for _, dir := range opts.IncludeDirs {
-		if err := b.misnamed(files, dir); err != nil {
+		if err := b.checkIncludeDir(files, dir); err != nil {
 			return nil, err
 		}
 	}
 	for i, dir := range flags.IncludeDirs {
-		if err := b.misnamed(files, dir); err != nil && b.wrongDir == nil {
+		if err := b.checkIncludeDir(files, dir); err != nil && b.wrongDir == nil {
 			b.wrongDir = diag.New(diag.Syntax, flags.Places[i], "%v", err)
 		}
 	}
@@ -114,8 +114,8 @@ func (b *Backend) lacksHeaders() bool {
 	return b.Prelude || slices.Contains(b.IncludeDirs, target.PreludeDir) && slices.ContainsFunc(b.Program.Diagnostics(), prelude.IsMissingHeader)
 }
 
-// misnamed returns an error for a folder of -I that does not exist, or is next to one with LLVM's headers.
-func (b *Backend) misnamed(files *source.Store, dir string) error {
+// checkIncludeDir returns an error for a folder of -I that does not exist, or is next to one with LLVM's headers.
+func (b *Backend) checkIncludeDir(files *source.Store, dir string) error {
 	unsaved := func(f *source.File) bool {
 		return strings.HasPrefix(f.Path, filepath.Clean(dir)+string(filepath.Separator))
 	}

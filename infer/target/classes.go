@@ -70,8 +70,8 @@ func (t *Target) typeSize(vt *records.Record) (bits int, usable bool) {
 	return info.Bits, info.Bits != garbageBits && (!sizeless || !t.Release.SizelessUntyped || t.Release.Older)
 }
 
-// classBehind returns the class of a RegisterOperand, and any other record as it is.
-func (t *Target) classBehind(r *records.Record) *records.Record {
+// ClassBehind returns the class of a RegisterOperand, and any other record as it is.
+func (t *Target) ClassBehind(r *records.Record) *records.Record {
 	if t.Traits(r).Any(IsRegisterOperand) {
 		return r.Def("RegClass")
 	}
@@ -80,7 +80,7 @@ func (t *Target) classBehind(r *records.Record) *records.Record {
 
 // classesOf returns the register classes that a record stands for: none, one, or one for each hardware mode.
 func (t *Target) classesOf(r *records.Record) (classes []*registers.Class) {
-	r = t.classBehind(r)
+	r = t.ClassBehind(r)
 	defs := []*records.Record{r}
 	if t.Traits(r).Any(IsClassByMode) {
 		defs = r.Defs("Objects")
@@ -95,7 +95,7 @@ func (t *Target) classesOf(r *records.Record) (classes []*registers.Class) {
 
 // useFaults returns the faults of a class or register operand that llvm-tblgen meets only when it needs the types.
 func (t *Target) useFaults(r *records.Record) (found faults.List) {
-	if class := t.classBehind(r); t.Traits(class).Any(IsClassByMode) {
+	if class := t.ClassBehind(r); t.Traits(class).Any(IsClassByMode) {
 		t.classDomain(class, &found)
 	}
 	for _, class := range t.classesOf(r) {

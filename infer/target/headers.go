@@ -11,9 +11,9 @@ import (
 // PreludeDir is the include directory under which the built-in prelude appears. It is on no disk.
 const PreludeDir = "<prelude>"
 
-// inHeaders reports whether a place is in the folder that defines one of LLVM's classes. llvm-tblgen
+// besideClass reports whether a place is in the folder that defines one of LLVM's classes. llvm-tblgen
 // is built to know what stands there, and no other record of such a class.
-func (t *Target) inHeaders(at source.Span, class string) bool {
+func (t *Target) besideClass(at source.Span, class string) bool {
 	c := t.Records.Class(class)
 	return c == nil || at.File == c.Span().File || filepath.Dir(at.Path()) == filepath.Dir(c.Span().Path())
 }
@@ -30,14 +30,11 @@ func (t *Target) checkHeaders(found *faults.List) {
 			missing = append(missing, name)
 		}
 	}
-	for name := range strings.FieldsSeq(strings.Join(fixedInstructions[:t.Release.Major], " ")) {
-		if !t.Traits(t.Records.Def(name)).Any(IsInstruction) {
-			missing = append(missing, name)
-		}
-	}
-	for name := range strings.FieldsSeq(fixedInstructions[t.Release.Major]) {
-		if !t.Traits(t.Records.Def(name)).Any(IsInstruction) && !t.predates(class.Span().Path(), name) {
-			missing = append(missing, name)
+	for major, names := range fixedInstructions[:t.Release.Major+1] {
+		for name := range strings.FieldsSeq(names) {
+			if !t.Traits(t.Records.Def(name)).Any(IsInstruction) && (major < t.Release.Major || !t.predates(class.Span().Path(), name)) {
+				missing = append(missing, name)
+			}
 		}
 	}
 	const shown = 5

@@ -201,7 +201,7 @@ func (t *Target) checkProperty(property *records.Record, found *faults.List) {
 		if classes := part.Classes(); len(classes) > 1 {
 			kind = classes[1].Span()
 		}
-		if !t.inHeaders(kind, "IntrinsicProperty") && !t.inHeaders(part.Span(), "IntrinsicProperty") {
+		if !t.besideClass(kind, "IntrinsicProperty") && !t.besideClass(part.Span(), "IntrinsicProperty") {
 			found.Add(part, part.Head(), "llvm-tblgen knows only the properties of intrinsics that its own headers define, not %s", part.Name())
 		}
 	}

@@ -111,8 +111,8 @@ func (t *Target) operandType(r *records.Record, found *faults.List) Operand {
 		operand.Domain = t.typeField(r, "Type", found)
 	case traits.Any(IsPointerClass) && t.Release.PointerClasses:
 		operand.Domain = t.IPTR
-	case t.Traits(t.classBehind(r)).Any(IsRegisterClass | IsClassByMode):
-		operand.Domain = t.classDomain(t.classBehind(r), new(faults.List)) // see useFaults
+	case t.Traits(t.ClassBehind(r)).Any(IsRegisterClass | IsClassByMode):
+		operand.Domain = t.classDomain(t.ClassBehind(r), new(faults.List)) // see useFaults
 	default:
 		operand.Untypable = true
 	}

@@ -163,7 +163,7 @@ func (t *Target) describeType(r *records.Record) (info types.Info, element *reco
 	info.Bits = int(size)
 	if info.Name == "iPTR" {
 		info.Bits, info.MeetsAll = t.Release.PointerBits, t.Release.PointerMeetsAll
-	} else if t.Release.SizelessUntyped && (info.Name == "Other" || info.Name == "Untyped" || !t.inHeaders(r.Span(), "ValueType")) {
+	} else if t.Release.SizelessUntyped && (info.Name == "Other" || info.Name == "Untyped" || !t.besideClass(r.Span(), "ValueType")) {
 		info.Bits = types.NoSize
 	}
 	info.ScalableSize = info.Scalable || flag(r, "isRISCVVecTuple") || info.Name == "aarch64svcount"
