@@ -15,6 +15,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
+	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/coverage"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
@@ -43,9 +44,15 @@ func (c *coverageCommand) staysRunning() bool { return c.LLC != "" }
 
 // Run fails only if llc cannot compile something.
 func (c *coverageCommand) Run(s *session) error {
-	backend, err := s.checkOne(c.File)
+	root, err := s.root(c.File)
 	if err != nil {
 		return err
+	}
+	options := s.options()
+	options.TypesOnly = true
+	backend, err := check.File(context.Background(), root, options)
+	if err != nil {
+		return readError(err)
 	}
 	if backend.Err() != nil {
 		err = s.reportDiagnostics(backend)

@@ -211,10 +211,16 @@ func (x *Index) featureInName(s *resolvedQuery) *records.Record {
 	if len(parts) <= position {
 		return nil
 	}
-	for _, r := range x.t.Instances("SubtargetFeature") {
-		if normalize(r.Text("Name")) == parts[position] && !features.OfTriple(r) {
-			return r
+	return x.namesakes()[parts[position]]
+}
+
+// findNamesakes returns the features that -mattr decides, by their normalized names.
+func (x *Index) findNamesakes() map[string]*records.Record {
+	found := map[string]*records.Record{}
+	for _, r := range slices.Backward(x.t.Instances("SubtargetFeature")) {
+		if !features.OfTriple(r) {
+			found[normalize(r.Text("Name"))] = r
 		}
 	}
-	return nil
+	return found
 }

@@ -37,6 +37,7 @@ type Index struct {
 	intrinsics func() map[string]*records.Record
 	features   func() *features.Model
 	typeModes  func() []*records.Record
+	namesakes  func() map[string]*records.Record
 	ownPrefix  func() string
 	sources    func() *cxx.Sources
 }
@@ -57,6 +58,7 @@ func New(backend *check.Backend) *Index {
 	x.intrinsics = sync.OnceValue(x.readIntrinsics)
 	x.features = sync.OnceValue(func() *features.Model { return features.NewWithGetters(backend.Records, x.sources().Getters()) })
 	x.typeModes = sync.OnceValue(x.findTypeModes)
+	x.namesakes = sync.OnceValue(x.findNamesakes)
 	x.ownPrefix = sync.OnceValue(x.findOwnPrefix)
 	x.sources = sync.OnceValue(func() *cxx.Sources { return cxx.Read(filepath.Dir(backend.Root)) })
 

@@ -21,12 +21,12 @@ type Survey struct {
 	// Intrinsics holds the backend's own.
 	Intrinsics []*records.Record
 
-	x         *Index
-	on        *features.Subtarget
-	rooted    map[string][]*infer.Pattern
-	general   map[string][]Use
-	needs     map[needKey]Need
-	namesakes map[string][]string
+	x        *Index
+	on       *features.Subtarget
+	rooted   map[string][]*infer.Pattern
+	general  map[string][]Use
+	needs    map[needKey]Need
+	mentions map[string][]cxx.Mention
 }
 
 // Triple returns a triple that LLVM is likely to know the backend by.
@@ -38,7 +38,7 @@ func (x *Index) Triple() string {
 func (x *Index) Survey(s Subtarget, nodes []string) *Survey {
 	v := &Survey{
 		x: x, on: x.startOf(s), rooted: map[string][]*infer.Pattern{}, general: map[string][]Use{},
-		needs: map[needKey]Need{}, namesakes: map[string][]string{},
+		needs: map[needKey]Need{}, mentions: map[string][]cxx.Mention{},
 	}
 	var reading parallel.Group
 	reading.Go(x.sources().IndexWords)
@@ -83,8 +83,13 @@ func (v *Survey) OfNode(q Query) []Use {
 	}
 	s := &resolvedQuery{Query: q}
 	var found []Use
+	operands := q.operandTypes()
+	// Most patterns have another first type, which is quick to see.
+	differ := func(asked, have []irtype.Type) bool {
+		return len(asked) > 0 && len(have) > 0 && asked[0] != have[0] && have[0] != irtype.Pointer
+	}
 	for i := range uses {
-		if f := &uses[i].typed; allFit(q.Results, f.results) && v.x.typesFit(s, *f) {
+		if f := &uses[i].typed; !differ(q.Results, f.results) && !differ(operands, f.operands) && v.x.typesFit(s, *f) {
 			found = append(found, uses[i])
 		}
 	}
@@ -158,23 +163,25 @@ func (v *Survey) IsDead(p *infer.Pattern) bool { return v.x.unmatchable(p) != ""
 
 // NamesakeOff returns the feature that an intrinsic is named after, if the subtarget lacks it.
 func (v *Survey) NamesakeOff(intrinsic string) []string {
-	parts := strings.SplitN(intrinsic, ".", 4)
-	start := strings.Join(parts[:min(len(parts), 3)], ".")
-	if _, known := v.namesakes[start]; !known {
-		v.namesakes[start] = nil
-		if r := v.x.featureInName(&resolvedQuery{label: start}); r != nil && v.on.Has(r) == features.False {
-			v.namesakes[start] = []string{r.Text("Name")}
-		}
+	if r := v.x.featureInName(&resolvedQuery{label: intrinsic}); r != nil && v.on.Has(r) == features.False {
+		return []string{r.Text("Name")}
 	}
-	return v.namesakes[start]
+	return nil
 }
 
 // Mentions returns the lines of C++ that name a node or an intrinsic, the most telling first.
 func (v *Survey) Mentions(q Query) []cxx.Mention {
-	if s := v.x.resolve(q); s != nil {
-		return v.x.mentions(s)
+	key := q.Name
+	if q.Access.Conversion.Changes() {
+		key += q.Access.String()
 	}
-	return nil
+	if _, known := v.mentions[key]; !known {
+		v.mentions[key] = nil
+		if s := v.x.resolve(Query{Name: q.Name, Access: q.Access}); s != nil {
+			v.mentions[key] = v.x.mentions(s)
+		}
+	}
+	return v.mentions[key]
 }
 
 // HasSources reports whether there is C++ beside the backend.

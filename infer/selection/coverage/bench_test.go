@@ -12,7 +12,7 @@ import (
 
 func checked(t testing.TB, root string) *check.Backend {
 	t.Helper()
-	backend, err := check.File(t.Context(), filepath.Join(tdtest.Tree(t, "llvm22"), "lib", "Target", root+".td"), check.Options{})
+	backend, err := check.File(t.Context(), filepath.Join(tdtest.Tree(t, "llvm22"), "lib", "Target", root+".td"), check.Options{TypesOnly: true})
 	if err != nil || !backend.Typed() {
 		t.Fatal(err, backend.Err())
 	}

@@ -210,11 +210,12 @@ func (s *settling) judge(ctx context.Context, c *Cell, failed *failure) error {
 	return nil
 }
 
-// judgeIntrinsic blames the backend only for an intrinsic that nothing names, and that reaches selection as it is whatever the
+// judgeIntrinsic blames the backend only for an intrinsic that nothing names, that takes no constant, and that reaches selection as it is whatever the
 // features are. C++ that handles an intrinsic may ask anything of the subtarget and of the operands.
 func (s *settling) judgeIntrinsic(ctx context.Context, c *Cell) error {
 	c.Unsettled = "C++ may handle it with other features or operands"
-	if c.Status != Hole || s.table.IsNamed(c.intrinsic.record) || c.Message != "Cannot select: intrinsic %"+c.Operation {
+	if c.Status != Hole || s.table.IsNamed(c.intrinsic.record) || len(c.Call().Constants) > 0 ||
+		c.Message != "Cannot select: intrinsic %"+c.Operation {
 		return nil
 	}
 	var all []string

@@ -180,7 +180,9 @@ func (t *Table) fillGeneric(c *Cell) {
 		return
 	}
 	for _, q := range queries {
-		c.Mentions = append(c.Mentions, t.Mentions(q)...)
+		if found := t.Mentions(q); len(found) > 0 {
+			c.Mentions = found
+		}
 	}
 	c.fallBack()
 }
