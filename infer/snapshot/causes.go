@@ -136,7 +136,7 @@ func (g *grouping) addChange(change Change) *Cause {
 }
 
 // shapingFacts are those of a definition from which the types or the complexity of a pattern follow.
-var shapingFacts = []string{"RegTypes", "RegClass", "Type", "Ty", "Objects", "outs", "ins", "Complexity", "NumOperands", "constraints"}
+var shapingFacts = []string{"RegTypes", "RegClass", "Type", "Ty", "Objects", "outs", "ins", "Complexity", "NumOperands", "constraints", "RetTypes", "ParamTypes"}
 
 // behind returns the cause of a definition that accounts for all of a pattern's change, or nil.
 func (g *grouping) behind(change Change) *Cause {

@@ -89,6 +89,8 @@ func (k *taker) factsOf(r *records.Record) string {
 		facts.add("constraints", joinSet(lists.Map(symbol.Profile.Constraints, k.constraint)))
 	case symbol.Signature != nil:
 		facts.add("name", strconv.QuoteToASCII(target.IntrinsicName(r)))
+		facts.add("RetTypes", strings.Join(lists.Map(r.Defs("RetTypes"), k.intrinsicType), " "))
+		facts.add("ParamTypes", strings.Join(lists.Map(r.Defs("ParamTypes"), k.intrinsicType), " "))
 		facts.add("node", k.name(symbol.Signature.Node))
 		facts.add("flags", joinSet(propertyWords(symbol.Properties)))
 	case traits.Any(target.IsRegisterClass):
@@ -151,6 +153,14 @@ func (k *taker) constraint(c target.Constraint) string {
 		}
 	}
 	return name + "<" + strings.Join(arguments, ",") + ">"
+}
+
+// intrinsicType prints a value type, or the way in which a type follows another.
+func (k *taker) intrinsicType(r *records.Record) string {
+	if number := cmp.Or(r.Get("OverloadIndex"), r.Get("Number")); number != nil && len(r.Classes()) > 0 {
+		return escape(r.Classes()[len(r.Classes())-1].Name()) + "<" + k.value(number) + ">"
+	}
+	return k.field(r, "VT")
 }
 
 func propertyWords(properties target.Properties) (words []string) {

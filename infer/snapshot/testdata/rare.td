@@ -39,6 +39,8 @@ class Bits<int size, bits<8> value> : InstructionEncoding { let Size = size; bit
 def MODAL : Op<11, (outs), (ins), ""> { let EncodingInfos = EncodingByHwMode<[DefaultMode, Wide], [Bits<1, 3>, Bits<2, 5>]>; }
 def : Pat<(i32 (acquiring address:$m)), (LB address:$m)>;
 def : Pat<(narrowing GPR:$v, GPR:$p), (STORE $v, $p)>;
+def int_t_any : Intrinsic<[llvm_anyint_ty], [LLVMMatchType<0>], [IntrNoMem]>;
+def : Pat<(int_t_any GPR:$x), (ADDI $x, 0)>;
 def : Pat<(single GPR:$x), (ADDI $x, 0)>;
 def : Pat<(or GPR:$a, wide:$i), (ADDI $a, imm:$i)>;
 def : Pat<(i16 (trunc WR:$a)), (EXTRACT_SUBREG $a, low)>;
