@@ -157,8 +157,10 @@ func (k *taker) constraint(c target.Constraint) string {
 
 // intrinsicType prints a value type, or the way in which a type follows another.
 func (k *taker) intrinsicType(r *records.Record) string {
-	if number := cmp.Or(r.Get("OverloadIndex"), r.Get("Number")); number != nil && len(r.Classes()) > 0 {
-		return escape(r.Classes()[len(r.Classes())-1].Name()) + "<" + k.value(number) + ">"
+	for _, field := range []string{"OverloadIndex", "Number"} {
+		if number, follows := r.Int(field); follows && len(r.Classes()) > 0 {
+			return fmt.Sprintf("%s<%d>", escape(r.Classes()[len(r.Classes())-1].Name()), number)
+		}
 	}
 	return k.field(r, "VT")
 }
