@@ -91,7 +91,7 @@ func leadingOperand(text string) (operand AssemblyOperand, err error) {
 		if after, modified := strings.CutPrefix(rest, ":"); modified {
 			operand.Modifier, rest = cutName(after)
 			if operand.Modifier == "" {
-				return operand, fmt.Errorf("a modifier must follow ${%s:", operand.Name)
+				return operand, fmt.Errorf("a modifier must follow the colon after ${%s", operand.Name)
 			}
 		}
 		if !strings.HasPrefix(rest, "}") {
