@@ -123,6 +123,9 @@ func (x *llcTarget) ask(text string) *selection.Answer {
 // judge asks as a user would: with the log, and with the IR too where it is asked for or constants are at stake.
 func (x *llcTarget) judge(p provocation, log string) {
 	a := x.ask(log)
+	if a != nil && a.Verdict == selection.Selectable {
+		x.Errorf("llc %s fails on %s, but its log alone is selectable: %s", p.flags, p.module(), a.Message)
+	}
 	if a == nil || len(p.call.constants) > 0 || strings.Contains(render.AnswersText("", []*selection.Answer{a}, false), ".ll file") {
 		a = x.ask(log + p.module())
 	}

@@ -41,6 +41,9 @@ func TestSelectableCompiles(t *testing.T) {
 			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(calls), func(i, j int) { calls[i], calls[j] = calls[j], calls[i] })
 			compiled := 0
 			for _, call := range calls[:c.samples] {
+				for _, wrong := range x.ask(call.module(0)).Constants {
+					call.constants[wrong.Operand-1] = strconv.FormatInt(wrong.Example, 10)
+				}
 				answer := x.ask(call.module(0))
 				if answer.Verdict != selection.Selectable {
 					t.Errorf("%s has a pattern, but is %s: %s", answer.Query, answer.Verdict, answer.Message)

@@ -65,16 +65,6 @@ func (a *Answer) note(format string, args ...any) {
 	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
 }
 
-// Matching returns the patterns that select an operation, as LLVM orders them, whether or not they apply on the
-// query's subtarget. It does none of the explaining that Ask does.
-func (x *Index) Matching(q Query) []Use {
-	if s := x.resolve(q); s != nil {
-		_, v, _ := x.search(s)
-		return v.matching
-	}
-	return nil
-}
-
 // startOf returns the subtarget to which advice adds.
 func (x *Index) startOf(s Subtarget) *features.Subtarget {
 	if !s.Known() {

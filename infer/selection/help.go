@@ -2,6 +2,7 @@ package selection
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ var selectedByLLVM = []string{
 	"ISD::TargetConstant", "ISD::BasicBlock",
 }
 
+var neverExpanded = regexp.MustCompile(`Address$|::(?:ADDRSPACECAST|JumpTable|ConstantPool|ADDROFRETURNADDR|SPONENTRY|SET_ROUNDING)$`)
+
 // missingPatternHelp says how a backend can deal with an operation that it has no pattern for.
 func (s *resolvedQuery) missingPatternHelp() string {
 	value := "VT"
@@ -24,7 +27,9 @@ func (s *resolvedQuery) missingPatternHelp() string {
 	} else if len(values) == 0 && !s.Access.Conversion.Changes() {
 		values = []irtype.Type{s.Access.Memory}
 	}
-	if len(values) > 0 && values[0].IsNumeric() {
+	if opcode := s.operations[0]; s.Results != nil && len(s.Results) == 0 && !strings.HasSuffix(opcode, "STORE") && !actsOnOperand(opcode) {
+		value = "MVT::Other"
+	} else if len(values) > 0 && values[0].IsNumeric() {
 		value = "MVT::" + string(values[0])
 	}
 	memory := "MemVT"
@@ -53,10 +58,8 @@ func (s *resolvedQuery) missingPatternHelp() string {
 		return start + "select it in the backend's Select"
 	case opcode == "ISD::BRIND":
 		return start + "avoid indirect branches: LLVM cannot expand them"
-	case opcode == "ISD::ADDRSPACECAST" || strings.HasSuffix(opcode, "Address") || opcode == "ISD::JumpTable" || opcode == "ISD::ConstantPool":
+	case neverExpanded.MatchString(opcode):
 		return fmt.Sprintf("%scall setOperationAction(%s, %s, Custom) and lower it: LLVM cannot expand it", start, opcode, value)
-	case s.Results != nil && len(s.Results) == 0 && !strings.HasSuffix(opcode, "STORE") && !actsOnOperand(opcode):
-		return fmt.Sprintf("%scall setOperationAction(%s, MVT::Other, Expand)", start, opcode)
 	default:
 		return fmt.Sprintf("%scall setOperationAction(%s, %s, Expand)", start, opcode, value)
 	}

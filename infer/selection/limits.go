@@ -52,7 +52,11 @@ func (x *Index) withoutSoundCalls(queries []Query) []Query {
 	sound := map[int]bool{}
 	for _, places := range calls {
 		matched := lists.Filter(places, func(i int) bool {
-			return x.steps <= MaxSteps && slices.ContainsFunc(x.Matching(queries[i]), func(use Use) bool { return use.Applies != features.False })
+			if x.steps > MaxSteps {
+				return false
+			}
+			_, v, _ := x.search(x.resolve(queries[i]))
+			return slices.ContainsFunc(v.matching, func(use Use) bool { return use.Applies != features.False })
 		})
 		for _, i := range matched {
 			sound[i] = len(matched) < len(places)
