@@ -1,7 +1,6 @@
 package ide
 
 import (
-	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -81,6 +80,7 @@ type completer struct {
 	anchors []*entry // the records that are named closest to the cursor
 	context string   // in which uses count
 	found   []candidate
+	worst   *candidate      // of those found, once there are enough
 	taken   map[string]bool // the local names, which hide records
 }
 
@@ -109,15 +109,10 @@ func (c *Catalog) Complete(at source.Span) Completion {
 	case tdparse.NameWord:
 		k.names()
 	}
-	slices.SortFunc(k.found, func(a, b candidate) int {
-		if order := cmp.Or(cmp.Compare(a.tier(), b.tier()), cmp.Compare(b.score, a.score)); order != 0 {
-			return order
-		}
-		return strings.Compare(a.Name, b.Name)
-	})
+	k.keepBest()
 	done := Completion{Word: cur.Word}
 	wantsOperands := k.context == asOperator && endsDag(at)
-	for _, each := range k.found[:min(len(k.found), MaxCompletions)] {
+	for _, each := range k.found {
 		if each.entry != nil {
 			each.Detail = c.detail(each.entry)
 			if wantsOperands && each.Kind == InstructionKind && each.entry.operator != nil {

@@ -20,7 +20,14 @@ type dagHole struct {
 	slot     *slot // that it fills; may be nil
 
 	bound  []tdparse.DagArg // the $names before the tree that it is in
-	source string           // the names in those earlier trees, in lower case
+	source *trigrams        // of those earlier trees
+	supply map[demand]float64
+}
+
+// A demand is what an operand of an instruction asks for.
+type demand struct {
+	class  string
+	domain types.Domain
 }
 
 // patternTraits are those of the records that mean something in a pattern.
@@ -87,7 +94,7 @@ func (cur *cursor) outermostDag() tdparse.Node {
 func (h *dagHole) readEarlierTrees() {
 	start := h.outermostDag().Where().Start
 	h.bound = slices.DeleteFunc(namedArguments(h.record()), func(arg tdparse.DagArg) bool { return arg.Start >= start })
-	h.source = strings.ToLower(h.Hole.File.Text[h.record().Where().Start:start])
+	h.source, h.supply = trigramsOf(h.Hole.File.Text[h.record().Where().Start:start]), map[demand]float64{}
 }
 
 // admits reports whether a record is of a kind that may stand at the hole.
@@ -118,6 +125,8 @@ func (h *dagHole) suits(e *entry) bool {
 	switch {
 	case h.side == otherDag || h.side == operandList:
 		return true
+	case e.name == "vector_extract": // its profile leaves the result open, but that is an element
+		return h.wanted == types.Unknown || h.algebra.Restrict(h.wanted, types.Scalars).Possible()
 	case !h.operator && e.operator != nil && e.traits.Any(target.IsNode), h.operator && e.operator != nil:
 		if len(e.operator.results) == 0 {
 			return h.wanted == types.Unknown && h.parent == nil
@@ -126,6 +135,9 @@ func (h *dagHole) suits(e *entry) bool {
 			return h.fits(h.wanted, e.operator.results[0].domain)
 		}
 		return h.apply(e.operator, new(h.wanted), nil)
+	}
+	if !h.operator && h.side == sourceDag && h.slot != nil && h.slot.immediate && e.traits.Any(target.IsRegisterClass|target.IsRegister|target.IsRegisterOperand) {
+		return false
 	}
 	// Without a name, a value type stands for itself, and a class in a result for its number.
 	bare := !h.operator && (e.traits.Any(target.IsValueType) || h.side == resultDag && h.slot != nil && h.slot.class == "i32imm")
@@ -136,7 +148,7 @@ func (h *dagHole) suits(e *entry) bool {
 func (h *dagHole) likeness(e *entry) (score float64) {
 	if !h.operator {
 		if h.slot != nil && h.slot.class == e.name {
-			score += 3
+			score += 6
 		}
 		if slices.ContainsFunc(h.bound, func(arg tdparse.DagArg) bool { return plainName(arg.Value) == e.name }) {
 			score += 3
@@ -147,29 +159,33 @@ func (h *dagHole) likeness(e *entry) (score float64) {
 		return 0
 	}
 	// An instruction is often named like the operation that it selects.
-	name, shared := strings.ToLower(e.name), 0
-	for i := range max(len(name)-2, 0) {
-		if strings.Contains(h.source, name[i:i+3]) {
-			shared++
-		}
-	}
-	score = float64(shared) * likeName
+	score = float64(h.source.shared(e.name)) * likeName
 	if h.side != resultDag || len(h.bound) == 0 {
 		return score
 	}
 	// Its operands are often the source's names.
 	required := e.operator.required()
 	for _, operand := range required {
-		switch {
-		case slices.ContainsFunc(h.bound, func(arg tdparse.DagArg) bool { return plainName(arg.Value) == operand.class }):
-			score += 2 / float64(len(required))
-		case !slices.ContainsFunc(h.bound, func(arg tdparse.DagArg) bool { return h.fits(*h.ofArgument(arg), operand.domain) }):
-			score -= 2 / float64(len(required))
-		}
+		score += 2 * h.supplies(demand{operand.class, operand.domain}) / float64(len(required))
 	}
 	if len(required) == len(h.bound) {
 		score++
 	}
+	return score
+}
+
+// supplies gives 1 if the source has a $name of an operand's class, and -1 if it has none of its type.
+func (h *dagHole) supplies(d demand) float64 {
+	score, known := h.supply[d]
+	switch {
+	case known:
+		return score
+	case slices.ContainsFunc(h.bound, func(arg tdparse.DagArg) bool { return plainName(arg.Value) == d.class }):
+		score = 1
+	case !slices.ContainsFunc(h.bound, func(arg tdparse.DagArg) bool { return h.fits(*h.ofArgument(arg), d.domain) }):
+		score = -1
+	}
+	h.supply[d] = score
 	return score
 }
 
@@ -192,7 +208,8 @@ func (k *completer) dagNames(s *sketch) {
 		if class != "" && class == plainName(hole.Value) {
 			score += localBonus
 		}
-		item := Item{Name: "$" + arg.Name, Kind: DagNameKind, Detail: strings.TrimSpace(class + " " + k.typeNames(*s.ofArgument(arg)))}
+		detail := slices.Compact([]string{class, k.typeNames(*s.ofArgument(arg))})
+		item := Item{Name: "$" + arg.Name, Kind: DagNameKind, Detail: strings.TrimSpace(strings.Join(detail, " "))}
 		k.offer(item, !s.fits(*s.ofArgument(arg), *s.ofArgument(hole)), score)
 	}
 	// The outs of an instruction are often those of its class.

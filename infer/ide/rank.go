@@ -52,16 +52,62 @@ func (c candidate) tier() match {
 	return c.match
 }
 
+func byRank(a, b candidate) int {
+	if order := cmp.Or(cmp.Compare(a.tier(), b.tier()), cmp.Compare(b.score, a.score)); order != 0 {
+		return order
+	}
+	return strings.Compare(a.Name, b.Name)
+}
+
+// add drops hopeless candidates early, as tens of thousands may match a short word.
+func (k *completer) add(c candidate) {
+	if k.worst == nil || byRank(c, *k.worst) < 0 {
+		k.found = append(k.found, c)
+	}
+	if len(k.found) == 2*MaxCompletions {
+		k.keepBest()
+		k.worst = new(k.found[MaxCompletions-1])
+	}
+}
+
+func (k *completer) keepBest() {
+	slices.SortFunc(k.found, byRank)
+	k.found = k.found[:min(len(k.found), MaxCompletions)]
+}
+
+// A trigrams is a set of runs of three characters, whatever their case.
+type trigrams [1 << 21 / 64]uint64
+
+func trigram(text string, at int) int {
+	return (int(text[at])<<14 | int(text[at+1]&0x7f)<<7 | int(text[at+2]&0x7f) | 0x20<<14 | 0x20<<7 | 0x20) & (1<<21 - 1)
+}
+
+func trigramsOf(text string) *trigrams {
+	set := new(trigrams)
+	for i := range len(text) - 2 {
+		set[trigram(text, i)/64] |= 1 << (trigram(text, i) % 64)
+	}
+	return set
+}
+
+// shared counts the runs of a name that are in the set.
+func (set *trigrams) shared(name string) (count int) {
+	for i := range len(name) - 2 {
+		count += int(set[trigram(name, i)/64] >> (trigram(name, i) % 64) & 1)
+	}
+	return count
+}
+
 // offer adds an item that is no record, unless its name is taken or does not match.
 func (k *completer) offer(item Item, misfit bool, score float64) {
 	if m := matchOf(item.Name, k.word); m != noMatch && !k.taken[item.Name] {
 		k.taken[item.Name] = true
-		k.found = append(k.found, candidate{Item: item, match: m, misfit: misfit, score: score + k.popularity(item.Name)})
+		k.add(candidate{Item: item, match: m, misfit: misfit, score: score + k.popularity(item.Name)})
 	}
 }
 
 func (k *completer) offerEntry(e *entry, m match, misfit bool, score float64) {
-	if k.taken[e.name] {
+	if k.worst != nil && (candidate{match: m, misfit: misfit}).tier() > k.worst.tier() || k.taken[e.name] {
 		return
 	}
 	if e.made.Path() == k.Word.Path() { // patterns follow the instructions that they select
@@ -70,11 +116,11 @@ func (k *completer) offerEntry(e *entry, m match, misfit bool, score float64) {
 	// Neighbouring patterns often name records that were defined side by side, and have like names.
 	kinship := 0.0
 	for _, anchor := range k.anchors {
-		shared := 0
-		for shared < min(len(e.name), len(anchor.name)) && e.name[shared] == anchor.name[shared] {
-			shared++
-		}
 		if anchor != e && anchor.traits == e.traits {
+			shared := 0
+			for shared < min(len(e.name), len(anchor.name)) && e.name[shared] == anchor.name[shared] {
+				shared++
+			}
 			kinship = max(kinship, 3*float64(shared)/float64(len(e.name))+2/(1+math.Abs(float64(e.order-anchor.order))/8))
 		}
 	}
@@ -82,7 +128,7 @@ func (k *completer) offerEntry(e *entry, m match, misfit bool, score float64) {
 	if e.traits.Any(target.IsIntrinsic) && k.uses[use{asOther, e.name}] == 0 && kinship > 0 {
 		score += 3 // it still lacks its pattern
 	}
-	k.found = append(k.found, candidate{Item{Name: e.name, Kind: kindOf(e.traits)}, e, m, misfit, score + k.popularity(e.name)})
+	k.add(candidate{Item{Name: e.name, Kind: kindOf(e.traits)}, e, m, misfit, score + k.popularity(e.name)})
 }
 
 // heaviest returns the records among the names of most weight.

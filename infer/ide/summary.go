@@ -133,6 +133,9 @@ func patternFacts(result *infer.Result, r *records.Record) (facts []Fact) {
 		facts = append(facts, Fact{"predicates", rivals.Needs(predicates), true})
 	}
 	if patterns := result.PatternsOf(r); len(patterns) > 0 {
+		if r.Numbered() { // nothing else tells apart those of one statement
+			facts = slices.Insert(facts, 0, Fact{"matches", patterns[0].Source.String(), true})
+		}
 		text := "complexity " + strings.Join(prose.Distinct(lists.Map(patterns, func(p *infer.Pattern) string { return fmt.Sprint(p.Complexity()) })), " or ")
 		if added := patterns[0].AddedComplexity(); added != 0 {
 			text += fmt.Sprintf(", with AddedComplexity = %d", added)

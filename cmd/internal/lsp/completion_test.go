@@ -39,6 +39,8 @@ func TestCompletion(t *testing.T) {
 		"def : Pat<(f64 (fa",
 		"def : Pat<(i64 (fp_to",
 		"def : Pat<(i64 (int_t",
+		"def : Pat<(v4i32 (vector_",
+		"def : Pat<(int_toy_mix GPR:$x, ",
 		"def : Pat<(fadd F:$x, ",
 		"def : Select<(fadd F:$x, F:$y), (",
 		"def : Pat<(add GPR:$x, simm32:$y), (AD",
