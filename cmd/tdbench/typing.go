@@ -97,10 +97,10 @@ func (e *editing) typeIn(dir string, places int) error {
 	return nil
 }
 
-// retype replaces an operator with its first letter, adds the second, and takes the completion.
+// retype removes an operator, types its first two letters, and takes the completion.
 func (e *editing) retype(op operator) error {
 	typed := len(op.name)
-	for _, letters := range []int{1, 2, len(op.name)} {
+	for _, letters := range []int{0, 1, 2, len(op.name)} {
 		time.Sleep(keyInterval)
 		change := &protocol.TextDocumentContentChangePartial{Range: protocol.Range{Start: op.start, End: op.after(typed)}, Text: op.name[:letters]}
 		typed = letters

@@ -55,15 +55,32 @@ func dagScopes(path []tdparse.Node) (scopes []source.Span) {
 	return scopes
 }
 
+// encodingField returns the mentions of the field that encodes an operand, if a part of a statement declares it.
+func encodingField(statement tdparse.Node, scope source.Span, operand string) (spans []source.Span) {
+	declared := false
+	tdparse.Inspect(statement, func(node tdparse.Node) bool {
+		field, is := node.(*tdparse.Field)
+		declared = declared || is && field.Name.Text() == operand && scope.Contains(field.Name.Span)
+		return !declared
+	})
+	for token := range tdparse.Tokens(scope) {
+		if declared && token.Kind == tdparse.NameToken && token.Text() == operand {
+			spans = append(spans, token.Span)
+		}
+	}
+	return spans
+}
+
 // renameDagName takes the narrowest scope in which the change is proven.
 func (r renaming) renameDagName(ctx context.Context, backends []*check.Backend, opts check.Options) ([]diag.Edit, error) {
 	var refusal error
-	tried := 0
-	for _, scope := range dagScopes(pathTo(backends[0].Program, r.declared)) {
+	tried, path := 0, pathTo(backends[0].Program, r.declared)
+	for _, scope := range dagScopes(path) {
 		var edits []diag.Edit
-		for _, span := range dagNamesIn(scope, r.old) {
+		for _, span := range slices.Concat(dagNamesIn(scope, r.old), encodingField(path[0], scope, r.old)) {
 			edits = append(edits, diag.Edit{Span: span, Text: r.new})
 		}
+		edits = distinctEdits(edits)
 		if len(edits) == tried {
 			continue
 		}

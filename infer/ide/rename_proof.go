@@ -111,14 +111,14 @@ func (c comparison) records(old, now *records.Record) error {
 	var stale string
 	for field, value := range old.Fields() {
 		counterpart := now.Get(field)
-		if counterpart == nil && c.kind == fieldName && field == c.old {
-			counterpart = now.Get(c.new)
+		if counterpart == nil && (c.kind == fieldName || c.kind == dagName) && field == c.old {
+			counterpart, all = now.Get(c.new), all|renamed
 		}
 		found := c.values(value, counterpart)
 		if found&differs != 0 || found&renamed != 0 && c.kind != dagName && strings.HasPrefix(field, "Asm") {
 			return refuse("the field %s of %s would change: it goes by the spelling of %s, or by another %s", field, titleOf(old), c.old, c.new)
 		}
-		if c.kind == dagName && (found&keepsOld != 0 || field == c.old) {
+		if c.kind == dagName && (found&keepsOld != 0 || field == c.old && now.Get(field) != nil) {
 			stale = field
 		}
 		all |= found

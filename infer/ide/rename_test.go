@@ -31,6 +31,8 @@ def Probed;
 def Known : Later;
 def Probe { bit Found = !exists<Later>("Known"); string Column = "kind"; }
 class Unused<int first> { int Value = !add(first, Wide.Size); }
+class Coded<dag inputs> { dag Inputs = inputs; bits<2> far; dag Own = (ins GPR:$far); }
+def Heir : Coded<(ins GPR:$far)>;
 def Hidden;
 #ifdef NEVER
 defvar hidden = Hidden;
@@ -52,6 +54,7 @@ func TestRename(t *testing.T) {
 		{"def ^address", "addr"}, {"defm ^SHL", "LSH"}, {"(^SRA_ri", "X"}, {"defm ^XOR : Alu", "EOR"}, {"defm ^B :", "Byte"},
 		{"^Later Next", "Sooner"}, {"ValueType ^Type", "VT"}, {"Wide.^Size", "Bytes"}, {"^bytes = 16", "size"}, {"foreach ^info", "each"},
 		{"ctpop GPR:$^x", "$value"}, {"(op GPR:$a, GPR:$^b", "rhs"}, {"(op GPR:$^a, simm32", "b"}, {"(set GPR:$^dst, simm32", "out"},
+		{"Own = (ins GPR:$^far", "near"}, {"Coded<(ins GPR:$^far", "near"},
 		{"(^ctpop", "count"}, {"def ^Known", "Other"}, {"bits<2> ^kind", "sort"}, {"def ^Hidden", "Shown"}, {"<int ^first", "Wide"},
 		{"def ^Probed", "Probe"}, {"def ^Probed", "class"}, {"ValueType ^Type", "Size"},
 	} {

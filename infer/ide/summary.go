@@ -134,7 +134,7 @@ func patternFacts(result *infer.Result, r *records.Record) (facts []Fact) {
 	}
 	if patterns := result.PatternsOf(r); len(patterns) > 0 {
 		if r.Numbered() { // nothing else tells apart those of one statement
-			facts = slices.Insert(facts, 0, Fact{"matches", patterns[0].Source.String(), true})
+			facts = slices.Insert(facts, 0, Fact{"matches", patterns[0].Source.Brief(), true})
 		}
 		text := "complexity " + strings.Join(prose.Distinct(lists.Map(patterns, func(p *infer.Pattern) string { return fmt.Sprint(p.Complexity()) })), " or ")
 		if added := patterns[0].AddedComplexity(); added != 0 {
