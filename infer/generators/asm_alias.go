@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -199,7 +200,10 @@ func (a *aliasReader) give(arg argument, slot, part int) {
 		wanted = a.of.Operands[slot].Parts[part].Record
 	}
 	if why := a.mismatch(arg, wanted); why != "" {
-		a.fault(arg.span(), "%s cannot stand for an operand of the class %s: %s", records.Format(arg.value()), records.Format(wanted), why)
+		d := a.fault(arg.span(), "%s cannot stand for an operand of the class %s: %s", records.Format(arg.value()), records.Format(wanted), why)
+		if class := a.registerClass(wanted); a.Target.Class(class) != nil && !isNumber(arg.value()) {
+			d.Notef(faults.FieldPlace(class, "MemberList"), "the members of %s are listed here", class.Name())
+		}
 		return
 	}
 	operand := aliasOperand{slot: slot, part: part, name: arg.name(), at: arg.span()}

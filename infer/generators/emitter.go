@@ -112,7 +112,7 @@ func (n nameReporter) checkSegments(in instruction, e *target.Encoding) {
 	n.List = append(n.List, e.Faults...)
 	for _, f := range e.Fields {
 		_, err := in.Find(f.Name, true)
-		if _, known := in.find(fieldOperand(f)); err != nil && !known {
+		if _, known := in.find(fieldOperand(f)); err != nil && !known && fieldOperand(f) != "" {
 			n.unknown(in, fieldOperand(f), false)
 		} else if err != nil {
 			n.Add(e.Record, f.Span, "%v", err)

@@ -50,7 +50,8 @@ func (e *setEvaluator) readClass(r *records.Record, sizeOf SizeFunc) *Class {
 	found.Require(r, "Namespace", "Size", "CopyCost", "isAllocatable", "AllocationPriority")
 	for _, member := range class.members {
 		if def := e.record(member); def != nil && !def.Is(e.registerKind) {
-			found.InField(r, "MemberList", "%s is a member of %s, but is no register", def.Name(), r.Name())
+			found.InField(r, "MemberList", "%s is a member of %s, but is no register", def.Name(), r.Name()).
+				Notef(def.Head(), "%s is defined here", def.Name())
 		}
 	}
 	for _, order := range r.List("AltOrders") {
