@@ -92,7 +92,7 @@ func (k *taker) addPattern(p *infer.Pattern) {
 	facts.add(predicatesKey, k.set(p.Predicates()))
 	facts.add(complexityKey, strconv.Itoa(p.Complexity()))
 	k.addFields(&facts, r, "AddedComplexity", "GISelShouldIgnore")
-	facts.add("sets", strings.Join(lists.Map(k.registersSet(r), k.name), " "))
+	facts.add("sets", k.destinations(r))
 	e.facts = string(facts)
 	k.Entries = append(k.Entries, e)
 	k.rivalry.add(e, p)
@@ -116,18 +116,35 @@ func isBitcast(p *infer.Pattern) bool {
 	return p.Result.Record == p.Record && len(n.Operands) == 1 && n.Operands[0].IsLeaf() && n.Record.Text("Opcode") == "ISD::BITCAST"
 }
 
-// registersSet returns the registers that a source names as its destinations, which its tree does not show.
-func (k *taker) registersSet(r *records.Record) (registers []*records.Record) {
+// destinations returns where a source puts its results, which its tree does not show: in a register, or in an output by
+// its number. It returns "" for the outputs in their order.
+func (k *taker) destinations(r *records.Record) string {
+	var words []string
+	outs, inOrder := r.Dag("OutOperandList"), true
 	for _, tree := range k.t.Trees(r, target.SourceTrees) {
-		if dag, _ := tree.(*records.Dag); target.HasOperator(dag, "set", "implicit") {
-			for _, arg := range dag.Args {
-				if def, _ := arg.(*records.Record); k.t.Traits(def).Any(target.IsRegister) {
-					registers = append(registers, def)
+		dag, _ := tree.(*records.Dag)
+		if !target.HasOperator(dag, "set", "implicit") {
+			continue
+		}
+		for i, arg := range dag.Args {
+			if i == len(dag.Args)-1 && target.HasOperator(dag, "set") {
+				break
+			}
+			if def, _ := arg.(*records.Record); k.t.Traits(def).Any(target.IsRegister) {
+				words, inOrder = append(words, k.name(def)), false
+				continue
+			}
+			for out := 0; outs != nil && out < len(outs.Args); out++ {
+				if outs.ArgName(out) == dag.ArgName(i) {
+					words, inOrder = append(words, "out"+strconv.Itoa(out)), inOrder && out == len(words)
 				}
 			}
 		}
 	}
-	return registers
+	if inOrder {
+		return ""
+	}
+	return strings.Join(words, " ")
 }
 
 // maxDepth ends a cycle of anonymous records.

@@ -35,6 +35,8 @@ def VADD : Op<8, (outs VOp:$d), (ins VOp:$a, when:$p), "vadd", [(set VOp:$d, (ad
 def CMP : Op<9, (outs), (ins GPR:$d), "cmp", [(set R0, (ctlz GPR:$d))]> { let Defs = [R0]; let Namespace = "U"; }
 def CAST : Op<10, (outs GPR:$d), (ins GPR:$a), "">, PseudoInstExpansion<(ADDI GPR:$d, GPR:$a, 0)>;
 def STORE : Op<12, (outs), (ins GPR:$d, GPR:$p), "st">;
+def SPLIT : Op<13, (outs GPR:$d, GPR:$e), (ins GPR:$a, GPR:$b), "", [(set GPR:$e, GPR:$d, (smullohi GPR:$a, GPR:$b))]>;
+def USPLIT : Op<14, (outs GPR:$d, GPR:$e), (ins GPR:$a, GPR:$b), "", [(set GPR:$d, GPR:$e, (umullohi GPR:$a, GPR:$b))]>;
 class Bits<int size, bits<8> value> : InstructionEncoding { let Size = size; bits<8> Inst = value; }
 def MODAL : Op<11, (outs), (ins), ""> { let EncodingInfos = EncodingByHwMode<[DefaultMode, Wide], [Bits<1, 3>, Bits<2, 5>]>; }
 def : Pat<(i32 (acquiring address:$m)), (LB address:$m)>;
