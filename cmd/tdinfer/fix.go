@@ -20,6 +20,7 @@ import (
 type fixCommand struct {
 	File string `arg:"" help:"A .td file of the backend."`
 	Diff bool   `help:"Print the changes as a patch, and write nothing."`
+	Like string `placeholder:"REV" help:"Give each open operand the type that it had at this git revision."`
 	Type string `placeholder:"TYPE" help:"Where several types would do, choose TYPE."`
 }
 
@@ -31,7 +32,7 @@ func (c *fixCommand) Run(s *session) error {
 	if c.Type != "" && before.Typed() && !before.Types.Target().Traits(before.Records.Def(c.Type)).Any(target.IsValueType) {
 		return fmt.Errorf("--type takes the name of a value type, not %q", c.Type)
 	}
-	outcome, err := fix.Backend(context.Background(), before, s.options(), c.Type)
+	outcome, err := fix.Backend(context.Background(), before, s.options(), fix.Choices{Like: c.Like, Type: c.Type})
 	if err != nil {
 		return readError(err)
 	}

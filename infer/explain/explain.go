@@ -56,14 +56,26 @@ type Repair struct {
 
 // Repairs returns the fixes for each place that has some. Unlike [Diagnostics], it keeps apart the
 // places that share a cause, so that those with a certain fix can be repaired alone. It tries the
-// named value type, which may be "", before all others.
-func Repairs(ctx context.Context, r *infer.Result, typeName string) ([]Repair, error) {
+// named value type, which may be "", before all others. A record that the past knows, if there is one,
+// gets no other types than it had there.
+func Repairs(ctx context.Context, r *infer.Result, typeName string, past *Past) ([]Repair, error) {
 	if len(r.Failures()) == 0 {
 		return nil, ctx.Err()
 	}
 	b := newBackend(r)
 	found := b.group()
-	b.inParallel(ctx, found, func(a *explainer, f *finding) { f.Fixes = a.repair(f, typeName) })
+	recaller := b.newExplainer()
+	for record, f := range b.failed {
+		if past != nil && (f.Kind == infer.Ambiguous || f.Kind == infer.Untyped) && ctx.Err() == nil {
+			b.former[record] = recaller.recall(past, f)
+		}
+	}
+	b.inParallel(ctx, found, func(a *explainer, f *finding) {
+		var known bool
+		if f.Fixes, known = a.restore(f); !known {
+			f.Fixes = a.repair(f, typeName)
+		}
+	})
 	var list []Repair
 	for _, f := range found {
 		if len(f.Fixes) > 0 {
@@ -84,6 +96,7 @@ type backend struct {
 	every, sized types.Domain
 
 	failed  map[*records.Record]*infer.Failure
+	former  map[*records.Record]formerTypes // of those that fail, for a repair after a Past
 	groups  map[groupKey]*finding
 	users   func() *userIndex
 	holders func() map[types.Type][]*target.RegisterClass
@@ -92,7 +105,7 @@ type backend struct {
 
 func newBackend(r *infer.Result) *backend {
 	t := r.Target()
-	b := &backend{result: r, t: t, u: t.Types, headers: HeaderFolder(t)}
+	b := &backend{result: r, t: t, u: t.Types, headers: HeaderFolder(t), former: map[*records.Record]formerTypes{}}
 	var every, sized types.Set
 	for vt := range types.Type(t.TypeCount()) {
 		every.Add(vt)

@@ -85,6 +85,8 @@ type plan struct {
 	lenient bool
 	// byParameter prefers a parameter to a constant, and passedOver says that there was one to prefer.
 	byParameter, passedOver bool
+	// restores holds each cast to the types that the records had in the past.
+	restores bool
 
 	casts    []cast
 	touching map[*records.Record][]int // the casts in each pattern's text
@@ -175,7 +177,7 @@ func (p *plan) castNode(failure *infer.Failure, n *infer.Node, vt *records.Recor
 			if !ok {
 				break // however it is written
 			}
-			if p.isSafe(&c, failure.Record) {
+			if p.isSafe(&c, failure.Record) && (!p.restores || p.keepsPast(&c)) {
 				p.keep(c)
 				return left, true
 			}

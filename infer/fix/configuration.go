@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -137,6 +138,23 @@ func (p *prover) optionsOf(c *configuration) check.Options {
 func (p *prover) check(c *configuration, all changes) (*check.Backend, error) {
 	defer p.overlay(c, all)()
 	return check.File(p.ctx, c.root, p.optionsOf(c))
+}
+
+// pastOf returns a configuration as it was at the chosen revision, or nil if none is chosen.
+func (p *prover) pastOf(c *configuration) (*explain.Past, error) {
+	if p.Like == "" {
+		return nil, nil
+	}
+	opts := p.optionsOf(c)
+	opts.Files, opts.Cache, opts.TypesOnly = nil, nil, true // the overlays hold today's text
+	b, err := check.AtRevision(p.ctx, p.Like, c.root, opts)
+	if err != nil {
+		return nil, err
+	}
+	if !isWhole(b) {
+		return nil, fmt.Errorf("the revision %s has no types to give, because of %v", p.Like, diag.Split(b.Err())[0])
+	}
+	return explain.NewPast(b.Types), nil
 }
 
 // overlay shows a configuration the changes, under whichever names it knows the files by.

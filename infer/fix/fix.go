@@ -29,11 +29,17 @@ type Outcome struct {
 	Diagnostics []*diag.Diagnostic
 }
 
-// Backend applies every fix that is certain, and where there is a choice, the one of the named type if
-// that is not "". It leaves a backend with syntax or record errors alone.
+// Choices decide between the types that an open operand may have. Either may be "".
+type Choices struct {
+	Like string // a git revision: the operand gets the type that it had there
+	Type string // for an operand of which Like tells nothing
+}
+
+// Backend applies every fix that is certain, or that the choices make so. It leaves a backend with
+// syntax or record errors alone.
 //
 // It leaves overlays in opts.Files, which no longer follows the disk.
-func Backend(ctx context.Context, before *check.Backend, opts check.Options, typeName string) (*Outcome, error) {
+func Backend(ctx context.Context, before *check.Backend, opts check.Options, choices Choices) (*Outcome, error) {
 	if !isWhole(before) {
 		list := withRefusals(before.Diagnostics(), func(diag.Fix) string { return "the other errors must be mended first" })
 		blocks := func(d *diag.Diagnostic) bool {
@@ -44,7 +50,7 @@ func Backend(ctx context.Context, before *check.Backend, opts check.Options, typ
 		}
 		return &Outcome{Backend: before, Diagnostics: list}, nil
 	}
-	p := newProver(ctx, before, opts, typeName)
+	p := newProver(ctx, before, opts, choices)
 	r, err := p.repair(p.own, before)
 	if err != nil {
 		return nil, err
@@ -83,8 +89,12 @@ type repairer struct {
 // repair proves the fixes of the prover's own configuration on all others, and those of another on itself alone.
 func (p *prover) repair(of *configuration, before *check.Backend) (*repairer, error) {
 	r := &repairer{prover: p, Outcome: Outcome{Backend: before}, refused: map[fixKey]string{}, configuration: of}
+	past, err := p.pastOf(of)
+	if err != nil && of == p.own { // another may be new
+		return nil, err
+	}
 	for progress := true; progress; {
-		repairs, err := explain.Repairs(p.ctx, r.Backend.Types, p.typeName)
+		repairs, err := explain.Repairs(p.ctx, r.Backend.Types, p.Type, past)
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +123,7 @@ func (r *repairer) choose(repairs []explain.Repair) []diag.Fix {
 		})
 	}
 	for _, repair := range repairs {
-		i := slices.IndexFunc(repair.Fixes, func(fix diag.Fix) bool { return fix.Certain || r.typeName != "" && fix.Type == r.typeName })
+		i := slices.IndexFunc(repair.Fixes, func(fix diag.Fix) bool { return fix.Certain || r.Type != "" && fix.Type == r.Type })
 		if i < 0 || r.refused[keyOf(repair.Fixes[i])] != "" || slices.ContainsFunc(repair.Fixes[i].Edits, touches) {
 			continue
 		}

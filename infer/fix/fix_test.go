@@ -19,7 +19,7 @@ func fixed(t *testing.T, in conformance.Input, typeName string) (*check.Backend,
 	t.Helper()
 	opts := in.Options()
 	before := must(check.File(t.Context(), in.Root, opts))
-	return before, must(fix.Backend(t.Context(), before, opts, typeName))
+	return before, must(fix.Backend(t.Context(), before, opts, fix.Choices{Type: typeName}))
 }
 
 func bpf(t *testing.T, tree string) (in conformance.Input, patterns, registers string) {

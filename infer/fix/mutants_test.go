@@ -88,7 +88,7 @@ func (all *tally) measure(t *testing.T, m conformance.Mutant, in conformance.Inp
 	if fixes := errors[0].Fixes; len(fixes) > 0 {
 		choice = fixes[0].Type
 	}
-	outcome := must(fix.Backend(t.Context(), b, opts, choice))
+	outcome := must(fix.Backend(t.Context(), b, opts, fix.Choices{Type: choice}))
 	if outcome.Backend.Err() != nil {
 		return
 	}

@@ -24,9 +24,9 @@ import (
 
 // A prover tries the edits of one backend on all else that reads the edited files.
 type prover struct {
+	Choices
 	ctx          context.Context
 	opts         check.Options
-	typeName     string
 	seed         maphash.Seed
 	own          *configuration
 	headers      string   // the real path of LLVM's headers, or ""
@@ -44,10 +44,10 @@ type readers struct {
 	obstacle       string
 }
 
-func newProver(ctx context.Context, b *check.Backend, opts check.Options, typeName string) *prover {
+func newProver(ctx context.Context, b *check.Backend, opts check.Options, choices Choices) *prover {
 	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
 	p := &prover{
-		ctx: ctx, opts: opts, typeName: typeName, seed: maphash.MakeSeed(),
+		ctx: ctx, opts: opts, Choices: choices, seed: maphash.MakeSeed(),
 		own:       &configuration{root: b.Root, defines: slices.Compact(slices.Sorted(slices.Values(opts.Defines)))},
 		realPaths: map[string]string{}, neighbours: map[string][]string{}, roots: map[string]*root{}, readers: map[string]*readers{},
 	}
@@ -117,10 +117,10 @@ func (p *prover) regressionElsewhere(all changes) (string, error) {
 				return "", err
 			}
 			regression := c.original.regression(p.summarize(after), func(record string, now state) bool {
-				if c.repaired[p.typeName] == nil && err == nil {
-					c.repaired[p.typeName], err = p.repairAlone(c)
+				if c.repaired[p.Type] == nil && err == nil {
+					c.repaired[p.Type], err = p.repairAlone(c)
 				}
-				return err != nil || c.repaired[p.typeName].records[record] == now
+				return err != nil || c.repaired[p.Type].records[record] == now
 			})
 			if err != nil {
 				return "", err

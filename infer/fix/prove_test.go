@@ -92,7 +92,7 @@ func TestProofCoversEveryConfiguration(t *testing.T) {
 			t.Chdir(top)
 			opts := check.Options{Defines: c.defines}
 			before := must(check.File(t.Context(), "a/Toy.td", opts))
-			outcome := must(fix.Backend(t.Context(), before, opts, c.typeName))
+			outcome := must(fix.Backend(t.Context(), before, opts, fix.Choices{Type: c.typeName}))
 			if c.refusal == "" {
 				if len(outcome.Changes) != 1 || !strings.Contains(outcome.Changes[0].New, "(i64 imm)") || len(outcome.Diagnostics) > 0 {
 					t.Errorf("no repair: %v %v", outcome.Changes, outcome.Diagnostics)
@@ -114,7 +114,7 @@ func TestOneRefusalHoldsNoOtherFixBack(t *testing.T) {
 	write(t, filepath.Join(dir, "Shared.td"), shared)
 	write(t, filepath.Join(dir, "Small.td"), start+narrow+use)
 	root := write(t, filepath.Join(dir, "Toy.td"), start+wide+use+"def : Pat<(br2 GPR:$a, 7), (BEQ $a)>;\n")
-	outcome := must(fix.Backend(t.Context(), must(check.File(t.Context(), root, check.Options{})), check.Options{}, ""))
+	outcome := must(fix.Backend(t.Context(), must(check.File(t.Context(), root, check.Options{})), check.Options{}, fix.Choices{}))
 	if len(outcome.Changes) != 1 || outcome.Changes[0].Path != root || len(outcome.Diagnostics) != 1 {
 		t.Errorf("got %v, leaving %v", outcome.Changes, outcome.Diagnostics)
 	}
@@ -122,7 +122,7 @@ func TestOneRefusalHoldsNoOtherFixBack(t *testing.T) {
 
 func TestPartialBackendStays(t *testing.T) {
 	root := write(t, filepath.Join(t.TempDir(), "Toy.td"), start+wide+`def W : RegisterKlass<"Toy", [i32], 32, (add R0)>;`+shared)
-	outcome := must(fix.Backend(t.Context(), must(check.File(t.Context(), root, check.Options{})), check.Options{}, ""))
+	outcome := must(fix.Backend(t.Context(), must(check.File(t.Context(), root, check.Options{})), check.Options{}, fix.Choices{}))
 	if len(outcome.Changes) > 0 {
 		t.Errorf("got %v", outcome.Changes)
 	}

@@ -22,7 +22,7 @@ type quickFixKey struct {
 // NewQuickFixes leaves the files and the cache of opts as they are.
 func NewQuickFixes(b *check.Backend, opts check.Options) *QuickFixes {
 	opts.Files, opts.Cache = opts.Files.Clone(), nil
-	return &QuickFixes{newProver(context.Background(), b, opts, ""), map[quickFixKey]string{}}
+	return &QuickFixes{newProver(context.Background(), b, opts, Choices{}), map[quickFixKey]string{}}
 }
 
 // Objection returns why [Backend] would refuse a fix for the sake of another configuration, or "".
@@ -32,7 +32,7 @@ func (o *QuickFixes) Objection(ctx context.Context, fix diag.Fix) (string, error
 		return objection, nil
 	}
 	p, fixes := o.prover, []diag.Fix{fix}
-	p.ctx, p.typeName = ctx, fix.Type
+	p.ctx, p.Type = ctx, fix.Type
 	objection, err := p.obstacle(fixes)
 	if objection == "" && err == nil {
 		objection, err = p.regressionElsewhere(changes{}.with(fixes))
