@@ -43,8 +43,8 @@ func (c *fixCommand) Run(s *session) error {
 		return fmt.Errorf("cannot write the repairs: %w; --diff prints them", err)
 	}
 	style := s.text(os.Stdout)
-	fmt.Fprint(s.out, style.Applied(outcome.Applied), style.Diagnostics(outcome.Diagnostics))
-	fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied)))
+	fmt.Fprint(s.out, style.Applied(outcome.Applied), style.Diagnostics(outcome.Diagnostics), style.Diagnostics(outcome.Unported))
+	fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied), len(outcome.Unported)))
 	return faultsIf(render.Count(outcome.Diagnostics).Errors > 0)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/infer/generators"
 	"github.com/tdinfer/tdinfer/infer/lint"
+	"github.com/tdinfer/tdinfer/infer/port"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -35,6 +36,7 @@ type Backend struct {
 	// It serves questions about half-typed text. Nothing that stores or edits may take it for the whole.
 	PartialTypes *infer.Result
 
+	guide     *port.Guide        // may be nil
 	faults    []*diag.Diagnostic // of Records
 	explained []*diag.Diagnostic // of PartialTypes
 
@@ -83,6 +85,7 @@ func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *rec
 	if err != nil {
 		return err
 	}
+	b.explained = b.guide.Explain(b.explained)
 	if b.Types == nil {
 		for _, d := range b.explained {
 			d.Fixes = nil // they are not proven on the patterns that were lost
@@ -127,7 +130,8 @@ type expander func(*Backend) (*records.Set, error)
 func (b *Backend) withRecords(opts Options, expand expander) (*Backend, error) {
 	b, err := b.withBestHeaders(opts, expand)
 	if err == nil {
-		b.faults = b.blameRelease(b.explainUnknowns(opts.Files))
+		b.guide = b.newGuide()
+		b.faults = b.guide.Explain(b.blameRelease(b.explainUnknowns(opts.Files)))
 	}
 	return b, err
 }

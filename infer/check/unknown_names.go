@@ -80,6 +80,7 @@ func (b *Backend) causes(unincluded unincludedFiles) map[cause][]records.Unknown
 		switch prefix := prefixes[u.Name]; {
 		case noHeaders && b.precedesHeaders(u):
 			c.noHeaders = true
+		case !u.Later.IsValid() && b.guide.Knows(u.Name):
 		case u.Later.IsValid() && u.Later.File != u.Diagnostic.Span.File:
 			c.later.File = u.Later.File
 		case u.Later.IsValid():

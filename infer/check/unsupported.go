@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
+	"github.com/tdinfer/tdinfer/infer/port"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -41,6 +42,16 @@ func (b *Backend) blameRelease(list []*diag.Diagnostic) []*diag.Diagnostic {
 	}
 	d.Help = fmt.Sprintf("tdinfer reads LLVM %d to %d", target.Oldest, target.Newest)
 	return append(slices.DeleteFunc(slices.Clone(list), inHeaders), &d)
+}
+
+// newGuide returns the guide to the headers' release, or nil if that is unknown, or if the backend may be meant
+// for other installed headers.
+func (b *Backend) newGuide() *port.Guide {
+	release, known := b.Release()
+	if !known || release.Older || b.older != nil {
+		return nil
+	}
+	return port.New(b.Program, release.Major, b.IsHeader)
 }
 
 // IsHeader reports whether a place is in LLVM's headers or the prelude.

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -155,8 +156,8 @@ func (c *cast) String() string {
 }
 
 // namesFor returns the names other than its own that stand for a value type at a site: variables, whatever
-// the record's casts are written with, and the fields of variables.
-func (b *backend) namesFor(vt *records.Record, at castSite) []string {
+// the record's casts are written with, and the fields of variables. With byClass, also the types of their register classes.
+func (b *backend) namesFor(vt *records.Record, at castSite, byClass bool) []string {
 	scope := b.t.Records.OriginAt(at.owner, at.dag.Span())
 	names := scope.Variables()
 	for dag := range records.Within[*records.Dag](b.t.Trees(at.owner, target.AllTrees)...) {
@@ -173,6 +174,16 @@ func (b *backend) namesFor(vt *records.Record, at castSite) []string {
 			}
 		}
 	}
+	for _, name := range scope.Variables() {
+		if class, ok := scope.Lookup(name).Value().(*records.Record); ok && byClass {
+			if b.is(class, target.IsRegisterOperand) {
+				name, class = name+".RegClass", class.Def("RegClass")
+			}
+			if b.is(class, target.IsRegisterClass) {
+				names = append(names, fmt.Sprintf("%s.RegTypes[%d]", name, slices.Index(class.Defs("RegTypes"), vt)))
+			}
+		}
+	}
 	return slices.DeleteFunc(prose.Distinct(names), func(name string) bool { return b.typeNamed(scope, name) != vt })
 }
 
@@ -181,7 +192,13 @@ func (b *backend) typeNamed(scope records.Origin, name string) *records.Record {
 	path := strings.Split(name, ".")
 	r, _ := scope.Lookup(path[0]).Value().(*records.Record)
 	for _, field := range path[1:] {
-		if r != nil {
+		if r == nil {
+			return nil
+		}
+		var i uint
+		if _, err := fmt.Sscanf(field, "RegTypes[%d]", &i); err == nil && i < uint(len(r.Defs("RegTypes"))) {
+			r = r.Defs("RegTypes")[i]
+		} else {
 			r = r.Def(field)
 		}
 	}

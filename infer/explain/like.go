@@ -41,7 +41,7 @@ func (past *Past) shapeOf(nodes []*infer.Node) uint64 {
 	var h maphash.Hash
 	h.SetSeed(past.seed)
 	for _, n := range nodes {
-		maphash.WriteComparable(&h, [...]int{len(n.Operands), len(n.Domains)})
+		maphash.WriteComparable(&h, len(n.Operands))
 		if n.Record == nil || !n.Record.Anonymous() {
 			maphash.WriteComparable(&h, n.Label())
 		}
@@ -117,9 +117,13 @@ func (a *explainer) counterpart(then *explainer, d types.Domain) *records.Record
 // fits reports whether every node can still have the type that it had.
 func (a *explainer) fits(former formerTypes, nodes []*infer.Node) bool {
 	return slices.EqualFunc(former, nodes, func(had []*records.Record, n *infer.Node) bool {
-		return slices.EqualFunc(had, n.Domains, func(vt *records.Record, d types.Domain) bool {
-			return vt == nil || a.algebra.Narrow(d, a.t.Symbol(vt).Named).Possible()
-		})
+		// An instruction loses a result when its implicit def gets a second type.
+		for i, vt := range had[:min(len(had), len(n.Domains))] {
+			if vt != nil && !a.algebra.Narrow(n.Domains[i], a.t.Symbol(vt).Named).Possible() {
+				return false
+			}
+		}
+		return true
 	})
 }
 
@@ -159,11 +163,11 @@ func (p *plan) restoreNode(failure *infer.Failure) (*infer.Failure, bool) {
 	}
 	for _, whole := range []bool{true, false} {
 		for _, n := range open[:min(len(open), maxNodesTried)] {
-			i := slices.Index(nodes, n)
-			if i < 0 || len(nodes) != len(former) || former[i][faultyResult(n).result] == nil {
+			i, result := slices.Index(nodes, n), faultyResult(n).result
+			if i < 0 || len(nodes) != len(former) || result >= len(former[i]) || former[i][result] == nil {
 				continue
 			}
-			if left, ok := p.castNode(failure, n, former[i][faultyResult(n).result], whole); ok {
+			if left, ok := p.castNode(failure, n, former[i][result], whole); ok {
 				return left, true
 			}
 		}

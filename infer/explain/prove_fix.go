@@ -194,7 +194,7 @@ func (p *plan) waysToWrite(vt *records.Record, at castSite) []string {
 		return []string{""}
 	}
 	var parameters []string
-	for _, name := range p.namesFor(vt, at) {
+	for _, name := range p.namesFor(vt, at, p.restores) {
 		differs := func(owner *records.Record) bool {
 			return p.typeNamed(p.t.Records.OriginAt(owner, at.dag.Span()), name) != vt
 		}

@@ -50,7 +50,7 @@ func (p *prover) summarize(b *check.Backend) *summary {
 		}
 	}
 	var text []byte
-	for pattern := range b.Types.Patterns() {
+	for pattern := range b.Types.PatternsWhere(func(*records.Record) bool { return !p.porting }) {
 		s := d.records[pattern.Record.Name()]
 		text = pattern.Result.Append(pattern.Source.Append(append(text[:0], pattern.Mode...)))
 		s.patterns += maphash.Bytes(p.seed, bytes.ReplaceAll(text, []byte("(timm:"), []byte("(imm:")))

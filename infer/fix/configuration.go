@@ -128,6 +128,7 @@ func (c *configuration) ignores(d tdparse.Directive) bool {
 func (p *prover) optionsOf(c *configuration) check.Options {
 	opts := p.opts
 	opts.Defines, opts.Undefine = c.defines, c.undefined
+	opts.Build = p.porting && c == p.own
 	if c.root != p.own.root {
 		opts.FallbackDirs = p.fallbackDirs
 	}
@@ -152,7 +153,7 @@ func (p *prover) pastOf(c *configuration) (*explain.Past, error) {
 		return nil, err
 	}
 	if !isWhole(b) {
-		return nil, fmt.Errorf("the revision %s has no types to give, because of %v", p.Like, diag.Split(b.Err())[0])
+		return nil, fmt.Errorf("at the revision %s, the records of %s have errors", p.Like, c.root)
 	}
 	return explain.NewPast(b.Types), nil
 }
@@ -210,9 +211,9 @@ func (p *prover) repairAlone(c *configuration) (*summary, error) {
 	if err != nil || !isWhole(b) {
 		return c.original, err
 	}
-	outcome, err := p.repair(c, b)
-	if err != nil {
+	r := p.newRepairer(c, b)
+	if err := r.repair(); err != nil {
 		return nil, err
 	}
-	return p.summarize(outcome.Backend), nil
+	return p.summarize(r.Backend), nil
 }

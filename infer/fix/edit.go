@@ -32,7 +32,7 @@ func (c changes) with(fixes []diag.Fix) changes {
 	return all
 }
 
-// A fixKey tells a fix again after other edits, since no edit adds or removes a line.
+// A fixKey tells a fix again after other edits, since no cast adds or removes a line. A port that has moved is only tried again.
 type fixKey struct {
 	path, title string
 	line        int

@@ -4,6 +4,7 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
@@ -27,6 +29,8 @@ type Outcome struct {
 	Changes []atomicfile.Change // sorted by path
 	// Diagnostics are those of Backend. They say why a fix was refused, in place of offering it.
 	Diagnostics []*diag.Diagnostic
+	// Unported holds the errors of the build's other generators that come of a change in LLVM, and are left.
+	Unported []*diag.Diagnostic
 }
 
 // Choices decide between the types that an open operand may have. Either may be "".
@@ -35,39 +39,48 @@ type Choices struct {
 	Type string // for an operand of which Like tells nothing
 }
 
-// Backend applies every fix that is certain, or that the choices make so. It leaves a backend with
-// syntax or record errors alone.
+// Backend ports a backend to the release of its headers, and then applies every cast that is certain, or that the
+// choices make so. It makes no cast while there are syntax or record errors.
 //
 // It leaves overlays in opts.Files, which no longer follows the disk.
 func Backend(ctx context.Context, before *check.Backend, opts check.Options, choices Choices) (*Outcome, error) {
-	if !isWhole(before) {
-		list := withRefusals(before.Diagnostics(), func(diag.Fix) string { return "the other errors must be mended first" })
-		blocks := func(d *diag.Diagnostic) bool {
-			return d.Code == diag.Syntax || d.Code == diag.Record || d.Code == diag.Limit
-		}
-		if i := slices.IndexFunc(list, blocks); i >= 0 {
-			list[i].Help = strings.TrimSpace(list[i].Help + "\nfix repairs only types, and changes nothing until this error is mended")
-		}
-		return &Outcome{Backend: before, Diagnostics: list}, nil
-	}
-	p := newProver(ctx, before, opts, choices)
-	r, err := p.repair(p.own, before)
+	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
+	r, err := port(ctx, before, opts)
 	if err != nil {
 		return nil, err
 	}
-	r.Diagnostics = withRefusals(r.Backend.Diagnostics(), func(fix diag.Fix) string { return r.refused[keyOf(fix)] })
+	if isWhole(r.Backend) {
+		r.prover = newProver(ctx, r.Backend, opts, choices)
+		r.configuration, r.attempts = r.own, 0
+		if err := r.repair(); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(r.Applied, func(a, b diag.Fix) int { return source.Compare(a.Edits[0].Span, b.Edits[0].Span) })
+	r.Changes = slices.SortedFunc(maps.Values(r.changes), func(a, b atomicfile.Change) int { return strings.Compare(a.Path, b.Path) })
+	r.Diagnostics, r.Unported = r.withRefusals(r.Backend.Diagnostics()), r.withRefusals(r.Unported)
+	blocks := func(d *diag.Diagnostic) bool {
+		return d.Code == diag.Syntax || d.Code == diag.Record || d.Code == diag.Limit
+	}
+	if i := slices.IndexFunc(r.Diagnostics, blocks); i >= 0 && !isWhole(r.Backend) {
+		r.Diagnostics[i].Help = strings.TrimSpace(r.Diagnostics[i].Help + "\nfix makes no cast until this error is mended")
+	}
 	return &r.Outcome, nil
 }
 
 // withRefusals returns copies of some diagnostics, in which each fix that has a reason against it gives way to that.
-func withRefusals(list []*diag.Diagnostic, reason func(diag.Fix) string) (copies []*diag.Diagnostic) {
+func (r *repairer) withRefusals(list []*diag.Diagnostic) (copies []*diag.Diagnostic) {
 	for _, original := range list {
 		d := *original
 		d.Fixes = nil
-		for _, fix := range original.Fixes {
-			if why := reason(fix); why != "" {
+		for i, fix := range slices.Concat(original.Fixes, original.Guesses) {
+			why, offered := r.refused[keyOf(fix)], i < len(original.Fixes)
+			if offered && !isWhole(r.Backend) {
+				why = "the other errors must be mended first"
+			}
+			if why != "" {
 				d.Help = strings.TrimSpace(fmt.Sprintf("%s\nfix did not %s: %s", d.Help, fix.Title, why))
-			} else {
+			} else if offered {
 				d.Fixes = append(d.Fixes, fix)
 			}
 		}
@@ -86,31 +99,36 @@ type repairer struct {
 	attempts      int
 }
 
-// repair proves the fixes of the prover's own configuration on all others, and those of another on itself alone.
-func (p *prover) repair(of *configuration, before *check.Backend) (*repairer, error) {
-	r := &repairer{prover: p, Outcome: Outcome{Backend: before}, refused: map[fixKey]string{}, configuration: of}
-	past, err := p.pastOf(of)
-	if err != nil && of == p.own { // another may be new
-		return nil, err
+func (p *prover) newRepairer(of *configuration, before *check.Backend) *repairer {
+	return &repairer{prover: p, Outcome: Outcome{Backend: before}, refused: map[fixKey]string{}, configuration: of}
+}
+
+// repair proves the casts of the prover's own configuration on all others, and those of another on itself alone.
+func (r *repairer) repair() error {
+	past, err := r.pastOf(r.configuration)
+	if err != nil && r.configuration == r.own { // another may be new
+		return err
 	}
 	for progress := true; progress; {
-		repairs, err := explain.Repairs(p.ctx, r.Backend.Types, p.Type, past)
+		repairs, err := explain.Repairs(r.ctx, r.Backend.Types, r.Type, past)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, d := range r.Backend.Diagnostics() {
 			if d.Code == diag.NeverMatches {
 				repairs = append(repairs, explain.Repair{Fixes: d.Fixes})
 			}
 		}
-		progress, err = r.round(r.choose(repairs))
+		if len(repairs) == 0 {
+			return nil
+		}
+		start := r.summarize(r.Backend)
+		progress, err = r.round(r.choose(repairs), func(after *check.Backend, _, _ []diag.Fix) string { return start.objectionTo(r.summarize(after)) })
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	slices.SortStableFunc(r.Applied, func(a, b diag.Fix) int { return source.Compare(a.Edits[0].Span, b.Edits[0].Span) })
-	r.Changes = slices.SortedFunc(maps.Values(r.changes), func(a, b atomicfile.Change) int { return strings.Compare(a.Path, b.Path) })
-	return r, nil
+	return nil
 }
 
 // choose returns the fixes that may be applied and do not touch the same text. The rest wait for a later round.
@@ -135,15 +153,17 @@ func (r *repairer) choose(repairs []explain.Repair) []diag.Fix {
 	return chosen
 }
 
+// A judge returns "" or an objection to the fresh ones among all the fixes of a round, given the backend with them.
+type judge func(after *check.Backend, fresh, all []diag.Fix) string
+
 // round applies those of some fixes that can be proven, and reports whether there were any.
-func (r *repairer) round(fixes []diag.Fix) (bool, error) {
+func (r *repairer) round(fixes []diag.Fix, objects judge) (bool, error) {
 	if len(fixes) == 0 {
 		return false, nil
 	}
-	start := r.summarize(r.Backend)
 	var kept []diag.Fix
 	err := r.bisect(fixes, func(part []diag.Fix) (string, error) {
-		after, objection, err := r.try(start, part, r.changes.with(slices.Concat(kept, part)))
+		after, objection, err := r.try(part, slices.Concat(kept, part), objects)
 		if objection == "" && err == nil {
 			r.Backend, kept = after, append(kept, part...)
 		}
@@ -170,10 +190,10 @@ func (r *repairer) bisect(fixes []diag.Fix, try func([]diag.Fix) (objection stri
 	return r.bisect(fixes[len(fixes)/2:], try)
 }
 
-// try returns the backend with all changes, of which some fixes are new, or an objection to those.
-func (r *repairer) try(start *summary, fixes []diag.Fix, all changes) (after *check.Backend, objection string, err error) {
+// try returns the backend with all the fixes of a round, or an objection to the fresh ones.
+func (r *repairer) try(fresh, all []diag.Fix, objects judge) (after *check.Backend, objection string, err error) {
 	if r.configuration == r.own {
-		objection, err = r.obstacle(fixes)
+		objection, err = r.obstacle(fresh)
 		if objection != "" || err != nil {
 			return nil, objection, err
 		}
@@ -182,13 +202,14 @@ func (r *repairer) try(start *summary, fixes []diag.Fix, all changes) (after *ch
 	if r.attempts > maxAttempts {
 		return nil, fmt.Sprintf("one run makes at most %d attempts", maxAttempts), nil
 	}
-	after, err = r.check(r.configuration, all)
+	changed := r.changes.with(all)
+	after, err = r.check(r.configuration, changed)
 	if err != nil {
 		return nil, "", err
 	}
-	objection = start.objectionTo(r.summarize(after))
+	objection = objects(after, fresh, all)
 	if objection == "" && r.configuration == r.own {
-		objection, err = r.regressionElsewhere(all)
+		objection, err = r.regressionElsewhere(changed)
 	}
 	return after, objection, err
 }

@@ -25,8 +25,11 @@ import (
 // A prover tries the edits of one backend on all else that reads the edited files.
 type prover struct {
 	Choices
-	ctx          context.Context
-	opts         check.Options
+	ctx  context.Context
+	opts check.Options
+	// porting says that the edits follow a release. They need the whole build's verdict, may change typed patterns,
+	// and cannot wait for other configurations that fail for the same reason.
+	porting      bool
 	seed         maphash.Seed
 	own          *configuration
 	headers      string   // the real path of LLVM's headers, or ""
@@ -51,8 +54,8 @@ func newProver(ctx context.Context, b *check.Backend, opts check.Options, choice
 		own:       &configuration{root: b.Root, defines: slices.Compact(slices.Sorted(slices.Values(opts.Defines)))},
 		realPaths: map[string]string{}, neighbours: map[string][]string{}, roots: map[string]*root{}, readers: map[string]*readers{},
 	}
-	if folder := explain.HeaderFolder(b.Types.Target()); folder != "" {
-		p.headers = source.RealPath(folder)
+	if t := b.PartialTypes.Target(); t != nil && explain.HeaderFolder(t) != "" {
+		p.headers = source.RealPath(explain.HeaderFolder(t))
 	}
 	p.describe(p.own, b.Program)
 
@@ -90,7 +93,7 @@ func (p *prover) obstacle(fixes []diag.Fix) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			if found.obstacle != "" {
+			if found.obstacle != "" && !p.porting {
 				return found.obstacle, nil
 			}
 		}

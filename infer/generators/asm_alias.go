@@ -181,8 +181,16 @@ func (a *aliasReader) readPartsInDag(arg argument, slot int) {
 			a.give(argument{parts, j}, slot, j)
 		}
 	case !a.Target.Traits(class).Any(target.IsOperand):
-		a.fault(arg.span(), "$%s has parts, so it takes an Operand or a dag of them", operand.Name()).
-			Help = fmt.Sprintf("from LLVM 22 on, write the parts as (%s ...)", operand.Record.Name())
+		d := a.fault(arg.span(), "$%s has parts, so it takes an Operand or a dag of them", operand.Name())
+		d.ChangedIn(22, fmt.Sprintf("began to require the parts as (%s ...), not in a row", operand.Record.Name()))
+		if last := a.next - 2 + len(operand.Parts); last < len(a.result.Args) && !operand.Record.Anonymous() {
+			row := arg.span()
+			row.End = a.result.ArgSpan(last).End
+			if a.result.Span().Contains(arg.span()) && a.result.Span().Contains(a.result.ArgSpan(last)) && row.Start < row.End {
+				edit := diag.Edit{Span: row, Text: "(" + operand.Record.Name() + " " + row.Text() + ")"}
+				d.Fixes = []diag.Fix{{Title: "put the parts of $" + operand.Name() + " in a dag", Edits: []diag.Edit{edit}, Certain: true}}
+			}
+		}
 	default:
 		a.give(arg, slot, whole)
 	}

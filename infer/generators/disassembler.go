@@ -227,7 +227,7 @@ func (d *decoder) checkSoftFail(e *target.Encoding, bits string, width int) bool
 		return false
 	case d.rules.StrictDecoder && r.Get("SoftFail") != nil && (!isBits || soft.Width() != len(bits)):
 		d.Add(r, d.Records.Assignments(r, "SoftFail")[0].Span, "SoftFail must have the type of Inst, bits<%d>", len(bits)).
-			Notef(d.Records.Assignments(r, "Inst")[0].Span, "Inst is declared here")
+			Notef(d.Records.Assignments(r, "Inst")[0].Span, "Inst is declared here").ChangedIn(22, "began to require that; a SoftFail of 0 can be left out")
 		return false
 	}
 	for _, i := range e.SoftFail {

@@ -31,8 +31,12 @@ func (d *decoder) checkOperands(in instruction, e *target.Encoding) {
 				d.checkOperand(in, e, slot, slot.PartName(j), part.Record)
 			}
 		case method == "" && (len(slot.Parts) > 1 || len(slot.Parts) == 1 && d.rules.StrictDecoder):
-			d.Add(class, class.Head(), "%s has parts, so it needs a DecoderMethod", class.Name()).
-				Notef(slot.Span(), "an instruction uses it here").Help = "or name the parts at each use, as in (" + class.Name() + " $base, $offset):$address"
+			report := d.Add(class, class.Head(), "%s has parts, so it needs a DecoderMethod", class.Name()).Notef(slot.Span(), "an instruction uses it here")
+			if len(slot.Parts) == 1 {
+				report.ChangedIn(22, "began to require that of a single part too; or remove the MIOperandInfo, which one part does not need")
+			} else {
+				report.ChangedIn(16, "began to require that; or name the parts at each use, as in ("+class.Name()+" $base, $offset):$address")
+			}
 		default:
 			d.checkOperand(in, e, slot, slot.Name(), class)
 		}
@@ -93,6 +97,9 @@ func (d *decoder) reportUnencoded(in instruction, e *target.Encoding, slot targe
 		report = d.Add(r, d.placeOfLoss(r, field), "$%s cannot be decoded: no bit of Inst comes from the field %s", name, field).
 			Notef(slot.Span(), "the operand is listed here").Notef(cause.lastAssignment, "Inst is put together here")
 		report.Help = "Inst is " + e.String()
+	}
+	if report.Release == 0 {
+		report.ChangedIn(22, "began to refuse such an operand; -ignore-non-decodable-operands after -gen-disassembler skips it, as before")
 	}
 	d.unencoded[cause] = d.mendedBy(report, in.Record, "Constraints", "DecoderMethod", "isCodeGenOnly", "isPseudo", "isAsmParserOnly")
 }

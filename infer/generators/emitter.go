@@ -138,7 +138,9 @@ func (n nameReporter) checkFields(in instruction, e *target.Encoding) {
 		return
 	}
 	for _, name := range nameless {
-		n.mendedBy(n.unknown(in, name, false), in.Record, "isPseudo")
+		if d := n.mendedBy(n.unknown(in, name, false), in.Record, "isPseudo"); d.Fixes == nil && d.Help == "" {
+			d.ChangedIn(16, "stopped giving such a field the next operand by position")
+		}
 	}
 }
 

@@ -109,7 +109,7 @@ func (p *Pass) checkDescribable(r *records.Record, slot target.Slot) {
 			at = slot.Record.Head()
 		}
 		p.Add(r, at, "%s is a PointerLikeRegClass, which an instruction of %s cannot have", class.Name(), p.Target.Release).
-			Help = "use a RegisterClass, or a RegClassByHwMode if the width of pointers varies"
+			ChangedIn(22, "no longer looks the class up at run time: use a RegisterClass, or a RegClassByHwMode if the width of pointers varies")
 	}
 }
 
@@ -167,11 +167,11 @@ func (p *Pass) checkPointerOperands() {
 		d.Help = "add `def : RemapPointerOperands<" + left[0] + ", CLASS>;`"
 		return
 	}
-	d.Help = "add `defm : RemapAllTargetPseudoPointerOperands<CLASS>;`, with the class of pointers"
+	d.ChangedIn(22, "began to require `defm : RemapAllTargetPseudoPointerOperands<CLASS>;`, with the class of pointers")
 	d.Fixes = p.remappings()
 }
 
-// remappings returns a fix for each class that may be the one of pointers. Nothing in the records says which is.
+// remappings returns a fix for each class that may be the one of pointers. It is certain if all addresses are in one class.
 func (p *Pass) remappings() (fixes []diag.Fix) {
 	const most = 3
 	classes := lists.Filter(p.Target.Classes, func(c *target.RegisterClass) bool {
@@ -179,6 +179,11 @@ func (p *Pass) remappings() (fixes []diag.Fix) {
 			return p.Target.Traits(vt).Any(target.IsModeSelect) || slices.Contains([]string{"i16", "i32", "i64"}, vt.Name())
 		})
 	})
+	addresses := p.addressClasses()
+	if used := lists.Filter(classes, func(c *target.RegisterClass) bool { return addresses[c.Record] }); len(used) > 0 {
+		classes = used
+	}
+	certain := len(classes) == 1 && (len(addresses) == 0 || len(addresses) == 1 && addresses[classes[0].Record])
 	root := p.Records.Start()
 	end := source.Span{File: root.File, Start: uint32(len(root.File.Text)), End: uint32(len(root.File.Text))}
 	newline := "\n"
@@ -187,9 +192,32 @@ func (p *Pass) remappings() (fixes []diag.Fix) {
 	}
 	for _, c := range classes[:min(most, len(classes))] {
 		line := "defm : RemapAllTargetPseudoPointerOperands<" + c.Record.Name() + ">;"
-		fixes = append(fixes, diag.Fix{Title: "add " + line, Edits: []diag.Edit{{Span: end, Text: newline + line + newline}}})
+		fixes = append(fixes, diag.Fix{Title: "add " + line, Edits: []diag.Edit{{Span: end, Text: newline + line + newline}}, Certain: certain})
 	}
 	return fixes
+}
+
+// addressClasses returns the classes of the registers to which the patterns of loads and stores give their addresses.
+func (p *Pass) addressClasses() map[*records.Record]bool {
+	classes := map[*records.Record]bool{}
+	for pattern := range p.Types.Patterns() {
+		address := pattern.Source.Address()
+		if address == nil {
+			continue
+		}
+		for _, slot := range pattern.SlotsFrom(address) {
+			for _, part := range append([]target.Operand{*slot.Operand}, slot.Parts...) {
+				class := part.Record
+				if p.Target.Traits(class).Any(target.IsRegisterOperand) {
+					class = class.Def("RegClass")
+				}
+				if p.Target.Traits(class).Any(target.IsRegisterClass | target.IsClassByMode | target.IsPointerClass) {
+					classes[class] = true
+				}
+			}
+		}
+	}
+	return classes
 }
 
 // checkInstructionTest checks an MCStatement or MCInstPredicate, and all within it.

@@ -26,7 +26,7 @@ type Check struct {
 
 // checks lists all checks.
 func checks() []Check {
-	return []Check{neverMatches(), operandMismatch(), lostPredicates(), memoryFlags(), forcedType(), shadowedPattern(), giselSkipped()}
+	return []Check{neverMatches(), operandMismatch(), swappedAtomicStore(), lostPredicates(), memoryFlags(), forcedType(), shadowedPattern(), giselSkipped()}
 }
 
 // Run returns found, the diagnostics of typing, with those of the checks, less the warnings that flags or comments

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-multierror"
 
@@ -34,6 +35,8 @@ type Diagnostic struct {
 	Fixes      []Fix
 	// Guesses are the edits that Help suggests, as in "did you mean". No check proves them, so only an editor offers them.
 	Guesses []Fix
+	// Release is the release of LLVM whose change is behind the fault, or 0. A certain fix or guess then follows that change.
+	Release int
 	// Tolerated makes a warning of what its code calls an error, where llvm-tblgen lets it pass.
 	Tolerated bool
 	// Rank is the place, from 1, of a finding that is listed by its size. Those come after all others.
@@ -65,6 +68,11 @@ type Edit struct {
 // New returns a diagnostic with a formatted message.
 func New(code Code, span source.Span, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Code: code, Span: span, Message: fmt.Sprintf(format, args...)}
+}
+
+// ChangedIn sets Release, and adds a line to Help: "LLVM", the release, and what that did.
+func (d *Diagnostic) ChangedIn(release int, did string) {
+	d.Release, d.Help = release, strings.TrimPrefix(fmt.Sprintf("%s\nLLVM %d %s", d.Help, release, did), "\n")
 }
 
 // Notef adds a note, unless its span is no place, and returns d.

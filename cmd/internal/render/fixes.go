@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // advice words a fix, with the command that applies it unless another root is against it.
@@ -34,13 +35,20 @@ func (t Text) Applied(fixes []diag.Fix) string {
 	return b.String()
 }
 
-// FixVerdict is like [Verdict], for a backend to which some fixes have just been applied.
-func FixVerdict(b *check.Backend, applied int) string {
+// FixVerdict is like [Verdict], for a backend to which some fixes have just been applied, and whose
+// other generators may have errors that come of a change in LLVM.
+func FixVerdict(b *check.Backend, applied, unported int) string {
+	verdict := Verdict(b, false)
 	switch applied {
 	case 0:
-		return Verdict(b, false) + "; nothing changed"
+		verdict += "; nothing changed"
 	case 1:
-		return Verdict(b, false) + " after 1 fix"
+		verdict += " after 1 fix"
+	default:
+		verdict += fmt.Sprintf(" after %d fixes", applied)
 	}
-	return fmt.Sprintf("%s after %d fixes", Verdict(b, false), applied)
+	if unported > 0 {
+		verdict += "; the build still fails, with " + prose.Count(unported, "error") + " to port by hand"
+	}
+	return verdict
 }
