@@ -133,7 +133,7 @@ func (s *solver) simplify(n *node) *node {
 	}
 	for n.kind == Operation && n.name == "" && n.isBitconvert() && s.keepsType(n) {
 		if n.calls != nil && s.t.Release.KeepsCastPredicates {
-			s.fail(Malformed, n, "this bitconvert changes no type and would vanish, but carries the predicate of %s", n.calls.fragment.record.Name())
+			s.fail(Malformed, n, "this bitconvert changes no type and would vanish, which from LLVM 19 is an error if it carries the predicate of %s", n.calls.fragment.record.Name())
 			return n
 		}
 		n, s.changed = n.operands[0], true

@@ -125,3 +125,8 @@ func TestHeadersStay(t *testing.T) {
 		}
 	}
 }
+
+func fixedWith(t *testing.T, root string, opts check.Options) *fix.Outcome {
+	t.Helper()
+	return must(fix.Backend(t.Context(), must(check.File(t.Context(), root, opts)), opts, fix.Choices{}))
+}

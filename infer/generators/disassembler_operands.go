@@ -2,10 +2,12 @@ package generators
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -34,6 +36,7 @@ func (d *decoder) checkOperands(in instruction, e *target.Encoding) {
 			report := d.Add(class, class.Head(), "%s has parts, so it needs a DecoderMethod", class.Name()).Notef(slot.Span(), "an instruction uses it here")
 			if len(slot.Parts) == 1 {
 				report.ChangedIn(22, "began to require that of a single part too; or remove the MIOperandInfo, which one part does not need")
+				report.Fixes = d.withoutOnlyPart(class, slot.Parts[0].Record)
 			} else {
 				report.ChangedIn(16, "began to require that; or name the parts at each use, as in ("+class.Name()+" $base, $offset):$address")
 			}
@@ -41,6 +44,20 @@ func (d *decoder) checkOperands(in instruction, e *target.Encoding) {
 			d.checkOperand(in, e, slot, slot.Name(), class)
 		}
 	}
+}
+
+var partsLine = regexp.MustCompile(`(?m)^[ \t]*let MIOperandInfo\s*=[^;]*;[ \t]*\r?\n`)
+
+// withoutOnlyPart returns the fix that makes an operand stand for itself, if its one part adds nothing to it.
+func (d *decoder) withoutOnlyPart(class, part *records.Record) []diag.Fix {
+	at := class.Span()
+	line := partsLine.FindStringIndex(at.Text())
+	if line == nil || !d.Target.Traits(part).Any(target.IsOperand) || part.Text("DecoderMethod") != "" ||
+		part.Def("Type") != class.Def("Type") || part.Text("OperandType") != class.Text("OperandType") {
+		return nil
+	}
+	at.Start, at.End = at.Start+uint32(line[0]), at.Start+uint32(line[1])
+	return []diag.Fix{{Title: "remove the MIOperandInfo of " + class.Name(), Edits: []diag.Edit{{Span: at}}, Certain: true}}
 }
 
 // checkOperand checks that a field gives the value of an operand or of a part: bits of Inst, or constants.

@@ -25,9 +25,16 @@ func (e *editor) offer(d *diag.Diagnostic, title string) {
 	}
 }
 
-func (e *editor) rename(uses []use, name string) {
+// rename also covers a name that is pasted together at the place of the error, if its first string holds all that differs.
+func (e *editor) rename(uses []use, fault source.Span, old, new string) {
 	for _, u := range uses {
-		e.replace(u.Span, name)
+		e.replace(u.Span, new)
+	}
+	for token := range tdparse.Tokens(fault) {
+		rest, starts := strings.CutPrefix(old, strings.Trim(token.Text(), `"`))
+		if head, ends := strings.CutSuffix(new, rest); token.Kind == tdparse.StringToken && starts && ends {
+			e.replace(token.Span, `"`+head+`"`)
+		}
 	}
 }
 

@@ -79,11 +79,11 @@ func (g *Guide) explainName(d *diag.Diagnostic) bool {
 	switch {
 	case c.release > g.release:
 		d.ChangedIn(c.release, "brought this name; before, it is "+c.old)
-		e.rename(uses, c.old)
+		e.rename(uses, d.Span, name, c.old)
 		e.offer(d, fmt.Sprintf("rename %s to %s, as before LLVM %d", name, c.old, c.release))
 	case c.new != "":
 		d.ChangedIn(c.release, fmt.Sprintf("renamed %s to %s", c.old, c.new))
-		e.rename(uses, c.new)
+		e.rename(uses, d.Span, name, c.new)
 		e.offer(d, fmt.Sprintf("rename %s to %s, as in LLVM %d", name, c.new, c.release))
 	default:
 		d.ChangedIn(c.release, fmt.Sprintf("removed %s: %s", c.old, c.advice))
