@@ -126,7 +126,7 @@ func TestPartialBackendStays(t *testing.T) {
 	if len(outcome.Changes) > 0 {
 		t.Errorf("got %v", outcome.Changes)
 	}
-	if help := outcome.Diagnostics[0].Help; !strings.Contains(help, "changes nothing until this error is mended") {
+	if help := outcome.Diagnostics[0].Help; !strings.Contains(help, "makes no cast until this error is mended") {
 		t.Errorf("the help is %q", help)
 	}
 }

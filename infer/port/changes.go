@@ -31,7 +31,7 @@ func changes() (all []change) {
 		{release: 16, old: "SDTMemBarrier", advice: "write the node's own SDTypeProfile, or match membarrier"},
 		{release: 17, old: "{decode|noNamed|useDeprecated}PositionallyEncodedOperands", advice: byName, rewrite: (*editor).removeLets},
 		{release: 17, old: "{LLVMPointerType|LLVMPointerTo|LLVMPointerToElt|LLVMAnyPointerToElt}", advice: pointer},
-		{release: 17, old: "llvm_{ptr32|ptr64|ptrptr|descriptor|ptrx86mmx}_ty", advice: pointer},
+		{release: 17, old: "llvm_{ptrptr|descriptor|ptrx86mmx}_ty", advice: pointer},
 		{release: 18, old: "ResourceCycles", new: "ReleaseAtCycles"},
 		{release: 18, old: "StartAtCycles", new: "AcquireAtCycles"},
 		{release: 18, old: "GICombinerHelper", advice: "derive from GICombiner, and rewrite the combiner's C++ for a match table"},
