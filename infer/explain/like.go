@@ -67,7 +67,8 @@ func (a *explainer) recall(past *Past, f *infer.Failure) formerTypes {
 	if f.Record.Anonymous() {
 		selves = past.anonymous()[shape]
 	}
-	var found, samePredicates []formerTypes
+	var found []formerTypes
+	best := 0
 	for _, self := range selves {
 		if !past.is(self, target.IsPattern|target.IsInstruction) {
 			continue
@@ -81,16 +82,25 @@ func (a *explainer) recall(past *Past, f *infer.Failure) formerTypes {
 		for _, n := range old {
 			former = append(former, lists.Map(n.Domains, func(d types.Domain) *records.Record { return a.counterpart(then, d) }))
 		}
-		if !a.fits(former, nodes) {
+		likeness := 1
+		if slices.Equal(predicateNames(self), predicateNames(f.Record)) {
+			likeness++
+		}
+		if a.fits(former, nodes) {
+			likeness += 2
+		}
+		for i, n := range nodes { // where nothing decides, an inner instruction has taken its first type, which may be new
+			if n.Kind == infer.Instruction && n != f.Result && len(n.Casts()) == 0 && !a.fits(former[i:i+1], nodes[i:i+1]) {
+				former[i] = nil
+			}
+		}
+		if likeness < best || !a.fits(former, nodes) {
 			continue
 		}
-		found = append(found, former)
-		if slices.Equal(predicateNames(self), predicateNames(f.Record)) {
-			samePredicates = append(samePredicates, former)
+		if likeness > best {
+			found, best = nil, likeness
 		}
-	}
-	if samePredicates != nil {
-		found = samePredicates
+		found = append(found, former)
 	}
 	if found == nil || slices.ContainsFunc(found, func(other formerTypes) bool { return !slices.EqualFunc(other, found[0], slices.Equal) }) {
 		return nil
