@@ -122,7 +122,8 @@ func (b *backend) targetDiagnostics() []*diag.Diagnostic {
 	blocked := map[diag.Key][]*infer.Failure{}
 	for _, f := range b.result.Failures() {
 		if root := b.rootFailure(f); root.Kind == infer.Blocked {
-			for _, d := range b.t.Symbol(root.Declaration).Faults {
+			declared := b.t.Symbol(root.Declaration)
+			for _, d := range slices.Concat(declared.Faults, declared.UseFaults) {
 				blocked[d.Key()] = append(blocked[d.Key()], f)
 			}
 		}
