@@ -6,13 +6,20 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
-	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
-// checkAssemblerFeatures checks the condition of each predicate that the assembler knows, used or not.
-func (p *Pass) checkAssemblerFeatures() {
-	for _, r := range lists.Filter(p.Target.Instances("Predicate"), isAssemblerFeature) {
-		p.checkFeatureCondition(r)
+// checkAssemblerFeatures checks the condition of each predicate that the assembler knows, used or not,
+// and requires some more of its fields.
+func (p *Pass) checkAssemblerFeatures(fields ...string) {
+	for _, r := range p.Target.Instances("Predicate") {
+		p.Require(r, "AssemblerMatcherPredicate")
+		if r.Bool("AssemblerMatcherPredicate") {
+			p.Require(r, "CondString")
+		}
+		if isAssemblerFeature(r) {
+			p.Require(r, fields...)
+			p.checkFeatureCondition(r)
+		}
 	}
 }
 

@@ -17,7 +17,8 @@ func checkAsmMatcher(p *Pass) {
 	if parser == nil {
 		return
 	}
-	p.Require(parser, "AsmParserClassName", "AsmParserInstCleanup", "HasMnemonicFirst", "ReportMultipleNearMisses")
+	p.Require(parser, "AsmParserClassName", "AsmParserInstCleanup", "HasMnemonicFirst", "ReportMultipleNearMisses",
+		"ShouldEmitMatchRegisterName", "ShouldEmitMatchRegisterAltName", "CallCustomParserForAllOperands", "PreferSmallerInstructions")
 	m := matcher{nameReporter: newNameReporter(p), parser: parser, registers: map[string]bool{}}
 	for _, r := range p.Target.Instances("Register") {
 		m.registers[r.Text("AsmName")] = true
@@ -34,6 +35,7 @@ func checkAsmMatcher(p *Pass) {
 	}
 	for _, r := range p.Target.Instances("InstAlias") {
 		if a := p.readAlias(r); a != nil && strings.HasPrefix(a.of.Name(), prefix) && p.Context.Err() == nil {
+			p.Require(r, "AsmVariantName", "Predicates", "UseInstAsmMatchConverter")
 			for _, v := range variants {
 				m.checkAlias(a, v)
 			}
@@ -71,7 +73,12 @@ func (m matcher) operandTokens(r *records.Record, v *asmVariant, once bool) (nam
 	case len(tokens) == 0:
 		m.mendedBy(fault("", "the assembly string has nothing to match"), r, "isCodeGenOnly").Help = v.where() + hide
 	case mnemonicFirst && tokens[0].text[0] == '$':
-		fault(tokens[0].text, "the assembly string starts with %s instead of a mnemonic", tokens[0].text)
+		d := fault(tokens[0].text, "the assembly string starts with %s instead of a mnemonic", tokens[0].text)
+		if texts := m.textsBehind(r, m.assignedValues(r, "AsmString")...); len(texts) > 1 {
+			if i := slices.IndexFunc(texts, func(o records.Origin) bool { return o.Span().Text() == `""` && r.Span().Contains(o.Span()) }); i >= 0 {
+				d.Notef(d.Span, "the rest of the string is here").Span = texts[i].Span()
+			}
+		}
 	case strings.Contains(text, "\n"):
 		m.mendedBy(fault(`\n`, "the assembler cannot match a string of several lines"), r, "isCodeGenOnly").Help = hide
 	case v.comment != "" && strings.Contains(text, v.comment):

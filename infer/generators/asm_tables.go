@@ -9,19 +9,16 @@ import (
 
 // checkMatcherTables checks what the assembler lists beside instructions: features, classes, tokens and registers.
 func (p *Pass) checkMatcherTables(parser *records.Record) {
-	p.checkAssemblerFeatures()
+	p.checkAssemblerFeatures("PredicateName")
 	for _, r := range p.Target.Instances("AsmOperandClass") {
 		p.Require(r, "Name", "SuperClasses")
 	}
 	p.checkTokenAliases()
-	if parser.Bool("AllowDuplicateRegisterNames") {
-		return
-	}
 	if parser.Bool("ShouldEmitMatchRegisterName") {
-		p.requireDistinctNames("AsmName", func(r *records.Record) []string { return []string{r.Text("AsmName")} })
+		p.requireDistinctNames(parser, "AsmName", func(r *records.Record) []string { return []string{r.Text("AsmName")} })
 	}
 	if parser.Bool("ShouldEmitMatchRegisterAltName") {
-		p.requireDistinctNames("AltNames", func(r *records.Record) (names []string) {
+		p.requireDistinctNames(parser, "AltNames", func(r *records.Record) (names []string) {
 			for name := range records.Within[*records.String](r.List("AltNames")...) {
 				names = append(names, strings.TrimSpace(name.Text))
 			}
@@ -34,11 +31,13 @@ func isAssemblerFeature(predicate *records.Record) bool {
 	return predicate.Bool("AssemblerMatcherPredicate") && predicate.Text("CondString") != ""
 }
 
-func (p *Pass) requireDistinctNames(field string, namesOf func(*records.Record) []string) {
+func (p *Pass) requireDistinctNames(parser *records.Record, field string, namesOf func(*records.Record) []string) {
+	p.Require(parser, "AllowDuplicateRegisterNames")
 	owners := map[string]*records.Record{}
 	for _, r := range p.Target.Instances("Register") {
+		p.Require(r, field)
 		for _, name := range namesOf(r) {
-			if first := owners[name]; first != nil && name != "" {
+			if first := owners[name]; first != nil && name != "" && !parser.Bool("AllowDuplicateRegisterNames") {
 				at, _ := p.placeOfText(r, field, name)
 				firstAt, _ := p.placeOfText(first, field, name)
 				d := p.Add(r, at, "the assembler cannot tell this register from an earlier one of the same name")

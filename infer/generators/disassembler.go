@@ -139,8 +139,12 @@ func (d *decoder) add(in instruction, holder *records.Record, modes ...*records.
 	}
 	d.Require(holder, "DecoderNamespace", "DecoderMethod", "Predicates")
 	for _, predicate := range holder.Defs("Predicates") {
-		if !d.conditions[predicate] && predicate.Bool("AssemblerMatcherPredicate") {
-			d.conditions[predicate] = true
+		if d.conditions[predicate] {
+			continue
+		}
+		d.conditions[predicate] = true
+		d.Require(predicate, "AssemblerMatcherPredicate")
+		if predicate.Bool("AssemblerMatcherPredicate") {
 			d.checkCondition(predicate, d.rules.NestedConditions)
 		}
 	}

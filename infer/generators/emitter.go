@@ -94,7 +94,9 @@ func (p *Pass) reportMixedLengths(r *records.Record) {
 
 // reversesBits reports whether the backend numbers bits from the other end. That takes an Inst in every encoding.
 func (p *Pass) reversesBits() bool {
-	if !p.Target.Record.Def("InstructionSet").Bool("isLittleEndianEncoding") {
+	info := p.Target.Record.Def("InstructionSet")
+	p.Require(info, "isLittleEndianEncoding")
+	if !info.Bool("isLittleEndianEncoding") {
 		return false
 	}
 	for _, r := range p.Target.Instances("InstructionEncoding") {

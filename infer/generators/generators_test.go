@@ -19,6 +19,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/generators"
 	"github.com/tdinfer/tdinfer/infer/internal/conformance"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
@@ -133,5 +134,34 @@ func TestRefusalOutweighsWarning(t *testing.T) {
 	verdict.Add(generators.Verdict{Diagnostics: []*diag.Diagnostic{refusal}})
 	if list := verdict.Diagnostics; len(list) != 1 || list[0].Severity() != diag.Error {
 		t.Errorf("got %v, want one error", list)
+	}
+}
+
+// TestUnsetFields sets each field of each record in turn to `?`. Whatever tdinfer then passes must build.
+func TestUnsetFields(t *testing.T) {
+	tdtest.FullOnly(t)
+	tblgen, root := conformance.Tblgen(tdtest.Program(t, "llvm-tblgen", 22)), must(filepath.Abs("testdata/unset.td"))
+	base := must(conformance.Input{Root: root, IncludeDirs: []string{tdtest.Headers(t, 22)}}.WithoutUnusedIntrinsics())
+	names := []string{"instr-info", "asm-matcher", "asm-writer", "disassembler", "emitter", "register-info"}
+	whole := must(base.CheckBuild(t.Context(), names...))
+	if err := whole.Err(); err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range whole.Records.Records() {
+		at := r.Span()
+		if at.Path() != root || !strings.HasSuffix(at.Text(), "}") {
+			continue
+		}
+		for field := range r.Fields() {
+			in := base.With(root, at.File.Text[:at.End-1]+"let "+field+" = ?;"+at.File.Text[at.End-1:])
+			if r.Get(field) == (records.Unset{}) || must(in.CheckBuild(t.Context(), names...)).Err() != nil {
+				continue
+			}
+			for _, name := range names {
+				if err := tblgen.Run(t.Context(), "-gen-"+name, in, io.Discard); err != nil {
+					t.Errorf("without %s.%s, only %s fails: %v", r.Name(), field, name, err)
+				}
+			}
+		}
 	}
 }

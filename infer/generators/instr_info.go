@@ -17,6 +17,7 @@ import (
 func checkInstrInfo(p *Pass) {
 	p.addShared(Shared(p, schedule.Check).Reading)
 	p.checkNamespace()
+	p.Require(p.Target.Record, "AllowRegisterRenaming")
 	for in := range p.ownInstructions() {
 		p.Require(in.Record, "Size", "UseNamedOperandTable", "UseLogicalOperandMappings", "Predicates")
 		p.checkFlagBits(in.Record)

@@ -145,7 +145,7 @@ func (l hierarchyReader) indexList(r *records.Record, field string) []indexID {
 func (l hierarchyReader) indicesOf(r *records.Record, count int) (list []indexID, ok bool) {
 	list = l.indexList(r, "SubRegIndices")
 	if len(list) != count {
-		l.found.Add(r, r.Head(), "%s has %d SubRegs but %d SubRegIndices", r.Name(), count, len(list))
+		l.found.Add(r, r.Head(), "this register has %d SubRegs but %d SubRegIndices", count, len(list))
 		return nil, false
 	}
 	sorted := slices.Sorted(slices.Values(list))
