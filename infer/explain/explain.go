@@ -13,6 +13,7 @@ package explain
 import (
 	"context"
 	"iter"
+	"slices"
 	"sync"
 
 	"github.com/tdinfer/tdinfer/infer"
@@ -67,7 +68,7 @@ func Repairs(ctx context.Context, r *infer.Result, typeName string, past *Past) 
 	recaller := b.newExplainer()
 	for record, f := range b.failed {
 		if past != nil && (f.Kind == infer.Ambiguous || f.Kind == infer.Untyped) && ctx.Err() == nil {
-			b.former[record] = recaller.recall(past, f)
+			b.former[record] = recaller.recall(past, record, slices.Collect(f.Nodes()), f.Result)
 		}
 	}
 	b.inParallel(ctx, found, func(a *explainer, f *finding) {
@@ -97,6 +98,7 @@ type backend struct {
 
 	failed  map[*records.Record]*infer.Failure
 	former  map[*records.Record]formerTypes // of those that fail, for a repair after a Past
+	retyped []*records.Record               // those that pass, but may have other types than in the Past
 	groups  map[groupKey]*finding
 	users   func() *userIndex
 	holders func() map[types.Type][]*target.RegisterClass

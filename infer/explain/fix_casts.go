@@ -178,6 +178,9 @@ func (b *backend) namesFor(vt *records.Record, at castSite, byClass bool) []stri
 		if class, ok := scope.Lookup(name).Value().(*records.Record); ok && byClass {
 			if b.is(class, target.IsRegisterOperand) {
 				name, class = name+".RegClass", class.Def("RegClass")
+				if b.t.Release.Major >= firstClassLike {
+					name = classCast + name + ")"
+				}
 			}
 			if b.is(class, target.IsRegisterClass) {
 				names = append(names, fmt.Sprintf("%s.RegTypes[%d]", name, slices.Index(class.Defs("RegTypes"), vt)))
@@ -187,9 +190,12 @@ func (b *backend) namesFor(vt *records.Record, at castSite, byClass bool) []stri
 	return slices.DeleteFunc(prose.Distinct(names), func(name string) bool { return b.typeNamed(scope, name) != vt })
 }
 
+// From the release firstClassLike, the class of a RegisterOperand needs a cast before its types can be read.
+const firstClassLike, classCast = 22, "!cast<RegisterClass>("
+
 // typeNamed returns the value type that a variable, or a chain of its fields, stands for in a scope, or nil.
 func (b *backend) typeNamed(scope records.Origin, name string) *records.Record {
-	path := strings.Split(name, ".")
+	path := strings.Split(strings.Replace(strings.TrimPrefix(name, classCast), ")", "", 1), ".")
 	r, _ := scope.Lookup(path[0]).Value().(*records.Record)
 	for _, field := range path[1:] {
 		if r == nil {

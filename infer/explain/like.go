@@ -58,13 +58,12 @@ func (past *Past) shapeOf(nodes []*infer.Node) uint64 {
 // nodes. It is nil where no record names the type.
 type formerTypes [][]*records.Record
 
-// recall returns the types that a failing record had, or nil if it is new, did not pass, or has
+// recall returns the types that the nodes of a record had, or nil if it is new, did not pass, or has
 // several former selves that fit it and disagree.
-func (a *explainer) recall(past *Past, f *infer.Failure) formerTypes {
-	nodes, then := slices.Collect(f.Nodes()), past.newExplainer()
-	shape := past.shapeOf(nodes)
-	selves := []*records.Record{past.t.Records.Def(f.Record.Name())}
-	if f.Record.Anonymous() {
+func (a *explainer) recall(past *Past, r *records.Record, nodes []*infer.Node, result *infer.Node) formerTypes {
+	then, shape := past.newExplainer(), past.shapeOf(nodes)
+	selves := []*records.Record{past.t.Records.Def(r.Name())}
+	if r.Anonymous() {
 		selves = past.anonymous()[shape]
 	}
 	var found []formerTypes
@@ -83,18 +82,13 @@ func (a *explainer) recall(past *Past, f *infer.Failure) formerTypes {
 			former = append(former, lists.Map(n.Domains, func(d types.Domain) *records.Record { return a.counterpart(then, d) }))
 		}
 		likeness := 1
-		if slices.Equal(predicateNames(self), predicateNames(f.Record)) {
+		if slices.Equal(predicateNames(self), predicateNames(r)) {
 			likeness++
 		}
-		if a.fits(former, nodes) {
+		if a.fits(former, nodes, nil) {
 			likeness += 2
 		}
-		for i, n := range nodes { // where nothing decides, an inner instruction has taken its first type, which may be new
-			if n.Kind == infer.Instruction && n != f.Result && len(n.Casts()) == 0 && !a.fits(former[i:i+1], nodes[i:i+1]) {
-				former[i] = nil
-			}
-		}
-		if likeness < best || !a.fits(former, nodes) {
+		if likeness < best || !a.fits(former, nodes, result) {
 			continue
 		}
 		if likeness > best {
@@ -124,9 +118,13 @@ func (a *explainer) counterpart(then *explainer, d types.Domain) *records.Record
 	return a.t.Records.Def(old.Name())
 }
 
-// fits reports whether every node can still have the type that it had.
-func (a *explainer) fits(former formerTypes, nodes []*infer.Node) bool {
+// fits reports whether every node can still have the type that it had. Given the result's root, it passes over
+// the instructions within: where nothing decides, they have taken their first type, which may be new.
+func (a *explainer) fits(former formerTypes, nodes []*infer.Node, result *infer.Node) bool {
 	return slices.EqualFunc(former, nodes, func(had []*records.Record, n *infer.Node) bool {
+		if result != nil && n != result && n.Kind == infer.Instruction && len(n.Casts()) == 0 {
+			return true
+		}
 		// An instruction loses a result when its implicit def gets a second type.
 		for i, vt := range had[:min(len(had), len(n.Domains))] {
 			if vt != nil && !a.algebra.Narrow(n.Domains[i], a.t.Symbol(vt).Named).Possible() {
@@ -200,7 +198,8 @@ func (p *plan) keepsPast(c *cast) bool {
 			continue
 		}
 		casts, _ := p.castsOn([]*records.Record{r}, c)
-		if !p.fits(p.former[r], slices.Collect(p.result.Solve(r, infer.Query{Casts: casts}).Nodes())) {
+		solution := p.result.Solve(r, infer.Query{Casts: casts})
+		if !p.fits(p.former[r], slices.Collect(solution.Nodes()), solution.Result) {
 			return false
 		}
 	}

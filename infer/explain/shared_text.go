@@ -32,10 +32,10 @@ func (b *backend) indexUsers() *userIndex {
 	return index
 }
 
-// failingDags returns an empty entry for each dag of the failing records and of their fragments.
+// failingDags returns an empty entry for each dag of the failing or retyped records and of their fragments.
 func (b *backend) failingDags() map[source.Span][]*records.Record {
 	dags, seen := map[source.Span][]*records.Record{}, map[*records.Record]bool{}
-	queue := recordsOf(b.result.Failures())
+	queue := slices.Concat(recordsOf(b.result.Failures()), b.retyped)
 	enqueue := func(fragment *records.Record) {
 		if !seen[fragment] {
 			seen[fragment], queue = true, append(queue, fragment)

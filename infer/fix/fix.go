@@ -120,10 +120,37 @@ func (r *repairer) repair() error {
 			}
 		}
 		if len(repairs) == 0 {
-			return nil
+			break
 		}
 		start := r.summarize(r.Backend)
 		progress, err = r.round(r.choose(repairs), func(after *check.Backend, _, _ []diag.Fix) string { return start.objectionTo(r.summarize(after)) })
+		if err != nil {
+			return err
+		}
+	}
+	return r.restorePassing(past)
+}
+
+// restorePassing gives back their former types to the patterns that pass with others.
+func (r *repairer) restorePassing(past *explain.Past) error {
+	for progress := past != nil && r.configuration == r.own; progress; {
+		repairs, err := explain.Retyped(r.ctx, r.Backend.Types, past)
+		if err != nil || len(repairs) == 0 {
+			return err
+		}
+		start := r.summarize(r.Backend)
+		progress, err = r.round(r.choose(repairs), func(b *check.Backend, _, _ []diag.Fix) string {
+			after, wanted := r.summarize(b), *start
+			wanted.records = maps.Clone(start.records)
+			for _, repair := range repairs {
+				for _, record := range repair.Records {
+					if after != nil && after.records[record.Name()].verdict == passes {
+						wanted.records[record.Name()] = after.records[record.Name()]
+					}
+				}
+			}
+			return wanted.regression(after, func(string, state) bool { return false })
+		})
 		if err != nil {
 			return err
 		}
