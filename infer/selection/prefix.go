@@ -16,7 +16,7 @@ import (
 var architectures = map[string]struct{ name, triple string }{
 	"aarch64":   {"AArch64", "aarch64"},
 	"amdgcn":    {"AMDGPU", "amdgcn"},
-	"arm":       {"32-bit ARM", "armv7"},
+	"arm":       {"32-bit ARM", "armv8a"},
 	"bpf":       {"BPF", "bpf"},
 	"dx":        {"DirectX", "dxil"},
 	"hexagon":   {"Hexagon", "hexagon"},

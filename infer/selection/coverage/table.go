@@ -7,6 +7,7 @@ package coverage
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -109,13 +110,15 @@ type Table struct {
 	*selection.Survey
 
 	index *selection.Index
+	// lacking holds the features that the subtarget needs to have registers for a type.
+	lacking map[irtype.Type][]string
 }
 
 // New makes the table for a subtarget. Its triple and its CPU default to the backend's usual ones.
 func New(t *target.Target, index *selection.Index, on selection.Subtarget) *Table {
 	on.Triple, on.Complete = cmp.Or(on.Triple, index.Triple()), true
 	legal, all := columns(t)
-	table := &Table{Backend: t.Name, Subtarget: on, Types: all, Cells: genericCells(legal, all), index: index}
+	table := &Table{Backend: t.Name, Subtarget: on, Types: all, Cells: genericCells(legal, all), index: index, lacking: map[irtype.Type][]string{}}
 	var nodes []string
 	for _, c := range table.Cells {
 		nodes = append(nodes, lists.Map(c.queries(), func(q selection.Query) string { return q.Name })...)
@@ -125,7 +128,10 @@ func New(t *target.Target, index *selection.Index, on selection.Subtarget) *Tabl
 	for _, c := range table.Cells {
 		table.fillGeneric(c)
 	}
-	table.markLackingTypes()
+	table.findLackingTypes()
+	for _, c := range table.Cells {
+		table.requireTypes(c, c.Types)
+	}
 	for _, r := range table.Intrinsics {
 		table.addIntrinsic(signature{t.Declaration(r), r})
 	}
@@ -194,25 +200,27 @@ func (c *Cell) fallBack() {
 	}
 }
 
-// markLackingTypes finds the vector types on which no arithmetic has a pattern without some feature. Their other
-// cells lack that feature too.
-func (t *Table) markLackingTypes() {
-	needs, usable := map[irtype.Type][]string{}, map[irtype.Type]bool{}
+// findLackingTypes finds the vector types on which no arithmetic has a pattern without some feature.
+func (t *Table) findLackingTypes() {
+	usable := map[irtype.Type]bool{}
 	for _, c := range t.Cells {
-		if each := c.Types[0]; c.Group == Arithmetic && each.IsVector() {
-			usable[each] = usable[each] || c.Status != MissingFeature && c.Patterns != nil
-			if needs[each] == nil {
-				needs[each] = c.Features
+		if each := c.Types[0]; c.Group == Arithmetic && each.IsVector() && c.Patterns != nil {
+			usable[each] = usable[each] || c.Status != MissingFeature
+			if t.lacking[each] == nil {
+				t.lacking[each] = c.Features
 			}
 		}
 	}
-	for _, c := range t.Cells {
-		for _, each := range c.Types {
-			if needs[each] != nil && !usable[each] && c.Status != MissingFeature {
-				c.Status, c.Features = MissingFeature, needs[each]
-			}
-			c.lacksType = c.lacksType || needs[each] != nil && !usable[each]
+	maps.DeleteFunc(t.lacking, func(each irtype.Type, _ []string) bool { return usable[each] })
+}
+
+// requireTypes makes a cell lack what any of some types lacks.
+func (t *Table) requireTypes(c *Cell, types []irtype.Type) {
+	for _, each := range types {
+		if t.lacking[each] != nil && c.Status != MissingFeature {
+			c.Status, c.Features = MissingFeature, t.lacking[each]
 		}
+		c.lacksType = c.lacksType || t.lacking[each] != nil
 	}
 }
 
@@ -236,6 +244,9 @@ func (t *Table) addIntrinsic(s signature) {
 		}
 		c.fallBack()
 		cells = append(cells, c)
+	}
+	for _, c := range lists.Filter(cells, func(c *Cell) bool { return c.Status != MissingFeature }) {
+		t.requireTypes(c, slices.Concat(c.Types, lists.Map(s.Slots, func(slot target.DeclaredType) irtype.Type { return slot.Declared })))
 	}
 	t.Cells = append(t.Cells, cells...)
 }
