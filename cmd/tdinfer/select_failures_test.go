@@ -16,6 +16,8 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/selection"
+	"github.com/tdinfer/tdinfer/infer/selection/coverage"
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/selection/query"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
@@ -24,7 +26,7 @@ import (
 // A provocation is a function, and flags under which llc may fail on it.
 type provocation struct {
 	cause string
-	call  call   // with every constant chosen
+	call  coverage.Call
 	text  string // of the function, if it is no call
 	flags []string
 }
@@ -33,7 +35,7 @@ func (p provocation) module() string {
 	if p.text != "" {
 		return p.text
 	}
-	return p.call.module(0)
+	return p.call.Module("")
 }
 
 // An llcTarget provokes failures of one backend, and tallies the answers to them.
@@ -41,7 +43,7 @@ type llcTarget struct {
 	*testing.T
 	llc, triple string
 	index       *selection.Index
-	calls       []call
+	calls       []coverage.Call
 	random      *rand.Rand
 	tally       map[string]int
 }
@@ -126,7 +128,7 @@ func (x *llcTarget) judge(p provocation, log string) {
 	if a != nil && a.Verdict == selection.Selectable {
 		x.Errorf("llc %s fails on %s, but its log alone is selectable: %s", p.flags, p.module(), a.Message)
 	}
-	if a == nil || len(p.call.constants) > 0 || strings.Contains(render.AnswersText("", []*selection.Answer{a}, false), ".ll file") {
+	if a == nil || len(p.call.Constants) > 0 || strings.Contains(render.AnswersText("", []*selection.Answer{a}, false), ".ll file") {
 		a = x.ask(log + p.module())
 	}
 	if a == nil {
@@ -140,7 +142,7 @@ func (x *llcTarget) judge(p provocation, log string) {
 		x.Errorf("llc %s fails on %s, but %s", p.flags, p.module(), text)
 	}
 	if len(a.Features)+len(a.Constants) == 0 {
-		x.Logf("no advice for %s %s: %s", p.call.name, p.flags, text)
+		x.Logf("no advice for %s %s: %s", p.call.Name, p.flags, text)
 		return
 	}
 	x.tally["advised"]++
@@ -154,7 +156,7 @@ func (x *llcTarget) judge(p provocation, log string) {
 
 // follow does what an answer's help says.
 func follow(p provocation, a *selection.Answer) provocation {
-	p.flags, p.call.constants = slices.Clone(p.flags), maps.Clone(p.call.constants)
+	p.flags, p.call.Constants = slices.Clone(p.flags), maps.Clone(p.call.Constants)
 	for _, feature := range a.Features {
 		p.flags = append(p.flags, "-mattr=+"+feature)
 	}
@@ -163,66 +165,66 @@ func follow(p provocation, a *selection.Answer) provocation {
 	}
 	for _, c := range a.Constants {
 		// The node of a log may have its operands in other places than the call.
-		for i, value := range p.call.constants {
-			if value == c.Value && (i == c.Operand-1 || p.call.constants[c.Operand-1] != value) {
-				p.call.constants[i] = strconv.FormatInt(c.Example, 10)
+		for i, value := range p.call.Constants {
+			if value == c.Value && (i == c.Operand-1 || p.call.Constants[c.Operand-1] != value) {
+				p.call.Constants[i] = strconv.FormatInt(c.Example, 10)
 			}
 		}
 	}
 	return p
 }
 
-// wideMask matches the types that some targets cannot load and store, as the function round a call must.
-var wideMask = regexp.MustCompile(`^<(64|\d{3,}) x i1>`)
+// isWideMask tells the types that some targets cannot load and store, as the function round a call must.
+func isWideMask(t irtype.Type) bool { return t.Element() == "i1" && t.Count() >= 64 && !t.IsScalable() }
 
-// draw returns a random call for which keep holds, with 0 for its constants.
-func (x *llcTarget) draw(keep func(call) bool) (call, bool) {
-	calls := lists.Filter(x.calls, func(c call) bool {
-		return keep(c) && !slices.ContainsFunc(slices.Concat(c.results, c.operands), wideMask.MatchString)
+// draw returns a random call for which keep holds.
+func (x *llcTarget) draw(keep func(coverage.Call) bool) (coverage.Call, bool) {
+	calls := lists.Filter(x.calls, func(c coverage.Call) bool {
+		return keep(c) && !slices.ContainsFunc(slices.Concat(c.Results, c.Operands), isWideMask)
 	})
 	if len(calls) == 0 {
-		return call{}, false
+		return coverage.Call{}, false
 	}
 	c := calls[x.random.IntN(len(calls))]
-	c.constants = maps.Clone(c.constants)
-	for i, value := range c.constants {
-		c.constants[i] = strings.Replace(value, "?", "0", 1)
-	}
+	c.Constants = maps.Clone(c.Constants)
 	return c, true
 }
 
 func (x *llcTarget) withoutFeatures() (provocation, bool) {
-	c, ok := x.draw(func(call) bool { return true })
+	c, ok := x.draw(func(coverage.Call) bool { return true })
 	return provocation{cause: "default CPU", call: c}, ok
 }
 
 func (x *llcTarget) underGlobalISel() (provocation, bool) {
-	c, ok := x.draw(func(c call) bool { return !strings.Contains(c.module(0), "vscale") })
+	c, ok := x.draw(func(c coverage.Call) bool { return !strings.Contains(c.Module(""), "vscale") })
 	return provocation{cause: "GlobalISel", call: c, flags: []string{"-global-isel", "-global-isel-abort=1"}}, ok
 }
 
 func (x *llcTarget) withWrongConstant() (provocation, bool) {
-	c, ok := x.draw(func(c call) bool { return len(c.constants) > 0 })
+	c, ok := x.draw(func(c coverage.Call) bool { return len(c.Constants) > 0 })
 	if !ok {
 		return provocation{}, false
 	}
-	p := follow(provocation{cause: "wrong constant", call: c}, x.ask(c.module(0)))
-	places := slices.Sorted(maps.Keys(c.constants))
-	p.call.constants[places[x.random.IntN(len(places))]] = []string{"77", "-77", "333", "70000"}[x.random.IntN(4)]
+	p := follow(provocation{cause: "wrong constant", call: c}, x.ask(c.Module("")))
+	places := slices.Sorted(maps.Keys(c.Constants))
+	p.call.Constants[places[x.random.IntN(len(places))]] = []string{"77", "-77", "333", "70000"}[x.random.IntN(4)]
 	return p, true
 }
 
-var elementCount = regexp.MustCompile(`<(\d+) x`)
+var elementCount = regexp.MustCompile(`(^|\.)(v\d+)([ifb])`)
 
 // withWideVectors calls an overloaded intrinsic with vectors that no register holds. The verifier refuses the others.
 func (x *llcTarget) withWideVectors() (provocation, bool) {
-	c, ok := x.draw(func(c call) bool { return c.overloaded && elementCount.MatchString(c.module(0)) })
+	c, ok := x.draw(func(c coverage.Call) bool { return elementCount.MatchString(c.Name) })
 	if !ok {
 		return provocation{}, false
 	}
-	p := follow(provocation{cause: "wide vectors", call: c}, x.ask(c.module(0)))
-	widen := func(t string) string { return elementCount.ReplaceAllString(t, "<${1}0 x") }
-	p.call.results, p.call.operands = lists.Map(c.results, widen), lists.Map(c.operands, widen)
+	p := follow(provocation{cause: "wide vectors", call: c}, x.ask(c.Module("")))
+	widen := func(t irtype.Type) irtype.Type {
+		return irtype.Type(elementCount.ReplaceAllString(string(t), "${1}${2}0${3}"))
+	}
+	p.call.Name = string(widen(irtype.Type(c.Name)))
+	p.call.Results, p.call.Operands = lists.Map(c.Results, widen), lists.Map(c.Operands, widen)
 	return p, true
 }
 
@@ -231,7 +233,7 @@ func (x *llcTarget) ofOtherTarget() (provocation, bool) {
 	if x.triple == "aarch64" {
 		name = "llvm.x86.sse42.crc32.32.32"
 	}
-	return provocation{cause: "other target", call: call{name: name, results: []string{"i32"}, operands: []string{"i32", "i32"}}}, true
+	return provocation{cause: "other target", call: coverage.Call{Name: name, Results: []irtype.Type{"i32"}, Operands: []irtype.Type{"i32", "i32"}}}, true
 }
 
 func (x *llcTarget) withoutPattern() (provocation, bool) {

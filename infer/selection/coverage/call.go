@@ -22,8 +22,14 @@ type Call struct {
 	Constants map[int]string
 }
 
+// CallOf returns a call that a pattern with an intrinsic at its root matches, or nil if it cannot write one.
+func CallOf(t *target.Target, p *infer.Pattern) *Call {
+	s := signature{t.Declaration(p.Source.Record), p.Source.Record}
+	return s.call(s.overloads(p), p)
+}
+
 // Module returns a function that makes the call.
-func (c *Call) Module(triple string) string { return module(triple, c.write) }
+func (c Call) Module(triple string) string { return module(triple, c.write) }
 
 // A signature is an intrinsic with its declaration.
 type signature struct {
@@ -126,7 +132,7 @@ func (s signature) constant(operand int, n *infer.Node) (value int64) {
 // tile is what a value of the type x86amx is in memory.
 const tile irtype.Type = "v256i32"
 
-func (c *Call) write(f *function) {
+func (c Call) write(f *function) {
 	var arguments []value
 	for i, t := range c.Operands {
 		switch {
@@ -134,7 +140,7 @@ func (c *Call) write(f *function) {
 			arguments = append(arguments, value{t, c.Constants[i]})
 		case t == "x86amx":
 			arguments = append(arguments, f.cast("bitcast", f.let(tile, "load %s, %s", tile.IR(), f.pointer), t))
-		case isMask(t):
+		case isScalable(t):
 			arguments = append(arguments, f.parameter(t))
 		default:
 			arguments = append(arguments, f.load(t))
@@ -145,21 +151,22 @@ func (c *Call) write(f *function) {
 		result = irtype.Struct(c.Results)
 	}
 	whole := f.call(result, c.Name, arguments...)
+	if slices.ContainsFunc(c.Results, isScalable) {
+		f.result = whole
+		return
+	}
 	for i, t := range c.Results {
 		v := whole
 		if len(c.Results) > 1 {
 			v = f.let(t, "extractvalue %s, %d", whole, i)
 		}
-		switch {
-		case t == "x86amx":
+		if t == "x86amx" {
 			f.do("store %s, %s", f.cast("bitcast", v, tile), f.pointer)
-		case isMask(t):
-			f.result = v
-		default:
+		} else {
 			f.store(v)
 		}
 	}
 }
 
-// isMask reports whether a type is a scalable mask. Not all of those can be loaded, but all can be passed.
-func isMask(t irtype.Type) bool { return t.IsScalable() && strings.HasSuffix(string(t), "i1") }
+// isScalable reports whether a type has no fixed size. Not all of those can be loaded, but all can be passed.
+func isScalable(t irtype.Type) bool { return t.IsScalable() || strings.HasPrefix(t.IR(), "target(") }

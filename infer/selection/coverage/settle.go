@@ -214,7 +214,7 @@ func (s *settling) judge(ctx context.Context, c *Cell, failed *failure) error {
 // features are. C++ that handles an intrinsic may ask anything of the subtarget and of the operands.
 func (s *settling) judgeIntrinsic(ctx context.Context, c *Cell) error {
 	c.Unsettled = "C++ may handle it with other features or operands"
-	if c.Status != Hole || s.table.IsNamed(c.intrinsic.record) || len(c.Call().Constants) > 0 ||
+	if c.Status != Hole || s.table.IsNamed(c.intrinsic.record) || len(c.call().Constants) > 0 ||
 		c.Message != "Cannot select: intrinsic %"+c.Operation {
 		return nil
 	}

@@ -77,11 +77,8 @@ func (c *Cell) Place() (row string, column irtype.Type) {
 	}
 }
 
-// Call returns the call of an intrinsic's cell, or nil if the records do not tell how to write one.
-func (c *Cell) Call() *Call {
-	if c.family != nil {
-		return nil
-	}
+// call returns that of an intrinsic's cell, or nil if the records do not tell how to write one.
+func (c *Cell) call() *Call {
 	return c.intrinsic.call(c.Types, cmp.Or(c.Patterns...))
 }
 
@@ -90,7 +87,7 @@ func (c *Cell) writer() func(*function) {
 	if c.family != nil {
 		return func(f *function) { c.family.write(f, c.word, c.Types[0], c.Types[len(c.Types)-1]) }
 	}
-	if call := c.Call(); call != nil {
+	if call := c.call(); call != nil {
 		return call.write
 	}
 	return nil
