@@ -12,10 +12,15 @@ import (
 // Hint returns the types to show beside a site, as in "i32 | i64". It is empty for a site whose text gives
 // its type, for one that some record leaves open, as a fragment may, and for one that is no value, such as a basic block.
 func (s *Site) Hint() string {
-	const mostTypes = 3
 	if s.Explicit || slices.ContainsFunc(s.Groups, func(g *Group) bool { return !g.Concrete || g.Types == "Other" }) {
 		return ""
 	}
+	return s.Types()
+}
+
+// Types returns the first few types that a site has in its records.
+func (s *Site) Types() string {
+	const mostTypes = 3
 	var names []string
 	for _, group := range s.Groups {
 		names = append(names, group.Types)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -85,7 +86,7 @@ func Rename(ctx context.Context, b *check.Backend, opts check.Options, at source
 	for i, each := range backends {
 		after, err := r.prove(ctx, each, opts, edits)
 		if err != nil {
-			return nil, err
+			return nil, cmp.Or(ctx.Err(), r.findClash(each), err)
 		}
 		// The records do not show a name that is captured in text which makes none.
 		back, err := renaming{r.kind, moved(r.declared, edits), r.new, r.old}.plan(after)
@@ -236,6 +237,32 @@ func (r renaming) respell(name string) string {
 		return stem + r.new
 	}
 	return strings.Replace(name, r.old, r.new, 1)
+}
+
+// findClash refuses if a class, a multiclass or a record would take the name of another. It explains a failed
+// proof, whose error may be at the renamed text or in a multiclass that both records come from.
+func (r renaming) findClash(b *check.Backend) error {
+	if r.kind != globalName {
+		return nil
+	}
+	x, names := NewNames(b.Program, b.Records), map[string]bool{}
+	if own, other := x.Classes[r.old], x.Classes[r.new]; own != nil && other != nil && own.Name.Span == r.declared {
+		return refuse("there is already a class %s, at %s", r.new, other.Name.Brief())
+	}
+	if own, other := x.Multiclasses[r.old], x.Multiclasses[r.new]; own != nil && other != nil && own.Name.Span == r.declared {
+		return refuse("there is already a multiclass %s, at %s", r.new, other.Name.Brief())
+	}
+	x.addRecordNames(r.declared, names)
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		if other := b.Records.Def(r.respell(name)); other != nil && !names[other.Name()] {
+			at := madeAt(other)
+			if at == madeAt(b.Records.Def(name)) { // two defs of one multiclass
+				at = other.Head()
+			}
+			return refuse("%s would become %s, which is already defined at %s", name, other.Name(), at.Brief())
+		}
+	}
+	return nil
 }
 
 // findHiddenUse refuses if the name stands where no check would miss it: in text that was not

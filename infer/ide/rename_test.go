@@ -57,6 +57,7 @@ func TestRename(t *testing.T) {
 		{"Own = (ins GPR:$^far", "near"}, {"Coded<(ins GPR:$^far", "near"},
 		{"(^ctpop", "count"}, {"def ^Known", "Other"}, {"bits<2> ^kind", "sort"}, {"def ^Hidden", "Shown"}, {"<int ^first", "Wide"},
 		{"def ^Probed", "Probe"}, {"def ^Probed", "class"}, {"ValueType ^Type", "Size"},
+		{"defm ^ADD", "SUB"}, {"def ^_rr", "_ri"}, {"class ^Coded", "Unused"}, {"multiclass ^Twice", "Alu"},
 	} {
 		offset := uint32(strings.Index(file.Text, strings.Replace(c[0], "^", "", 1)) + strings.Index(c[0], "^"))
 		edits, err := Rename(t.Context(), b, check.Options{}, source.Span{File: file, Start: offset, End: offset}, c[1])

@@ -51,8 +51,9 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	return found[0], nil
 }
 
+// describeSite puts the types in its first line, as some editors show no other.
 func (v view) describeSite(out *markup, site *ide.Site) {
-	out.line(out.code(site.Label.Text()))
+	out.line(out.code(site.Label.Text()) + " is " + out.strong(site.Types()))
 	for i, group := range site.Groups {
 		out.line("")
 		if i == shownGroups {
