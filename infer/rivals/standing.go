@@ -44,7 +44,8 @@ func Standings(r *infer.Result, of ...*records.Record) map[*records.Record][]*St
 
 	related := map[*group][]relation{}
 	for wide, narrow := range exact.pairsWith(chosen) {
-		related[narrow], related[wide] = append(related[narrow], relation{wide, true}), append(related[wide], relation{narrow, false})
+		related[narrow] = append(related[narrow], relation{wide, true})
+		related[wide] = append(related[wide], relation{narrow, false}) // which may be the same group
 	}
 	rivals := map[*infer.Pattern][]Rival{}
 	for _, g := range exact.groups {
