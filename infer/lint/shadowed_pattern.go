@@ -75,6 +75,10 @@ func reportLosses(p *Pass, code diag.Code, losses []loss) {
 	if !p.On(code) {
 		return
 	}
+	// A comment is asked about each loss before they are grouped, or one at the first would hide them all.
+	losses = lists.Filter(losses, func(l loss) bool {
+		return !p.ignores.silence(&diag.Diagnostic{Code: code, Span: l.place}, l.Loser.Record)
+	})
 	for _, group := range byCause(losses) {
 		d := describeLosses(p, code, group)
 		for _, l := range group {

@@ -228,6 +228,7 @@ func factsOf(fragment *records.Record, p *target.Predicate, operandOrder int32) 
 		}
 	}
 	code, immediate := strings.Join(strings.Fields(p.Code), " "), strings.Join(strings.Fields(p.ImmediateCode), " ")
+	code = strings.TrimPrefix(code, "(void)N; ") // which only quiets the compiler
 	switch {
 	case code == alwaysFalse || immediate == alwaysFalse:
 		return []string{alwaysFalse}
