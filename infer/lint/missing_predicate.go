@@ -22,7 +22,7 @@ type missingFinder struct {
 
 // inspect returns all that a pattern and its instructions ask of the subtarget, or nil if it emits none of the target's own.
 func (f *missingFinder) inspect(p *infer.Pattern, asked *features.Condition) (needed *features.Condition) {
-	model := f.Target.Features()
+	model, first := f.Target.Features(), len(f.lacks)
 	for n := range p.Result.All() {
 		if n.Kind != infer.Instruction || f.Places.InHeader(n.Record.Head()) {
 			continue
@@ -34,9 +34,12 @@ func (f *missingFinder) inspect(p *infer.Pattern, asked *features.Condition) (ne
 			continue
 		}
 		missing := lists.Filter(own, func(r *records.Record) bool { return isFeatureTest(r) && !p.Condition().Provides(model.Of(r)) })
-		if missing != nil {
-			f.lacks = append(f.lacks, lack{p, n, missing})
+		// One warning is enough where what one instruction lacks implies what another does.
+		if missing == nil || slices.ContainsFunc(f.lacks[first:], func(l lack) bool { return model.Of(l.missing...).Implies(model.Of(missing...)) }) {
+			continue
 		}
+		rest := slices.DeleteFunc(f.lacks[first:], func(l lack) bool { return model.Of(missing...).Implies(model.Of(l.missing...)) })
+		f.lacks = append(f.lacks[:first+len(rest)], lack{p, n, missing})
 	}
 	return needed
 }
@@ -81,7 +84,9 @@ func (l lack) describe(pass *Pass) *diag.Diagnostic {
 	d := diag.New(diag.MissingPredicate, pass.at(r, l.instruction), "%s needs %s, which the pattern does not ask for", explain.Title(instruction), titles(l.missing))
 	d.Notef(pass.field(instruction, "Predicates"), "the predicates of %s are given here", explain.Title(instruction))
 	d.Fixes = requireFix(pass, r, l.missing)
-	if d.Fixes == nil {
+	if l.pattern.Condition().Excludes(pass.Target.Features().Of(l.missing...)) {
+		d.Fixes, d.Help = nil, "the two exclude each other; choose another instruction, or correct the pattern's Predicates"
+	} else if d.Fixes == nil {
 		d.Help = "add " + titles(l.missing) + " to the pattern's Predicates"
 	}
 	if asked := l.pattern.Predicates(); len(asked) > 0 {

@@ -133,7 +133,10 @@ func (c *matchChecker) problemOf(n *infer.Node) string {
 	case n.IsImmediate() && c.isVector(n):
 		return fmt.Sprintf("%s has the type %s here, but a constant is always a scalar", nameOf(n), typeOf(n))
 	case n.IsImmediate() && len(n.Predicates) > 0 && n.Values().Possible.Empty():
-		return fmt.Sprintf("%s accepts no %s, since Imm is sign-extended from that type", nameOf(n), typeOf(n))
+		if !slices.ContainsFunc(n.Predicates, func(r *records.Record) bool { return c.Target.Accepts(r, 64).Possible.Empty() }) {
+			return fmt.Sprintf("%s accepts no %s, since Imm is sign-extended from that type", nameOf(n), typeOf(n))
+		}
+		return nameOf(n) + " accepts no value"
 	}
 	return ""
 }

@@ -18,7 +18,9 @@ func operandMismatch() Check {
 }
 
 func findOperandMismatch(pass *Pass) {
+	excesses := excessFinder{Pass: pass, byRoot: map[*records.Record][]*records.Record{}}
 	for p := range pass.Patterns() {
+		excesses.observe(p)
 		for n := range p.Result.All() {
 			if n.Kind != infer.Instruction {
 				continue
@@ -29,11 +31,12 @@ func findOperandMismatch(pass *Pass) {
 				if value.Kind == infer.Literal {
 					f.checkLiteral()
 				} else if value.Kind == infer.Operation || value.IsLeaf() {
-					f.checkRange()
+					f.checkRange(&excesses)
 				}
 			})
 		}
 	}
+	excesses.report()
 }
 
 // A fill is a value that a result gives to an operand of an instruction.
@@ -162,13 +165,13 @@ func (f fill) checkLiteral() {
 		return
 	}
 	width := f.value.Bits()
-	if held, own := f.Target.OwnLeaf(f.class, width); own && width > 0 && width <= 64 && !held.Possible.Has(f.value.Value<<(64-width)>>(64-width)) {
-		f.report(true, f.value, "%s holds %s, but is given %d", f.operand(), held.Possible, f.value.Value)
+	if held, own := f.Target.OwnLeaf(f.class, width); own && width > 0 && width <= 64 && !held.Has(f.value.Value<<(64-width)>>(64-width)) {
+		f.report(true, f.value, "%s holds %s, but is given %d", f.operand(), held, f.value.Value)
 	}
 }
 
 // checkRange compares the values that are sure to match with those that the operand may hold.
-func (f fill) checkRange() {
+func (f fill) checkRange(excesses *excessFinder) {
 	b, bound := f.source()
 	if !bound || !b.node.IsImmediate() {
 		return
@@ -184,7 +187,7 @@ func (f fill) checkRange() {
 	if !certain && !f.WantsLikely(diag.OperandMismatch) || f.isTestedAbove(n) {
 		return
 	}
-	values, holds, what := n.Values().Sure.And(f.meaningful(b)), held.Possible, ""
+	values, holds, what := n.Values().Sure.And(f.meaningful(b)), held, ""
 	if own {
 		what = "holds " + holds.String()
 	} else {
@@ -200,12 +203,13 @@ func (f fill) checkRange() {
 		}
 		holds, what = ranges.Signed(bits).Or(ranges.Unsigned(bits)), "is encoded in "+prose.Count(bits, "bit")
 	}
-	if example, found := values.Without(holds).Example(); found && !(plain && isBounded(b)) {
-		f.report(certain, n, "%s %s, but %s also matches %d", f.operand(), what, nameOf(n), example)
+	if values = values.Without(holds); !values.Empty() && !(plain && isBounded(b)) {
+		excesses.list = append(excesses.list, excess{f, n, values, what, certain})
 	}
 }
 
-// meaningful returns the constants that can reach selection at a place. LLVM folds a lane or a shift beyond the end to undef.
+// meaningful returns the constants that can reach selection at a place. LLVM folds a lane or a shift beyond the end
+// to undef, reduces the count of a rotation, and drops an operation that a constant makes trivial.
 func (f fill) meaningful(b binding) ranges.Set {
 	if b.parent == nil || b.index != len(b.parent.Operands)-1 {
 		return ranges.All()
@@ -216,8 +220,12 @@ func (f fill) meaningful(b binding) ranges.Set {
 		if !whole.Scalable {
 			return ranges.Between(0, int64(whole.Count)-1)
 		}
-	case "ISD::SHL", "ISD::SRL", "ISD::SRA":
-		return ranges.Between(0, int64(whole.Bits)-1)
+	case "ISD::SHL", "ISD::SRL", "ISD::SRA", "ISD::ROTL", "ISD::ROTR":
+		return ranges.Between(1, int64(whole.Bits)-1)
+	case "ISD::ADD", "ISD::SUB", "ISD::OR", "ISD::XOR":
+		return ranges.All().Without(ranges.Between(0, 0))
+	case "ISD::AND":
+		return ranges.All().Without(ranges.Between(-1, 0))
 	}
 	return ranges.All()
 }

@@ -93,6 +93,9 @@ func (f *overrideFinder) report(signs *evidence) {
 		d := diag.New(diag.OverriddenPredicate, places[path], "this list replaces an earlier one, so %s no longer asks for %s", explain.Title(r), titles(erased))
 		d.Notef(f.Places.Underline(e.list), "the earlier list is given here")
 		d.Help = "repeat " + titles(erased) + " here, or delete it there"
+		if r.Span().Contains(e.list) {
+			d.Help += "; if other records share this let, give that one its own"
+		}
 		f.Report(r, d)
 	}
 }

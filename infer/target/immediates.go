@@ -46,16 +46,20 @@ func (t *Target) Accepts(fragment *records.Record, width int) ranges.Range {
 	return r
 }
 
-// OwnLeaf returns the constants of a type with some bits that an operand accepts where it serves as a leaf, which are
+// OwnLeaf returns the constants of a type with some bits that an operand may accept where it serves as a leaf, which are
 // those that it is meant to hold. It reports false for an operand that is no leaf, or that converts what it matches.
-func (t *Target) OwnLeaf(operand *records.Record, width int) (ranges.Range, bool) {
+func (t *Target) OwnLeaf(operand *records.Record, width int) (ranges.Set, bool) {
 	if !t.Traits(operand).Any(IsFragment) || !t.Symbol(operand).Predicate.HasCode() {
-		return ranges.Unknown(), false
+		return ranges.All(), false
 	}
 	if transform := operand.Def("OperandTransform"); transform != nil && transform.Text("XFormFunction") != "" {
-		return ranges.Unknown(), false
+		return ranges.All(), false
 	}
-	return t.Accepts(operand, width), true
+	held := t.Accepts(operand, width).Possible
+	if width > 0 && width < 64 { // an i8 that may be 255 has the bits of -1
+		held = held.Or(t.Accepts(operand, 64).Sure.AsSigned(width))
+	}
+	return held, true
 }
 
 // FieldWidth returns how many bits of an operand's value reach an instruction's encoding, up to the highest.

@@ -177,6 +177,12 @@ func (s Set) plus(n int64) (out Set, ok bool) {
 	return out, true
 }
 
+// AsSigned returns the members that fit a width from 1 to 63 without a sign, as those bits read with one.
+func (s Set) AsSigned(width int) Set {
+	upper, _ := s.And(Unsigned(width)).Without(Signed(width)).plus(-1 << width)
+	return s.And(Unsigned(width)).And(Signed(width)).Or(upper)
+}
+
 // negated returns the negatives of the values, with wrapping.
 func (s Set) negated() (out Set) {
 	for _, r := range s.runs {

@@ -1,0 +1,82 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target/ranges"
+	"github.com/tdinfer/tdinfer/records"
+)
+
+// An excess is the constants that a node of a source matches, and that the operand which gets it cannot hold.
+type excess struct {
+	fill
+	node    *infer.Node
+	values  ranges.Set
+	limit   string // of the operand, in words
+	certain bool
+}
+
+// An excessFinder reports those of them that no earlier pattern takes, as one for a special case does.
+type excessFinder struct {
+	*Pass
+	list   []excess
+	byRoot map[*records.Record][]*records.Record // the records with a source that starts with an operator
+}
+
+func (f *excessFinder) observe(p *infer.Pattern) {
+	f.byRoot[p.Source.Record] = append(f.byRoot[p.Source.Record], p.Record)
+}
+
+func (f *excessFinder) report() {
+	if f.list == nil {
+		return
+	}
+	involved, rivals := map[*records.Record]bool{}, map[*records.Record][]*infer.Pattern{}
+	for _, e := range f.list {
+		root := e.pattern.Source.Record
+		for _, r := range slices.Concat(f.byRoot[root], f.byRoot[nil]) { // a literal has no operator
+			involved[r] = true
+		}
+		delete(f.byRoot, root)
+	}
+	for p := range f.Result.PatternsWhere(func(r *records.Record) bool { return involved[r] }) {
+		rivals[p.Source.Record] = append(rivals[p.Source.Record], p)
+	}
+	for _, e := range f.list {
+		own := e.pattern.Priority()
+		for _, p := range slices.Concat(rivals[e.pattern.Source.Record], rivals[nil]) {
+			if taken, alike := e.takenBy(p.Source, e.pattern.Source); alike && !taken.Empty() {
+				if theirs := p.Priority(); theirs.Compare(&own) < 0 && e.pattern.Condition().Implies(p.Condition()) {
+					e.values = e.values.Without(taken)
+				}
+			}
+		}
+		if example, found := e.values.Example(); found {
+			e.report(e.certain, e.node, "%s %s, but %s also matches %d", e.operand(), e.limit, nameOf(e.node), example)
+		}
+	}
+}
+
+// takenBy reports whether another source asks no more than the excess's own, apart from the constant.
+// It returns the values that it is sure to match there.
+func (e excess) takenBy(other, own *infer.Node) (taken ranges.Set, alike bool) {
+	switch {
+	case !slices.Equal(other.Domains, own.Domains):
+		return taken, false
+	case own == e.node:
+		return other.Values().Sure, other.Kind == infer.Literal || other.Opcode() == own.Opcode()
+	case slices.ContainsFunc(other.Predicates, func(r *records.Record) bool { return !slices.Contains(own.Predicates, r) }):
+		return taken, false
+	case other.IsWildcard():
+		return taken, true
+	case other.Record != own.Record || other.Value != own.Value:
+		return taken, false
+	}
+	alike = slices.EqualFunc(other.Operands, own.Operands, func(a, b *infer.Node) bool {
+		values, same := e.takenBy(a, b)
+		taken = taken.Or(values)
+		return same
+	})
+	return taken, alike
+}
