@@ -137,6 +137,9 @@ var (
 	// Scheduling and the tables of InstrMapping are no part of a snapshot.
 	schedulingClass = regexp.MustCompile(`(?m)^( +\{ \d+,\t\d+,\t\d+,\t\d+,\t)\d+,`)
 	otherTables     = regexp.MustCompile(`(?s)#ifdef GET_(INSTRINFO_SCHED_ENUM|INSTRMAP_INFO).*?#endif`)
+	// Nor is an assembler predicate that no instruction requires, which shifts the bits of the others.
+	featureLine = regexp.MustCompile(`(?m)^(?:  if \(.*\n)?.*\b(Feature_\w+?)(?:Bit\b|").*\n`)
+	featureBit  = regexp.MustCompile(`(Feature_\w+Bit) = \d+`)
 )
 
 func (c *changeTest) generate(in Input) (outputs []string, err error) {
@@ -150,8 +153,8 @@ func (c *changeTest) generate(in Input) (outputs []string, err error) {
 	return outputs, nil
 }
 
-// judge compares the generators' output but for its comments and for what no snapshot holds. A matcher table may also differ in
-// its layout, as it does when a redundant type check comes or goes, if it has the same patterns and code as before.
+// judge compares the generators' output but for its comments and for what no snapshot holds. It tells apart a matcher
+// table that has the same patterns and code in another layout, as it does after a move.
 func (c *changeTest) judge(m Mutant) string {
 	outputs, err := c.generate(m.Apply(c.in))
 	if _, failed := errors.AsType[*Rejection](err); failed {
@@ -175,6 +178,12 @@ func (c *changeTest) judge(m Mutant) string {
 
 func significant(output string) []string {
 	output = schedulingClass.ReplaceAllString(otherTables.ReplaceAllString(output, ""), "$1")
+	output = featureLine.ReplaceAllStringFunc(output, func(line string) string {
+		if !strings.Contains(output, featureLine.FindStringSubmatch(line)[1]+"Bit, ") {
+			return ""
+		}
+		return featureBit.ReplaceAllString(line, "$1")
+	})
 	return strings.Fields(cxxComment.ReplaceAllString(output, " "))
 }
 
