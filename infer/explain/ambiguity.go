@@ -93,10 +93,10 @@ func (a *explainer) noteUntypedBy(f *finding, level rank, failure *infer.Failure
 	v, subject := openResult(n), "it"
 	if level != rankCause {
 		subject = a.subject(v)
-	} else if len(n.Uses) > 0 && !a.inHeader(n.Span()) && n.Kind == infer.Operation && len(n.Operands) == 0 {
+	} else if len(n.Uses) > 0 && !a.t.InHeader(n.Span()) && n.Kind == infer.Operation && len(n.Operands) == 0 {
 		subject = Title(n.Uses[0].Fragment)
 	}
-	if len(n.Operands) > 0 || n.Record != nil && !a.inHeader(n.Record.Head()) {
+	if len(n.Operands) > 0 || n.Record != nil && !a.t.InHeader(n.Record.Head()) {
 		lead := subject + " is the result of "
 		if level != rankCause {
 			lead = "so is the result of "
@@ -137,7 +137,7 @@ func (a *explainer) noteUnusedDefs(f *finding, failure *infer.Failure) {
 func (a *explainer) noteSlot(f *finding, level rank, within *records.Record, operator *infer.Node, v variable, lead string) {
 	lead += a.label(operator)
 	r, minor := operator.Record, level != rankCause
-	if minor && a.inHeader(r.Head()) {
+	if minor && a.t.InHeader(r.Head()) {
 		return
 	}
 	switch operator.Kind {
@@ -147,7 +147,7 @@ func (a *explainer) noteSlot(f *finding, level rank, within *records.Record, ope
 			name = profile.Name()
 		}
 		f.add(level, profile.Head(), lead+", which "+name+" leaves open", minor)
-		if !a.inHeader(r.Head()) && a.inHeader(profile.Head()) {
+		if !a.t.InHeader(r.Head()) && a.t.InHeader(profile.Head()) {
 			f.minorNote(max(level, rankUses), r.Head(), r.Name()+" is given that profile here")
 		}
 		for i := range profile.List("Constraints") {

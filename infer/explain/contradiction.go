@@ -162,7 +162,7 @@ func (a *explainer) addSharedCauses(f *finding, t trace, facts []fact, oneSide, 
 	sides := min(oneSide, otherSide) + max(oneSide, otherSide)
 	var outside []source.Span
 	for _, c := range f.notes {
-		if c.rank == rankCause && !t.Record.Span().Contains(c.Span) && !a.inHeader(c.Span) {
+		if c.rank == rankCause && !t.Record.Span().Contains(c.Span) && !a.t.InHeader(c.Span) {
 			outside = append(outside, c.Span)
 			f.addSharedCause(c.Span, sides, fewSites)
 			f.addSharedCause(c.Span, "", manySites)

@@ -67,7 +67,7 @@ func (b *backend) noteDeclared(f *finding, r *records.Record, focus types.Set) {
 		parts = r.Defs("RegTypes")
 	case sym.Traits.Any(target.IsOperand|target.IsComplex) && sym.Named != types.Unknown:
 		place := b.typePlace(r, focus)
-		if !b.inHeader(place) {
+		if !b.t.InHeader(place) {
 			f.note(rankCause, place, Title(r)+" has the type "+b.describe(sym.Named))
 			b.noteHead(f, r, place)
 		}
@@ -80,14 +80,14 @@ func (b *backend) noteDeclared(f *finding, r *records.Record, focus types.Set) {
 
 // noteOwn adds a minor note, unless its place is in LLVM's headers.
 func (b *backend) noteOwn(f *finding, level rank, span source.Span, message string) {
-	if !b.inHeader(span) {
+	if !b.t.InHeader(span) {
 		f.minorNote(level, span, message)
 	}
 }
 
 // noteHead points at a record's def, if a note is at a place in it that may be on another line.
 func (b *backend) noteHead(f *finding, r *records.Record, noted source.Span) {
-	if !b.inHeader(r.Head()) && lineOf(noted) != lineOf(r.Head()) {
+	if !b.t.InHeader(r.Head()) && lineOf(noted) != lineOf(r.Head()) {
 		f.minorNote(rankOthers, r.Head(), Title(r)+" is defined here")
 	}
 }

@@ -92,7 +92,7 @@ func className(r *records.Record) string {
 func (b *backend) label(n *infer.Node) string {
 	label, span := n.Label(), n.Span()
 	for _, use := range n.Uses {
-		if !b.inHeader(span) || len(n.Operands) == 0 && n.Kind != infer.Operation {
+		if !b.t.InHeader(span) || len(n.Operands) == 0 && n.Kind != infer.Operation {
 			break
 		}
 		label, span = use.Fragment.Name(), use.Span

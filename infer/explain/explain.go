@@ -91,8 +91,6 @@ type backend struct {
 	result *infer.Result
 	t      *target.Target
 	u      *types.Universe
-	// headers is the folder of LLVM's own files, or "".
-	headers string
 	// every holds all types, and sized those that a relation can compare.
 	every, sized types.Domain
 
@@ -107,7 +105,7 @@ type backend struct {
 
 func newBackend(r *infer.Result) *backend {
 	t := r.Target()
-	b := &backend{result: r, t: t, u: t.Types, headers: HeaderFolder(t), former: map[*records.Record]formerTypes{}}
+	b := &backend{result: r, t: t, u: t.Types, former: map[*records.Record]formerTypes{}}
 	var every, sized types.Set
 	for vt := range types.Type(t.TypeCount()) {
 		every.Add(vt)

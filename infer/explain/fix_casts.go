@@ -31,7 +31,7 @@ func (b *backend) castSitesOf(n *infer.Node, within *records.Record) []castSite 
 	for i, use := range n.Uses {
 		sites = b.appendCastSites(sites, use.Site, ownerOf(n, i+1, within))
 	}
-	return slices.DeleteFunc(sites, func(s castSite) bool { return !s.span.IsValid() || b.inHeader(s.span) })
+	return slices.DeleteFunc(sites, func(s castSite) bool { return !s.span.IsValid() || b.t.InHeader(s.span) })
 }
 
 func (b *backend) appendCastSites(sites []castSite, at infer.Site, owner *records.Record) []castSite {

@@ -14,7 +14,7 @@ func (a *explainer) explainFlags(f *finding, failure *infer.Failure) {
 	unset := a.t.Symbol(inst).Instruction.UnsetFlags&flag.Effect != 0
 	if place := inst.FieldSpan(flag.Field); unset {
 		a.noteOwn(f, rankCause, place, flag.Field+" is left unset here")
-	} else if !a.inHeader(place) {
+	} else if !a.t.InHeader(place) {
 		f.note(rankCause, place, flag.Field+" is set here")
 	}
 	if unset && !a.t.GuessesFlags {
@@ -38,7 +38,7 @@ func (a *explainer) explainFlags(f *finding, failure *infer.Failure) {
 		}
 	}
 	for n := range solution.Nodes() {
-		if n.Kind == infer.Instruction && n.Record != failure.Record && !a.inHeader(n.Record.Head()) {
+		if n.Kind == infer.Instruction && n.Record != failure.Record && !a.t.InHeader(n.Record.Head()) {
 			f.minorNote(rankUses, n.Record.Head(), n.Label()+" is defined here")
 		}
 		a.noteProperties(f, rankOthers, n)
@@ -48,7 +48,7 @@ func (a *explainer) explainFlags(f *finding, failure *infer.Failure) {
 
 // noteProperties points at the properties of a node, an intrinsic or a ComplexPattern of the backend.
 func (a *explainer) noteProperties(f *finding, level rank, n *infer.Node) {
-	if !a.is(n.Record, target.IsNode|target.IsIntrinsic|target.IsComplex) || n.Kind != infer.Intrinsic && a.inHeader(n.Record.Head()) {
+	if !a.is(n.Record, target.IsNode|target.IsIntrinsic|target.IsComplex) || n.Kind != infer.Intrinsic && a.t.InHeader(n.Record.Head()) {
 		return
 	}
 	for _, field := range []string{"Properties", "IntrProperties"} {

@@ -31,7 +31,7 @@ func (b *backend) keyOf(f *infer.Failure) groupKey {
 		key.span = b.primary(f)
 	case f.Kind == infer.Flags:
 		key.span, key.count = f.OtherSpan, int(f.Flag.Effect)
-		if b.inHeader(f.OtherSpan) {
+		if b.t.InHeader(f.OtherSpan) {
 			key.span = f.Declaration.Head()
 		}
 	case declaration != nil:
@@ -54,10 +54,10 @@ func (b *backend) countedBy(f *infer.Failure) *records.Record {
 		return nil
 	}
 	declaration := f.Declaration
-	if profile := b.t.Symbol(declaration).Profile; profile != nil && !b.inHeader(profile.Record.Head()) {
+	if profile := b.t.Symbol(declaration).Profile; profile != nil && !b.t.InHeader(profile.Record.Head()) {
 		return profile.Record
 	}
-	if b.inHeader(declaration.Head()) && f.Node.Kind != infer.Intrinsic {
+	if b.t.InHeader(declaration.Head()) && f.Node.Kind != infer.Intrinsic {
 		return nil
 	}
 	return declaration
@@ -130,7 +130,7 @@ func (b *backend) targetDiagnostics() []*diag.Diagnostic {
 	}
 	list := b.result.TargetDiagnostics()
 	for i, d := range list {
-		users := slices.DeleteFunc(blocked[d.Key()], func(f *infer.Failure) bool { return b.inHeader(f.Record.Head()) })
+		users := slices.DeleteFunc(blocked[d.Key()], func(f *infer.Failure) bool { return b.t.InHeader(f.Record.Head()) })
 		if len(users) == 0 {
 			continue
 		}
@@ -202,11 +202,11 @@ func (b *backend) collapseIntegerless(found []*finding) []*finding {
 	whole := &finding{}
 	var inHeaders []*infer.Failure
 	found = slices.DeleteFunc(found, func(f *finding) bool {
-		if f.Code != diag.TypeContradiction || !f.needsInteger && !b.inHeader(f.failures[0].Record.Head()) {
+		if f.Code != diag.TypeContradiction || !f.needsInteger && !b.t.InHeader(f.failures[0].Record.Head()) {
 			return false
 		}
 		for _, each := range slices.Concat(f.failures, f.blocked) {
-			if b.inHeader(each.Record.Head()) {
+			if b.t.InHeader(each.Record.Head()) {
 				inHeaders = append(inHeaders, each)
 			} else {
 				whole.failures = append(whole.failures, each)

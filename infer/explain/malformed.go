@@ -33,7 +33,7 @@ func (a *explainer) explainMalformed(f *finding, failure *infer.Failure) {
 	a.noteUses(f, rankUses, failure.Node, failure.Record)
 	a.noteUses(f, rankUses, failure.Other, failure.Record)
 	n := failure.Node
-	if n != nil && n.Record != nil && !a.inHeader(n.Record.Head()) && !a.is(n.Record, target.IsRegisterClass) {
+	if n != nil && n.Record != nil && !a.t.InHeader(n.Record.Head()) && !a.is(n.Record, target.IsRegisterClass) {
 		f.minorNote(rankUses, n.Record.Head(), n.Label()+" is defined here")
 	}
 	if n != nil && n.Kind == infer.Operation {
@@ -69,7 +69,7 @@ func (a *explainer) noteFields(f *finding, failure *infer.Failure) {
 			continue
 		}
 		for _, word := range strings.Fields(strings.NewReplacer(",", " ", ":", " ").Replace(failure.Message)) {
-			if r.Get(word) != nil && !a.inHeader(r.FieldSpan(word)) {
+			if r.Get(word) != nil && !a.t.InHeader(r.FieldSpan(word)) {
 				f.minorNote(rankCause, r.FieldSpan(word), word+" is set here")
 			}
 		}
@@ -194,14 +194,14 @@ func (a *explainer) noteDeclaration(f *finding, failure *infer.Failure, r *recor
 	if failure.Node == nil {
 		a.noteArgument(f, failure.Record, failure.Span, r.Name())
 	}
-	if !a.inHeader(r.Head()) && failure.Kind != infer.OperandCount {
+	if !a.t.InHeader(r.Head()) && failure.Kind != infer.OperandCount {
 		f.addSharedCause(r.Head(), failure.Message, 2)
 	}
 	if place, what := a.operandsPlace(r); failure.Kind == infer.OperandCount && place.IsValid() {
 		f.note(rankCause, place, what)
 		a.noteOwn(f, rankCause, r.Head(), Title(r)+" is defined here")
 		a.noteListLines(f, r)
-	} else if !a.inHeader(r.Head()) || failure.Kind == infer.OperandCount {
+	} else if !a.t.InHeader(r.Head()) || failure.Kind == infer.OperandCount {
 		f.note(rankCause, r.Head(), Title(r)+" is defined here, with the class "+className(r))
 	}
 	switch sym := a.t.Symbol(r); {

@@ -14,7 +14,7 @@ import (
 // givenAt returns the last text outside LLVM's headers that passes a value on, or no place.
 func (b *backend) givenAt(o records.Origin) source.Span {
 	for _, step := range slices.Backward(o.Chain()) {
-		if b.inHeader(step.Span()) {
+		if b.t.InHeader(step.Span()) {
 			continue
 		}
 		// A field of one of LLVM's records is changed by naming another record.
@@ -69,7 +69,7 @@ func (b *backend) noteUses(f *finding, level rank, n *infer.Node, within *record
 	}
 	for i, use := range n.Uses {
 		b.noteOwn(f, max(level, rankOthers), use.Fragment.Head(), Title(use.Fragment)+" is defined here")
-		if b.inHeader(use.Span) {
+		if b.t.InHeader(use.Span) {
 			continue
 		}
 		f.minorNote(level, operatorOf(use.Span), use.Fragment.Name()+" is used here")

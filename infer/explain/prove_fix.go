@@ -311,7 +311,7 @@ func (a *explainer) recast(f *finding) []diag.Fix {
 	var fixes []diag.Fix
 	for _, st := range f.casts[:min(len(f.casts), maxNodesTried)] {
 		i := slices.IndexFunc(st.Node.Casts(), func(dag *records.Dag) bool { return dag.Operator == st.Record })
-		if i < 0 || a.inHeader(st.Span()) || st.Span().Text() != st.Record.Name() {
+		if i < 0 || a.t.InHeader(st.Span()) || st.Span().Text() != st.Record.Name() {
 			continue
 		}
 		written := st.Node.Casts()[i]

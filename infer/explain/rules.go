@@ -18,7 +18,7 @@ func (b *backend) rule(st *infer.Step, subject string) string {
 	stated := func() string { return b.describe(b.stated(st)) }
 	switch st.Reason {
 	case infer.WrittenCast:
-		if b.inHeader(st.Span()) {
+		if b.t.InHeader(st.Span()) {
 			return Title(ownerOf(st.Node, 0, st.Within)) + " makes " + subject + " " + stated()
 		}
 		return "the cast makes " + subject + " " + stated()
@@ -125,7 +125,7 @@ func (b *backend) operandName(st *infer.Step) string {
 func (b *backend) rulePlace(st *infer.Step) source.Span {
 	switch st.Reason {
 	case infer.WrittenCast:
-		if span := st.Span(); !b.inHeader(span) {
+		if span := st.Span(); !b.t.InHeader(span) {
 			return span
 		}
 		owner := ownerOf(st.Node, 0, st.Within)
@@ -233,7 +233,7 @@ func (b *backend) causeOf(f fact) string {
 	switch {
 	case f.legal:
 		return "the legal types"
-	case f.Reason == infer.WrittenCast && b.inHeader(f.Span()):
+	case f.Reason == infer.WrittenCast && b.t.InHeader(f.Span()):
 		return Title(ownerOf(f.Node, 0, f.Within))
 	case f.Reason == infer.WrittenCast:
 		return "a cast"

@@ -1,42 +1,22 @@
 package explain
 
 import (
-	"path/filepath"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
-	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
-
-// HeaderFolder returns the folder of LLVM's headers, or of the prelude that stands in for them.
-// It is "" for a backend that declares everything itself.
-func HeaderFolder(t *target.Target) string {
-	if t.FragmentHeader == nil {
-		return ""
-	}
-	folder := filepath.Dir(filepath.Dir(t.FragmentHeader.Path))
-	if filepath.Base(t.FragmentHeader.Path) == "TargetSelectionDAG.td" && filepath.Base(folder) == "llvm" || strings.HasPrefix(folder, "<") {
-		return folder
-	}
-	return ""
-}
-
-func (b *backend) inHeader(span source.Span) bool {
-	rest, within := strings.CutPrefix(span.Path(), b.headers)
-	return within && b.headers != "" && strings.HasPrefix(rest, string(filepath.Separator))
-}
 
 // primary returns what the diagnostic of a failure underlines: of a dag, only its operator.
 func (b *backend) primary(f *infer.Failure) source.Span {
 	if f.Kind == infer.NeverMatches { // the constant is not at fault, but its position
 		parent, _ := parentOf(f, f.Node)
-		if depth := len(f.Node.Uses) - len(parent.Uses); depth > 0 && !b.inHeader(f.Node.Uses[depth-1].Span) {
+		if depth := len(f.Node.Uses) - len(parent.Uses); depth > 0 && !b.t.InHeader(f.Node.Uses[depth-1].Span) {
 			return operatorOf(f.Node.Uses[depth-1].Span)
 		}
 	}
-	if b.inHeader(f.Span) && !b.inHeader(f.Record.Head()) {
+	if b.t.InHeader(f.Span) && !b.t.InHeader(f.Record.Head()) {
 		return f.Record.Head()
 	}
 	if f.Node == nil {

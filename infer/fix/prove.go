@@ -15,7 +15,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/check/locate"
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
-	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -54,8 +53,8 @@ func newProver(ctx context.Context, b *check.Backend, opts check.Options, choice
 		own:       &configuration{root: b.Root, defines: slices.Compact(slices.Sorted(slices.Values(opts.Defines)))},
 		realPaths: map[string]string{}, neighbours: map[string][]string{}, roots: map[string]*root{}, readers: map[string]*readers{},
 	}
-	if t := b.PartialTypes.Target(); t != nil && explain.HeaderFolder(t) != "" {
-		p.headers = source.RealPath(explain.HeaderFolder(t))
+	if t := b.PartialTypes.Target(); t != nil && t.HeaderFolder != "" {
+		p.headers = source.RealPath(t.HeaderFolder)
 	}
 	p.describe(p.own, b.Program)
 

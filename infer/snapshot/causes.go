@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -268,14 +267,9 @@ var fieldsBehind = map[string]string{
 func (g *grouping) placeOf(e *Entry, key string) source.Span {
 	chain := g.current.target.Records.Origin(e.record, cmp.Or(fieldsBehind[key], key)).Chain()
 	for _, origin := range slices.Backward(chain) {
-		if span := origin.Span(); span.IsValid() && !g.isHeader(span.File) {
+		if span := origin.Span(); span.IsValid() && !g.current.target.InHeader(span) {
 			return span
 		}
 	}
 	return source.Span{}
-}
-
-func (g *grouping) isHeader(file *source.File) bool {
-	t := g.current.target
-	return strings.HasPrefix(file.Path, target.PreludeDir) || file == t.FragmentHeader || file == t.Records.Class("Instruction").Span().File
 }

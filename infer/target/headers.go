@@ -11,6 +11,22 @@ import (
 // PreludeDir is the include directory under which the built-in prelude appears. It is on no disk.
 const PreludeDir = "<prelude>"
 
+// headerFolder returns the folder of LLVM's headers, or of the prelude, given the file that defines fragments.
+// It is "" for a backend that declares everything itself.
+func headerFolder(fragments *source.File) string {
+	folder := filepath.Dir(filepath.Dir(fragments.Path))
+	if filepath.Base(fragments.Path) == "TargetSelectionDAG.td" && filepath.Base(folder) == "llvm" || strings.HasPrefix(folder, PreludeDir) {
+		return folder
+	}
+	return ""
+}
+
+// InHeader reports whether a place is in LLVM's headers or the prelude.
+func (t *Target) InHeader(at source.Span) bool {
+	rest, within := strings.CutPrefix(at.Path(), t.HeaderFolder)
+	return within && t.HeaderFolder != "" && strings.HasPrefix(rest, string(filepath.Separator))
+}
+
 // besideClass reports whether a place is in the folder that defines one of LLVM's classes. llvm-tblgen
 // is built to know what stands there, and no other record of such a class.
 func (t *Target) besideClass(at source.Span, class string) bool {

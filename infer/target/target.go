@@ -43,6 +43,8 @@ type Target struct {
 	Fragments []*records.Record
 	// FragmentHeader is the file that defines the class of fragments, and LLVM's own fragments.
 	FragmentHeader *source.File
+	// HeaderFolder holds LLVM's headers or the prelude. It is "" for a backend that declares everything itself.
+	HeaderFolder string
 	// Features returns the model of the subtarget's features, which is read on first use.
 	Features func() *features.Model
 	// GuessesFlags says whether instruction flags that no pattern implies get a default.

@@ -145,6 +145,7 @@ func (t *Target) listFragments() {
 	t.Fragments = t.Unrecorded().Instances(t.fragmentClass()) // a pattern depends only on those that it leads to
 	if class := t.Records.Class(t.fragmentClass()); class != nil {
 		t.FragmentHeader = class.Span().File
+		t.HeaderFolder = headerFolder(t.FragmentHeader)
 	}
 	slices.SortFunc(t.Fragments, t.Release.CompareNames)
 	t.fragmentIndex = make(map[*records.Record]int, len(t.Fragments))
