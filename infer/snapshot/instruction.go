@@ -39,8 +39,8 @@ func (k *taker) addInstruction(facts *factList, r *records.Record) {
 	facts.add("earlyclobber", operandNames(inst, early))
 	facts.add("flags", k.flags(r))
 	k.addFields(facts, r, "Uses", "Defs", predicatesKey, "AsmString", "Size", "CodeSize", "TSFlags", "PostEncoderMethod", "ResultInst")
-	if r.Text("Namespace") != k.t.Name {
-		k.addFields(facts, r, "Namespace")
+	if namespace := r.Text("Namespace"); namespace != k.t.Name {
+		facts.add("Namespace", strconv.QuoteToASCII(namespace))
 	}
 	for _, e := range k.t.Encodings(r) {
 		k.addEncoding(facts, inst, e)

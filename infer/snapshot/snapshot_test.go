@@ -109,6 +109,7 @@ var edits = [][]string{
 	{"{opcode{3-0}, d", "{1, opcode{2-0}, d"},
 	{"def R#n", "def X#n", "R0", "X0", "R1", "X1", "R2", "X2"},
 	{"SDTIntBinOp", "SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisInt<0>]>"},
+	{"let isReturn = 1;", `let isReturn = 1; let Namespace = "";`},
 	{"def Info", "def Set", "= Info", "= Set"},
 	{"def simm :", `def twice : SDNodeXForm<imm, "return twice(N);">; def simm :`, "has\n}]", "has\n}], twice"},
 	{"def TICK", "// def TICK"},
