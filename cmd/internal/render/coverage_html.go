@@ -88,7 +88,7 @@ func (p *page) cell(c *coverage.Cell) *pageCell {
 	for _, pattern := range c.Patterns[:min(most, len(c.Patterns))] {
 		use := p.table.Use(pattern)
 		patterns = append(patterns, strings.TrimSpace(use.Record.Statement().Brief()+"  "+strings.Join(use.Requirements(), ", ")),
-			"  "+use.Source.Brief(), "  => "+use.Result.Brief())
+			use.Source.Brief(), "=> "+use.Result.Brief())
 	}
 	if len(c.Patterns) > most {
 		patterns = append(patterns, fmt.Sprintf("and %d more", len(c.Patterns)-most))

@@ -82,6 +82,7 @@ var (
 	rejected = regexp.MustCompile(`error: <stdin>:\d+:\d+: |input module cannot be verified|Broken module found|input module is broken`)
 	// refused matches the diagnostic by which a backend says that it does not support something.
 	refused   = regexp.MustCompile(`(?m)^(?:\S+: )?error: .*in function f\d* .*?\): (.*)`)
+	requires  = regexp.MustCompile(`LLVM ERROR: .* require(?:s|ments) `)
 	errorLine = regexp.MustCompile(`(?m)(?:LLVM ERROR|error): (?:<unknown>:0:0: )?(.*)|(Assertion .*)|(.*\n?UNREACHABLE executed)`)
 	passName  = regexp.MustCompile(`Running pass '([^']*)' on function`)
 	// nodeID matches what differs between runs, and between functions that fail alike.
@@ -115,6 +116,11 @@ func (f *failure) message() string {
 	}
 	text = strings.Join(strings.Fields(text), " ")
 	return strings.ToValidUTF8(text[:min(len(text), longest)], "")
+}
+
+// isRefusal reports whether llc stopped on purpose, at something that the subtarget does not support.
+func (f *failure) isRefusal() bool {
+	return requires.MatchString(f.log) || !f.crashed() && (refused.MatchString(f.log) || strings.HasPrefix(f.message(), "unsupported "))
 }
 
 func (f *failure) crashed() bool {

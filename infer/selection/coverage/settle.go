@@ -196,11 +196,11 @@ func (s *settling) judge(ctx context.Context, c *Cell, failed *failure) error {
 	switch {
 	case rejected.MatchString(failed.log):
 		c.Unsettled = "this llc does not accept the IR"
-	case refused.MatchString(failed.log) && !failed.crashed():
+	case failed.isRefusal():
 		c.Unsettled = Refused
 	case c.Group == Intrinsics && c.Status != Pattern:
 		return s.judgeIntrinsic(ctx, c)
-	case c.Status != Pattern && c.Patterns != nil && slices.ContainsFunc(c.Types, irtype.Type.IsScalable):
+	case (c.Status != Pattern && c.Patterns != nil || c.Operation == "load") && slices.ContainsFunc(c.Types, irtype.Type.IsScalable):
 		c.Unsettled = "LLVM cannot expand an operation on scalable vectors, so it needs its feature"
 	case strings.Contains(strings.ToLower(c.Message), "cannot select"):
 		c.LLC = CannotSelect

@@ -209,6 +209,15 @@ func (t *Table) findLackingTypes() {
 		}
 	}
 	maps.DeleteFunc(t.lacking, func(each irtype.Type, _ []string) bool { return usable[each] })
+
+	// A subtarget that can use no scalable vector also lacks those for which C++ does all the arithmetic.
+	scalable := lists.Filter(t.Types, irtype.Type.IsScalable)
+	at := slices.IndexFunc(scalable, func(each irtype.Type) bool { return t.lacking[each] != nil })
+	if at >= 0 && !slices.ContainsFunc(scalable, func(each irtype.Type) bool { return usable[each] }) {
+		for _, each := range lists.Filter(scalable, func(each irtype.Type) bool { return t.lacking[each] == nil }) {
+			t.lacking[each] = t.lacking[scalable[at]]
+		}
+	}
 }
 
 // requireTypes makes a cell lack what any of some types lacks.
