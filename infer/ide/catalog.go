@@ -3,6 +3,7 @@ package ide
 import (
 	"context"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/target"
@@ -25,7 +26,8 @@ type Catalog struct {
 	universe *types.Universe // nil without a target
 	entries  []entry
 	byName   map[string]*entry
-	uses     map[use]int
+	usages   map[string]*usage
+	shapes   int // how many the instructions have
 }
 
 // An entry is a record that has a name.
@@ -37,7 +39,9 @@ type entry struct {
 	made    source.Span // the outermost defm, or else the head of the def
 	traits  target.Traits
 	role    target.Role
-	foreign bool // an intrinsic of another target
+	foreign bool                   // an intrinsic of another target
+	usage   *usage                 // nil if the backend never names it
+	detail  atomic.Pointer[string] // worded when it is first offered
 
 	leaf           bool
 	named, unnamed types.Domain // as a leaf
@@ -45,20 +49,35 @@ type entry struct {
 	operator       *operator
 }
 
-// A use is a name in a context: the operator of the dag around it, or one of the constants.
-type use struct{ context, name string }
+// A usage counts where the backend's text has a name.
+type usage struct {
+	as    [asOperand + 1]int
+	under map[*usage]int // as an argument, by the operator of the dag
+}
+
+// A position is where a name stands.
+type position uint8
 
 const (
-	asOperator = "("
-	asOperand  = ","
-	asOther    = ""
+	anywhere position = iota
+	asOperator
+	asOperand
 )
+
+func (u *usage) count(p position) int {
+	if u == nil {
+		return 0
+	}
+	return u.as[p]
+}
+
+func (c *Catalog) usageOf(name string) *usage { return variableIn(c.usages, name) }
 
 // NewCatalog reads a checked backend. Its error is only ever that of the context.
 func NewCatalog(ctx context.Context, b *check.Backend) (*Catalog, error) {
 	c := &Catalog{
 		index: resolve.New(b.Program), program: b.Program, routes: b.Program.Routes(), includeDirs: b.IncludeDirs,
-		syntax: new(tdparse.Cache), uses: map[use]int{},
+		syntax: new(tdparse.Cache), usages: map[string]*usage{},
 	}
 	c.index.Definers = func(name string) ([]*tdparse.Defm, *tdparse.Def) {
 		if e := c.byName[name]; e != nil {
@@ -76,7 +95,7 @@ func NewCatalog(ctx context.Context, b *check.Backend) (*Catalog, error) {
 	t := b.PartialTypes.Target()
 	var reader *operatorReader
 	if t != nil {
-		c.universe, reader = t.Types, newOperatorReader(b, c.uses)
+		c.universe, reader = t.Types, newOperatorReader(b, c.usages)
 	}
 	classNames := map[int][]string{}
 	c.entries = make([]entry, 0, namedRecords(b))
@@ -92,11 +111,16 @@ func NewCatalog(ctx context.Context, b *check.Backend) (*Catalog, error) {
 				classNames[r.Ancestry()] = append(classNames[r.Ancestry()], class.Name())
 			}
 		}
-		e := entry{name: r.Name(), order: len(c.entries), classes: classNames[r.Ancestry()], def: r.Span(), made: madeAt(r)}
+		// A completion reads every name, so the copies lie side by side.
+		c.entries = append(c.entries, entry{
+			name: strings.Clone(r.Name()), order: len(c.entries), classes: classNames[r.Ancestry()], def: r.Span(), made: madeAt(r), usage: c.usages[r.Name()],
+		})
 		if reader != nil {
-			reader.read(r, &e)
+			reader.read(r, &c.entries[len(c.entries)-1])
 		}
-		c.entries = append(c.entries, e)
+	}
+	if reader != nil {
+		c.shapes = len(reader.shapes)
 	}
 	c.byName = make(map[string]*entry, len(c.entries))
 	for i := range c.entries {
@@ -136,23 +160,26 @@ func (c *Catalog) countUses(node tdparse.Node, number int) {
 	tdparse.Inspect(node, func(node tdparse.Node) bool {
 		switch n := node.(type) {
 		case *tdparse.Dag:
-			operator := plainName(n.Operator.Value)
-			c.uses[use{asOperator, operator}] += number
+			operator := c.usageOf(plainName(n.Operator.Value))
+			operator.as[asOperator] += number
 			for _, arg := range n.Args {
-				name := plainName(arg.Value)
+				used := c.usageOf(plainName(arg.Value))
 				if dag, ok := arg.Value.(*tdparse.Dag); ok {
-					name = plainName(dag.Operator.Value)
+					used = c.usageOf(plainName(dag.Operator.Value))
 				} else {
-					c.uses[use{asOperand, name}] += number
+					used.as[asOperand] += number
 				}
-				c.uses[use{operator, name}] += number
+				if used.under == nil {
+					used.under = map[*usage]int{}
+				}
+				used.under[operator] += number
 			}
 		case *tdparse.Ident, *tdparse.ClassRef, *tdparse.Select:
-			c.uses[use{asOther, plainName(n.(tdparse.Expr))}] += number
+			c.usageOf(plainName(n.(tdparse.Expr))).as[anywhere] += number
 		case *tdparse.LetItem:
-			c.uses[use{asOther, n.Name.Text()}] += number
+			c.usageOf(n.Name.Text()).as[anywhere] += number
 		case *tdparse.Bang:
-			c.uses[use{asOther, "!" + n.Name}] += number
+			c.usageOf("!" + n.Name).as[anywhere] += number
 		}
 		return true
 	})

@@ -65,32 +65,32 @@ func kindOf(traits target.Traits) Kind {
 
 // A candidate is an item with what decides its rank.
 type candidate struct {
-	Item
-	entry  *entry
-	match  match
-	misfit bool // its type is not the one that is wanted, or it is defined too late
-	score  float64
+	item  *Item // or else
+	entry *entry
+	tier  match
+	score float64
 }
 
 // A completer gathers the candidates for one place.
 type completer struct {
 	*cursor
-	word    string
-	nearby  map[string]float64
-	anchors []*entry // the records that are named closest to the cursor
-	context string   // in which uses count
-	found   []candidate
-	worst   *candidate      // of those found, once there are enough
-	taken   map[string]bool // the local names, which hide records
+	word     string
+	nearby   map[string]float64
+	anchors  []*entry // the records that are named closest to the cursor
+	marked   []bool   // by the order of a record: its name is nearby or taken. It spares the others two look-ups.
+	position position // in which uses count
+	found    []candidate
+	worst    *candidate      // of those found, once there are enough
+	taken    map[string]bool // the local names, which hide records
 }
 
 // Complete returns what may be written at a place in a file, whose text may differ in any way from the catalog's.
 func (c *Catalog) Complete(at source.Span) Completion {
 	cur := c.cursorAt(at)
-	k := &completer{cursor: cur, word: cur.Word.Text(), taken: map[string]bool{}}
+	k := &completer{cursor: cur, word: cur.Word.Text(), taken: map[string]bool{}, marked: make([]bool, len(c.entries))}
 	if cur.Wants != tdparse.NoWord {
 		k.nearby = nearbyNames(cur.Word)
-		k.anchors = k.heaviest(k.nearby)
+		k.anchor()
 	}
 	switch cur.Wants {
 	case tdparse.IncludeWord:
@@ -110,16 +110,18 @@ func (c *Catalog) Complete(at source.Span) Completion {
 		k.names()
 	}
 	k.keepBest()
-	done := Completion{Word: cur.Word}
-	wantsOperands := k.context == asOperator && endsDag(at)
-	for _, each := range k.found {
-		if each.entry != nil {
-			each.Detail = c.detail(each.entry)
-			if wantsOperands && each.Kind == InstructionKind && each.entry.operator != nil {
-				each.Operands = each.entry.operator.placeholders()
-			}
+	done := Completion{Word: cur.Word, Items: make([]Item, len(k.found))}
+	wantsOperands := k.position == asOperator && endsDag(at)
+	for i, each := range k.found {
+		e := each.entry
+		if e == nil {
+			done.Items[i] = *each.item
+			continue
 		}
-		done.Items = append(done.Items, each.Item)
+		done.Items[i] = Item{Name: e.name, Kind: kindOf(e.traits), Detail: c.detail(e)}
+		if wantsOperands && e.traits.Any(target.IsInstruction) && e.operator != nil {
+			done.Items[i].Operands = e.operator.placeholders()
+		}
 	}
 	return done
 }

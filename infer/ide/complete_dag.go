@@ -22,6 +22,13 @@ type dagHole struct {
 	bound  []tdparse.DagArg // the $names before the tree that it is in
 	source *trigrams        // of those earlier trees
 	supply map[demand]float64
+	judged []judgement // by the shape
+}
+
+// A judgement is what a hole makes of an operator, which many records may share.
+type judgement struct {
+	known, suits bool
+	score        float64 // of its operands, if it is an instruction's
 }
 
 // A demand is what an operand of an instruction asks for.
@@ -36,14 +43,14 @@ const patternTraits = target.IsPredicate<<1 - 1
 // inDag offers the operators or the leaves that may stand in a dag.
 func (k *completer) inDag(dag *tdparse.Dag) {
 	h := dagHole{sketch: k.sketch(), side: k.side(), operator: len(dag.Args) == 0, parent: dag}
-	k.context, h.wanted = asOperand, *h.of(k.around(0).(tdparse.Expr))
+	k.position, h.wanted = asOperand, *h.of(k.around(0).(tdparse.Expr))
 	if h.operator {
-		k.context, h.wanted = asOperator, *h.of(dag)
+		k.position, h.wanted = asOperator, *h.of(dag)
 		h.parent, _ = k.around(2).(*tdparse.Dag)
 	}
-	parent := ""
+	var parent *usage
 	if h.parent != nil {
-		parent = plainName(h.parent.Operator.Value)
+		parent = k.usages[plainName(h.parent.Operator.Value)]
 		if e := k.entryOf(h.parent.Operator.Value); e != nil && e.operator != nil {
 			_, h.slot = k.slotOf(e.operator, h.parent, len(h.parent.Args)-1)
 		}
@@ -61,13 +68,13 @@ func (k *completer) inDag(dag *tdparse.Dag) {
 		switch m := matchOf(e.name, k.word); {
 		case m == noMatch:
 		case !h.admits(e):
-			if !e.traits.Any(patternTraits) && e.role == target.NoRole && k.word != "" && k.uses[use{asOther, e.name}] > 0 {
-				k.offerEntry(e, m, k.nearby[e.name] == 0, 0) // a field of it may be meant
+			if !e.traits.Any(patternTraits) && e.role == target.NoRole && k.word != "" && e.usage.count(anywhere) > 0 {
+				k.offerEntry(e, m, k.nearness(e) == 0, 0) // a field of it may be meant
 			}
 		default:
 			score := h.likeness(e)
-			if parent != "" {
-				score += math.Log1p(float64(k.uses[use{parent, e.name}]))
+			if e.usage != nil {
+				score += math.Log1p(float64(e.usage.under[parent]))
 			}
 			k.offerEntry(e, m, e.foreign || !h.suits(e) || late(e), score)
 		}
@@ -76,8 +83,11 @@ func (k *completer) inDag(dag *tdparse.Dag) {
 		k.fields(ancestor, fieldItem, &tdparse.Type{Kind: tdparse.DagType})
 	}
 	for name, class := range k.index.Classes {
+		if matchOf(name, k.word) == noMatch {
+			continue
+		}
 		isFragment := k.word != "" && h.side == sourceDag && strings.HasPrefix(name, k.word) && k.derives(class, k.index.Classes["PatFrags"])
-		if isFragment || k.uses[use{k.context, name}] > 0 {
+		if isFragment || k.usages[name].count(k.position) > 0 {
 			k.offerTemplate(name, ClassKind, class)
 		}
 	}
@@ -94,7 +104,8 @@ func (cur *cursor) outermostDag() tdparse.Node {
 func (h *dagHole) readEarlierTrees() {
 	start := h.outermostDag().Where().Start
 	h.bound = slices.DeleteFunc(namedArguments(h.record()), func(arg tdparse.DagArg) bool { return arg.Start >= start })
-	h.source, h.supply = trigramsOf(h.Hole.File.Text[h.record().Where().Start:start]), map[demand]float64{}
+	h.source = trigramsOf(h.Hole.File.Text[h.record().Where().Start:start])
+	h.supply, h.judged = map[demand]float64{}, make([]judgement, h.shapes+1)
 }
 
 // admits reports whether a record is of a kind that may stand at the hole.
@@ -128,13 +139,7 @@ func (h *dagHole) suits(e *entry) bool {
 	case e.name == "vector_extract": // its profile leaves the result open, but that is an element
 		return h.wanted == types.Unknown || h.algebra.Restrict(h.wanted, types.Scalars).Possible()
 	case !h.operator && e.operator != nil && e.traits.Any(target.IsNode), h.operator && e.operator != nil:
-		if len(e.operator.results) == 0 {
-			return h.wanted == types.Unknown && h.parent == nil
-		}
-		if len(e.operator.rules) == 0 {
-			return h.fits(h.wanted, e.operator.results[0].domain)
-		}
-		return h.apply(e.operator, new(h.wanted), nil)
+		return h.judge(e.operator).suits
 	}
 	if !h.operator && h.side == sourceDag && h.slot != nil && h.slot.immediate && e.traits.Any(target.IsRegisterClass|target.IsRegister|target.IsRegisterOperand) {
 		return false
@@ -159,19 +164,33 @@ func (h *dagHole) likeness(e *entry) (score float64) {
 		return 0
 	}
 	// An instruction is often named like the operation that it selects.
-	score = float64(h.source.shared(e.name)) * likeName
-	if h.side != resultDag || len(h.bound) == 0 {
-		return score
+	return float64(h.source.shared(e.name))*likeName + h.judge(e.operator).score
+}
+
+func (h *dagHole) judge(op *operator) judgement {
+	if h.judged[op.shape].known {
+		return h.judged[op.shape]
 	}
-	// Its operands are often the source's names.
-	required := e.operator.required()
-	for _, operand := range required {
-		score += 2 * h.supplies(demand{operand.class, operand.domain}) / float64(len(required))
+	j := judgement{known: op.shape > 0}
+	switch {
+	case len(op.results) == 0:
+		j.suits = h.wanted == types.Unknown && h.parent == nil
+	case len(op.rules) == 0:
+		j.suits = h.fits(h.wanted, op.results[0].domain)
+	default:
+		j.suits = h.apply(op, new(h.wanted), nil)
 	}
-	if len(required) == len(h.bound) {
-		score++
+	if h.side == resultDag && len(h.bound) > 0 { // an instruction's operands are often the source's names
+		required := op.required()
+		for _, operand := range required {
+			j.score += 2 * h.supplies(demand{operand.class, operand.domain}) / float64(len(required))
+		}
+		if len(required) == len(h.bound) {
+			j.score++
+		}
 	}
-	return score
+	h.judged[op.shape] = j
+	return j
 }
 
 // supplies gives 1 if the source has a $name of an operand's class, and -1 if it has none of its type.

@@ -28,12 +28,12 @@ func TestOnlyTheBestCandidatesAreKept(t *testing.T) {
 	k, random := new(completer), rand.New(rand.NewPCG(*seed, 6))
 	var all []candidate
 	for i := range 7*MaxCompletions + 3 {
-		all = append(all, candidate{Item: Item{Name: strconv.Itoa(i)}, misfit: random.IntN(8) > 0, score: float64(random.IntN(50))})
+		all = append(all, candidate{item: &Item{Name: strconv.Itoa(i)}, tier: prefixMatch.tier(random.IntN(8) > 0), score: float64(random.IntN(50))})
 		k.add(all[i])
 	}
 	k.keepBest()
 	slices.SortFunc(all, byRank)
-	if !slices.EqualFunc(k.found, all[:MaxCompletions], func(a, b candidate) bool { return a.Name == b.Name }) {
+	if !slices.Equal(k.found, all[:MaxCompletions]) {
 		t.Error("dropping candidates early changes the list")
 	}
 }

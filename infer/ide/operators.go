@@ -3,6 +3,7 @@ package ide
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
@@ -16,6 +17,7 @@ import (
 type operator struct {
 	results, operands []slot
 	variadic          bool
+	shape             int                 // from 1 on, numbers those that instructions share
 	rules             []target.Constraint // of a node, without their records
 }
 
@@ -34,13 +36,14 @@ type operatorReader struct {
 	t        *target.Target
 	prefixes map[string]bool // of the intrinsics that concern the target
 	profiles map[*records.Record]*operator
+	shapes   map[string]*operator // of instructions, as thousands have the same operands
 }
 
-func newOperatorReader(b *check.Backend, uses map[use]int) *operatorReader {
+func newOperatorReader(b *check.Backend, usages map[string]*usage) *operatorReader {
 	t := b.PartialTypes.Target().Unrecorded()
-	reader := &operatorReader{b, t, map[string]bool{"": true, strings.ToLower(t.Name): true}, map[*records.Record]*operator{}}
+	reader := &operatorReader{b, t, map[string]bool{"": true, strings.ToLower(t.Name): true}, map[*records.Record]*operator{}, map[string]*operator{}}
 	for _, r := range t.Instances("Intrinsic") {
-		if uses[use{asOther, r.Name()}] > 0 || !b.IsHeader(r.Head()) {
+		if usages[r.Name()] != nil || !b.IsHeader(r.Head()) {
 			reader.prefixes[r.Text("TargetPrefix")] = true
 		}
 	}
@@ -58,7 +61,7 @@ func (o *operatorReader) read(r *records.Record, e *entry) {
 	switch {
 	case len(s.Faults) > 0:
 	case s.Instruction != nil:
-		e.operator = instructionOperator(s.Instruction)
+		e.operator = o.instruction(s.Instruction)
 	case s.Signature != nil:
 		e.operator = o.intrinsic(s)
 	case s.Profile != nil:
@@ -83,7 +86,7 @@ func plainRecordName(r *records.Record) string {
 	return r.Name()
 }
 
-func instructionOperator(inst *target.Instruction) *operator {
+func (o *operatorReader) instruction(inst *target.Instruction) *operator {
 	all := make([]slot, 0, len(inst.Operands))
 	outs := min(inst.Outs, inst.Defined)
 	for i, operand := range inst.Operands {
@@ -99,7 +102,20 @@ func instructionOperator(inst *target.Instruction) *operator {
 	if inst.ImplicitDef != nil {
 		op.results = append(op.results, slot{class: inst.ImplicitDef.Name(), domain: inst.ImplicitType})
 	}
-	return op
+	shape := string(appendShape(appendShape(strconv.AppendBool(make([]byte, 0, 256), op.variadic), op.results), op.operands))
+	if o.shapes[shape] == nil {
+		o.shapes[shape], op.shape = op, len(o.shapes)+1
+	}
+	return o.shapes[shape]
+}
+
+// appendShape appends a text that only equal slots of instructions share.
+func appendShape(text []byte, slots []slot) []byte {
+	for _, s := range slots {
+		text = append(append(append(append(text, s.class...), 0), s.name...), 0)
+		text = appendShape(strconv.AppendBool(strconv.AppendUint(text, uint64(s.domain), 16), s.optional), s.parts)
+	}
+	return append(text, ';')
 }
 
 func (o *operatorReader) intrinsic(s *target.Symbol) *operator {

@@ -1,13 +1,13 @@
 package ide
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -29,10 +29,12 @@ const (
 
 func matchOf(name, word string) match {
 	switch {
+	case word == "":
+		return prefixMatch
+	case len(name) < len(word), len(word) <= 2 && name[0]|0x20 != word[0]|0x20:
+		return noMatch
 	case strings.HasPrefix(name, word):
 		return prefixMatch
-	case len(name) < len(word):
-		return noMatch
 	case strings.EqualFold(name[:len(word)], word):
 		return foldedMatch
 	}
@@ -44,19 +46,31 @@ func matchOf(name, word string) match {
 	return noMatch
 }
 
-// tier puts all that fits before all that does not.
-func (c candidate) tier() match {
-	if c.misfit {
-		return c.match + noMatch
+// tier puts all that fits before a misfit, whose type is not the wanted one or which is defined too late.
+func (m match) tier(misfit bool) match {
+	if misfit {
+		return m + noMatch
 	}
-	return c.match
+	return m
+}
+
+func (c candidate) name() string {
+	if c.entry != nil {
+		return c.entry.name
+	}
+	return c.item.Name
 }
 
 func byRank(a, b candidate) int {
-	if order := cmp.Or(cmp.Compare(a.tier(), b.tier()), cmp.Compare(b.score, a.score)); order != 0 {
-		return order
+	switch {
+	case a.tier != b.tier:
+		return int(a.tier) - int(b.tier)
+	case a.score > b.score:
+		return -1
+	case a.score < b.score:
+		return 1
 	}
-	return strings.Compare(a.Name, b.Name)
+	return strings.Compare(a.name(), b.name())
 }
 
 // add drops hopeless candidates early, as tens of thousands may match a short word.
@@ -102,12 +116,13 @@ func (set *trigrams) shared(name string) (count int) {
 func (k *completer) offer(item Item, misfit bool, score float64) {
 	if m := matchOf(item.Name, k.word); m != noMatch && !k.taken[item.Name] {
 		k.taken[item.Name] = true
-		k.add(candidate{Item: item, match: m, misfit: misfit, score: score + k.popularity(item.Name)})
+		k.mark(item.Name)
+		k.add(candidate{item: new(item), tier: m.tier(misfit), score: score + k.popularity(k.nearby[item.Name], k.usages[item.Name])})
 	}
 }
 
 func (k *completer) offerEntry(e *entry, m match, misfit bool, score float64) {
-	if k.worst != nil && (candidate{match: m, misfit: misfit}).tier() > k.worst.tier() || k.taken[e.name] {
+	if k.worst != nil && m.tier(misfit) > k.worst.tier || k.marked[e.order] && k.taken[e.name] {
 		return
 	}
 	if e.made.Path() == k.Word.Path() { // patterns follow the instructions that they select
@@ -125,30 +140,47 @@ func (k *completer) offerEntry(e *entry, m match, misfit bool, score float64) {
 		}
 	}
 	score += kinship
-	if e.traits.Any(target.IsIntrinsic) && k.uses[use{asOther, e.name}] == 0 && kinship > 0 {
+	if e.traits.Any(target.IsIntrinsic) && e.usage.count(anywhere) == 0 && kinship > 0 {
 		score += 3 // it still lacks its pattern
 	}
-	k.add(candidate{Item{Name: e.name, Kind: kindOf(e.traits)}, e, m, misfit, score + k.popularity(e.name)})
+	k.add(candidate{entry: e, tier: m.tier(misfit), score: score + k.popularity(k.nearness(e), e.usage)})
 }
 
-// heaviest returns the records among the names of most weight.
-func (c *Catalog) heaviest(weights map[string]float64) (list []*entry) {
+// mark returns the record with a name, or nil.
+func (k *completer) mark(name string) *entry {
+	e := k.byName[name]
+	if e != nil {
+		k.marked[e.order] = true
+	}
+	return e
+}
+
+func (k *completer) nearness(e *entry) float64 {
+	if k.marked[e.order] {
+		return k.nearby[e.name]
+	}
+	return 0
+}
+
+// anchor marks the nearby records, and takes those of most weight for anchors.
+func (k *completer) anchor() {
 	const most = 6
-	for name := range weights {
-		if e := c.byName[name]; e != nil {
-			list = append(list, e)
+	var list []candidate
+	for name, weight := range k.nearby {
+		if e := k.mark(name); e != nil {
+			list = append(list, candidate{entry: e, score: weight})
 		}
 	}
-	slices.SortFunc(list, func(a, b *entry) int { return cmp.Or(cmp.Compare(weights[b.name], weights[a.name]), a.order-b.order) })
-	return list[:min(len(list), most)]
+	slices.SortFunc(list, byRank)
+	k.anchors = lists.Map(list[:min(len(list), most)], func(c candidate) *entry { return c.entry })
 }
 
-// popularity scores a name by its uses in the backend, and by those around the cursor.
-func (k *completer) popularity(name string) (score float64) {
-	if near := k.nearby[name]; near > 0 {
-		score = math.Log1p(20 * near)
+// popularity scores a name by its uses around the cursor, and by those in the backend.
+func (k *completer) popularity(near float64, u *usage) float64 {
+	if near == 0 && u == nil {
+		return 0
 	}
-	return score + math.Log1p(float64(k.uses[use{k.context, name}]))/2
+	return math.Log1p(20*near) + math.Log1p(float64(u.count(k.position)))/2
 }
 
 // closeness falls from 1 to a half over about ten lines.
@@ -157,8 +189,8 @@ func closeness(a, b uint32) float64 { return 1 / (1 + math.Abs(float64(a)-float6
 // nearbyNames weighs the names of a file that could complete a word. A use counts more the closer it is,
 // and the more its last tokens are those before the word.
 func nearbyNames(word source.Span) map[string]float64 {
-	const reach, depth = 1 << 16, 3
-	file := word.File
+	const depth = 3
+	file, reach := word.File, uint32(1<<14)<<min(len(word.Text()), 2) // a short word matches enough names close by
 	start := file.Line(file.Position(word.Start - min(word.Start, reach)).Line).Start
 	type occurrence struct {
 		tdparse.Token
@@ -196,12 +228,22 @@ func (cur *cursor) definedLater() func(*entry) bool {
 			here = append(route, int(cur.Word.Start)+max(len(file.Text)-len(cur.Word.File.Text), 0))
 		}
 	}
+	var file *source.File // that of the last record, which most records share
+	var limit int         // the last offset in it that is early enough
 	return func(e *entry) bool {
-		route := cur.routes[e.made.File]
-		shared := min(len(route), len(here))
-		if order := slices.Compare(route[:shared], here[:shared]); order != 0 || shared == len(here) {
-			return order > 0
+		if e.made.File != file {
+			route := cur.routes[e.made.File]
+			shared := min(len(route), len(here))
+			switch order := slices.Compare(route[:shared], here[:shared]); {
+			case order > 0:
+				limit = -1
+			case order < 0 || shared == len(here):
+				limit = math.MaxInt
+			default:
+				limit = here[shared]
+			}
+			file = e.made.File
 		}
-		return int(e.made.Start) > here[shared]
+		return int(e.made.Start) > limit
 	}
 }

@@ -95,6 +95,13 @@ func bangSignature(op records.Operator) *Signature {
 
 // detail says in a line what a record is.
 func (c *Catalog) detail(e *entry) string {
+	if e.detail.Load() == nil {
+		e.detail.Store(new(c.wordDetail(e)))
+	}
+	return *e.detail.Load()
+}
+
+func (c *Catalog) wordDetail(e *entry) string {
 	if e.operator != nil && (len(e.operator.operands) > 0 || !e.leaf) {
 		return c.operatorSignature(e).Label
 	}

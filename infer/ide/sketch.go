@@ -41,9 +41,10 @@ func (cur *cursor) sketch() *sketch {
 	return s
 }
 
-func variableIn[K comparable](table map[K]*types.Domain, key K) *types.Domain {
+// variableIn returns the value for a key, which starts as zero.
+func variableIn[K comparable, V any](table map[K]*V, key K) *V {
 	if table[key] == nil {
-		table[key] = new(types.Domain)
+		table[key] = new(V)
 	}
 	return table[key]
 }

@@ -25,6 +25,9 @@ const checkpointSpacing = 128
 // Column returns how many units of its line come before a byte offset.
 func (f *File) Column(offset uint32, unit Unit) uint32 {
 	lineStart := offset - uint32(f.Position(offset).Column-1)
+	if offset-lineStart <= 4*checkpointSpacing { // the checkpoints cost a pass over the whole file
+		return f.extend(length{lineStart, lineStart, lineStart}, offset)[unit] - lineStart
+	}
 	return f.lengthTo(offset)[unit] - f.lengthTo(lineStart)[unit]
 }
 

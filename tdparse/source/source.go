@@ -32,11 +32,19 @@ type Position struct{ Line, Column int }
 func (f *File) lines() []uint32 {
 	f.indexOnce.Do(func() {
 		f.lineStarts = append(make([]uint32, 0, strings.Count(f.Text, "\n")+1), 0)
-		for i := range len(f.Text) {
-			if c := f.Text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(f.Text[i+1:], "\n") {
-				f.lineStarts = append(f.lineStarts, uint32(i+1))
+		for _, end := range []byte("\n\r") {
+			for i := 0; ; {
+				skipped := strings.IndexByte(f.Text[i:], end)
+				if skipped < 0 {
+					break
+				}
+				i += skipped + 1
+				if end == '\n' || !strings.HasPrefix(f.Text[i:], "\n") {
+					f.lineStarts = append(f.lineStarts, uint32(i))
+				}
 			}
 		}
+		slices.Sort(f.lineStarts)
 	})
 	return f.lineStarts
 }
