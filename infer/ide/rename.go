@@ -3,14 +3,15 @@ package ide
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check"
-	"github.com/tdinfer/tdinfer/infer/check/locate"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/resolve"
@@ -47,7 +48,7 @@ func Renamable(b *check.Backend, at source.Span) (source.Span, error) {
 }
 
 // Rename returns the edits that change the name at a place, or a [Refusal]. It checks the edited text of
-// each backend that reads the declaration: all records must be as before, up to the name.
+// each backend that reads an edited file: all records must be as before, up to the name.
 func Rename(ctx context.Context, b *check.Backend, opts check.Options, at source.Span, to string) ([]diag.Edit, error) {
 	_, r, err := renamingAt(b, NewNames(b.Program, b.Records), at)
 	if err != nil {
@@ -65,28 +66,46 @@ func Rename(ctx context.Context, b *check.Backend, opts check.Options, at source
 	case r.new == r.old:
 		return nil, nil
 	}
-	opts.Files, opts.Cache = b.Program.Store, nil
-	backends, err := readersOf(ctx, r.declared.File, b, opts)
-	if err != nil {
+	opts.Files, opts.Cache = b.Program.Store, new(tdparse.Cache)
+	readers := &readers{opts: opts, backends: []*check.Backend{b}, files: map[string]*source.File{}, same: map[*source.File]*source.File{}}
+	if _, err := readers.add(ctx, r.declared.File); err != nil {
 		return nil, err
 	}
+	rename := r.renameDeclared
 	if r.kind == dagName {
-		return r.renameDagName(ctx, backends, opts)
+		rename = r.renameDagName
 	}
-	var edits []diag.Edit
-	planned := make([]int, len(backends))
-	for i, each := range backends {
-		more, err := r.plan(each)
+	edits, err := rename(ctx, readers)
+	if err = cmp.Or(readers.unchanged(), err); err != nil {
+		return nil, err
+	}
+	return edits, nil
+}
+
+func (r renaming) renameDeclared(ctx context.Context, readers *readers) (edits []diag.Edit, err error) {
+	var planned []int
+	for i := 0; i < len(readers.backends); i++ { // each edited file may bring more
+		more, err := r.plan(readers.backends[i])
 		if err != nil {
 			return nil, err
 		}
-		edits, planned[i] = append(edits, more...), len(more)
+		for _, e := range more {
+			if e.Span.File, err = readers.add(ctx, e.Span.File); err != nil {
+				return nil, err
+			}
+			edits = append(edits, e)
+		}
+		planned = append(planned, len(more))
 	}
 	edits = distinctEdits(edits)
-	for i, each := range backends {
-		after, err := r.prove(ctx, each, opts, edits)
+	for i, each := range readers.backends {
+		after, err := r.prove(ctx, each, readers.opts, edits)
 		if err != nil {
-			return nil, cmp.Or(ctx.Err(), r.findClash(each), err)
+			err = cmp.Or(ctx.Err(), r.findClash(each), err)
+			if refusal, refused := errors.AsType[Refusal](err); refused && i > 0 {
+				return nil, refuse("in %s, %s", filepath.Base(each.Root), refusal)
+			}
+			return nil, err
 		}
 		// The records do not show a name that is captured in text which makes none.
 		back, err := renaming{r.kind, moved(r.declared, edits), r.new, r.old}.plan(after)
@@ -170,33 +189,15 @@ func kindOfDeclaration(program *tdparse.Program, name source.Span) nameKind {
 	return globalName
 }
 
-// readersOf returns b, and a check of each other root that reads a file.
-func readersOf(ctx context.Context, file *source.File, b *check.Backend, opts check.Options) ([]*check.Backend, error) {
-	backends := []*check.Backend{b}
-	roots, err := locate.Roots(file.Path, opts)
-	for _, root := range roots {
-		if !source.SameFile(root, b.Root) {
-			other, err := check.File(ctx, root, opts)
-			if err != nil {
-				return nil, err
-			}
-			if other.Types == nil && b.Types != nil {
-				return nil, refuse("%s reads this file too, and its records have errors", root)
-			}
-			backends = append(backends, other)
-		}
-	}
-	return backends, err
-}
-
 // plan returns the edits for one backend, by what each name resolves to.
 func (r renaming) plan(b *check.Backend) (edits []diag.Edit, err error) {
-	x, declared := NewNames(b.Program, b.Records), r.declared
-	for _, file := range b.Program.Files() {
-		if source.SameFile(file.Path, declared.Path()) {
-			declared.File = file
-		}
+	files, declared := b.Program.Files(), r.declared
+	i := slices.IndexFunc(files, func(file *source.File) bool { return source.SameFile(file.Path, declared.Path()) })
+	if i < 0 {
+		return nil, nil
 	}
+	declared.File = files[i]
+	x := NewNames(b.Program, b.Records)
 	spellings := map[string]bool{r.old: true}
 	x.addRecordNames(declared, spellings)
 	declarations := x.declarationsOf(x.NameAt(declared))
@@ -268,7 +269,7 @@ func (r renaming) findClash(b *check.Backend) error {
 // findHiddenUse refuses if the name stands where no check would miss it: in text that was not
 // parsed or, for a field, where a generator looks it up.
 func (r renaming) findHiddenUse(b *check.Backend, declared source.Span, spellings map[string]bool, parsed map[source.Span]bool) error {
-	if r.kind == fieldName && (r.old == "Inst" || r.old == "SoftFail") {
+	if r.kind == fieldName && (r.old == "Inst" || r.old == "SoftFail" || strings.HasPrefix(r.old, "TypeOf_")) {
 		return refuse("llvm-tblgen reads the field %s by its name", r.old)
 	}
 	var texts []source.Span

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -72,7 +71,8 @@ func encodingField(statement tdparse.Node, scope source.Span, operand string) (s
 }
 
 // renameDagName takes the narrowest scope in which the change is proven.
-func (r renaming) renameDagName(ctx context.Context, backends []*check.Backend, opts check.Options) ([]diag.Edit, error) {
+func (r renaming) renameDagName(ctx context.Context, readers *readers) ([]diag.Edit, error) {
+	backends := readers.backends
 	var refusal error
 	tried, path := 0, pathTo(backends[0].Program, r.declared)
 	for _, scope := range dagScopes(path) {
@@ -89,7 +89,7 @@ func (r renaming) renameDagName(ctx context.Context, backends []*check.Backend, 
 		}
 		var err error
 		for i := 0; i < len(backends) && err == nil; i++ {
-			_, err = r.prove(ctx, backends[i], opts, edits)
+			_, err = r.prove(ctx, backends[i], readers.opts, edits)
 		}
 		if _, refused := errors.AsType[Refusal](err); !refused {
 			return edits, err

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// distinctEdits sorts edits, and keeps one of each, whichever reading of its file it is for.
+// distinctEdits sorts edits, and keeps one of each.
 func distinctEdits(edits []diag.Edit) []diag.Edit {
 	slices.SortFunc(edits, func(a, b diag.Edit) int { return source.Compare(a.Span, b.Span) })
 	return slices.CompactFunc(edits, func(a, b diag.Edit) bool { return source.Compare(a.Span, b.Span) == 0 })
@@ -34,10 +35,18 @@ func moved(name source.Span, edits []diag.Edit) source.Span {
 
 // withEdits returns the files of a backend as they are after some edits.
 func withEdits(b *check.Backend, edits []diag.Edit) *source.Store {
+	byFile := map[*source.File][]diag.Edit{}
+	for _, e := range edits {
+		byFile[e.Span.File] = append(byFile[e.Span.File], e)
+	}
+	texts := map[string]string{}
+	for file, own := range byFile {
+		texts[source.RealPath(file.Path)] = diag.Apply(file.Text, own)
+	}
 	files := b.Program.Store.Clone()
 	for _, file := range b.Program.Files() {
-		if own := lists.Filter(edits, func(e diag.Edit) bool { return e.Span.Path() == file.Path }); own != nil {
-			files.SetOverlay(file.Path, diag.Apply(file.Text, own))
+		if text, edited := texts[source.RealPath(file.Path)]; edited {
+			files.SetOverlay(file.Path, text)
 		}
 	}
 	return files
@@ -78,6 +87,8 @@ type comparison struct {
 	renaming
 	mentionsOld, mentionsNew *regexp.Regexp
 	known                    map[[2]records.Value]likeness
+	instructions             [][2]string          // the names that change, before and after
+	keys                     map[[2]string]string // what each text of a field became, as equal ones may join the rows of a table
 }
 
 // A likeness is what the comparison of two values found.
@@ -94,7 +105,12 @@ func (r renaming) compare(before, after []*records.Record) error {
 	if len(before) != len(after) {
 		return refuse("there would be %d records, not %d: some statement goes by the spelling of %s", len(after), len(before), r.old)
 	}
-	c := comparison{r, mentionsOf(r.old), mentionsOf(r.new), map[[2]records.Value]likeness{}}
+	c := comparison{r, mentionsOf(r.old), mentionsOf(r.new), map[[2]records.Value]likeness{}, nil, map[[2]string]string{}}
+	for i, old := range before {
+		if old.Name() != after[i].Name() && old.Get("InOperandList") != nil {
+			c.instructions = append(c.instructions, [2]string{old.Name(), after[i].Name()})
+		}
+	}
 	for i, old := range before {
 		if err := c.records(old, after[i]); err != nil {
 			return err
@@ -118,6 +134,9 @@ func (c comparison) records(old, now *records.Record) error {
 		if found&differs != 0 || found&renamed != 0 && c.kind != dagName && strings.HasPrefix(field, "Asm") {
 			return refuse("the field %s of %s would change: it goes by the spelling of %s, or by another %s", field, titleOf(old), c.old, c.new)
 		}
+		if c.losesLink(field, value, counterpart) {
+			return refuse("the field %s of %s names %s in a string, and would miss the change", field, titleOf(old), c.old)
+		}
 		if c.kind == dagName && (found&keepsOld != 0 || field == c.old && now.Get(field) != nil) {
 			stale = field
 		}
@@ -135,6 +154,36 @@ func (c comparison) records(old, now *records.Record) error {
 		return refuse("%s has $%s already", titleOf(old), c.new)
 	}
 	return nil
+}
+
+// losesLink reports whether a string, by which a generator finds a class or other records, no longer leads there.
+func (c comparison) losesLink(field string, old, now records.Value) bool {
+	text, isText := old.(*records.String)
+	if !isText || c.kind != globalName || !strings.Contains(text.Text, c.old) {
+		return false
+	}
+	key, became := [2]string{field, text.Text}, now.(*records.String).Text
+	c.keys[key] = cmp.Or(c.keys[key], became)
+	return c.keys[key] != became || became == c.old && (field == "FilterClass" || strings.HasPrefix(field, "TypeOf_"))
+}
+
+// selection returns a test of whether an instregex selects the instruction with a name.
+func selection(dag *records.Dag) func(name string) bool {
+	var compiled []*regexp.Regexp
+	for text := range records.Within[*records.String](dag.Args...) {
+		expression := text.Text
+		if !strings.HasPrefix(expression, "^") {
+			expression = "^(" + expression + ")"
+		}
+		if parsed, err := records.ParseRegexp(expression); err == nil {
+			if re, err := regexp.Compile(parsed.String()); err == nil {
+				compiled = append(compiled, re)
+			}
+		}
+	}
+	return func(name string) bool {
+		return slices.ContainsFunc(compiled, func(re *regexp.Regexp) bool { return re.MatchString(name) })
+	}
 }
 
 // titleOf names a record in running text.
@@ -208,6 +257,12 @@ func (c comparison) compounds(old, now records.Value) (found likeness) {
 		}
 	case *records.Dag:
 		if b, ok := now.(*records.Dag); ok && len(a.Args) == len(b.Args) {
+			if c.instructions != nil && target.HasOperator(a, "instregex") {
+				was, is := selection(a), selection(b)
+				if slices.ContainsFunc(c.instructions, func(names [2]string) bool { return was(names[0]) != is(names[1]) }) {
+					return differs
+				}
+			}
 			found = c.values(a.Operator, b.Operator) | c.text("$"+a.Name(), "$"+b.Name())
 			for i := range a.Args {
 				found |= c.values(a.Args[i], b.Args[i]) | c.text("$"+a.ArgName(i), "$"+b.ArgName(i))

@@ -37,6 +37,12 @@ def Hidden;
 #ifdef NEVER
 defvar hidden = Hidden;
 #endif
+class Related { string Family = ""; }
+def Table { string FilterClass = "Related"; string TypeOf_Kind = "Kinds"; }
+def Kinds;
+class Founder : Related { let Family = NAME; }
+def First : Founder;
+def Second : Related { let Family = "First"; }
 `
 
 func TestRename(t *testing.T) {
@@ -58,6 +64,7 @@ func TestRename(t *testing.T) {
 		{"(^ctpop", "count"}, {"def ^Known", "Other"}, {"bits<2> ^kind", "sort"}, {"def ^Hidden", "Shown"}, {"<int ^first", "Wide"},
 		{"def ^Probed", "Probe"}, {"def ^Probed", "class"}, {"ValueType ^Type", "Size"},
 		{"defm ^ADD", "SUB"}, {"def ^_rr", "_ri"}, {"class ^Coded", "Unused"}, {"multiclass ^Twice", "Alu"},
+		{"class ^Related", "Kin"}, {"def ^Kinds", "Sorts"}, {"string ^TypeOf_Kind", "T"}, {"def ^First", "Eldest"},
 	} {
 		offset := uint32(strings.Index(file.Text, strings.Replace(c[0], "^", "", 1)) + strings.Index(c[0], "^"))
 		edits, err := Rename(t.Context(), b, check.Options{}, source.Span{File: file, Start: offset, End: offset}, c[1])
@@ -70,6 +77,76 @@ func TestRename(t *testing.T) {
 		}
 	}
 	goldie.New(t).Assert(t, "rename", []byte(out.String()))
+}
+
+func TestRenameKeepsWhatAnInstregexSelects(t *testing.T) {
+	root, files := filepath.Join(t.TempDir(), "T.td"), new(source.Store)
+	files.SetOverlay(root, `def instregex; def ins;
+foreach name = ["ADD", "SUB"] in def name { dag InOperandList = (ins); }
+def MUL { dag InOperandList = (ins); }
+def Timing { dag Instrs = (instregex "ADD", "MU[L-N]"); }`)
+	b, _ := check.File(t.Context(), root, check.Options{Files: files})
+	file := b.Program.Root.File
+	offset := uint32(strings.Index(file.Text, "MUL"))
+	for to, selected := range map[string]bool{"MULT": true, "ADD2": true, "UMUL": false} {
+		_, err := Rename(t.Context(), b, check.Options{}, source.Span{File: file, Start: offset, End: offset}, to)
+		if (err == nil) != selected || err != nil && !strings.Contains(err.Error(), "Instrs of Timing") {
+			t.Errorf("to %s: %v", to, err)
+		}
+	}
+}
+
+// twoRoots writes two backends that include one file, B.td by a link, and checks A.td.
+func twoRoots(t *testing.T, inEach, shared string) (b *check.Backend, at func(file, word string) source.Span) {
+	dir := t.TempDir()
+	if err := os.Symlink(".", filepath.Join(dir, "link")); err != nil {
+		t.Skip(err)
+	}
+	root := "include \"llvm/Target/Target.td\"\n" + inEach + `
+include "%s"
+def R : Register<"r">;
+def Regs : RegisterClass<"T", [i32], 32, (add R)>;
+def Set : InstrInfo;
+def T : Target { let InstructionSet = Set; }
+`
+	for name, text := range map[string]string{"A.td": fmt.Sprintf(root, "Shared.td"), "B.td": fmt.Sprintf(root, "link/Shared.td"), "Shared.td": shared} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	b, _ = checked(t, filepath.Join(dir, "A.td"), check.Options{})
+	return b, func(name, word string) source.Span {
+		file, _ := b.Program.Store.Read(filepath.Join(dir, name))
+		offset := uint32(strings.Index(file.Text, word))
+		return source.Span{File: file, Start: offset, End: offset}
+	}
+}
+
+func TestRenameSparesAnotherReaderOfAnEditedFile(t *testing.T) {
+	b, at := twoRoots(t, "class Base;", "def User : Base;")
+	if edits, err := Rename(t.Context(), b, check.Options{}, at("A.td", "Base"), "Root"); err == nil || !strings.Contains(err.Error(), "B.td") {
+		t.Errorf("B.td has a Base of its own, but got %v, %v", edits, err)
+	}
+}
+
+func TestRenameEditsALinkedFileOnce(t *testing.T) {
+	b, at := twoRoots(t, "", "class Base; def User : Base;")
+	if edits, err := Rename(t.Context(), b, check.Options{}, at("Shared.td", "Base"), "Longer"); err != nil || len(edits) != 2 {
+		t.Errorf("got %v, %v", edits, err)
+	}
+}
+
+func TestRenameRefusesAFileThatChangedMeanwhile(t *testing.T) {
+	b, at := twoRoots(t, "", "class Base; def User : Base;")
+	name := at("Shared.td", "Base")
+	b.Program.Store.Observe = func(path string) {
+		if filepath.Base(path) == "B.td" { // which only the search for other roots reads
+			_ = os.WriteFile(name.Path(), []byte("// moved\n"+name.File.Text), 0o666)
+		}
+	}
+	if edits, err := Rename(t.Context(), b, check.Options{}, name, "Root"); err == nil || !strings.Contains(err.Error(), "has changed") {
+		t.Errorf("got %v, %v", edits, err)
+	}
 }
 
 // listing returns the typed patterns of a backend, with a name put back.

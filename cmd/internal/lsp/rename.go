@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -30,7 +31,7 @@ func (s *server) Rename(ctx context.Context, params *protocol.RenameParams) (*pr
 	found, err := answer(ctx, s, params.TextDocument.URI, func(ctx context.Context, v view, file *source.File, found *[]*protocol.WorkspaceEdit) (bool, error) {
 		edits, err := ide.Rename(ctx, v.backend, v.opts, v.place(file, params.Position), params.NewName)
 		*found = append(*found, v.edit(diag.Fix{Edits: edits}))
-		return true, err
+		return true, cmp.Or(v.seen.ctx.Err(), err) // after an edit of another file, these would land in the wrong places
 	})
 	if len(found) == 0 {
 		return nil, err
