@@ -21,6 +21,7 @@ type Catalog struct {
 	program     *tdparse.Program
 	routes      map[*source.File][]int
 	includeDirs []string
+	headers     map[*source.File]bool // LLVM's own files
 	syntax      *tdparse.Cache
 
 	universe *types.Universe // nil without a target
@@ -51,7 +52,7 @@ type entry struct {
 
 // A usage counts where the backend's text has a name.
 type usage struct {
-	as    [asOperand + 1]int
+	as    [asOwner + 1]int
 	under map[*usage]int // as an argument, by the operator of the dag
 }
 
@@ -62,6 +63,7 @@ const (
 	anywhere position = iota
 	asOperator
 	asOperand
+	asOwner // of a field
 )
 
 func (u *usage) count(p position) int {
@@ -77,7 +79,7 @@ func (c *Catalog) usageOf(name string) *usage { return variableIn(c.usages, name
 func NewCatalog(ctx context.Context, b *check.Backend) (*Catalog, error) {
 	c := &Catalog{
 		index: resolve.New(b.Program), program: b.Program, routes: b.Program.Routes(), includeDirs: b.IncludeDirs,
-		syntax: new(tdparse.Cache), usages: map[string]*usage{},
+		syntax: new(tdparse.Cache), headers: map[*source.File]bool{}, usages: map[string]*usage{},
 	}
 	c.index.Definers = func(name string) ([]*tdparse.Defm, *tdparse.Def) {
 		if e := c.byName[name]; e != nil {
@@ -86,7 +88,8 @@ func NewCatalog(ctx context.Context, b *check.Backend) (*Catalog, error) {
 		return nil, nil
 	}
 	for unit := range b.Program.Root.Units() {
-		if !b.IsHeader(source.Span{File: unit.File}) {
+		c.headers[unit.File] = b.IsHeader(source.Span{File: unit.File})
+		if !c.headers[unit.File] {
 			for _, stmt := range unit.Tree().Stmts {
 				c.countUses(stmt, 1)
 			}
@@ -176,6 +179,9 @@ func (c *Catalog) countUses(node tdparse.Node, number int) {
 			}
 		case *tdparse.Ident, *tdparse.ClassRef, *tdparse.Select:
 			c.usageOf(plainName(n.(tdparse.Expr))).as[anywhere] += number
+			if field, ok := n.(*tdparse.Select); ok {
+				c.usageOf(plainName(field.Value)).as[asOwner] += number
+			}
 		case *tdparse.LetItem:
 			c.usageOf(n.Name.Text()).as[anywhere] += number
 		case *tdparse.Bang:

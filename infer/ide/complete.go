@@ -79,6 +79,7 @@ type completer struct {
 	anchors  []*entry // the records that are named closest to the cursor
 	marked   []bool   // by the order of a record: its name is nearby or taken. It spares the others two look-ups.
 	position position // in which uses count
+	dag      *dagHole // if the place is in one
 	found    []candidate
 	worst    *candidate      // of those found, once there are enough
 	taken    map[string]bool // the local names, which hide records
@@ -120,7 +121,7 @@ func (c *Catalog) Complete(at source.Span) Completion {
 		}
 		done.Items[i] = Item{Name: e.name, Kind: kindOf(e.traits), Detail: c.detail(e)}
 		if wantsOperands && e.traits.Any(target.IsInstruction) && e.operator != nil {
-			done.Items[i].Operands = e.operator.placeholders()
+			done.Items[i].Operands = k.dag.placeholders(k.operatorOf(e))
 		}
 	}
 	return done
@@ -207,8 +208,10 @@ func (k *completer) variables(fits func(*tdparse.Type) bool) {
 	if k.name.Scope.Template != nil {
 		k.offer(Item{Name: "NAME", Kind: VariableKind, Detail: "string"}, !fits(&tdparse.Type{Kind: tdparse.StringType}), 0)
 	}
-	for name := range k.index.Globals {
-		k.offer(Item{Name: name, Kind: VariableKind}, false, 0)
+	for name, declared := range k.index.Globals {
+		if isLLVMs := k.headers[declared.File]; !isLLVMs || k.word != "" && k.dag == nil {
+			k.offer(Item{Name: name, Kind: VariableKind}, isLLVMs, 0)
+		}
 	}
 }
 

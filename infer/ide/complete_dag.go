@@ -20,6 +20,7 @@ type dagHole struct {
 	slot     *slot // that it fills; may be nil
 
 	bound  []tdparse.DagArg // the $names before the tree that it is in
+	unused []binding        // of those
 	source *trigrams        // of those earlier trees
 	supply map[demand]float64
 	judged []judgement // by the shape
@@ -52,10 +53,11 @@ func (k *completer) inDag(dag *tdparse.Dag) {
 	if h.parent != nil {
 		parent = k.usages[plainName(h.parent.Operator.Value)]
 		if e := k.entryOf(h.parent.Operator.Value); e != nil && e.operator != nil {
-			_, h.slot = k.slotOf(e.operator, h.parent, len(h.parent.Args)-1)
+			_, h.slot = k.slotOf(k.operatorOf(e), h.parent, len(h.parent.Args)-1)
 		}
 	}
 	h.readEarlierTrees()
+	k.dag = &h
 	k.variables(func(typ *tdparse.Type) bool {
 		return typ == nil || typ.Kind == tdparse.NamedType || !h.operator && typ.Kind != tdparse.StringType
 	})
@@ -68,8 +70,8 @@ func (k *completer) inDag(dag *tdparse.Dag) {
 		switch m := matchOf(e.name, k.word); {
 		case m == noMatch:
 		case !h.admits(e):
-			if !e.traits.Any(patternTraits) && e.role == target.NoRole && k.word != "" && e.usage.count(anywhere) > 0 {
-				k.offerEntry(e, m, k.nearness(e) == 0, 0) // a field of it may be meant
+			if k.word != "" && k.holdsValues(e) {
+				k.offerEntry(e, m, k.nearness(e) == 0 || e.usage.count(asOwner) == 0, 0)
 			}
 		default:
 			score := h.likeness(e)
@@ -80,7 +82,9 @@ func (k *completer) inDag(dag *tdparse.Dag) {
 		}
 	}
 	for ancestor := range k.index.Ancestry(k.name.Scope.Owner) {
-		k.fields(ancestor, fieldItem, &tdparse.Type{Kind: tdparse.DagType})
+		if !k.headers[ancestor.Where().File] {
+			k.fields(ancestor, fieldItem, &tdparse.Type{Kind: tdparse.DagType})
+		}
 	}
 	for name, class := range k.index.Classes {
 		if matchOf(name, k.word) == noMatch {
@@ -91,6 +95,16 @@ func (k *completer) inDag(dag *tdparse.Dag) {
 			k.offerTemplate(name, ClassKind, class)
 		}
 	}
+}
+
+// holdsValues reports whether a pattern may name a record for the sake of a field, as in v4i32_info.VT.
+// One of LLVM's kinds, such as a profile or a predicate, does not count unless the backend reads its fields.
+func (c *Catalog) holdsValues(e *entry) bool {
+	if e.traits.Any(patternTraits) || e.role != target.NoRole || e.usage.count(anywhere) == 0 {
+		return false
+	}
+	isLLVMs := func(name string) bool { return c.index.Classes[name] == nil || c.headers[c.index.Classes[name].File] }
+	return e.usage.count(asOwner) > 0 || len(e.classes) > 0 && !slices.ContainsFunc(e.classes, isLLVMs)
 }
 
 // outermostDag returns the root of the tree that the hole is in, or nil.
@@ -104,6 +118,7 @@ func (cur *cursor) outermostDag() tdparse.Node {
 func (h *dagHole) readEarlierTrees() {
 	start := h.outermostDag().Where().Start
 	h.bound = slices.DeleteFunc(namedArguments(h.record()), func(arg tdparse.DagArg) bool { return arg.Start >= start })
+	h.unused = h.unusedBindings()
 	h.source = trigramsOf(h.Hole.File.Text[h.record().Where().Start:start])
 	h.supply, h.judged = map[demand]float64{}, make([]judgement, h.shapes+1)
 }
@@ -183,7 +198,7 @@ func (h *dagHole) judge(op *operator) judgement {
 	if h.side == resultDag && len(h.bound) > 0 { // an instruction's operands are often the source's names
 		required := op.required()
 		for _, operand := range required {
-			j.score += 2 * h.supplies(demand{operand.class, operand.domain}) / float64(len(required))
+			j.score += 2 * h.supplies(operand) / float64(len(required))
 		}
 		if len(required) == len(h.bound) {
 			j.score++
@@ -193,8 +208,9 @@ func (h *dagHole) judge(op *operator) judgement {
 	return j
 }
 
-// supplies gives 1 if the source has a $name of an operand's class, and -1 if it has none of its type.
-func (h *dagHole) supplies(d demand) float64 {
+// supplies gives 1 if the source has a $name of an operand's class, less for another that can fill it, and -1 if it has none of its type.
+func (h *dagHole) supplies(operand slot) float64 {
+	d := demand{operand.class, operand.domain}
 	score, known := h.supply[d]
 	switch {
 	case known:
@@ -203,6 +219,8 @@ func (h *dagHole) supplies(d demand) float64 {
 		score = 1
 	case !slices.ContainsFunc(h.bound, func(arg tdparse.DagArg) bool { return h.fits(*h.ofArgument(arg), d.domain) }):
 		score = -1
+	case slices.ContainsFunc(h.unused, func(b binding) bool { return h.serves(b, operand) }):
+		score = 0.75
 	}
 	h.supply[d] = score
 	return score

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/resolve"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -14,8 +15,9 @@ import (
 type cursor struct {
 	*Catalog
 	tdparse.Cut
-	path []tdparse.Node // the nodes around the hole, outermost first
-	name resolve.Name   // the hole, if a name can stand there
+	path    []tdparse.Node // the nodes around the hole, outermost first
+	name    resolve.Name   // the hole, if a name can stand there
+	purpose side
 }
 
 func (c *Catalog) cursorAt(at source.Span) *cursor {
@@ -33,6 +35,7 @@ func (c *Catalog) cursorAt(at source.Span) *cursor {
 			cur.name = name
 		}
 	})
+	cur.purpose = cur.findPurpose()
 	return cur
 }
 
@@ -88,7 +91,10 @@ func (cur *cursor) wantedType(i int) *tdparse.Type {
 	case *tdparse.Field:
 		return parent.Type
 	case *tdparse.LetItem:
-		if field := cur.fieldNamed(cur.path[i-2].(tdparse.Stmt), parent.Name.Text()); field != nil && parent.Bits == nil {
+		if parent.Bits != nil {
+			return &tdparse.Type{Kind: tdparse.IntType}
+		}
+		if field := cur.fieldNamed(cur.path[i-2].(tdparse.Stmt), parent.Name.Text()); field != nil {
 			return field.Type
 		}
 	case *tdparse.List:
@@ -123,16 +129,35 @@ const (
 	sourceDag
 	resultDag
 	operandList
+	expansionDag // a result that lists the outs too, and operands with defaults
+	aliasDag     // likewise, but for an input that is tied to an output of its class
 )
 
 var sidesOfFields = map[string]side{
 	"PatternToMatch": sourceDag, "Pattern": sourceDag, "Fragments": sourceDag, "Fragment": sourceDag,
-	"ResultInstrs": resultDag, "ResultInst": resultDag, "DefaultOps": resultDag,
+	"ResultInstrs": resultDag, "ResultInst": expansionDag, "DefaultOps": resultDag,
 	"OutOperandList": operandList, "InOperandList": operandList, "MIOperandInfo": operandList, "Operands": operandList,
 }
 
-// side tells what the dags around the hole are for: by the field that they end up in, or else by their operators.
+// side is the purpose, with all results as one.
 func (cur *cursor) side() side {
+	if cur.purpose == expansionDag || cur.purpose == aliasDag {
+		return resultDag
+	}
+	return cur.purpose
+}
+
+// operatorOf returns what a record takes at the head of a dag around the hole, or nil.
+func (cur *cursor) operatorOf(e *entry) *operator {
+	if e.operator == nil || !e.traits.Any(target.IsInstruction) || cur.side() == cur.purpose {
+		return e.operator
+	}
+	operands := lists.Filter(e.operator.declared, func(s slot) bool { return !s.implied || cur.purpose != aliasDag })
+	return &operator{operands: operands, variadic: e.operator.variadic}
+}
+
+// findPurpose tells what the dags around the hole are for: by the field that they end up in, or else by their operators.
+func (cur *cursor) findPurpose() side {
 	found := otherDag
 	for i, node := range cur.path {
 		switch n := node.(type) {
@@ -198,6 +223,9 @@ func (c *Catalog) sideOfArgument(template tdparse.Stmt, ref *tdparse.ClassRef, a
 	})
 	if found == sourceDag && ref.Name.Text() == "OutPatFrag" {
 		return resultDag
+	}
+	if found == expansionDag && ref.Name.Text() == "InstAlias" {
+		return aliasDag
 	}
 	return found
 }

@@ -16,6 +16,7 @@ import (
 // An operator is what a record takes and gives at the head of a dag.
 type operator struct {
 	results, operands []slot
+	declared          []slot // an instruction's outs and ins
 	variadic          bool
 	shape             int                 // from 1 on, numbers those that instructions share
 	rules             []target.Constraint // of a node, without their records
@@ -27,6 +28,7 @@ type slot struct {
 	domain      types.Domain
 	immediate   bool   // an intrinsic's ImmArg
 	optional    bool   // it has a default
+	implied     bool   // it is tied to an output of its class
 	parts       []slot // the operands that may stand for it
 }
 
@@ -87,22 +89,26 @@ func plainRecordName(r *records.Record) string {
 }
 
 func (o *operatorReader) instruction(inst *target.Instruction) *operator {
-	all := make([]slot, 0, len(inst.Operands))
+	all, declared := make([]slot, 0, len(inst.Operands)), make([]slot, 0, len(inst.Operands))
 	outs := min(inst.Outs, inst.Defined)
 	for i, operand := range inst.Operands {
-		s := slot{class: plainRecordName(operand.Record), name: operand.Name(), domain: operand.Domain, optional: operand.HasDefault}
+		s := slot{class: plainRecordName(operand.Record), name: operand.Name(), domain: operand.Domain}
+		s.implied = slices.ContainsFunc(inst.Ties, func(t target.Tie) bool { return t.In.Slot == i && inst.Operands[t.Out.Slot].Record == operand.Record })
 		for _, part := range operand.Parts {
 			s.parts = append(s.parts, slot{class: plainRecordName(part.Record), domain: part.Domain})
 		}
+		declared = append(declared, s)
+		s.optional = operand.HasDefault
 		if i < outs || i >= inst.Defined && (!operand.HasDefault || i >= inst.Required) {
 			all = append(all, s)
 		}
 	}
-	op := &operator{results: all[:outs:outs], operands: all[outs:], variadic: inst.Variadic}
+	op := &operator{results: all[:outs:outs], operands: all[outs:], declared: declared, variadic: inst.Variadic}
 	if inst.ImplicitDef != nil {
 		op.results = append(op.results, slot{class: inst.ImplicitDef.Name(), domain: inst.ImplicitType})
 	}
-	shape := string(appendShape(appendShape(strconv.AppendBool(make([]byte, 0, 256), op.variadic), op.results), op.operands))
+	text := strconv.AppendBool(make([]byte, 0, 512), op.variadic)
+	shape := string(appendShape(appendShape(appendShape(text, op.results), op.operands), op.declared))
 	if o.shapes[shape] == nil {
 		o.shapes[shape], op.shape = op, len(o.shapes)+1
 	}
@@ -113,6 +119,7 @@ func (o *operatorReader) instruction(inst *target.Instruction) *operator {
 func appendShape(text []byte, slots []slot) []byte {
 	for _, s := range slots {
 		text = append(append(append(append(text, s.class...), 0), s.name...), 0)
+		text = strconv.AppendBool(text, s.implied)
 		text = appendShape(strconv.AppendBool(strconv.AppendUint(text, uint64(s.domain), 16), s.optional), s.parts)
 	}
 	return append(text, ';')

@@ -2,7 +2,6 @@ package ide
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/resolve"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -41,9 +41,10 @@ func (c *Catalog) SignatureAt(at source.Span) *Signature {
 		switch n := node.(type) {
 		case *tdparse.Dag:
 			if e := cur.entryOf(n.Operator.Value); e != nil && e.operator != nil && len(n.Args) > 0 {
-				s := c.operatorSignature(e)
-				s.Active, _ = cur.slotOf(e.operator, n, len(n.Args)-1)
-				if e.operator.variadic {
+				op := cur.operatorOf(e)
+				s := c.operatorSignature(e.name, op)
+				s.Active, _ = cur.slotOf(op, n, len(n.Args)-1)
+				if op.variadic {
 					s.Active = min(s.Active, len(s.Parameters)-1)
 				}
 				return s
@@ -102,8 +103,8 @@ func (c *Catalog) detail(e *entry) string {
 }
 
 func (c *Catalog) wordDetail(e *entry) string {
-	if e.operator != nil && (len(e.operator.operands) > 0 || !e.leaf) {
-		return c.operatorSignature(e).Label
+	if e.operator != nil && (len(e.operator.operands) > 0 || !e.leaf) && !e.traits.Any(target.IsComplex) {
+		return c.operatorSignature(e.name, e.operator).Label
 	}
 	if names := c.typeNames(e.named); names != "" && names != e.name {
 		return e.class() + ": " + names
@@ -112,9 +113,8 @@ func (c *Catalog) wordDetail(e *entry) string {
 }
 
 // operatorSignature writes an operator as a dag, as in (ADD GPR:$a, GPR:$b) -> GPR:$dst.
-func (c *Catalog) operatorSignature(e *entry) *Signature {
-	op := e.operator
-	words := c.ruleWords(op)
+func (c *Catalog) operatorSignature(name string, op *operator) *Signature {
+	words, conditions := c.ruleWords(op)
 	for i, s := range slices.Concat(op.results, op.operands) {
 		word := cmp.Or(s.class, words[i], c.typeNames(s.domain))
 		switch {
@@ -134,19 +134,23 @@ func (c *Catalog) operatorSignature(e *entry) *Signature {
 	if op.variadic {
 		operands = append(operands, "...")
 	}
-	open, close := "("+e.name, ")"
+	open, close := "("+name, ")"
 	if len(operands) > 0 {
 		open += " "
 	}
 	if len(results) > 0 {
 		close += " -> " + strings.Join(results, ", ")
 	}
+	if len(conditions) > 0 {
+		close += " where " + strings.Join(conditions, ", ")
+	}
 	return newSignature(open, operands, close)
 }
 
-// ruleWords words the rules of a node for each result and operand. Those that must be the same share a letter.
-func (c *Catalog) ruleWords(op *operator) []string {
-	words := make([]string, len(op.results)+len(op.operands))
+// ruleWords words the rules of a node for each result and operand. Those that a rule relates get letters, the same
+// for the same type, and what the rules ask of the letters is in the conditions.
+func (c *Catalog) ruleWords(op *operator) (words, conditions []string) {
+	words = make([]string, len(op.results)+len(op.operands))
 	rules := slices.DeleteFunc(slices.Clone(op.rules), func(r target.Constraint) bool { return min(r.A, r.B) < 0 || max(r.A, r.B) >= len(words) })
 	group := make([]int, len(words)) // the first of those with the same type
 	for i := range group {
@@ -164,16 +168,16 @@ func (c *Catalog) ruleWords(op *operator) []string {
 	}
 	for _, r := range rules {
 		if r.Rule == target.SameAs || r.Rule == target.Related || r.Rule == target.NamesSmaller {
-			shared[group[r.B]] = true
+			shared[group[r.A]], shared[group[r.B]] = true, true
 		}
 	}
 	letters := map[int]string{}
 	for i := range words {
 		if shared[i] {
-			letters[i] = string(rune('T' + len(letters)%7))
+			letters[i] = string(rune('T'+len(letters)%7)) + strings.Repeat("'", len(letters)/7)
 		}
 	}
-	demands := map[int][]string{}
+	demands, relations := map[int][]string{}, []string{}
 	for _, r := range rules {
 		demand := ""
 		switch r.Rule {
@@ -184,24 +188,25 @@ func (c *Catalog) ruleWords(op *operator) []string {
 		case target.HasElement:
 			demand = "vector of " + c.typeNames(r.Domain)
 		case target.Related, target.NamesSmaller:
-			demand = fmt.Sprintf(relationWords[r.Relation], letters[group[r.B]])
+			relations = append(relations, letters[group[r.A]]+" "+relationWords[r.Relation]+" "+letters[group[r.B]])
 		}
 		if demand != "" && !slices.Contains(demands[group[r.A]], demand) {
 			demands[group[r.A]] = append(demands[group[r.A]], demand)
 		}
 	}
 	for i := range words {
-		words[i] = letters[group[i]]
-		if own := strings.Join(demands[i], " & "); own != "" {
-			words[i] = strings.TrimPrefix(words[i]+": "+own, ": ")
+		own := strings.Join(demands[i], " ")
+		words[i] = cmp.Or(letters[group[i]], own)
+		if letters[i] != "" && own != "" {
+			conditions = append(conditions, letters[i]+" is "+own)
 		}
 	}
-	return words
+	return words, append(conditions, prose.Distinct(relations)...)
 }
 
 var relationWords = map[types.Relation]string{
-	types.ElementOf: "element of %s", types.SubvectorOf: "subvector of %s", types.SameCount: "as long as %s",
-	types.SameSize: "as large as %s", types.SmallerThan: "smaller than %s",
+	types.ElementOf: "is the element of", types.SubvectorOf: "is a subvector of", types.SameCount: "has as many elements as",
+	types.SameSize: "has as many bits as", types.SmallerThan: "is narrower than",
 }
 
 // required returns the operands that have no default.
@@ -210,12 +215,4 @@ func (op *operator) required() []slot {
 		return op.operands[:i]
 	}
 	return op.operands
-}
-
-// placeholders returns the text of each required operand, as the instruction declares it.
-func (op *operator) placeholders() (texts []string) {
-	for _, s := range op.required() {
-		texts = append(texts, strings.TrimPrefix(s.class+":$"+s.name, ":"))
-	}
-	return texts
 }

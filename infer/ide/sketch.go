@@ -109,7 +109,7 @@ func (s *sketch) visit(dag *tdparse.Dag) {
 		s.unify(operands[0], operands[len(operands)-1])
 	case e.operator != nil:
 		for i, v := range operands {
-			if _, slot := s.slotOf(e.operator, dag, i); slot != nil {
+			if _, slot := s.slotOf(s.operatorOf(e), dag, i); slot != nil {
 				s.narrow(v, slot.domain)
 			}
 		}

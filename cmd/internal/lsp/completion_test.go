@@ -26,6 +26,11 @@ def int_toy_mix : Intrinsic<[llvm_anyint_ty], [LLVMMatchType<0>, llvm_i32_ty], [
 class Info<ValueType t, RegisterClass r> { ValueType Type = t; RegisterClass Regs = r; }
 def Wide : Info<i64, GPR>;
 defvar infos = [Wide];
+def SDT_Toy : SDTypeProfile<0, 0, []>;
+def toy : SDNode<"Toy", SDT_Toy, [SDNPHasChain]>;
+class InstAlias<string text, dag result> { dag ResultInst = result; }
+class PseudoInstExpansion<dag result> { dag ResultInst = result; }
+defvar wideType = Wide.Type;
 class Select<dag from, dag to> : Pat<from, to>;
 `
 
@@ -49,6 +54,16 @@ func TestCompletion(t *testing.T) {
 		"multiclass M<SDNode operation, string opinion> {\n def a : AluInst<1, (ins GPR:$a), \"\", [(set GPR:$dst, (op",
 		"class C : AluInst<1, (ins si",
 		"class C : Al",
+		"def : Pat<(shl GPR:$b, GPR:$n), (SHL_r",
+		"def : Pat<(add (i64 imm:$c), i64:$x), (ADD_r",
+		"def : Pat<(add GPR:$x, (shl GPR:$y, GPR:$n)), (ADD_rr $x, (SHL_rr",
+		"def : Pat<(store GPR:$v, address:$p), (STD",
+		"def : Pat<(store GPR:$v, (add GPR:$p, simm32:$off)), (STD",
+		"def : InstAlias<\"inc $a\", (ADD_ri",
+		"def : Pat<(sub GPR:$b, GPR:$a), (SUB_rr",
+		"def : Pat<(toy), (SD",
+		"def : Pat<(Wi",
+		"def X : AluInst<1, (ins), \"\", []> { bits<4> Rd; let Inst{3-0} = R",
 		"defm X : A",
 		"defm X : Count<",
 		"defm X : Branch<1, \"\", ",
@@ -70,6 +85,7 @@ func TestCompletion(t *testing.T) {
 	for _, typed := range []string{
 		"def : Pat<(add GPR:$x, ", "def : Pat<(extractelt (foo), (i6", "def : Pat<(int_toy_mix ", "def : Pat<(store GPR:$a, GPR:$b",
 		"def : Pat<(x), (STD $a, GPR:$b, ", "defm X : Branch<1, when = ", "defvar x = !substr(\"a\", ", "def X : ",
+		"def : Pat<(rotl ", "def : InstAlias<\"\", (ADD_ri GPR:$a, ", "def X : PseudoInstExpansion<(ADD_ri GPR:$a, ",
 	} {
 		fmt.Fprintf(&out, "%s\n", typed)
 		if help := call[*protocol.SignatureHelp](e, protocol.MethodTextDocumentSignatureHelp, e.typeAtEnd(saved, typed)); help != nil {
