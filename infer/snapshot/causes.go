@@ -140,8 +140,8 @@ var shapingFacts = []string{"RegTypes", "RegClass", "Type", "Ty", "Objects", "ou
 // behind returns the cause of a definition that accounts for all of a pattern's change, or nil.
 func (g *grouping) behind(change Change) *Cause {
 	if change.Old != nil && change.New != nil {
-		facts := change.Facts()
-		if untyped(change.Old) != untyped(change.New) || len(facts) > 1 || len(facts) == 1 && facts[0].Key != complexityKey {
+		isOwn := func(f FactChange) bool { return f.Key != complexityKey && f.Key != exceptKey }
+		if untyped(change.Old) != untyped(change.New) || slices.ContainsFunc(change.Facts(), isOwn) {
 			return nil
 		}
 		return g.shapedBy[change.New]

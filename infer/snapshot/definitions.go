@@ -30,7 +30,7 @@ var definitions = []definition{
 	{"fragment", "PatFrag", nil}, // in old releases
 	{"fragment", "PatFrags", nil},
 	{"node", "SDNode", []string{"Opcode", "SDClass", "Properties", "IsStrictFP", "TSFlags"}},
-	{"intrinsic", "Intrinsic", nil},
+	{"intrinsic", "Intrinsic", []string{"Properties"}},
 	{"complex", "ComplexPattern", []string{"Ty", "NumOperands", "SelectFunc", "RootNodes", "Properties", "Complexity", "WantsRoot", "WantsParent"}},
 	{"transform", "SDNodeXForm", []string{"Opcode", "XFormFunction"}},
 	{"predicate", "Predicate", []string{"CondString", "AssemblerMatcherPredicate", "AssemblerCondDag", "AssemblerCondString", "RecomputePerFunction"}},
@@ -53,7 +53,7 @@ var usual = map[string]string{
 
 // isSet reports whether a fact is words whose order means nothing. They are sorted.
 func isSet(key string) bool {
-	return slices.Contains([]string{predicatesKey, "Properties", "RootNodes", "Implies", "flags", "members", "constraints"}, key)
+	return slices.Contains([]string{predicatesKey, exceptKey, "Properties", "RootNodes", "Implies", "flags", "members", "constraints"}, key)
 }
 
 // describe returns the entry of a record without its name, or nil if it has none. The prelude's records have none: they
@@ -88,11 +88,7 @@ func (k *taker) factsOf(r *records.Record) string {
 		facts.add("operands", strconv.Itoa(symbol.Profile.Operands))
 		facts.add("constraints", joinSet(lists.Map(symbol.Profile.Constraints, k.constraint)))
 	case symbol.Signature != nil:
-		facts.add("name", strconv.QuoteToASCII(target.IntrinsicName(r)))
-		facts.add("RetTypes", strings.Join(lists.Map(r.Defs("RetTypes"), k.intrinsicType), " "))
-		facts.add("ParamTypes", strings.Join(lists.Map(r.Defs("ParamTypes"), k.intrinsicType), " "))
-		facts.add("node", k.name(symbol.Signature.Node))
-		facts.add("flags", joinSet(propertyWords(symbol.Properties)))
+		k.addIntrinsic(&facts, r, symbol)
 	case traits.Any(target.IsRegisterClass):
 		k.addMembers(&facts, r)
 	}
@@ -129,7 +125,7 @@ func (k *taker) addEquivalents(facts *factList, r *records.Record) {
 			continue
 		}
 		for _, field := range e.fields {
-			if def := equivalent.Def(field); def != nil && !def.Numbered() {
+			if def := equivalent.Def(field); def != nil && !isNumbered(def) {
 				facts.add("GlobalISel "+field, escape(def.Name())) // a generic instruction needs no entry
 			} else {
 				facts.add("GlobalISel "+field, k.field(equivalent, field))
@@ -153,6 +149,23 @@ func (k *taker) constraint(c target.Constraint) string {
 		}
 	}
 	return name + "<" + strings.Join(arguments, ",") + ">"
+}
+
+func (k *taker) addIntrinsic(facts *factList, r *records.Record, symbol *target.Symbol) {
+	facts.add("name", strconv.QuoteToASCII(target.IntrinsicName(r)))
+	facts.add("RetTypes", strings.Join(lists.Map(r.Defs("RetTypes"), k.intrinsicType), " "))
+	facts.add("ParamTypes", strings.Join(lists.Map(r.Defs("ParamTypes"), k.intrinsicType), " "))
+	facts.add("node", k.name(symbol.Signature.Node))
+	flags, declaration := propertyWords(symbol.Properties), k.t.Declaration(r)
+	for i := range symbol.Signature.Parameters {
+		if declaration.IsImmArg(i) {
+			flags = append(flags, fmt.Sprintf("ImmArg<%d>", i))
+		}
+	}
+	if slices.ContainsFunc(r.Defs("IntrProperties"), func(p *records.Record) bool { return p.Name() == "IntrConvergent" }) {
+		flags = append(flags, "isConvergent")
+	}
+	facts.add("flags", joinSet(flags))
 }
 
 // intrinsicType prints a value type, or the way in which a type follows another.
@@ -206,7 +219,7 @@ func (k *taker) value(v records.Value) string {
 	case *records.Record:
 		return k.name(v)
 	case *records.String:
-		return strconv.QuoteToASCII(v.Text)
+		return strconv.QuoteToASCII(strings.ReplaceAll(v.Text, "\r\n", "\n")) // code has the line ends of the checkout
 	case *records.List:
 		return strings.Join(lists.Map(v.Items, k.value), " ")
 	case *records.Dag:

@@ -9,7 +9,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/infer/types"
-	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
@@ -57,14 +56,13 @@ func (e *Entry) reference() string {
 	return strings.TrimLeft(text, ": ")
 }
 
-func (r *rivalry) add(e *Entry, p *infer.Pattern) {
+func (r *rivalry) add(e *Entry, p *infer.Pattern, mode types.Mode) {
 	predicates := e.fact(predicatesKey)
 	if r.conditions[predicates] == nil {
 		r.conditions[predicates] = r.t.Features().Of(p.Predicates()...)
 	}
-	mode := max(slices.IndexFunc(r.t.Modes, func(mode *records.Record) bool { return mode != nil && mode.Name() == p.Mode }), 0)
 	for _, p := range append(p.Variants(), p) {
-		f := &form{e, r.shapeOf(p.Source), p.Priority(), r.conditions[predicates], types.Mode(mode), p.Modes}
+		f := &form{e, r.shapeOf(p.Source), p.Priority(), r.conditions[predicates], mode, p.Modes}
 		e.forms = append(e.forms, f)
 		key := tie{f.priority.Complexity, f.priority.Cost, f.priority.CodeSize, f.shape.operation, vectorType(f.shape), ""}
 		roots := []string{key.operation}
@@ -104,7 +102,11 @@ func (f *form) precedes(other *form) bool {
 // rank gives each pattern its next rivals. It leaves out one that follows from the others.
 func (r *rivalry) rank() {
 	var ties [][]*form
-	for _, forms := range r.ties {
+	for key, forms := range r.ties {
+		if key.vector != "" { // a ComplexPattern at the root may match whatever operands
+			key.vector = ""
+			forms = append(lists.Filter(r.ties[key], func(f *form) bool { return f.shape.operation == "" }), forms...)
+		}
 		if len(forms) > 1 {
 			ties = append(ties, forms)
 		}

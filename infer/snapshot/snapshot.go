@@ -73,6 +73,7 @@ func (e *Entry) String() string { return string(e.Kind) + " " + e.Head }
 const (
 	predicatesKey = "Predicates"
 	complexityKey = "complexity"
+	exceptKey     = "except"
 	rivalKey      = "before"
 )
 

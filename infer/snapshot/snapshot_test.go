@@ -146,6 +146,33 @@ func TestCauses(t *testing.T) {
 	goldie.New(t).Assert(t, "causes", []byte(report.String()))
 }
 
+func TestEditsThatLeaveTheTreesAlone(t *testing.T) {
+	const (
+		intrinsic = `def int_x : Intrinsic<[llvm_i32_ty], [llvm_i32_ty], [IntrNoMem], "", []>; def : Pat<(int_x timm:$a), (ADDI R0, $a)>;`
+		vectors   = `def VR : RegisterClass<"T", [v4i32], 128, (add R0)>; def V : Op<1, (outs VR:$d), (ins VR:$a), "">; def any : ComplexPattern<v4i32, 1, "f", [abs], [], 0>;`
+		matched   = `def : Pat<(any VR:$a), (V $a)>;`
+		plain     = `def : Pat<(abs VR:$a), (V $a)>;`
+	)
+	for _, c := range []struct {
+		text, old, new string
+		alters         bool
+	}{
+		{intrinsic, `"", []`, `"", [SDNPMemOperand]`, true},
+		{intrinsic, "IntrNoMem", "IntrNoMem, ImmArg<ArgIndex<0>>", true},
+		{"def : Pat<(Word (ctpop GPR:$a)), (ADDI $a, 0)>;", "Word", "i32", true},
+		{vectors + matched + plain, matched + plain, plain + matched, true},
+		{`let UseNamedOperandTable = 1 in def N : Op<1, (outs), (ins GPR:$x, GPR:$y), "">;`, "$x, GPR:$y", "$y, GPR:$x", true},
+		{`def N : Op<1, (outs), (ins GPR:$x, GPR:$y), "">;`, "$x, GPR:$y", "$y, GPR:$x", false},
+		{"def N : Op<1, (outs), (ins), [{a\nb}]>;", "\n", "\r\n", false},
+	} {
+		text := read(t, "backend.td")
+		stored := decode(t, take(t, text+c.text).Encode())
+		if got := Alters(Compare(stored, take(t, text+strings.Replace(c.text, c.old, c.new, 1)))); got != c.alters {
+			t.Errorf("from %q to %q: a change is %t", c.old, c.new, got)
+		}
+	}
+}
+
 func TestFlagsOfAFailingPatternAreNoChange(t *testing.T) {
 	text := read(t, "backend.td")
 	files := new(source.Store)
@@ -171,6 +198,7 @@ var independent = []string{
 	`def : Op<7, (outs GPR:$d), (ins GPR:$a), "abs", [(set GPR:$d, (abs GPR:$a))]>;`,
 	`def int_a : Intrinsic<[llvm_i32_ty], [llvm_i32_ty], [IntrNoMem]>; def : Pat<(int_a GPR:$a), (ADDI $a, 0)>;`,
 	`def int_b : Intrinsic<[llvm_i32_ty], [llvm_i32_ty], [IntrNoMem]>; def : Pat<(int_b GPR:$a), (ADDI $a, 0)>;`,
+	`multiclass Suffixed { def x#NAME : Op<8, (outs GPR:$d), (ins GPR:$a), "", [(set GPR:$d, (bitreverse GPR:$a))]>; } defm : Suffixed;`,
 	`def "# odd\nname" : Pat<(bswap GPR:$a), (ADDI $a, 0)>;`,
 }
 

@@ -9,11 +9,12 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
-// unnamed stands for the name of a Pat that has none, or one that starts with a number.
+// unnamed stands for the name of a Pat that has none, or one that holds an anonymous record's number.
 const unnamed = "Pat"
 
 // A taker makes the entries of one backend.
@@ -25,8 +26,22 @@ type taker struct {
 	equivalents map[*records.Record]*records.Record // for GlobalISel
 	pending     []*records.Record                   // named, but not yet described
 	depth       int                                 // of anonymous records within each other
+	modes       map[alternative]types.Modes         // that have a pattern of their own
+	defaults    []defaultPattern
 	rivalry     *rivalry
 	line        []byte
+}
+
+type alternative struct {
+	record *records.Record
+	number int
+}
+
+// A defaultPattern is one of the default mode, whose types list other modes too.
+type defaultPattern struct {
+	entry *Entry
+	alternative
+	listed types.Modes
 }
 
 // Take returns the snapshot of a backend that has a target. Patterns that fail are absent.
@@ -35,12 +50,13 @@ func Take(r *infer.Result) *Snapshot {
 	k := &taker{
 		Snapshot: &Snapshot{Version: Version, target: t, effects: r.InstructionEffects()}, t: t, rivalry: newRivalry(t),
 		names: make([]string, len(t.Records.Records())), bitcasts: map[*records.Record]bool{},
-		equivalents: map[*records.Record]*records.Record{},
+		equivalents: map[*records.Record]*records.Record{}, modes: map[alternative]types.Modes{},
 	}
 	k.findEquivalents()
 	for p := range r.Patterns() {
 		k.addPattern(p)
 	}
+	k.addExceptions()
 	k.rivalry.rank()
 	for _, r := range slices.Concat(t.Instances("Instruction"), t.Instances("RegisterClass")) {
 		if r.Text("Namespace") != genericNamespace {
@@ -78,11 +94,8 @@ func (k *taker) addPattern(p *infer.Pattern) {
 	}
 	k.nameAll(p.Source)
 	k.nameAll(p.Result)
-	if p.Mode != "" {
-		k.name(k.t.Records.Def(p.Mode))
-	}
 	name := unnamed
-	if !r.Numbered() {
+	if !isNumbered(r) {
 		name = escape(r.Name())
 	}
 	k.line = appendHead(k.line[:0], name, p, k.spell)
@@ -95,8 +108,34 @@ func (k *taker) addPattern(p *infer.Pattern) {
 	facts.add("sets", k.destinations(r))
 	e.facts = string(facts)
 	k.Entries = append(k.Entries, e)
-	k.rivalry.add(e, p)
+
+	mode, which := types.Mode(0), alternative{r, p.Alternative}
+	if p.Mode != "" {
+		record := k.t.Records.Def(p.Mode)
+		k.name(record)
+		mode = types.Mode(slices.Index(k.t.Modes, record))
+		k.modes[which] |= 1 << mode
+	} else if p.Modes > 1 {
+		k.defaults = append(k.defaults, defaultPattern{e, which, p.Modes &^ 1})
+	}
+	k.rivalry.add(e, p, mode)
 }
+
+// addExceptions names the modes in which a pattern of the default mode does not apply, and no other takes its place.
+func (k *taker) addExceptions() {
+	for _, p := range k.defaults {
+		var modes []*records.Record
+		for mode := range (p.listed &^ k.modes[p.alternative]).All() {
+			modes = append(modes, k.t.Modes[mode])
+		}
+		var facts factList
+		facts.add(exceptKey, k.set(modes))
+		p.entry.facts += string(facts)
+	}
+}
+
+// isNumbered reports whether edits elsewhere can change a record's name. A multiclass may put its NAME anywhere in it.
+func isNumbered(r *records.Record) bool { return r.Numbered() || anonymousNumber.MatchString(r.Name()) }
 
 func (k *taker) nameAll(n *infer.Node) {
 	if n.Record != nil {
@@ -157,7 +196,7 @@ func (k *taker) name(r *records.Record) string {
 		return name
 	}
 	name := escape(r.Name())
-	if r.Numbered() {
+	if isNumbered(r) {
 		name = "anonymous"
 		if classes := r.Classes(); len(classes) > 0 {
 			name = escape(classes[len(classes)-1].Name())

@@ -77,8 +77,12 @@ func (e *Entry) withNames(names map[string]string) *Entry {
 
 var operandUse = regexp.MustCompile(`\$\{?\w+`)
 
-// operandNames numbers the operands that a pattern's trees or an instruction's lists name, as they come.
+// operandNames numbers the operands that a pattern's trees or an instruction's lists name, as they come. It returns
+// nil for an instruction whose operands C++ finds by their names.
 func (e *Entry) operandNames() map[string]string {
+	if e.Kind == Instruction && strings.Contains(e.fact("flags"), "UseNamedOperandTable") {
+		return nil
+	}
 	numbers := map[string]string{}
 	for _, use := range operandUse.FindAllString(e.Head+e.fact("outs")+" "+e.fact("ins"), -1) {
 		if numbers[use[1:]] == "" {
