@@ -39,6 +39,11 @@ const (
 func isWhole(b *check.Backend) bool { return b.Typed() && b.Records.Err() == nil }
 
 func (p *prover) summarize(b *check.Backend) *summary {
+	return p.summarizeWhere(b, func(*records.Record) bool { return !p.porting })
+}
+
+// summarizeWhere takes the typed patterns of some records, and the faults of all.
+func (p *prover) summarizeWhere(b *check.Backend, wanted func(*records.Record) bool) *summary {
 	if !isWhole(b) {
 		return nil
 	}
@@ -50,7 +55,7 @@ func (p *prover) summarize(b *check.Backend) *summary {
 		}
 	}
 	var text []byte
-	for pattern := range b.Types.PatternsWhere(func(*records.Record) bool { return !p.porting }) {
+	for pattern := range b.Types.PatternsWhere(wanted) {
 		s := d.records[pattern.Record.Name()]
 		text = pattern.Result.Append(pattern.Source.Append(append(text[:0], pattern.Mode...)))
 		s.patterns += maphash.Bytes(p.seed, bytes.ReplaceAll(text, []byte("(timm:"), []byte("(imm:")))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -26,7 +27,7 @@ func port(ctx context.Context, before *check.Backend, opts check.Options) (*repa
 	for progress := true; progress && err == nil; {
 		start := r.Backend
 		progress, err = r.round(r.choose(portsOf(start)), func(after *check.Backend, fresh, all []diag.Fix) string {
-			return objectionToPorts(start, after, fresh, all)
+			return cmp.Or(objectionToPorts(start, after, fresh, all), p.sideEffect(start, after))
 		})
 	}
 	if err != nil {
@@ -76,6 +77,21 @@ func objectionToPorts(before, after *check.Backend, fresh, all []diag.Fix) strin
 		}
 	}
 	return ""
+}
+
+// sideEffect objects to ports that change a pattern for which they were not meant, through text that it shares.
+func (p *prover) sideEffect(before, after *check.Backend) string {
+	if !isWhole(before) {
+		return ""
+	}
+	meant := map[string]bool{}
+	for _, d := range before.Diagnostics() {
+		for _, name := range d.Records {
+			meant[name] = meant[name] || d.Release != 0
+		}
+	}
+	isOther := func(r *records.Record) bool { return !meant[r.Name()] }
+	return p.summarizeWhere(before, isOther).regression(p.summarizeWhere(after, isOther), func(string, state) bool { return true })
 }
 
 // writtenBy returns a test of whether a place, once all fixes are made, overlaps text that some of them wrote.

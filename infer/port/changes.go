@@ -44,7 +44,7 @@ func changes() (all []change) {
 		{release: 20, old: "int_experimental_stepvector", new: "int_stepvector"},
 		{release: 20, old: "SDNPWant{Root|Parent}", advice: "a ComplexPattern sets WantsRoot or WantsParent instead", rewrite: (*editor).setWants},
 		{release: 20, old: "implicit", advice: "the instruction's Defs alone list such registers", rewrite: (*editor).removeElements, kept: true},
-		{release: 21, old: "atomic_load_az_{8|16}", new: "atomic_load_azext_{8|16}"},
+		{release: 21, old: "atomic_load_az_{8|16}", advice: "write azext for az, which matches only a load that extends, or nonext for one of the result's own width"},
 		{release: 21, old: "LLVMHalfElementsVectorType", advice: "write LLVMOneNthElementsVectorType, with 2 as its second argument"},
 		{release: 22, old: "int_experimental_vector_partial_reduce_add", new: "int_vector_partial_reduce_add"},
 		{release: 22, old: "{int_|}vector_splice", advice: "write the name with _left or _right, by the sign of the offset"},

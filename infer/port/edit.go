@@ -92,13 +92,22 @@ func (e *editor) removeLets(uses []use) {
 			continue
 		}
 		rest := slices.Collect(tdparse.Tokens(between(u.Span, item.End, let.End))) // from "in"
-		if len(rest) > 2 && rest[1].Text() == "{" {
+		isDefvar := func(stmt tdparse.Stmt) bool { _, is := stmt.(*tdparse.Defvar); return is }
+		switch {
+		case len(rest) < 3:
+		case rest[1].Text() != "{" || isWholeBody(u.stmt, let): // any braces pass to the statement around it
+			e.removeText(between(u.Span, let.Start, rest[0].End))
+		case !slices.ContainsFunc(let.Body, isDefvar): // which would get a wider scope
 			e.removeText(between(u.Span, let.Start, rest[1].End))
 			e.removeText(rest[len(rest)-1].Span)
-		} else if len(rest) > 0 {
-			e.removeText(between(u.Span, let.Start, rest[0].End))
 		}
 	}
+}
+
+// isWholeBody reports whether a let within a statement is the body, without braces, of a let, foreach or if.
+func isWholeBody(outer tdparse.Stmt, let *tdparse.Let) bool {
+	before := slices.Collect(tdparse.Tokens(between(let.Span, outer.Where().Start, let.Start)))
+	return len(before) > 0 && slices.Contains([]string{"in", "then", "else"}, before[len(before)-1].Text())
 }
 
 // removeElements takes out of their lists the dags that have a name as their operator.
