@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/cmd/internal/suite"
 	"github.com/tdinfer/tdinfer/infer/snapshot"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // Outcome shows what came of a case: its problems and changes, at most limit of each unless that is 0, then its verdict.
@@ -37,6 +38,9 @@ func Outcome(path string, o *suite.Outcome, limit int) string {
 	}
 	if o.Written && len(o.Causes) > 0 {
 		verdict += "; " + countCauses(o.Causes)
+	}
+	if o.Warnings > 0 && o.Passed() {
+		verdict += "; tdinfer check shows " + prose.Count(o.Warnings, "warning")
 	}
 	if isOld && !o.Written {
 		fmt.Fprintf(&out, "%s:1:1: note: a snapshot of version %d sees types, but no predicate, priority, code, flag or encoding; tdinfer test --update migrates it\n",

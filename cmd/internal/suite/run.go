@@ -11,6 +11,8 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/expect"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/snapshot"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
 )
@@ -22,6 +24,7 @@ type Outcome struct {
 	Snapshot string            // its path
 	Version  int               // that the snapshot had, or 0 if there was none
 	Written  bool
+	Warnings int // that do not fail it, as it has no expectation
 }
 
 // Passed reports whether the case met its expectations and its snapshot.
@@ -54,7 +57,11 @@ func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
 			expectations.Read(backend.Program.Comments(file))
 		}
 	}
-	o := &Outcome{Problems: expectations.Verify(backend.Diagnostics()), Snapshot: snapshotPath(path)}
+	held := backend.Diagnostics()
+	if expectations.Empty() { // a real backend has warnings, but its snapshot cannot show a pattern that was never in it
+		held = lists.Filter(held, func(d *diag.Diagnostic) bool { return d.Severity() == diag.Error || d.Code == diag.DroppedPattern })
+	}
+	o := &Outcome{Problems: expectations.Verify(held), Snapshot: snapshotPath(path), Warnings: len(backend.Diagnostics()) - len(held)}
 	if expectations.Empty() && !s.adopted && !s.Options.Files.Exists(o.Snapshot) {
 		o.Problems = append(o.Problems, expect.Problem{Span: root.Line(1), Message: "this case checks nothing: it has no snapshot, and no expectation in text that its macros turn on"})
 	}
