@@ -15,8 +15,8 @@ import (
 
 // A Past is a backend as it was, which tells the types that open operands had.
 //
-// A record's former self has the same trees but for their types. It also has the same name, unless it has none:
-// those numbers shift with every edit.
+// A record's former self has the same trees but for their types. It also has the same name or, if it has none, the
+// same predicates.
 type Past struct {
 	*backend
 	seed      maphash.Seed
@@ -69,7 +69,7 @@ func (a *explainer) recall(past *Past, r *records.Record, nodes []*infer.Node, r
 	var found []formerTypes
 	best := 0
 	for _, self := range selves {
-		if !past.is(self, target.IsPattern|target.IsInstruction) {
+		if !past.is(self, target.IsPattern|target.IsInstruction) || r.Anonymous() && !slices.Equal(predicateNames(self), predicateNames(r)) {
 			continue
 		}
 		solution := past.result.Solve(self, infer.Query{})
@@ -82,11 +82,8 @@ func (a *explainer) recall(past *Past, r *records.Record, nodes []*infer.Node, r
 			former = append(former, lists.Map(n.Domains, func(d types.Domain) *records.Record { return a.counterpart(then, d) }))
 		}
 		likeness := 1
-		if slices.Equal(predicateNames(self), predicateNames(r)) {
-			likeness++
-		}
 		if a.fits(former, nodes, nil) {
-			likeness += 2
+			likeness++
 		}
 		if likeness < best || !a.fits(former, nodes, result) {
 			continue
@@ -103,7 +100,8 @@ func (a *explainer) recall(past *Past, r *records.Record, nodes []*infer.Node, r
 }
 
 func predicateNames(r *records.Record) []string {
-	return lists.Map(r.Defs("Predicates"), (*records.Record).Name)
+	named := lists.Filter(r.Defs("Predicates"), func(p *records.Record) bool { return !p.Numbered() })
+	return slices.Sorted(slices.Values(lists.Map(named, (*records.Record).Name)))
 }
 
 // counterpart returns the value type of today's backend that names a domain of another one, or nil.
