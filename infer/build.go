@@ -192,7 +192,7 @@ func allowed(kind NodeKind, sym *target.Symbol, where place) bool {
 }
 
 func (b *builder) rejectOperator(sym *target.Symbol, at Site, known bool, where place) {
-	at, _ = at.uncast(b.t)
+	at = at.uncast(b.t)
 	format := "%s belongs in a result, and cannot stand in a source pattern or its fragments"
 	switch {
 	case sym.Role == target.NullFragment:

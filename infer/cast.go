@@ -74,7 +74,7 @@ func (b *builder) applyCast(n *node, valueTypes []*records.Record) {
 }
 
 func (b *builder) applyImaginedCasts(n *node) {
-	inner, _ := n.site.uncast(b.t)
+	inner := n.site.uncast(b.t)
 	for _, cast := range b.casts {
 		if !cast.Replaces && (cast.Span == inner.Span() || cast.Span == inner.argSpan()) {
 			b.applyCast(n, cast.typesIn(b.record))

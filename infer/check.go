@@ -29,9 +29,9 @@ type Result struct {
 
 // Check types every pattern of a backend. If the records have errors, it withholds the faults that may follow from those.
 // Faults of the backend are in the result; the error is only ever that of the context.
-func Check(ctx context.Context, set *records.Set) (*Result, error) { return check(ctx, set, nil) }
+func Check(ctx context.Context, set *records.Set) (*Result, error) { return check(ctx, set, nil, nil) }
 
-func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
+func check(ctx context.Context, set *records.Set, memo *Memo, v Viewer) (*Result, error) {
 	if set.Garbled() {
 		return new(Result), ctx.Err()
 	}
@@ -47,8 +47,11 @@ func check(ctx context.Context, set *records.Set, memo *Memo) (*Result, error) {
 	var auditing parallel.Group
 	auditing.Go(func() { audit = t.Unrecorded().Validate() })
 	last := r.typeDeclarations()
+	if len(set.Diagnostics()) > 0 || len(setup) > 0 {
+		v = nil
+	}
 	if last == nil {
-		r.solveAll(ctx, memo)
+		r.solveAll(ctx, memo, v)
 	}
 	auditing.Wait()
 	if err := ctx.Err(); err != nil {
@@ -104,7 +107,7 @@ func (r *Result) typeDeclarations() (last *records.Record) {
 	return nil
 }
 
-func (r *Result) solveAll(ctx context.Context, memo *Memo) {
+func (r *Result) solveAll(ctx context.Context, memo *Memo, v Viewer) {
 	all := r.t.Unrecorded()
 	instructions, pats := all.Instances("Instruction"), all.Instances("Pattern")
 	r.jobs = make([]job, 0, len(instructions)+len(pats))
@@ -116,8 +119,11 @@ func (r *Result) solveAll(ctx context.Context, memo *Memo) {
 		memo.solveChanged(ctx, r)
 		return
 	}
-	r.inParallel(len(r.jobs), func(w *worker, i int) bool {
+	r.inParallel(len(r.jobs), v, func(w *worker, i int) bool {
 		r.outcomes[i] = w.outcome(r.jobs[i])
+		if v != nil && r.outcomes[i].accepted {
+			w.show(i)
+		}
 		return r.mayGoOn(ctx, w, i)
 	})
 }
@@ -134,11 +140,15 @@ func (r *Result) gatherFailures() {
 // batch is the number of neighbouring records that a worker takes at once. They tend to be alike.
 const batch = 32
 
-// inParallel calls work for each number below n. A worker stops when work returns false.
-func (r *Result) inParallel(n int, work func(w *worker, i int) bool) {
+// inParallel calls work for each number below n. A worker stops when work returns false. The viewer may be nil.
+func (r *Result) inParallel(n int, v Viewer, work func(w *worker, i int) bool) {
 	parallel.Each(n, batch, func(indices iter.Seq[int]) {
 		w := r.worker()
 		defer r.workers.put(w)
+		if v != nil {
+			w.view = v(r.t.Unrecorded())
+			defer func() { w.view = nil }()
+		}
 		for i := range indices {
 			w.arena.reset()
 			if !work(w, i) {

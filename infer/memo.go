@@ -29,7 +29,7 @@ type remembered struct {
 
 // Check is like the function [Check], and gives the same result.
 func (m *Memo) Check(ctx context.Context, set *records.Set) (*Result, error) {
-	return check(ctx, set.Recording(), m)
+	return check(ctx, set.Recording(), m, nil)
 }
 
 // Solved returns how many of the instructions and Pats were solved, and not taken from a Memo.
@@ -45,7 +45,7 @@ func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 	order, unrecorded := fragmentOrder(r.t, table.Reader()), r.t.Records.Unrecorded()
 
 	fresh := make([]records.Fingerprint, len(r.jobs))
-	r.inParallel(len(r.jobs), func(w *worker, i int) bool {
+	r.inParallel(len(r.jobs), nil, func(w *worker, i int) bool {
 		if w.fingerprints == nil {
 			w.fingerprints = table.Reader()
 		}

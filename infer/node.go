@@ -63,10 +63,7 @@ type Use struct {
 }
 
 // Site returns where the node stands, inside its casts.
-func (n *Node) Site() Site {
-	inner, _ := n.site.uncast(n.t)
-	return inner
-}
+func (n *Node) Site() Site { return n.site.uncast(n.t) }
 
 // IsLeaf reports whether the node is a literal, a placeholder or a leaf record.
 func (n *Node) IsLeaf() bool { return n.Kind <= Leaf }
@@ -106,25 +103,37 @@ func (n *Node) OwnSpan() source.Span {
 }
 
 // Casts returns the casts written around the node, outermost first.
-func (n *Node) Casts() []*records.Dag {
-	_, casts := n.site.uncast(n.t)
+func (n *Node) Casts() (casts []*records.Dag) {
+	for cast := n.site.cast(n.t); cast != nil; cast = (Site{cast, 0}).cast(n.t) {
+		casts = append(casts, cast)
+	}
 	return casts
 }
 
 // All yields the nodes of the tree in pre-order.
-func (n *Node) All() iter.Seq[*Node] { return nodesOf(nil, n) }
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.visit(yield) }
+}
+
+func (n *Node) visit(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, operand := range n.Operands {
+		if !operand.visit(yield) {
+			return false
+		}
+	}
+	return true
+}
 
 // nodesOf yields the nodes of some sources, then those of a result, which may be nil.
 func nodesOf(sources []*Node, result *Node) iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		if visitAll(sources, yield) && result != nil {
-			visitAll([]*Node{result}, yield)
+		if !slices.ContainsFunc(sources, func(n *Node) bool { return !n.visit(yield) }) && result != nil {
+			result.visit(yield)
 		}
 	}
-}
-
-func visitAll(trees []*Node, yield func(*Node) bool) bool {
-	return !slices.ContainsFunc(trees, func(n *Node) bool { return !yield(n) || !visitAll(n.Operands, yield) })
 }
 
 // Misfit says how the types of an intrinsic break its declaration, which typing does not hold it to.

@@ -122,7 +122,7 @@ func (a *arranger) forms(n *Node) []*Node {
 	for i, operand := range n.Operands {
 		forms := a.forms(operand)
 		if choices == nil && (forms != nil || commutes) {
-			choices = slices.Collect(slices.Chunk(n.Operands, 1))
+			choices = slices.AppendSeq(make([][]*Node, 0, len(n.Operands)), slices.Chunk(n.Operands, 1))
 		}
 		if forms != nil {
 			choices[i] = forms

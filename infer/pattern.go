@@ -66,8 +66,8 @@ func (r *Result) Patterns() iter.Seq[*Pattern] {
 // PatternsWhere is like Patterns, but spends no time on a record for which keep is false.
 func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Pattern] {
 	return func(yield func(*Pattern) bool) {
-		for found := range r.batchesWhere(keep) {
-			for _, p := range slices.Concat(found...) {
+		for patterns := range r.RecordsWhere(keep) {
+			for _, p := range patterns {
 				if !yield(p) {
 					return
 				}
@@ -76,13 +76,9 @@ func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Patter
 	}
 }
 
-// PatternBatches is like Patterns, but yields those of many records at once, in a list for each record.
-func (r *Result) PatternBatches() iter.Seq[[][]*Pattern] {
-	return r.batchesWhere(func(*records.Record) bool { return true })
-}
-
-func (r *Result) batchesWhere(keep func(*records.Record) bool) iter.Seq[[][]*Pattern] {
-	return func(yield func([][]*Pattern) bool) {
+// RecordsWhere is like PatternsWhere, but yields the patterns of one record at a time.
+func (r *Result) RecordsWhere(keep func(*records.Record) bool) iter.Seq[[]*Pattern] {
+	return func(yield func([]*Pattern) bool) {
 		var jobs []job
 		for i, j := range r.jobs {
 			if r.outcomes[i].accepted && keep(j.record) {
@@ -91,12 +87,25 @@ func (r *Result) batchesWhere(keep func(*records.Record) bool) iter.Seq[[][]*Pat
 		}
 		for window := range slices.Chunk(jobs, 32*batch) {
 			found := make([][]*Pattern, len(window))
-			r.inParallel(len(window), func(w *worker, i int) bool {
+			r.inParallel(len(window), nil, func(w *worker, i int) bool {
 				w.solve(window[i])
-				found[i] = w.patterns()
+				found[i] = w.patterns(&w.lasting)
 				return true
 			})
-			if !yield(found) {
+			for _, patterns := range found {
+				if !yield(patterns) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Accepted yields the records that have patterns, in the order of Patterns. It solves nothing.
+func (r *Result) Accepted() iter.Seq[*records.Record] {
+	return func(yield func(*records.Record) bool) {
+		for i, j := range r.jobs {
+			if r.outcomes[i].accepted && !yield(j.record) {
 				return
 			}
 		}

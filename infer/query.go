@@ -88,7 +88,7 @@ func (w *worker) solveAny(record *records.Record, out *Solution, e *exporter) {
 		for _, drop := range w.validator.drops {
 			out.Drops = append(out.Drops, e.failure(drop))
 		}
-		out.Patterns = append(out.Patterns, w.patterns()...)
+		out.Patterns = append(out.Patterns, w.patterns(&w.lasting)...)
 	}
 	if !w.ok() {
 		out.Failure = e.failure(w.fault)

@@ -22,16 +22,22 @@ func (at Site) Value() records.Value {
 	return at.Dag.Args[at.Arg]
 }
 
-// uncast returns the site inside all casts, and those casts from the outermost.
-func (at Site) uncast(t *target.Target) (inner Site, casts []*records.Dag) {
-	for at.Dag != nil {
-		dag, ok := at.Value().(*records.Dag)
-		if !ok || len(dag.Args) != 1 || !t.IsCast(dag) {
-			break
-		}
-		at, casts = Site{dag, 0}, append(casts, dag)
+// uncast returns the site inside all casts.
+func (at Site) uncast(t *target.Target) Site {
+	for cast := at.cast(t); cast != nil; cast = at.cast(t) {
+		at = Site{cast, 0}
 	}
-	return at, casts
+	return at
+}
+
+// cast returns what stands at the site if that is a cast, or else nil.
+func (at Site) cast(t *target.Target) *records.Dag {
+	if at.Dag != nil {
+		if dag, ok := at.Value().(*records.Dag); ok && len(dag.Args) == 1 && t.IsCast(dag) {
+			return dag
+		}
+	}
+	return nil
 }
 
 // argSpan covers the value and its name where they stand as an argument.

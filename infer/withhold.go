@@ -50,7 +50,7 @@ func (r *Result) failuresWithAllLegal(ctx context.Context) map[*records.Record]*
 	if widest.typeDeclarations() != nil {
 		return nil
 	}
-	widest.solveAll(ctx, nil)
+	widest.solveAll(ctx, nil, nil)
 	widest.gatherFailures()
 	failures := map[*records.Record]*Failure{}
 	for _, f := range widest.failures {

@@ -17,10 +17,13 @@ type worker struct {
 	binder                 binder
 	solver, fragmentSolver solver
 	validator              validator
-	projector              projector
 
 	source, result side
 	own            bool // they are an instruction's own pattern
+
+	plain            map[uint64]*plainType // by domain and mode
+	lasting, scratch store                 // for patterns that are returned, and for those that are shown
+	view             View                  // nil unless patterns are shown
 
 	kept         slab.Slab[flagged]         // for outcomes; never reset
 	fingerprints *records.FingerprintReader // for a Memo
@@ -28,7 +31,7 @@ type worker struct {
 }
 
 func newWorker(t *target.Target) *worker {
-	w := &worker{workspace: workspace{t: t, algebra: types.NewAlgebra(t.Types)}}
+	w := &worker{workspace: workspace{t: t, algebra: types.NewAlgebra(t.Types)}, plain: map[uint64]*plainType{}}
 	shared := &w.workspace
 	w.solver = solver{workspace: shared, pass: patternPass}
 	w.fragmentSolver = solver{workspace: shared, pass: fragmentPass}
@@ -36,7 +39,6 @@ func newWorker(t *target.Target) *worker {
 	w.inliner = inliner{workspace: shared, solver: &w.solver}
 	w.binder = binder{workspace: shared, solver: &w.solver, inliner: &w.inliner}
 	w.validator = validator{workspace: shared, second: solver{workspace: shared, pass: matcherPass}}
-	w.projector = projector{workspace: shared, plain: map[types.Domain]plainType{}}
 	return w
 }
 

@@ -61,7 +61,7 @@ func File(ctx context.Context, root string, opts Options) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := b.typeWith(ctx, infer.Check); err != nil {
+	if err := b.typeWith(ctx, infer.CheckShowing); err != nil {
 		return nil, err
 	}
 	if opts.Build {
@@ -71,8 +71,14 @@ func File(ctx context.Context, root string, opts Options) (*Backend, error) {
 }
 
 // typeWith runs the stages after expansion. [File] and a [Session] share it.
-func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *records.Set) (*infer.Result, error)) (err error) {
-	b.PartialTypes, err = check(ctx, b.Records)
+func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *records.Set, infer.Viewer) (*infer.Result, error)) (err error) {
+	var linter *lint.Linter
+	var viewer infer.Viewer
+	if len(b.faults) == 0 && !b.typesOnly && b.wrongDir == nil && b.needsHeaders == nil {
+		linter = lint.New(b.Program, b.Records, b.Warnings)
+		viewer = linter.Viewer()
+	}
+	b.PartialTypes, err = check(ctx, b.Records, viewer)
 	if err != nil {
 		return err
 	}
@@ -91,11 +97,11 @@ func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *rec
 			d.Fixes = nil // they are not proven on the patterns that were lost
 		}
 	}
-	if b.Types == nil || b.typesOnly || b.wrongDir != nil || b.needsHeaders != nil {
+	if linter == nil {
 		b.explained = lint.Filter(b.Program, b.PartialTypes, b.explained, b.Warnings)
 		return nil
 	}
-	b.explained, err = lint.Run(ctx, b.Program, b.Types, b.explained, b.Warnings)
+	b.explained, err = linter.Run(ctx, b.Types, b.explained)
 	return err
 }
 

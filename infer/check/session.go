@@ -79,7 +79,11 @@ func (s *Session) checkRoot(ctx context.Context) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := b.typeWith(ctx, s.memo.Check); err != nil {
+	// The memo spares most records, so there is little to show. The checks solve for themselves.
+	check := func(ctx context.Context, set *records.Set, _ infer.Viewer) (*infer.Result, error) {
+		return s.memo.Check(ctx, set)
+	}
+	if err := b.typeWith(ctx, check); err != nil {
 		return nil, err
 	}
 	s.last = b

@@ -17,9 +17,8 @@ type Importer struct {
 	t     *target.Target
 	rules target.GISelRules
 	// equivalents maps a node, a ComplexPattern or a transform to the last record that gives GlobalISel its own.
-	equivalents  map[*records.Record]*records.Record
-	declarations map[*records.Record]*target.Declaration
-	classes      *classes
+	equivalents map[*records.Record]*records.Record
+	classes     *classes
 	// incomplete says that some GINodeEquiv names no instruction.
 	incomplete bool
 	habits     map[*records.Record]habit
@@ -31,8 +30,8 @@ func New(t *target.Target) *Importer {
 	t = t.Unrecorded()
 	im := &Importer{
 		t: t, rules: t.Release.GISel, classes: newClasses(t),
-		equivalents: map[*records.Record]*records.Record{}, declarations: map[*records.Record]*target.Declaration{},
-		habits: map[*records.Record]habit{}, bound: map[string]binding{},
+		equivalents: map[*records.Record]*records.Record{},
+		habits:      map[*records.Record]habit{}, bound: map[string]binding{},
 	}
 	for _, kind := range equivalences {
 		for _, r := range t.Instances(kind.class) {

@@ -109,11 +109,7 @@ func placeIn(generic *records.Record, list string, i int) place {
 }
 
 func (im *Importer) parameter(intrinsic *records.Record, i int) place {
-	d := im.declarations[intrinsic]
-	if d == nil {
-		d = im.t.Declaration(intrinsic)
-		im.declarations[intrinsic] = d
-	}
+	d := im.t.Declaration(intrinsic)
 	if d.Results+i >= len(d.Slots) {
 		return place{}
 	}

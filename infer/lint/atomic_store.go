@@ -12,7 +12,21 @@ import (
 // swappedAtomicStore finds an atomic store whose operands stand as they did before LLVM 18. It still types,
 // and then stores the address at the value.
 func swappedAtomicStore() Check {
-	return Check{Codes: []diag.Code{diag.OperandMismatch}, Run: findSwappedAtomicStores}
+	return Check{Codes: []diag.Code{diag.OperandMismatch}, Sieve: siftAccesses, Run: findSwappedAtomicStores}
+}
+
+func siftAccesses(pass *Pass) sieve {
+	atomicStore := pass.Target.Records.Def("atomic_store")
+	return func(_ int, patterns []*infer.Pattern) (c concern) {
+		for _, p := range patterns {
+			if p.Source.Address() != nil {
+				c = witness
+			} else if p.Source.Record == atomicStore {
+				return suspect
+			}
+		}
+		return c
+	}
 }
 
 // An instructionOperand is an entry of an instruction's operand list.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -64,6 +66,37 @@ func TestReportedFaults(t *testing.T) {
 				t.Errorf("good.td has %v", found)
 			}
 			checkFixes(t, filepath.Join(folder, "bad.td"), opts, found)
+		})
+	}
+}
+
+// TestFindings holds each case to the comments on its lines, in a cold check and in a session, whose checks get
+// their patterns in another way.
+func TestFindings(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/findings.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	root, _ := filepath.Abs("testdata/case.td")
+	for _, file := range archive.Files {
+		t.Run(file.Name, func(t *testing.T) {
+			opts := check.Options{Files: new(source.Store), Warnings: lint.Flags{"all"}}
+			opts.Files.SetOverlay(root, `include "shadowed.td"`+"\n"+string(file.Data))
+			edited, err := check.NewSession(root, opts).Check(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, found := range [][]*diag.Diagnostic{warningsOf(t, root, opts), edited.Diagnostics()} {
+				if want := strings.Count(string(file.Data), "; // "); len(found) != want {
+					t.Errorf("got %v, want %d warnings", found, want)
+				}
+				for _, d := range found {
+					_, words, marked := strings.Cut(d.Span.File.Line(d.Span.Position().Line).Text(), "; // ")
+					if !marked || !strings.Contains(d.Message, strings.TrimSpace(words)) {
+						t.Errorf("unexpected %v", d)
+					}
+				}
+			}
 		})
 	}
 }

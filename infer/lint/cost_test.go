@@ -53,7 +53,7 @@ func benchmarkChecks(b *testing.B, root string, files *source.Store) {
 		b.Fatal(err, backend.Err())
 	}
 	for b.Loop() {
-		if _, err := lint.Run(b.Context(), backend.Program, backend.Types, nil, lint.Flags{"all"}); err != nil {
+		if _, err := lint.New(backend.Program, backend.Records, lint.Flags{"all"}).Run(b.Context(), backend.Types, nil); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -56,11 +56,20 @@ type confinement struct {
 	wanted *features.Condition
 }
 
-func newEvidence(t *target.Target) *evidence {
-	return &evidence{
+// newEvidence starts from what some others have observed.
+func newEvidence(t *target.Target, others ...*evidence) *evidence {
+	e := &evidence{
 		t: t, model: t.Features(), usedUnder: map[ingredient]map[*features.Condition]bool{},
 		confined: map[confinement]bool{}, usual: map[[2]*features.Condition]bool{},
 	}
+	for _, other := range others {
+		for each, conditions := range other.usedUnder {
+			for c := range conditions {
+				addTo(e.usedUnder, each, c)
+			}
+		}
+	}
+	return e
 }
 
 func addTo[K comparable](sets map[K]map[*features.Condition]bool, key K, c *features.Condition) {

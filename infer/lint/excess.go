@@ -20,25 +20,31 @@ type excess struct {
 // An excessFinder reports those of them that no earlier pattern takes, as one for a special case does.
 type excessFinder struct {
 	*Pass
-	list   []excess
-	byRoot map[*records.Record][]*records.Record // the records with a source that starts with an operator
+	list []excess
 }
 
-func (f *excessFinder) observe(p *infer.Pattern) {
-	f.byRoot[p.Source.Record] = append(f.byRoot[p.Source.Record], p.Record)
+// recordsByRoot lists the records with a source that starts with an operator.
+type recordsByRoot map[*records.Record][]*records.Record
+
+func (byRoot recordsByRoot) add(p *infer.Pattern) {
+	if list := byRoot[p.Source.Record]; len(list) == 0 || list[len(list)-1] != p.Record {
+		byRoot[p.Source.Record] = append(list, p.Record)
+	}
 }
 
-func (f *excessFinder) report() {
+func (f *excessFinder) report(all []recordsByRoot) {
 	if f.list == nil {
 		return
 	}
 	involved, rivals := map[*records.Record]bool{}, map[*records.Record][]*infer.Pattern{}
 	for _, e := range f.list {
 		root := e.pattern.Source.Record
-		for _, r := range slices.Concat(f.byRoot[root], f.byRoot[nil]) { // a literal has no operator
-			involved[r] = true
+		for _, byRoot := range all {
+			for _, r := range slices.Concat(byRoot[root], byRoot[nil]) { // a literal has no operator
+				involved[r] = true
+			}
+			delete(byRoot, root)
 		}
-		delete(f.byRoot, root)
 	}
 	for p := range f.Result.PatternsWhere(func(r *records.Record) bool { return involved[r] }) {
 		rivals[p.Source.Record] = append(rivals[p.Source.Record], p)

@@ -11,17 +11,13 @@ import (
 )
 
 func forcedType() Check {
-	return Check{Codes: []diag.Code{diag.ForcedType}, Run: findForcedType}
-}
-
-func findForcedType(pass *Pass) {
-	for p := range pass.Patterns() {
+	return eachPattern(diag.ForcedType, func(pass *Pass, p *infer.Pattern) {
 		for n := range p.Result.All() {
 			if n.Forced != types.Unknown {
 				checkForced(pass, p, n)
 			}
 		}
-	}
+	})
 }
 
 func checkForced(pass *Pass, p *infer.Pattern, n *infer.Node) {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/explain"
@@ -15,132 +16,162 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
 // A Check looks for one kind of fault, or for a few that share their work.
 type Check struct {
 	Codes []diag.Code
+	// Sieve returns a quick test for one goroutine of the solver, which lends it the patterns of each record.
+	// Only the records that it holds back are solved again for Run. A check without one gets them all.
+	Sieve func(*Pass) sieve
 	Run   func(*Pass)
+}
+
+// A sieve is an [infer.View] that says what a record is to a check.
+type sieve func(number int, patterns []*infer.Pattern) concern
+
+type concern uint8
+
+const (
+	cleared concern = iota
+	witness         // Run needs it to judge a suspect
+	suspect         // it may have a fault
+)
+
+// A gathering collects what each sieve has for Run, in no fixed order.
+type gathering[T any] struct {
+	mu  sync.Mutex
+	all []T
+}
+
+func (g *gathering[T]) add(part T) T {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.all = append(g.all, part)
+	return part
+}
+
+// eachPattern makes a check of a function that judges a pattern by itself. Its sieve is a dry run.
+func eachPattern(code diag.Code, inspect func(*Pass, *infer.Pattern)) Check {
+	return Check{
+		Codes: []diag.Code{code},
+		Sieve: func(dry *Pass) sieve {
+			return func(_ int, patterns []*infer.Pattern) concern {
+				for _, p := range patterns {
+					inspect(dry, p)
+				}
+				if dry.takeFindings() {
+					return suspect
+				}
+				return cleared
+			}
+		},
+		Run: func(pass *Pass) {
+			for p := range pass.Patterns() {
+				inspect(pass, p)
+			}
+		},
+	}
 }
 
 // checks lists all checks.
 func checks() []Check {
-	return []Check{neverMatches(), operandMismatch(), swappedAtomicStore(), lostPredicates(), memoryFlags(), forcedType(), shadowedPattern(), giselSkipped()}
+	return []Check{
+		neverMatches(), operandMismatch(), swappedAtomicStore(), lostPredicates(), memoryFlags(), forcedType(), shadowedPattern(), giselSkipped(),
+	}
+}
+
+// A Linter runs the checks on one backend, once. It saves time if its Viewer is shown the patterns as they are typed.
+type Linter struct {
+	flags   Flags
+	ignores *ignores
+	checks  []Check            // those that are on
+	sieves  gathering[[]*Pass] // of each view, one for each check
+}
+
+// New returns a Linter for the records of a program.
+func New(program *tdparse.Program, set *records.Set, flags Flags) *Linter {
+	on := lists.Filter(checks(), func(c Check) bool { return slices.ContainsFunc(c.Codes, flags.On) })
+	return &Linter{flags: flags, ignores: readIgnores(program, set.Unrecorded()), checks: on}
+}
+
+func (l *Linter) newPasses(t *target.Target) []*Pass {
+	return lists.Map(l.checks, func(Check) *Pass {
+		return &Pass{
+			Target: t, Places: explain.PlacesIn(t), flags: l.flags, ignores: l.ignores,
+			seen: map[*records.Record]bool{}, held: map[*records.Record]concern{},
+		}
+	})
+}
+
+// Viewer returns what puts each record through the sieves, or nil if there are none.
+func (l *Linter) Viewer() infer.Viewer {
+	if !slices.ContainsFunc(l.checks, func(c Check) bool { return c.Sieve != nil }) {
+		return nil
+	}
+	return l.newView
+}
+
+func (l *Linter) newView(t *target.Target) infer.View {
+	passes, sieves := l.sieves.add(l.newPasses(t)), make([]sieve, len(l.checks))
+	for i, check := range l.checks {
+		if check.Sieve != nil {
+			sieves[i] = check.Sieve(passes[i])
+		}
+	}
+	return func(number int, patterns []*infer.Pattern) {
+		for i, sift := range sieves {
+			if sift == nil {
+				continue
+			}
+			if c := sift(number, patterns); c != cleared {
+				passes[i].hold(patterns[0].Record, c)
+			}
+		}
+	}
 }
 
 // Run returns found, the diagnostics of typing, with those of the checks, less the warnings that flags or comments
 // turn off. The checks run only on a backend without errors. The error is only ever that of the context.
-func Run(ctx context.Context, program *tdparse.Program, r *infer.Result, found []*diag.Diagnostic, flags Flags) ([]*diag.Diagnostic, error) {
+func (l *Linter) Run(ctx context.Context, r *infer.Result, found []*diag.Diagnostic) ([]*diag.Diagnostic, error) {
+	list := l.ignores.filter(found, l.flags)
 	if r.Target() == nil || diag.Join(found) != nil {
-		return Filter(program, r, found, flags), nil
+		return list, nil
 	}
-	t := r.Target().Unrecorded()
-	comments := readIgnores(program, t.Records)
-	var passes []*Pass
-	for _, check := range checks() {
-		if slices.ContainsFunc(check.Codes, flags.On) {
-			passes = append(passes, &Pass{Result: r, Target: t, Places: explain.PlacesIn(t), intrinsics: map[*records.Record]*target.Declaration{}, check: check, flags: flags, ignores: comments})
+	if v := l.Viewer(); v != nil && l.sieves.all == nil {
+		r.Show(ctx, v)
+	}
+	passes := l.newPasses(r.Target().Unrecorded())
+	warnings := make([][]*diag.Diagnostic, len(passes))
+	parallel.Each(len(passes), 1, func(indices iter.Seq[int]) {
+		for i := range indices {
+			pass := passes[i]
+			pass.Result, pass.stopped, pass.sieved = r, ctx.Err, l.checks[i].Sieve != nil
+			for _, view := range l.sieves.all {
+				for record, c := range view[i].held {
+					pass.hold(record, c)
+				}
+			}
+			if ctx.Err() == nil {
+				l.checks[i].Run(pass)
+			}
+			warnings[i] = pass.merged()
 		}
-	}
-	runTogether(ctx, r, passes)
-
-	var warnings []*diag.Diagnostic
-	for _, pass := range passes {
-		warnings = append(warnings, pass.merged()...)
-	}
-	list := slices.Concat(comments.filter(found, flags), warnings)
-	if flags.On(diag.UnusedIgnore) {
-		list = append(list, comments.unused(flags)...)
+	})
+	list = append(list, slices.Concat(warnings...)...)
+	if l.flags.On(diag.UnusedIgnore) {
+		list = append(list, l.ignores.unused(l.flags)...)
 	}
 	diag.Sort(list)
 	return list, ctx.Err()
 }
 
-// Filter is like [Run], but runs no check.
+// Filter is like [Linter.Run], but runs no check.
 func Filter(program *tdparse.Program, r *infer.Result, found []*diag.Diagnostic, flags Flags) []*diag.Diagnostic {
 	if r.Target() == nil || len(found) == 0 {
 		return found
 	}
 	return readIgnores(program, r.Target().Records.Unrecorded()).filter(found, flags)
-}
-
-// runTogether runs the checks as coroutines, which stop whenever they need more patterns. So patterns are
-// solved once for all checks, or never if none asks, and only those that a check keeps stay in memory.
-func runTogether(ctx context.Context, r *infer.Result, passes []*Pass) {
-	resumes := make([]func() (struct{}, bool), len(passes))
-	for i, pass := range passes {
-		resume, stop := iter.Pull(func(pause func(struct{}) bool) {
-			pass.pause = pause
-			pass.check.Run(pass)
-		})
-		defer stop()
-		resumes[i] = resume
-	}
-	give := func(batch [][]*infer.Pattern) (wantsMore bool) {
-		waiting := make([]bool, len(passes))
-		parallel.Each(len(passes), 1, func(indices iter.Seq[int]) {
-			for i := range indices {
-				passes[i].batch = batch
-				_, waiting[i] = resumes[i]()
-			}
-		})
-		return slices.Contains(waiting, true) && ctx.Err() == nil
-	}
-	if !give(nil) {
-		return
-	}
-	for batch := range r.PatternBatches() {
-		if !give(batch) {
-			return
-		}
-	}
-	give(nil)
-}
-
-// A Pass is one check's view of one backend. It belongs to the goroutine of that check.
-type Pass struct {
-	Result *infer.Result
-	Target *target.Target
-	Places explain.Places
-
-	check   Check
-	flags   Flags
-	ignores *ignores
-	found   []report
-
-	intrinsics map[*records.Record]*target.Declaration
-
-	batch [][]*infer.Pattern // nil after the last
-	pause func(struct{}) bool
-}
-
-// On reports whether a code is turned on.
-func (p *Pass) On(code diag.Code) bool { return p.flags.On(code) }
-
-// Records yields the patterns of one record after another, in the order of [infer.Result.Patterns].
-// A check may range over it, or over [Pass.Patterns], once. All checks share the patterns, and none may change them.
-func (p *Pass) Records() iter.Seq[[]*infer.Pattern] {
-	return func(yield func([]*infer.Pattern) bool) {
-		for p.pause(struct{}{}) && p.batch != nil {
-			for _, patterns := range p.batch {
-				if !yield(patterns) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Patterns is like [Pass.Records], but yields one pattern at a time.
-func (p *Pass) Patterns() iter.Seq[*infer.Pattern] {
-	return func(yield func(*infer.Pattern) bool) {
-		for patterns := range p.Records() {
-			for _, pattern := range patterns {
-				if !yield(pattern) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -11,19 +11,13 @@ import (
 )
 
 func memoryFlags() Check {
-	return Check{Codes: []diag.Code{diag.MemoryFlags}, Run: findMemoryFlags}
-}
-
-func findMemoryFlags(pass *Pass) {
-	seen := map[*records.Record]bool{}
-	for p := range pass.Patterns() {
+	return eachPattern(diag.MemoryFlags, func(pass *Pass, p *infer.Pattern) {
 		for n := range p.Source.All() {
-			if n.Kind == infer.Operation && pass.Target.Symbol(n.Record).Properties&(target.MayLoad|target.MayStore) != 0 && !seen[n.Record] {
-				seen[n.Record] = true
+			if n.Kind == infer.Operation && pass.Target.Symbol(n.Record).Properties&(target.MayLoad|target.MayStore) != 0 && pass.isNew(n.Record) {
 				checkMemoryNode(pass, n.Record)
 			}
 		}
-	}
+	})
 }
 
 func checkMemoryNode(pass *Pass, node *records.Record) {

@@ -7,13 +7,38 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/target/ranges"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 func neverMatches() Check {
-	return Check{Codes: []diag.Code{diag.NeverMatches}, Run: findNeverMatches}
+	return Check{Codes: []diag.Code{diag.NeverMatches}, Sieve: siftMatches, Run: findNeverMatches}
+}
+
+func siftMatches(pass *Pass) sieve {
+	c := matchChecker{Pass: pass}
+	var possible []records.Value // the last such predicates, which the next record is likely to share
+	return func(_ int, patterns []*infer.Pattern) concern {
+		if predicates := patterns[0].Record.List("Predicates"); !slices.Equal(predicates, possible) {
+			if c.isImpossible(patterns[0].Predicates()) {
+				return suspect
+			}
+			possible = predicates
+		}
+		if !slices.ContainsFunc(patterns, c.canMatch) {
+			return suspect
+		}
+		if slices.ContainsFunc(patterns, func(p *infer.Pattern) bool { return hasPlainConstant(p.Source) || hasPlainConstant(p.Result) }) {
+			return witness
+		}
+		return cleared
+	}
+}
+
+func hasPlainConstant(n *infer.Node) bool {
+	return isPlainConstant(n) || slices.ContainsFunc(n.Operands, hasPlainConstant)
 }
 
 func findNeverMatches(pass *Pass) {
@@ -41,11 +66,14 @@ type immArgUse struct {
 	operand             int
 }
 
+func (c *matchChecker) isImpossible(predicates []*records.Record) bool {
+	return len(predicates) > 1 && c.Target.Features().Of(predicates...).Impossible()
+}
+
 // checkPredicates reports two predicates that exclude each other. One that is false alone is meant to be.
 func (c *matchChecker) checkPredicates(r *records.Record) {
 	predicates, model := r.Defs("Predicates"), c.Target.Features()
-	if len(predicates) < 2 || !model.Of(predicates...).Impossible() ||
-		slices.ContainsFunc(predicates, func(p *records.Record) bool { return model.Of(p).Impossible() }) {
+	if !c.isImpossible(predicates) || slices.ContainsFunc(predicates, func(p *records.Record) bool { return model.Of(p).Impossible() }) {
 		return
 	}
 	for i := len(predicates) - 1; i >= 0; i-- {
@@ -98,7 +126,7 @@ func (c *matchChecker) canMatch(p *infer.Pattern) bool {
 func (c *matchChecker) plainAtImmArgs(p *infer.Pattern) (uses []immArgUse) {
 	for n := range p.Source.All() {
 		for i, operand := range n.Operands {
-			if c.isImmArg(n, i) && isPlainConstant(operand) {
+			if n.Kind == infer.Intrinsic && isPlainConstant(operand) && n.IsImmArg(i) {
 				uses = append(uses, immArgUse{p.Record, n, operand, i})
 			}
 		}
@@ -123,7 +151,7 @@ func (c *matchChecker) notePlain(tree *infer.Node, except []immArgUse) {
 func (c *matchChecker) problemOf(n *infer.Node) string {
 	switch opcode := n.Opcode(); {
 	case n.Kind == infer.Intrinsic:
-		if misfit := c.intrinsic(n.Record).Misfit(n.Signature()); misfit != "" {
+		if misfit := n.Misfit(); misfit != "" {
 			return fmt.Sprintf("no call of %s has these types: %s", n.Label(), misfit)
 		}
 	case opcode == "ISD::SHL" || opcode == "ISD::SRL" || opcode == "ISD::SRA":
@@ -133,12 +161,24 @@ func (c *matchChecker) problemOf(n *infer.Node) string {
 	case n.IsImmediate() && c.isVector(n):
 		return fmt.Sprintf("%s has the type %s here, but a constant is always a scalar", nameOf(n), typeOf(n))
 	case n.IsImmediate() && len(n.Predicates) > 0 && n.Values().Possible.Empty():
-		if !slices.ContainsFunc(n.Predicates, func(r *records.Record) bool { return c.Target.Accepts(r, 64).Possible.Empty() }) {
-			return fmt.Sprintf("%s accepts no %s, since Imm is sign-extended from that type", nameOf(n), typeOf(n))
-		}
-		return nameOf(n) + " accepts no value"
+		return c.whyEmpty(n)
 	}
 	return ""
+}
+
+// whyEmpty words the fault of a constant whose leaves accept no value. One that is plainly false is meant to be.
+func (c *matchChecker) whyEmpty(n *infer.Node) string {
+	wide := ranges.All()
+	for _, leaf := range n.Predicates {
+		if p := c.Target.Symbol(leaf).Predicate; slices.Equal(strings.Fields(p.Code+p.ImmediateCode), []string{"return", "false;"}) {
+			return ""
+		}
+		wide = wide.And(c.Target.Accepts(leaf, 64).Possible)
+	}
+	if wide.Empty() {
+		return nameOf(n) + " accepts no value"
+	}
+	return fmt.Sprintf("%s accepts no %s, since Imm is sign-extended from that type", nameOf(n), typeOf(n))
 }
 
 // reportPlain points at the leaf's definition if no other pattern needs it as it is, and else at its use.

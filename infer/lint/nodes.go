@@ -3,7 +3,6 @@ package lint
 import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/explain"
-	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
@@ -23,18 +22,6 @@ func (p *Pass) typeInfo(n *infer.Node) types.Info {
 }
 
 func (p *Pass) isVector(n *infer.Node) bool { return p.typeInfo(n).Vector }
-
-func (p *Pass) intrinsic(r *records.Record) *target.Declaration {
-	if p.intrinsics[r] == nil {
-		p.intrinsics[r] = p.Target.Declaration(r)
-	}
-	return p.intrinsics[r]
-}
-
-// isImmArg reports whether an operand of a node is an ImmArg of an intrinsic.
-func (p *Pass) isImmArg(n *infer.Node, operand int) bool {
-	return n != nil && n.Kind == infer.Intrinsic && p.intrinsic(n.Record).IsImmArg(operand)
-}
 
 // titles lists some records in running text.
 func titles(list []*records.Record) string {

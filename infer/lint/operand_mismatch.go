@@ -14,29 +14,48 @@ import (
 )
 
 func operandMismatch() Check {
-	return Check{Codes: []diag.Code{diag.OperandMismatch}, Run: findOperandMismatch}
+	var gathered gathering[recordsByRoot]
+	return Check{
+		Codes: []diag.Code{diag.OperandMismatch},
+		Sieve: func(dry *Pass) sieve {
+			byRoot := gathered.add(recordsByRoot{})
+			return func(_ int, patterns []*infer.Pattern) concern {
+				excesses := excessFinder{Pass: dry}
+				for _, p := range patterns {
+					byRoot.add(p)
+					checkOperands(dry, p, &excesses)
+				}
+				if !dry.takeFindings() && excesses.list == nil {
+					return cleared
+				}
+				return suspect
+			}
+		},
+		Run: func(pass *Pass) {
+			excesses := excessFinder{Pass: pass}
+			for p := range pass.Patterns() {
+				checkOperands(pass, p, &excesses)
+			}
+			excesses.report(gathered.all)
+		},
+	}
 }
 
-func findOperandMismatch(pass *Pass) {
-	excesses := excessFinder{Pass: pass, byRoot: map[*records.Record][]*records.Record{}}
-	for p := range pass.Patterns() {
-		excesses.observe(p)
-		for n := range p.Result.All() {
-			if n.Kind != infer.Instruction {
-				continue
-			}
-			n.EachFill(func(slot target.Slot, class *target.Operand, value *infer.Node) {
-				f := fill{pass, p, n.Record, slot, class.Record, value}
-				f.checkKind()
-				if value.Kind == infer.Literal {
-					f.checkLiteral()
-				} else if value.Kind == infer.Operation || value.IsLeaf() {
-					f.checkRange(&excesses)
-				}
-			})
+func checkOperands(pass *Pass, p *infer.Pattern, excesses *excessFinder) {
+	for n := range p.Result.All() {
+		if n.Kind != infer.Instruction {
+			continue
 		}
+		n.EachFill(func(slot target.Slot, class *target.Operand, value *infer.Node) {
+			f := &fill{pass, p, n.Record, slot, class.Record, value, sourceOf(p, value)}
+			f.checkKind()
+			if value.Kind == infer.Literal {
+				f.checkLiteral()
+			} else if value.Kind == infer.Operation || value.IsLeaf() {
+				f.checkRange(excesses)
+			}
+		})
 	}
-	excesses.report()
 }
 
 // A fill is a value that a result gives to an operand of an instruction.
@@ -47,6 +66,7 @@ type fill struct {
 	slot        target.Slot
 	class       *records.Record // the slot's, or that of one of its parts
 	value       *infer.Node
+	from        binding // without a node if the value has none
 }
 
 // A binding is the node of a source that gives a name its value: operand index of parent, which is nil for the root.
@@ -55,62 +75,67 @@ type binding struct {
 	index        int
 }
 
-func bindingOf(name string, at binding) (binding, bool) {
+func (b binding) isImmArg() bool { return b.parent != nil && b.parent.IsImmArg(b.index) }
+
+func bindingOf(name string, at binding) binding {
 	if at.node.Name == name {
-		return at, true
+		return at
 	}
 	for i, operand := range at.node.Operands {
-		if found, ok := bindingOf(name, binding{operand, at.node, i}); ok {
-			return found, true
+		if found := bindingOf(name, binding{operand, at.node, i}); found.node != nil {
+			return found
 		}
 	}
-	return binding{}, false
+	return binding{}
 }
 
-// source returns the node that the value is taken from, unless a ComplexPattern makes it.
-func (f fill) source() (binding, bool) {
-	if f.value.Name == "" {
-		return binding{}, false
+// sourceOf returns the node that a value of the result is taken from, unless a ComplexPattern makes it.
+func sourceOf(p *infer.Pattern, value *infer.Node) binding {
+	if value.Name == "" {
+		return binding{}
 	}
-	b, bound := bindingOf(f.value.Name, binding{node: f.pattern.Source})
-	return b, bound && (b.parent == nil || b.parent.Kind != infer.Complex)
+	b := bindingOf(value.Name, binding{node: p.Source})
+	if b.parent != nil && b.parent.Kind == infer.Complex {
+		return binding{}
+	}
+	return b
 }
 
-func (f fill) wantsRegister() bool {
+func (f *fill) wantsRegister() bool {
 	traits := f.Target.Traits(f.class)
 	return traits.Any(target.IsRegisterClass|target.IsClassByMode) ||
 		traits.Any(target.IsRegisterOperand) && f.class.Text("OperandType") == "OPERAND_REGISTER"
 }
 
-func (f fill) wantsConstant() bool {
+func (f *fill) wantsConstant() bool {
 	traits := f.Target.Traits(f.class)
 	return traits.Any(target.IsOperand) && len(f.Target.Symbol(f.class).Operand.Parts) == 0 &&
 		(f.class.Text("OperandType") == "OPERAND_IMMEDIATE" || traits.Any(target.IsFragment) && f.class.Text("ImmediateCode") != "")
 }
 
 // constant describes the value if it is sure to be a constant in the instruction that is built.
-func (f fill) constant() string {
+func (f *fill) constant() string {
 	if f.value.Kind == infer.Literal {
 		return "the constant " + f.value.Label()
 	}
-	b, bound := f.source()
+	b := f.from
 	switch {
-	case !bound:
+	case b.node == nil:
 	case b.node.Opcode() == "ISD::TargetConstant" || isPlainConstant(f.value) && b.node.IsImmediate():
 		return "the constant $" + f.value.Name
-	case f.isImmArg(b.parent, b.index) && b.node.Kind <= infer.Leaf && !f.Target.Traits(b.node.Record).Any(target.IsComplex):
+	case b.node.IsLeaf() && b.isImmArg() && !f.Target.Traits(b.node.Record).Any(target.IsComplex):
 		return fmt.Sprintf("the constant $%s, an ImmArg of %s", f.value.Name, b.parent.Label())
 	}
 	return ""
 }
 
 // register describes the value if it is sure to be a register.
-func (f fill) register() string {
+func (f *fill) register() string {
 	if f.value.Kind == infer.Instruction {
 		return "the register that " + f.value.Label() + " defines"
 	}
-	b, bound := f.source()
-	if !bound || f.isImmArg(b.parent, b.index) {
+	b := f.from
+	if b.node == nil || b.isImmArg() {
 		return ""
 	}
 	if isPlainConstant(b.node) && f.value.IsLeaf() {
@@ -145,7 +170,7 @@ func takesAnyValue(b binding) bool {
 	return false
 }
 
-func (f fill) checkKind() {
+func (f *fill) checkKind() {
 	var wanted, given string
 	if f.wantsRegister() {
 		wanted, given = "a register", f.constant()
@@ -157,10 +182,10 @@ func (f fill) checkKind() {
 	}
 }
 
-func (f fill) operand() string { return "$" + f.slot.Name() + " of " + f.instruction.Name() }
+func (f *fill) operand() string { return "$" + f.slot.Name() + " of " + f.instruction.Name() }
 
 // checkLiteral compares a literal with the operand's own leaf. Where only a field is narrower, it is mostly encoded on purpose.
-func (f fill) checkLiteral() {
+func (f *fill) checkLiteral() {
 	if !f.Target.Traits(f.class).Any(target.IsFragment) {
 		return
 	}
@@ -171,9 +196,9 @@ func (f fill) checkLiteral() {
 }
 
 // checkRange compares the values that are sure to match with those that the operand may hold.
-func (f fill) checkRange(excesses *excessFinder) {
-	b, bound := f.source()
-	if !bound || !b.node.IsImmediate() {
+func (f *fill) checkRange(excesses *excessFinder) {
+	b := f.from
+	if b.node == nil || !b.node.IsImmediate() {
 		return
 	}
 	n, width := b.node, b.node.Bits()
@@ -204,13 +229,13 @@ func (f fill) checkRange(excesses *excessFinder) {
 		holds, what = ranges.Signed(bits).Or(ranges.Unsigned(bits)), "is encoded in "+prose.Count(bits, "bit")
 	}
 	if values = values.Without(holds); !values.Empty() && !(plain && isBounded(b)) {
-		excesses.list = append(excesses.list, excess{f, n, values, what, certain})
+		excesses.list = append(excesses.list, excess{*f, n, values, what, certain})
 	}
 }
 
 // meaningful returns the constants that can reach selection at a place. LLVM folds a lane or a shift beyond the end
 // to undef, reduces the count of a rotation, and drops an operation that a constant makes trivial.
-func (f fill) meaningful(b binding) ranges.Set {
+func (f *fill) meaningful(b binding) ranges.Set {
 	if b.parent == nil || b.index != len(b.parent.Operands)-1 {
 		return ranges.All()
 	}
@@ -239,7 +264,7 @@ func isBounded(b binding) bool {
 }
 
 // isTestedAbove reports whether the C++ of an outer node may limit a node's value.
-func (f fill) isTestedAbove(n *infer.Node) bool {
+func (f *fill) isTestedAbove(n *infer.Node) bool {
 	readsOperands := func(r *records.Record) bool {
 		p := f.Target.Symbol(r).Predicate
 		return p.UsesOperands || strings.Contains(p.Code, "Operand") || strings.Contains(p.Code, "(N")
@@ -252,7 +277,7 @@ func (f fill) isTestedAbove(n *infer.Node) bool {
 	return false
 }
 
-func (f fill) report(certain bool, at *infer.Node, format string, args ...any) {
+func (f *fill) report(certain bool, at *infer.Node, format string, args ...any) {
 	r := f.pattern.Record
 	d := diag.New(diag.OperandMismatch, f.at(r, at), format, args...)
 	d.Notef(f.slot.Span(), "$%s is declared here", f.slot.Name())

@@ -28,26 +28,26 @@ type override struct {
 	remaining             *features.Condition
 }
 
-// An erasure is a list of predicates, some of which a pattern has lost.
+// An erasure is a list of predicates, some of which a record has lost.
 type erasure struct {
-	pattern *infer.Pattern
-	list    source.Span
-	erased  []*records.Record
+	record *records.Record
+	list   source.Span
+	erased []*records.Record
 }
 
-func (f *overrideFinder) inspect(p *infer.Pattern, remaining *features.Condition) {
-	path := pathOf(p.Record)
+func (f *overrideFinder) inspect(r *records.Record) {
+	path := pathOf(r)
 	if f.plain[path] {
 		return
 	}
-	plain := true
-	for _, a := range f.Target.Records.Assignments(p.Record, "Predicates") {
+	plain, remaining := true, f.Target.Features().Of(r.Defs("Predicates")...)
+	for _, a := range f.Target.Records.Assignments(r, "Predicates") {
 		if a.OverriddenBy == nil || isEmptyList(a.Origin.Syntax()) {
 			continue
 		}
 		plain = false
-		if key := (override{a.Span, explain.Statement(p.Record), remaining}); !f.harmless[key] {
-			f.harmless[key] = !f.noteErasure(p, a, remaining)
+		if key := (override{a.Span, explain.Statement(r), remaining}); !f.harmless[key] {
+			f.harmless[key] = !f.noteErasure(r, a, remaining)
 		}
 	}
 	f.plain[path] = plain
@@ -60,7 +60,7 @@ func isEmptyList(e tdparse.Expr) bool {
 
 // noteErasure leaves out the predicates that the remaining ones imply, and those that they plainly mean to undo.
 // It also leaves out the default of a class, which its heirs and their defs may change.
-func (f *overrideFinder) noteErasure(p *infer.Pattern, a *records.Assignment, remaining *features.Condition) (found bool) {
+func (f *overrideFinder) noteErasure(record *records.Record, a *records.Assignment, remaining *features.Condition) (found bool) {
 	model := f.Target.Features()
 	erased := lists.Filter(slices.Collect(records.Within[*records.Record](a.Origin.Value())), func(r *records.Record) bool {
 		return !remaining.Provides(model.Of(r)) && !remaining.Excludes(model.Of(r))
@@ -69,24 +69,26 @@ func (f *overrideFinder) noteErasure(p *infer.Pattern, a *records.Assignment, re
 		return false
 	}
 	inClass := func(span source.Span) bool {
-		return slices.ContainsFunc(p.Record.Classes(), func(c *records.Class) bool { return c.Span().Contains(span) })
+		return slices.ContainsFunc(record.Classes(), func(c *records.Class) bool { return c.Span().Contains(span) })
 	}
 	list, later := f.Places.Source(a.Origin), a.OverriddenBy.Span
-	if !list.IsValid() || inClass(list) && (inClass(later) || p.Record.Span().Contains(later)) {
+	if !list.IsValid() || inClass(list) && (inClass(later) || record.Span().Contains(later)) {
 		return false
 	}
-	f.erasures = append(f.erasures, erasure{p, list, erased})
+	f.erasures = append(f.erasures, erasure{record, list, erased})
+	f.hold(record, suspect)
 	return true
 }
 
-func (f *overrideFinder) report(signs *evidence) {
+// report needs the first pattern of each record with an erasure.
+func (f *overrideFinder) report(signs *evidence, first map[*records.Record]*infer.Pattern) {
 	places := map[statementPath]source.Span{}
 	for _, e := range f.erasures {
-		erased := lists.Filter(e.erased, func(r *records.Record) bool { return !signs.suggests(r, e.pattern) })
+		erased := lists.Filter(e.erased, func(r *records.Record) bool { return !signs.suggests(r, first[e.record]) })
 		if erased == nil {
 			continue
 		}
-		r, path := e.pattern.Record, pathOf(e.pattern.Record)
+		r, path := e.record, pathOf(e.record)
 		if !places[path].IsValid() {
 			places[path] = cmp.Or(f.predicatesAt(r), f.field(r, "Predicates"))
 		}

@@ -15,7 +15,18 @@ import (
 )
 
 func shadowedPattern() Check {
-	return Check{Codes: []diag.Code{diag.ShadowedPattern, diag.DuplicatePattern}, Run: findShadowed}
+	finder := new(rivals.Finder)
+	return Check{
+		Codes: []diag.Code{diag.ShadowedPattern, diag.DuplicatePattern},
+		Sieve: func(pass *Pass) sieve { // the finder has its own way to choose what to solve again
+			view := finder.NewView(pass.Target)
+			return func(number int, patterns []*infer.Pattern) concern {
+				view(number, patterns)
+				return cleared
+			}
+		},
+		Run: func(pass *Pass) { reportShadows(pass, finder.Shadows(pass.Result)) },
+	}
 }
 
 // A loss is a record that is never chosen.
@@ -26,13 +37,9 @@ type loss struct {
 	added int
 }
 
-func findShadowed(p *Pass) {
-	finder := rivals.NewFinder(p.Result)
-	for pattern := range p.Patterns() {
-		finder.Add(pattern)
-	}
+func reportShadows(p *Pass, all [][]rivals.Shadow) {
 	var shadowed, duplicates []loss
-	for _, shadows := range finder.Shadows() {
+	for _, shadows := range all {
 		switch l := lossOf(shadows); {
 		case !l.Duplicate:
 			shadowed = append(shadowed, l)

@@ -5,13 +5,11 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/target"
-	"github.com/tdinfer/tdinfer/records"
 )
 
 // Unmatchable returns a function that says why no node that LLVM builds can match a pattern's source, or nothing.
-// The function is not safe for concurrent use.
 func Unmatchable(t *target.Target) func(*infer.Pattern) string {
-	c := matchChecker{Pass: &Pass{Target: t, intrinsics: map[*records.Record]*target.Declaration{}}}
+	c := matchChecker{Pass: &Pass{Target: t}}
 	return func(p *infer.Pattern) string {
 		if uses := c.plainAtImmArgs(p); uses != nil {
 			return fmt.Sprintf("operand %d is an ImmArg, which only timm matches", uses[0].operand+1)

@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
-	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/slab"
@@ -24,15 +23,15 @@ const (
 	maxEntries = 48  // with one source and different conditions
 )
 
-// An index holds sources. All are added before the first search.
+// An index holds sources.
 type index struct {
-	t     *target.Target
 	tests *testTable
 	edges map[edge]int32 // except those to the next node in the list
 	nodes []trieNode     // the first is the root
 	// groups holds the patterns of each source, in the order of their first.
-	groups  []*group
-	entries slab.Slab[entry]
+	groups []*group
+	made   slab.Slab[group]
+	firsts slab.Slab[*entry] // most groups have one or two
 }
 
 type edge struct{ from, test int32 }
@@ -47,8 +46,8 @@ type trieNode struct {
 
 // A group is the patterns whose sources have the same tests.
 type group struct {
-	end     int32
-	entries []*entry // in the order in which LLVM tries them, once the index is sorted
+	source  []int32
+	entries []*entry // in the order in which LLVM tries them
 	// first holds the first entry with each condition, in a group of more than maxEntries.
 	first map[*features.Condition]*entry
 }
@@ -58,59 +57,60 @@ type entry struct {
 	record    *records.Record
 	priority  infer.Priority
 	condition *features.Condition
-	written   bool           // it is no variant
 	pattern   *infer.Pattern // nil in a summary
+	// source numbers the nodes in pre-order: by their spellings in a [reader], until it resolves them to tests.
+	source  []int32
+	number  int32 // of the record
+	written bool  // it is no variant
 }
 
-func newIndex(t *target.Target, tests *testTable) *index {
-	return &index{t: t, tests: tests, edges: map[edge]int32{}, nodes: make([]trieNode, 1)}
-}
-
-// add enters a pattern without its trees. It returns nil for one that can never apply.
-func (x *index) add(p *infer.Pattern, condition *features.Condition) *entry {
-	end := x.insert(0, p, p.Source, nil, 0)
-	if end < 0 || condition.Impossible() {
-		return nil
+// newIndex returns the sorted index of entries whose sources are resolved.
+func newIndex(tests *testTable, entries []*entry) *index {
+	size := 1
+	for _, e := range entries {
+		size += len(e.source)
 	}
-	if x.nodes[end].group == 0 {
-		x.groups = append(x.groups, &group{end: end})
-		x.nodes[end].group = int32(len(x.groups))
-	}
-	e, g := x.entries.New(), x.groups[x.nodes[end].group-1]
-	*e = entry{record: p.Record, priority: p.Priority(), condition: condition, written: p.Variant == 0}
-	g.entries = append(g.entries, e)
-	return e
-}
-
-// insert follows or makes the edges of a tree. It returns where they end, or -1 if nothing passes the tests.
-func (x *index) insert(at int32, p *infer.Pattern, n, parent *infer.Node, position int) int32 {
-	t := x.tests.testOf(p, n, parent, position)
-	if at < 0 || t.never {
-		return -1
-	}
-	next := x.child(at, t)
-	if next == 0 {
-		next = int32(len(x.nodes))
-		if next != at+1 {
-			x.edges[edge{at, t.id}], x.nodes[at].hasEdges = next, true
+	x := &index{tests: tests, edges: map[edge]int32{}, nodes: make([]trieNode, 1, size)}
+	for _, e := range entries {
+		end := &x.nodes[x.insert(e.source)]
+		if end.group == 0 {
+			g := x.made.New()
+			g.source, g.entries = e.source, x.firsts.Take(2)[:0]
+			x.groups = append(x.groups, g)
+			end.group = int32(len(x.groups))
 		}
-		x.nodes = append(x.nodes, trieNode{parent: at, test: t.id})
+		g := x.groups[end.group-1]
+		g.entries = append(g.entries, e)
 	}
-	for i, operand := range n.Operands[:t.operands] {
-		next = x.insert(next, p, operand, n, i)
+	x.sort()
+	return x
+}
+
+// insert follows or makes the edges of a source, and returns where they end.
+func (x *index) insert(source []int32) (at int32) {
+	for _, test := range source {
+		next := x.child(at, test)
+		if next == 0 {
+			next = int32(len(x.nodes))
+			if next != at+1 {
+				x.edges[edge{at, test}], x.nodes[at].hasEdges = next, true
+			}
+			x.nodes = append(x.nodes, trieNode{parent: at, test: test})
+		}
+		at = next
 	}
-	return next
+	return at
 }
 
 // child returns where the edge of a test leads from a node, or 0.
-func (x *index) child(at int32, t *test) int32 {
-	if next := at + 1; int(next) < len(x.nodes) && x.nodes[next].parent == at && x.nodes[next].test == t.id {
+func (x *index) child(at, test int32) int32 {
+	if next := at + 1; int(next) < len(x.nodes) && x.nodes[next].parent == at && x.nodes[next].test == test {
 		return next
 	}
 	if !x.nodes[at].hasEdges {
 		return 0
 	}
-	return x.edges[edge{at, t.id}]
+	return x.edges[edge{at, test}]
 }
 
 func (x *index) sort() {
@@ -128,43 +128,38 @@ func (x *index) sort() {
 // A search finds the groups that cover one. It reuses its memory.
 type search struct {
 	*index
-	source []*test
-	found  []*group
+	found []*group
 }
 
 // covering returns the groups whose source covers that of g, itself first. The next call overwrites the list.
 func (s *search) covering(g *group) []*group {
-	s.source, s.found = s.source[:0], s.found[:0]
-	for at := g.end; at != 0; at = s.nodes[at].parent {
-		s.source = append(s.source, s.tests.all[s.nodes[at].test])
-	}
-	slices.Reverse(s.source)
-	s.follow(0, s.source)
+	s.found = s.found[:0]
+	s.follow(0, g.source)
 	return s.found
 }
 
-func (s *search) follow(at int32, rest []*test) {
+func (s *search) follow(at int32, rest []int32) {
 	if len(rest) == 0 {
 		if g := s.nodes[at].group; g != 0 {
 			s.found = append(s.found, s.groups[g-1])
 		}
 		return
 	}
-	for _, t := range s.tests.coveringOf(rest[0]) {
-		next := s.child(at, t)
+	for _, t := range s.tests.all[rest[0]].covering {
+		next := s.child(at, t.id)
 		switch {
 		case next == 0 || len(s.found) == maxSources:
 		case t.operator != "":
 			s.follow(next, rest[1:])
 		case at != 0: // the selector goes by the opcode of the root, so no root takes any node
-			s.follow(next, skipTree(rest))
+			s.follow(next, s.skipTree(rest))
 		}
 	}
 }
 
-func skipTree(tests []*test) []*test {
+func (x *index) skipTree(tests []int32) []int32 {
 	for open := 1; open > 0; tests = tests[1:] {
-		open += tests[0].operands - 1
+		open += x.tests.all[tests[0]].operands - 1
 	}
 	return tests
 }

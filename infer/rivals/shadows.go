@@ -1,10 +1,13 @@
 package rivals
 
 import (
+	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
 // A Shadow is a pattern that is never chosen, with the one that is chosen in its place.
@@ -16,40 +19,18 @@ type Shadow struct {
 	Mutual bool
 }
 
-// A Finder looks for the records none of whose patterns is ever chosen.
-//
-// It keeps a summary of each pattern and no tree. That leaves out names, and has every variant, so it tells only
-// which records may be shadowed. Those and their rivals are solved again, which decides.
-type Finder struct {
-	result  *infer.Result
-	summary *index
-}
-
-// NewFinder returns a Finder for a backend that has a target.
-func NewFinder(r *infer.Result) *Finder {
-	t := r.Target().Unrecorded()
-	return &Finder{r, newIndex(t, newTestTable(t))}
-}
-
-// Add notes a pattern as it is written.
-func (f *Finder) Add(p *infer.Pattern) {
-	if condition := p.Condition(); f.summary.add(p, condition) != nil {
-		for _, variant := range p.Variants() {
-			f.summary.add(variant, condition)
-		}
-	}
-}
-
 // Shadows returns, for each record that is never chosen, a Shadow for each of its patterns and variants. Those
-// that are written come first. All patterns must have been added.
-func (f *Finder) Shadows() [][]Shadow {
-	suspects, involved := f.suspects()
+// that are written come first. The Finder must have been shown all patterns of the result, and serves only once.
+func (f *Finder) Shadows(r *infer.Result) [][]Shadow {
+	t := r.Target().Unrecorded()
+	summary := f.summarize(t)
+	suspects, involved := summary.suspects()
 	if len(suspects) == 0 {
 		return nil
 	}
-	patterns := slices.Collect(f.result.PatternsWhere(func(r *records.Record) bool { return involved[r] }))
-	exact := f.summary.withTrees(patterns)
-	hasGlobalISel := len(exact.t.Instances("RegisterBank")) > 0
+	patterns := slices.Collect(r.PatternsWhere(func(r *records.Record) bool { return involved[r] }))
+	exact := summary.tests.indexWithTrees(patterns)
+	hasGlobalISel := len(t.Instances("RegisterBank")) > 0
 	s, shadows := search{index: exact}, map[*records.Record][]Shadow{}
 	for _, g := range exact.groups {
 		var covering []*group
@@ -61,7 +42,7 @@ func (f *Finder) Shadows() [][]Shadow {
 				covering = s.covering(g)
 			}
 			shadow, found := shadowOf(e, g, covering)
-			suspects[e.record] = found && !(hasGlobalISel && shadow.servesGlobalISel(exact.t))
+			suspects[e.record] = found && !(hasGlobalISel && shadow.servesGlobalISel(t))
 			shadows[e.record] = append(shadows[e.record], shadow)
 		}
 	}
@@ -75,56 +56,64 @@ func (f *Finder) Shadows() [][]Shadow {
 	return all
 }
 
-// withTrees returns a sorted index of the patterns and those of their variants that LLVM has.
-func (x *index) withTrees(patterns []*infer.Pattern) *index {
-	exact := newIndex(x.t, x.tests)
-	for _, p := range infer.Order(patterns) {
-		if e := exact.add(p, p.Condition()); e != nil {
-			e.pattern = p
-		}
-	}
-	exact.sort()
-	return exact
-}
-
 // suspects returns the records whose written sources are all covered by earlier ones, and those that bear on them.
-func (f *Finder) suspects() (suspects, involved map[*records.Record]bool) {
-	f.summary.sort()
-	s := search{index: f.summary}
-	suspects, cleared := map[*records.Record]bool{}, map[*records.Record]bool{}
-	for _, g := range s.groups {
-		var covering []*group
-		for _, e := range g.entries {
-			if !e.written || cleared[e.record] {
+func (s *summary) suspects() (suspects, involved map[*records.Record]bool) {
+	cleared, losing := make([]atomic.Bool, s.records), make([][]*group, len(s.shards))
+	parallel.Each(len(s.shards), 1, func(indices iter.Seq[int]) {
+		for i := range indices {
+			losing[i] = s.shards[i].losing(cleared)
+		}
+	})
+	suspects, involved = map[*records.Record]bool{}, map[*records.Record]bool{}
+	seen := map[*group]bool{}
+	for i, groups := range losing {
+		search := search{index: s.shards[i]}
+		for _, g := range groups {
+			hasSuspect := false
+			for _, e := range g.entries {
+				if !cleared[e.number].Load() {
+					suspects[e.record], hasSuspect = true, true
+				}
+			}
+			if !hasSuspect {
 				continue
 			}
-			if covering == nil {
-				covering = s.covering(g)
-			}
-			if mayLose(e, covering) {
-				suspects[e.record] = true
-			} else {
-				cleared[e.record] = true
-				delete(suspects, e.record)
-			}
-		}
-	}
-	// A whole group is involved, since any of its patterns can take the place of another's variant.
-	involved, seen := map[*records.Record]bool{}, map[*group]bool{}
-	for _, g := range s.groups {
-		if !slices.ContainsFunc(g.entries, func(e *entry) bool { return suspects[e.record] }) {
-			continue
-		}
-		for _, other := range s.covering(g) {
-			if !seen[other] {
-				seen[other] = true
-				for _, e := range other.entries {
-					involved[e.record] = true
+			// A whole group is involved, since any of its patterns can take the place of another's variant.
+			for _, other := range search.covering(g) {
+				if !seen[other] {
+					seen[other] = true
+					for _, e := range other.entries {
+						involved[e.record] = true
+					}
 				}
 			}
 		}
 	}
 	return suspects, involved
+}
+
+// losing clears each record with a written source that nothing earlier covers. It returns the groups that may hold another.
+func (x *index) losing(cleared []atomic.Bool) (groups []*group) {
+	s := search{index: x}
+	for _, g := range x.groups {
+		var covering []*group
+		open := false
+		for _, e := range g.entries {
+			if e.written && !cleared[e.number].Load() {
+				if covering == nil {
+					covering = s.covering(g)
+				}
+				if !mayLose(e, covering) {
+					cleared[e.number].Store(true)
+				}
+			}
+			open = open || !cleared[e.number].Load()
+		}
+		if open {
+			groups = append(groups, g)
+		}
+	}
+	return groups
 }
 
 func mayLose(e *entry, covering []*group) bool {

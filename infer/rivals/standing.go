@@ -1,6 +1,7 @@
 package rivals
 
 import (
+	"context"
 	"iter"
 	"maps"
 	"slices"
@@ -25,22 +26,23 @@ type Rival struct {
 
 // Standings returns those of the patterns of some records. The backend must have a target.
 func Standings(r *infer.Result, of ...*records.Record) map[*records.Record][]*Standing {
-	f := NewFinder(r)
-	for p := range r.Patterns() {
-		f.Add(p)
-	}
+	var f Finder
+	r.Show(context.Background(), f.NewView)
+	summary := f.summarize(r.Target().Unrecorded())
 	chosen := map[*records.Record]bool{}
 	for _, record := range of {
 		chosen[record] = true
 	}
 	involved := maps.Clone(chosen)
-	for wide, narrow := range f.summary.pairsWith(chosen) {
-		for _, e := range slices.Concat(wide.entries, narrow.entries) {
-			involved[e.record] = true
+	for _, shard := range summary.shards {
+		for wide, narrow := range shard.pairsWith(chosen) {
+			for _, e := range slices.Concat(wide.entries, narrow.entries) {
+				involved[e.record] = true
+			}
 		}
 	}
 	patterns := slices.Collect(r.PatternsWhere(func(r *records.Record) bool { return involved[r] }))
-	exact := f.summary.withTrees(patterns)
+	exact := summary.tests.indexWithTrees(patterns)
 
 	related := map[*group][]relation{}
 	for wide, narrow := range exact.pairsWith(chosen) {

@@ -21,7 +21,7 @@ type test struct {
 	values ranges.Range
 	// never says that a predicate is false for every node.
 	never bool
-	// covering holds the tests that pass wherever this one does, once all tests are known.
+	// covering holds the tests that pass wherever this one does, itself first, once they are related.
 	covering []*test
 }
 
@@ -48,26 +48,6 @@ type subject struct {
 // The opcodes of constants. Where it is unknown which of the two a literal is, it has the third.
 const constant, targetConstant, eitherConstant = "ISD::Constant", "ISD::TargetConstant", "?"
 
-// A spelling is a node as it is written, which is quicker to look up than its test.
-type spelling struct {
-	record   *records.Record
-	value    int64
-	operands int32
-	first    types.Domain
-	rest     int32 // the number of the chain of other types and predicates
-	place    place
-}
-
-// A place is what the parent of a literal tells about it.
-type place int32
-
-const (
-	unknownPlace place = iota
-	plainPlace
-	maskPlace
-	immediatePlace
-)
-
 type link struct {
 	fragment       *records.Record
 	before, number int32
@@ -75,25 +55,18 @@ type link struct {
 
 // A testTable holds the tests of one backend.
 type testTable struct {
-	t       *target.Target
-	all     []*test // by id
-	spelled map[spelling]*test
-	chains  numbering[link]
-	facts   numbering[string]
-	byKey   map[testKey]*test
+	t        *target.Target
+	all      []*test // by id
+	chains   numbering[link]
+	facts    numbering[string]
+	subjects numbering[subject]
+	byKey    map[testKey]*test
 	// byFact lists the tests of a subject under a fact that no range implies, or under 0 if they have none.
-	byFact map[factKey][]*test
+	byFact map[testKey][]*test
 }
 
-type testKey struct {
-	subject
-	facts int32 // the number of their chain
-}
-
-type factKey struct {
-	subject
-	fact int32
-}
+// A testKey is the number of a subject, and that of a fact or of a chain of them.
+type testKey struct{ subject, facts int32 }
 
 // A numbering gives each different value a number, from 1.
 type numbering[T comparable] map[T]int32
@@ -108,61 +81,12 @@ func (n numbering[T]) of(value T) int32 {
 }
 
 func newTestTable(t *target.Target) *testTable {
-	return &testTable{t, nil, map[spelling]*test{}, numbering[link]{}, numbering[string]{}, map[testKey]*test{}, map[factKey][]*test{}}
+	return &testTable{t, nil, numbering[link]{}, numbering[string]{}, numbering[subject]{}, map[testKey]*test{}, map[testKey][]*test{}}
 }
 
-// testOf returns the test of a node in a pattern, whose parent may be nil.
-func (table *testTable) testOf(p *infer.Pattern, n, parent *infer.Node, index int) *test {
-	s := spelling{record: n.Record, value: n.Value, operands: int32(len(n.Operands))}
-	if n.Kind == infer.Literal {
-		s.place = table.placeOf(n, parent, index)
-	}
-	for i, d := range n.Domains {
-		if i == 0 {
-			s.first = d
-		} else {
-			s.rest = table.chains.of(link{nil, s.rest, int32(d)})
-		}
-	}
-	for _, fragment := range n.Predicates {
-		s.rest = table.chains.of(link{fragment, s.rest, table.operandOrder(p, fragment)})
-	}
-	found := table.spelled[s]
-	if found == nil {
-		found = table.read(p, n, s)
-		table.spelled[s] = found
-	}
-	return found
-}
-
-// operandOrder tells apart the variants in which a predicate may get its operands in different orders.
-func (table *testTable) operandOrder(p *infer.Pattern, fragment *records.Record) int32 {
-	if p.Variant > 0 && table.t.Symbol(fragment).Predicate.UsesOperands {
-		return int32(p.Variant)
-	}
-	return 0
-}
-
-func (table *testTable) placeOf(literal, parent *infer.Node, index int) place {
-	switch {
-	case parent == nil:
-		return plainPlace
-	case parent.Kind == infer.Intrinsic:
-		d := table.t.Declaration(parent.Record)
-		if at := d.Results + index; at < len(d.Slots) && d.Slots[at].Immediate {
-			return immediatePlace
-		}
-		return plainPlace
-	case index == 1 && parent.IsMask():
-		return maskPlace
-	case strings.HasPrefix(parent.Record.Text("Opcode"), "ISD::"):
-		return plainPlace
-	}
-	return unknownPlace
-}
-
-func (table *testTable) read(p *infer.Pattern, n *infer.Node, s spelling) *test {
-	found := &test{subject: table.subjectOf(n, s), values: n.Values()}
+func (table *testTable) testOf(s *spelled) *test {
+	n := &s.node
+	found := &test{subject: subjectOf(n, s.spelling), values: n.Values()}
 	if found.mask {
 		found.values = ranges.Unknown()
 	}
@@ -172,17 +96,18 @@ func (table *testTable) read(p *infer.Pattern, n *infer.Node, s spelling) *test 
 		if n.IsImmediate() {
 			sure = table.t.Accepts(fragment, n.Bits()).Sure
 		}
-		for _, text := range factsOf(fragment, table.t.Symbol(fragment).Predicate, table.operandOrder(p, fragment)) {
+		for _, text := range factsOf(fragment, table.t.Symbol(fragment).Predicate, s.variant) {
 			found.never = found.never || text == alwaysFalse
 			found.facts = append(found.facts, fact{table.facts.of(text), sure})
 		}
 	}
 	slices.SortFunc(found.facts, func(a, b fact) int { return int(a.number - b.number) })
-	key, under := testKey{subject: found.subject}, factKey{subject: found.subject}
+	key := testKey{subject: table.subjects.of(found.subject)}
+	under := key
 	for _, f := range found.facts {
 		key.facts = table.chains.of(link{nil, key.facts, f.number})
 		if f.sure.Empty() { // the last is the newest, and so likely the rarest
-			under.fact = f.number
+			under.facts = f.number
 		}
 	}
 	if known := table.byKey[key]; known != nil {
@@ -194,7 +119,7 @@ func (table *testTable) read(p *infer.Pattern, n *infer.Node, s spelling) *test 
 	return found
 }
 
-func (table *testTable) subjectOf(n *infer.Node, s spelling) subject {
+func subjectOf(n *infer.Node, s spelling) subject {
 	found := subject{first: s.first}
 	if len(n.Types) > 1 {
 		found.others = strings.Join(n.Types[1:], " ")
@@ -204,12 +129,12 @@ func (table *testTable) subjectOf(n *infer.Node, s spelling) subject {
 		found.literal, found.value, found.mask = true, n.Value, s.place == maskPlace
 		found.operator = [...]string{eitherConstant, constant, constant, targetConstant}[s.place]
 	case n.Kind == infer.Operation:
-		found.operator, found.operands = n.Record.Text("Opcode"), len(n.Operands)
+		found.operator, found.operands = n.Opcode(), int(s.operands)
 		if slices.ContainsFunc(n.Record.Defs("Properties"), func(r *records.Record) bool { return r.Name() == "SDNPHasChain" }) {
 			found.operator += " with a chain" // which shifts the operands
 		}
 	case n.Kind == infer.Intrinsic:
-		found.operator, found.operands = n.Record.Name(), len(n.Operands)
+		found.operator, found.operands = n.Record.Name(), int(s.operands)
 	case !n.IsWildcard():
 		found.operator = n.Record.Name()
 	}
@@ -220,7 +145,7 @@ const alwaysTrue, alwaysFalse = "return true;", "return false;"
 
 // factsOf splits a predicate into its demands, so that one that demands less has a subset of another's.
 // C++ is a fact that is equal only to the same text.
-func factsOf(fragment *records.Record, p *target.Predicate, operandOrder int32) []string {
+func factsOf(fragment *records.Record, p *target.Predicate, variant int32) []string {
 	var facts []string
 	add := func(holds bool, parts ...any) { // any, as for fmt
 		if holds {
@@ -233,7 +158,7 @@ func factsOf(fragment *records.Record, p *target.Predicate, operandOrder int32) 
 	case code == alwaysFalse || immediate == alwaysFalse:
 		return []string{alwaysFalse}
 	case p.UsesOperands:
-		add(true, "operands", fragment.Name(), operandOrder)
+		add(true, "operands", fragment.Name(), variant) // each may give them in another order
 	default:
 		add(code != "" && code != alwaysTrue, "code", code)
 	}
@@ -252,15 +177,19 @@ func factsOf(fragment *records.Record, p *target.Predicate, operandOrder int32) 
 	return facts
 }
 
-// coveringOf returns the tests that pass wherever one does, itself first. No test may be added after it.
-func (table *testTable) coveringOf(of *test) []*test {
-	if of.covering != nil {
-		return of.covering
+// relate finds for each test those that pass wherever it does.
+func (table *testTable) relate() {
+	for _, each := range table.all {
+		table.findCovering(each)
 	}
+}
+
+func (table *testTable) findCovering(of *test) {
 	of.covering = []*test{of}
 	for _, s := range of.wider() {
+		number := table.subjects[s]
 		for _, f := range append([]fact{{}}, of.facts...) {
-			list := table.byFact[factKey{s, f.number}]
+			list := table.byFact[testKey{number, f.number}]
 			for _, other := range list[:min(len(list), maxTests)] {
 				if other.followsFrom(of) && !slices.Contains(of.covering, other) {
 					of.covering = append(of.covering, other)
@@ -268,12 +197,11 @@ func (table *testTable) coveringOf(of *test) []*test {
 			}
 		}
 	}
-	return of.covering
 }
 
 // wider returns the subjects that take in all nodes of s.
 func (s subject) wider() []subject {
-	list := []subject{s}
+	list := append(make([]subject, 0, 4), s)
 	if s.literal && !s.mask { // as a mask it matches more
 		list = append(list, subject{operator: constant, first: s.first, literal: true, value: s.value, mask: true})
 	}

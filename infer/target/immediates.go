@@ -1,6 +1,7 @@
 package target
 
 import (
+	"math"
 	"strings"
 	"sync"
 
@@ -56,8 +57,9 @@ func (t *Target) OwnLeaf(operand *records.Record, width int) (ranges.Set, bool) 
 		return ranges.All(), false
 	}
 	held := t.Accepts(operand, width).Possible
-	if width > 0 && width < 64 { // an i8 that may be 255 has the bits of -1
-		held = held.Or(t.Accepts(operand, 64).Sure.AsSigned(width))
+	// An i8 that may be 255 has the bits of -1. A leaf without an upper bound, such as Imm >= 0, means its sign.
+	if meant := t.Accepts(operand, 64).Sure; width > 0 && width < 64 && !meant.Has(math.MaxInt64) {
+		held = held.Or(meant.AsSigned(width))
 	}
 	return held, true
 }

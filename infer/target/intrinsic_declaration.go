@@ -7,8 +7,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Declaration is the types of an intrinsic as IR sees them. Unlike in the [Signature] that types a
@@ -70,8 +68,16 @@ func typeOf(llvmType *records.Record) irtype.Type {
 	return irtype.Type(vt.Name())
 }
 
-// Declaration reads that of an intrinsic.
+// Declaration returns that of an intrinsic. It is shared, and must not be changed.
 func (t *Target) Declaration(intrinsic *records.Record) *Declaration {
+	slot := &t.declarations[intrinsic.ID()]
+	if slot.Load() == nil {
+		slot.Store(t.readDeclaration(intrinsic))
+	}
+	return slot.Load()
+}
+
+func (t *Target) readDeclaration(intrinsic *records.Record) *Declaration {
 	d := &Declaration{t: t}
 	for _, field := range []string{"RetTypes", "ParamTypes"} {
 		d.Results = len(d.Slots)
@@ -139,13 +145,17 @@ func (d *Declaration) Complete(all []irtype.Type, agree func(got, want irtype.Ty
 		}
 	}
 	for i, s := range d.Slots {
-		want, reason := s.Declared, ""
+		want := s.Declared
 		if s.Source >= 0 {
-			want, reason = d.t.derive(s.record, all[s.Source]), fmt.Sprintf(" when %s is %s", d.Place(s.Source), all[s.Source])
+			want = d.t.derive(s.record, all[s.Source])
 		} else if s.dependent || slices.Contains(d.Overloads, i) {
 			continue
 		}
 		if !agree(all[i], want) {
+			reason := ""
+			if s.Source >= 0 {
+				reason = fmt.Sprintf(" when %s is %s", d.Place(s.Source), all[s.Source])
+			}
 			return fmt.Sprintf("%s must be %s%s, not %s", d.Place(i), want, reason, all[i])
 		}
 		if want != irtype.Unknown {
@@ -160,11 +170,12 @@ func (d *Declaration) Complete(all []irtype.Type, agree func(got, want irtype.Ty
 func (d *Declaration) Misfit(domains []types.Domain) string {
 	u := d.t.Types
 	domains = domains[:min(len(domains), len(d.Slots))]
-	var modes []types.Mode
+	var modes types.Modes
 	for _, domain := range domains {
-		modes = append(modes, lists.Map(u.Entries(domain), func(e types.Entry) types.Mode { return e.Mode })...)
+		listed, _ := u.Modes(domain)
+		modes |= listed
 	}
-	for _, mode := range prose.Distinct(modes) {
+	for mode := range modes.All() {
 		all := make([]irtype.Type, len(d.Slots))
 		for i, domain := range domains {
 			fixed := !d.Slots[i].dependent && !slices.Contains(d.Overloads, i) // the solver sees to those

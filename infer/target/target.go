@@ -64,7 +64,8 @@ type Target struct {
 	fragmentIndex map[*records.Record]int
 	memoryFields  []memoryField
 	leaves        *leafRanges
-	typeCodes     func() []*records.Record // of the types in an intrinsic's encoded signature
+	declarations  []atomic.Pointer[Declaration] // of intrinsics, by the IDs of their records
+	typeCodes     func() []*records.Record      // of the types in an intrinsic's encoded signature
 	intrinsicIDs  func() map[*records.Record]int
 	original      *Target // of which this may be an Unrecorded view
 }
@@ -82,7 +83,7 @@ func (t *Target) WithAllLegal() *Target {
 
 func read(set *records.Set, allLegal bool) (*Target, []*diag.Diagnostic) {
 	t := &Target{Records: set, Release: ReleaseOf(set)}
-	t.original = t
+	t.original, t.declarations = t, make([]atomic.Pointer[Declaration], len(set.Records()))
 	var found faults.List
 	if !t.findRecord(&found) {
 		return nil, found

@@ -20,12 +20,12 @@ func TestTreeWarnings(t *testing.T) {
 		opts := in.Options()
 		opts.TypesOnly = false
 		x := tabulate(t, in, must(check.File(t.Context(), in.Root, opts)))
-		finder, patterns, shadows := rivals.NewFinder(x.Types), map[string][]*infer.Pattern{}, map[string][]string{}
+		finder, patterns, shadows := new(rivals.Finder), map[string][]*infer.Pattern{}, map[string][]string{}
+		x.Types.Show(t.Context(), finder.NewView)
 		for p := range x.Types.Patterns() {
-			finder.Add(p)
 			patterns[p.Record.Name()] = append(patterns[p.Record.Name()], p)
 		}
-		for _, list := range finder.Shadows() {
+		for _, list := range finder.Shadows(x.Types) {
 			for _, s := range list { // those of duplicate-pattern too
 				proof := proveShadow(s, x.Types.Target(), x.paths, x.numbers())
 				if strings.HasPrefix(proof, "none") {

@@ -72,7 +72,7 @@ func NewWithGetters(set *records.Set, getters map[string]string) *Model {
 	for _, spell := range []func(*records.Record) string{flagOf, hasFlag, hasLevel} {
 		found := map[string][]*records.Record{}
 		for _, r := range all {
-			if key := fold(spell(r)); key != "" && m.byMethod[key] == nil {
+			if key := fold(spell(r)); key != "" && m.byMethod[key] == nil && !slices.ContainsFunc(m.byField[fieldOf(r)], clearsField) {
 				found[key] = append(found[key], r)
 			}
 		}
@@ -92,6 +92,9 @@ func (m *Model) Named(name string) *records.Record { return m.named[name] }
 func fieldOf(feature *records.Record) string {
 	return feature.Text("FieldName") + feature.Text("Attribute")
 }
+
+// clearsField reports whether a feature sets its field to false, which then no longer tells which features are on.
+func clearsField(feature *records.Record) bool { return feature.Text("Value") == "false" }
 
 func flagOf(feature *records.Record) string {
 	if feature.Text("Value") != "true" {
