@@ -88,7 +88,7 @@ func (o *options) includes(in input) []string {
 // commands returns tdinfer's job, the reference's, and the reference reading the records alone.
 func (o *options) commands(in input) []command {
 	includes := append(o.includes(in), in.root)
-	ours, theirs := []string{"check"}, "-gen-dag-isel"
+	ours, theirs := []string{"check", "--gen", "dag-isel"}, "-gen-dag-isel"
 	switch o.Job {
 	case "patterns":
 		ours = []string{"patterns", "--format", "tblgen"}
