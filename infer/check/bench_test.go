@@ -14,7 +14,7 @@ func BenchmarkFile(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			root := filepath.Join(tdtest.Tree(b, "llvm21"), "lib", "Target", name, name+".td")
 			for b.Loop() {
-				backend, err := check.File(b.Context(), root, check.Options{})
+				backend, err := check.File(b.Context(), root, check.Options{Build: true})
 				if err != nil || backend.Err() != nil {
 					b.Fatal(name, "does not pass", err)
 				}

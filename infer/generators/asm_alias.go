@@ -207,9 +207,14 @@ func (a *aliasReader) give(arg argument, slot, part int) {
 	if part != whole {
 		wanted = a.of.Operands[slot].Parts[part].Record
 	}
+	if wanted == nil {
+		a.reportBadPart(a.of.Operands[slot], part)
+		a.failed = true
+		return
+	}
 	if why := a.mismatch(arg, wanted); why != "" {
 		d := a.fault(arg.span(), "%s cannot stand for an operand of the class %s: %s", records.Format(arg.value()), records.Format(wanted), why)
-		if class := a.registerClass(wanted); a.Target.Class(class) != nil && !isNumber(arg.value()) {
+		if class := a.Target.ClassBehind(wanted); a.Target.Class(class) != nil && !isNumber(arg.value()) {
 			d.Notef(faults.FieldPlace(class, "MemberList"), "the members of %s are listed here", class.Name())
 		}
 		return
@@ -238,14 +243,6 @@ func (a *aliasReader) give(arg argument, slot, part int) {
 	a.operands = append(a.operands, operand)
 }
 
-// registerClass returns the class of a RegisterOperand, or else the record itself.
-func (p *Pass) registerClass(r *records.Record) *records.Record {
-	if p.Target.Traits(r).Any(target.IsRegisterOperand) {
-		return r.Def("RegClass")
-	}
-	return r
-}
-
 // mismatch says why an argument cannot be the value of an operand of a class, or returns "".
 func (a *aliasReader) mismatch(arg argument, wanted *records.Record) string {
 	t, strict := a.Target, a.Target.Release.MachineCode.AliasPartsInDag
@@ -253,7 +250,7 @@ func (a *aliasReader) mismatch(arg argument, wanted *records.Record) string {
 	if def != nil && def == wanted && !strict {
 		return ""
 	}
-	given, class := a.registerClass(def), a.registerClass(wanted)
+	given, class := a.Target.ClassBehind(def), a.Target.ClassBehind(wanted)
 	if t.Traits(def).Any(target.IsRegister) && !strict && wanted != nil && wanted.Is(a.Records.Class("OptionalDefOperand")) {
 		if parts := t.Symbol(wanted).Operand.Parts; len(parts) > 0 {
 			class = parts[0].Record

@@ -38,10 +38,14 @@ func (p *Pass) requireDistinctNames(parser *records.Record, field string, namesO
 		p.Require(r, field)
 		for _, name := range namesOf(r) {
 			if first := owners[name]; first != nil && name != "" && !parser.Bool("AllowDuplicateRegisterNames") {
-				at, _ := p.placeOfText(r, field, name)
-				firstAt, _ := p.placeOfText(first, field, name)
-				d := p.Add(r, at, "the assembler cannot tell this register from an earlier one of the same name")
-				d.Notef(firstAt, "%s is called %q too", first.Name(), name)
+				odd, other := r, first
+				if strings.EqualFold(r.Name(), name) { // it has the better claim
+					odd, other = first, r
+				}
+				at, _ := p.placeOfText(odd, field, name)
+				otherAt, _ := p.placeOfText(other, field, name)
+				d := p.Add(odd, at, "the assembler cannot tell this register from another of the same name")
+				d.Notef(otherAt, "%s is called %q too", other.Name(), name)
 				d.Help = "rename one, or set AllowDuplicateRegisterNames in the AsmParser"
 			}
 			owners[name] = r

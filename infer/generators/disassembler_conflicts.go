@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
@@ -169,11 +171,30 @@ func findConflicts(tables map[decoderTable][]*decodable, padded bool) (all []dec
 		s.split(tables[table])
 		for _, group := range s.conflicts {
 			slices.SortStableFunc(group, func(a, b *decodable) int { return a.holder.ID() - b.holder.ID() })
-			all = append(all, decodingConflict{table, group})
+			all = append(all, decodingConflict{table, overlapping(group)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b decodingConflict) int { return a.group[0].holder.ID() - b.group[0].holder.ID() })
 	return all
+}
+
+func (e *decodable) openBits() int { return strings.Count(e.bits, string(target.Open)) }
+
+func mostOpen(group []*decodable) *decodable {
+	return slices.MaxFunc(group, func(a, b *decodable) int { return a.openBits() - b.openBits() })
+}
+
+// overlapping returns those of a group that share a word with its most open encoding. That one may keep the decoder
+// from splitting many that differ plainly. If there are none, it returns the whole group.
+func overlapping(group []*decodable) []*decodable {
+	widest := mostOpen(group)
+	sharing := lists.Filter(group, func(e *decodable) bool {
+		return differing((&splitter{}).columns([]*decodable{e, widest})) == nil
+	})
+	if len(sharing) < 2 {
+		return group
+	}
+	return sharing
 }
 
 func (t decoderTable) String() string {

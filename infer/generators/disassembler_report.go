@@ -27,7 +27,7 @@ type suspect struct {
 // reportConflicts gives one error for each text to change. That is the one in most conflicts, or else the latest.
 func (p *Pass) reportConflicts(tables map[decoderTable][]*decodable) {
 	rules := p.Target.Release.MachineCode
-	conflicts := findConflicts(tables, !rules.StrictDecoder)
+	conflicts := slices.DeleteFunc(findConflicts(tables, !rules.StrictDecoder), p.reportsUnsetConstant)
 	suspects, votes := make([][]suspect, len(conflicts)), map[source.Span]int{}
 	for i, c := range conflicts {
 		if p.Context.Err() != nil {
@@ -57,6 +57,19 @@ func (p *Pass) reportConflicts(tables map[decoderTable][]*decodable) {
 	}
 }
 
+// reportsUnsetConstant reports the cause of a conflict, and returns true, if that is a constant without a value.
+func (p *Pass) reportsUnsetConstant(c decodingConflict) bool {
+	for _, e := range c.group {
+		for _, f := range target.ReadEncoding(e.holder).Fields {
+			if d := p.unsetConstant(e.holder, f.Name); d != nil {
+				d.Tolerated = !p.Target.Release.MachineCode.ConflictIsError
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (e *decodable) name() string { return e.holder.Name() }
 
 // blame returns the encoding and the text to change, and why if that is not an argument.
@@ -65,6 +78,10 @@ func (p *Pass) blame(suspects []suspect, votes map[source.Span]int) (blamed susp
 	for _, s := range slices.Backward(suspects) {
 		if s.cut {
 			return s, p.placeOfValue(s.holder, "Size"), "Size leaves out bits of Inst that may tell them apart"
+		}
+		widest := !slices.ContainsFunc(suspects, func(o suspect) bool { return o.openBits() > s.openBits() })
+		if i := slices.IndexFunc(s.own, func(at source.Span) bool { return at.Text() == "?" }); i >= 0 && widest {
+			return s, s.own[i], "this leaves bits open that may tell them apart"
 		}
 		if len(s.own) > 0 && votes[s.own[0]] > votes[at] {
 			blamed, at = s, s.own[0]
@@ -126,7 +143,11 @@ func outermost(r *records.Record) source.Span {
 
 func (p *Pass) suspectsOf(group []*decodable) []suspect {
 	if len(group) > shownEncodings {
-		group = slices.Concat(group[:shownEncodings-1], group[len(group)-1:])
+		shown := slices.Concat(group[:shownEncodings-1], group[len(group)-1:])
+		if widest := mostOpen(group); !slices.Contains(shown, widest) {
+			shown[shownEncodings-2] = widest
+		}
+		group = shown
 	}
 	texts, users := make([][]records.Origin, len(group)), map[source.Span]int{}
 	for i, e := range group {

@@ -127,6 +127,20 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+// TestVariantLimit has 2^40 ways through its variants.
+func TestVariantLimit(t *testing.T) {
+	text := string(must(txtar.ParseFile("testdata/tables.txtar")).Comment) + `let SchedModel = Fast in {
+  def V0 : SchedWriteRes<[ALU]>;
+  foreach n = 1...40 in def V#n : SchedWriteVariant<!foreach(test, ["p", "q"], SchedVar<SchedPredicate<test#n>, [!cast<SchedWrite>("V"#!sub(n, 1))]>)>;
+  def : InstRW<[V40], (instrs ADD)>;
+}`
+	in := conformance.Input{Root: filepath.Join(t.TempDir(), "Toy.td"), IncludeDirs: []string{tdtest.Headers(t, 22)}}
+	list := diag.Split(must(in.With(in.Root, text).CheckBuild(t.Context(), "subtarget")).Err())
+	if len(list) != 1 || list[0].Code != diag.Limit {
+		t.Errorf("got %v, want the limit", list)
+	}
+}
+
 // TestRefusalOutweighsWarning has a fault that only the later of two generators refuses.
 func TestRefusalOutweighsWarning(t *testing.T) {
 	warning, refusal := &diag.Diagnostic{Code: diag.Assembly, Tolerated: true}, &diag.Diagnostic{Code: diag.Encoding}

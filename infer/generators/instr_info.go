@@ -98,7 +98,7 @@ func (p *Pass) checkFlagBits(r *records.Record) {
 func (p *Pass) checkDescribable(r *records.Record, slot target.Slot) {
 	for i, part := range slot.Parts {
 		if part.Record == nil {
-			p.Add(slot.Record, slot.Record.Dag("MIOperandInfo").ArgSpan(i), "a part of an operand must be a register class or an Operand")
+			p.reportBadPart(slot, i)
 		}
 	}
 	if p.Target.Release.PointerClasses {
@@ -114,16 +114,17 @@ func (p *Pass) checkDescribable(r *records.Record, slot target.Slot) {
 	}
 }
 
+func (p *Pass) reportBadPart(slot target.Slot, part int) {
+	p.Add(slot.Record, slot.Record.Dag("MIOperandInfo").ArgSpan(part), "a part of an operand must be a register class or an Operand")
+}
+
 func (p *Pass) pointerClassesOf(slot target.Slot) (classes []*records.Record) {
 	parts := slot.Parts
 	if len(parts) == 0 {
 		parts = []target.Operand{*slot.Operand}
 	}
 	for _, part := range parts {
-		class := part.Record
-		if p.Target.Traits(class).Any(target.IsRegisterOperand) {
-			class = class.Def("RegClass")
-		}
+		class := p.Target.ClassBehind(part.Record)
 		if traits := p.Target.Traits(class); traits.Any(target.IsPointerClass) && !traits.Any(target.IsRegisterClass|target.IsClassByMode) {
 			classes = append(classes, class)
 		}
@@ -208,10 +209,7 @@ func (p *Pass) addressClasses() map[*records.Record]bool {
 		}
 		for _, slot := range pattern.SlotsFrom(address) {
 			for _, part := range append([]target.Operand{*slot.Operand}, slot.Parts...) {
-				class := part.Record
-				if p.Target.Traits(class).Any(target.IsRegisterOperand) {
-					class = class.Def("RegClass")
-				}
+				class := p.Target.ClassBehind(part.Record)
 				if p.Target.Traits(class).Any(target.IsRegisterClass | target.IsClassByMode | target.IsPointerClass) {
 					classes[class] = true
 				}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
@@ -60,11 +61,19 @@ func (p *Pass) placeOfMention(r *records.Record, name string) (at source.Span, e
 }
 
 // placeOfField returns where an encoding declares the field of a name, or where its dag has that name.
-func placeOfField(e *target.Encoding, name string) source.Span {
-	if e.Variable {
-		return e.Fields[slices.IndexFunc(e.Fields, func(f target.EncodingField) bool { return fieldOperand(f) == name })].Span
+func (p *Pass) placeOfField(e *target.Encoding, name string) source.Span {
+	if !e.Variable {
+		return e.Record.FieldSpan(name)
 	}
-	return e.Record.FieldSpan(name)
+	at := e.Fields[slices.IndexFunc(e.Fields, func(f target.EncodingField) bool { return fieldOperand(f) == name })].Span
+	if !strings.Contains(at.Text(), "$"+name) { // the name is pasted in
+		for _, o := range p.textsBehind(e.Record, p.assignedValues(e.Record, "Inst")...) {
+			if o.Span().Text() == `"`+name+`"` {
+				return o.Span()
+			}
+		}
+	}
+	return at
 }
 
 // unknown reports a name that the AsmString has, or else the Inst.
@@ -75,7 +84,12 @@ func (n nameReporter) unknown(in instruction, name string, inAssembly bool) *dia
 		printedAt, exact = n.placeOfMention(in.Record, name)
 	}
 	if e := n.encodingWith(in.Record, name); e != nil {
-		encodedAt = placeOfField(e, name)
+		encodedAt = n.placeOfField(e, name)
+	}
+	if !inAssembly && !printedAt.IsValid() {
+		if d := n.unsetConstant(in.Record, name); d != nil {
+			return d
+		}
 	}
 	unprinted := n.spare(in, func(name string) bool { return mention(in.Record, name) != "" })
 	unencoded := n.spare(in, func(name string) bool { return n.encodingWith(in.Record, name) != nil })
@@ -97,6 +111,25 @@ func (n nameReporter) unknown(in instruction, name string, inAssembly bool) *dia
 		d.Code = diag.Assembly
 	}
 	return d.Notef(printedAt, "its AsmString prints $%s", name).Notef(encodedAt, "its Inst holds %s", name)
+}
+
+// unsetConstant reports the unset value that a `let` passes on to a field of Inst, which then needs an operand. It may return nil.
+func (p *Pass) unsetConstant(r *records.Record, field string) *diag.Diagnostic {
+	chain := p.Records.Origin(r, field).Chain()
+	if len(chain) == 0 {
+		return nil
+	}
+	from, selects := chain[len(chain)-1].Syntax().(*tdparse.Select)
+	if !selects {
+		return nil
+	}
+	owner, _ := chain[len(chain)-1].Operands()[0].Value().(*records.Record)
+	if owner == nil || p.Records.Origin(owner, from.Field.Text()).Span().IsValid() {
+		return nil
+	}
+	d := p.Add(owner, owner.FieldSpan(from.Field.Text()), "nothing gives %s a value, but an encoding takes bits from it", from.Field.Text())
+	d.Help = "set it with a `let`"
+	return d.Notef(from.Where(), "it is used here")
 }
 
 func (n nameReporter) blameName(in instruction, name string, at source.Span, inAssembly, exact bool, spare []target.Slot) *diag.Diagnostic {
@@ -173,7 +206,7 @@ func (n nameReporter) servesAnother(at source.Span, name string, inAssembly bool
 		if inAssembly {
 			place, _ = n.placeOfMention(other.Record, name)
 		} else if e := n.encodingWith(other.Record, name); e != nil {
-			place = placeOfField(e, name)
+			place = n.placeOfField(e, name)
 		}
 		if place == at {
 			n.serves[at] = true

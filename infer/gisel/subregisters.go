@@ -170,19 +170,12 @@ func newClasses(t *target.Target) *classes {
 	return c
 }
 
-func (c *classes) unwrap(r *records.Record) *records.Record {
-	if c.t.Traits(r).Any(target.IsRegisterOperand) {
-		return r.Def("RegClass")
-	}
-	return r
-}
-
 // named returns the class that a leaf names, unless that depends on the mode.
-func (c *classes) named(r *records.Record) *class { return c.declared[c.unwrap(r)] }
+func (c *classes) named(r *records.Record) *class { return c.declared[c.t.ClassBehind(r)] }
 
 // ofOperand returns the class of an instruction's operand, in the first mode that it lists.
 func (c *classes) ofOperand(r *records.Record) *class {
-	r = c.unwrap(r)
+	r = c.t.ClassBehind(r)
 	if c.t.Traits(r).Any(target.IsClassByMode) && len(r.Defs("Objects")) > 0 {
 		r = r.Defs("Objects")[0]
 	}

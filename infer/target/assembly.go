@@ -23,16 +23,22 @@ func (a Assembly) Variant(n int) (variant Assembly, err error) {
 		if end < 0 {
 			end, err = len(text), errors.New(`a { is never closed; write \{ for the character itself`)
 		}
+		out.Grow(len(text) - copied)
 		out.WriteString(text[copied:i])
-		if choices := strings.Split(text[i+1:end], "|"); n >= 0 && n < len(choices) {
-			out.WriteString(choices[n])
+		left := n
+		for choice := range strings.SplitSeq(text[i+1:end], "|") {
+			if left == 0 {
+				out.WriteString(choice)
+			}
+			left--
 		}
 		i, copied = end, end+1
 	}
 	if copied == 0 {
 		return a, nil
 	}
-	return Assembly(out.String() + text[min(copied, len(text)):]), err
+	out.WriteString(text[min(copied, len(text)):])
+	return Assembly(out.String()), err
 }
 
 func closingBrace(text string, open int) int {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A MachineOperand is one part of one entry of an operand list.
@@ -30,7 +31,15 @@ func (t *Target) checkTies(r *records.Record, inst *Instruction, found *faults.L
 		if text == "" {
 			continue
 		}
-		if err := ts.add(text); err != nil {
+		err := ts.add(text)
+		if name, ok := errors.AsType[unknownOperand](err); ok {
+			if list := t.tiedLists()[constrainedName{r.FieldSpan("Constraints"), string(name)}]; list != "" {
+				found.Add(r, faults.ValuePlace(t.Records.Unrecorded(), r, list), "the instruction needs an operand named $%s", string(name)).
+					Notef(r.FieldSpan("Constraints"), "its Constraints name it, and other instructions under them have one")
+				continue
+			}
+		}
+		if err != nil {
 			found.InField(r, "Constraints", "bad constraint %q: %v", strings.TrimSpace(text), err)
 		}
 	}
@@ -43,6 +52,36 @@ func (t *Target) checkTies(r *records.Record, inst *Instruction, found *faults.L
 			inst.Unencoded = append(inst.Unencoded, operand)
 		}
 	}
+}
+
+// A constrainedName is the name of an operand of some instruction whose Constraints are set at a place.
+type constrainedName struct {
+	at   source.Span
+	name string
+}
+
+// listConstrained returns the operand list that holds each such name. Constraints that serve one instruction are not at fault in another.
+func (t *Target) listConstrained() map[constrainedName]string {
+	lists := map[constrainedName]string{}
+	for _, r := range t.Unrecorded().Instances("Instruction") {
+		if r.Text("Constraints") == "" {
+			continue
+		}
+		at := r.FieldSpan("Constraints")
+		for _, field := range []string{"OutOperandList", "InOperandList"} {
+			for i := 0; r.Dag(field) != nil && i < len(r.Dag(field).Args); i++ {
+				lists[constrainedName{at, r.Dag(field).ArgName(i)}] = field
+			}
+		}
+	}
+	return lists
+}
+
+// An unknownOperand is the error for a name, without its $, that no operand has.
+type unknownOperand string
+
+func (name unknownOperand) Error() string {
+	return fmt.Sprintf("there is no operand named %q", "$"+string(name))
 }
 
 func (ts *ties) add(text string) error {
@@ -121,7 +160,7 @@ func (inst *Instruction) Find(text string, whole bool) (MachineOperand, error) {
 		}
 		return MachineOperand{}, fmt.Errorf("$%s has no part named %q", name, part)
 	}
-	return MachineOperand{}, fmt.Errorf("there is no operand named %q", "$"+name)
+	return MachineOperand{}, unknownOperand(name)
 }
 
 // argNamed returns the position of the argument with a name, or -1. The dag may be nil.

@@ -67,6 +67,7 @@ type Target struct {
 	declarations  []atomic.Pointer[Declaration] // of intrinsics, by the IDs of their records
 	typeCodes     func() []*records.Record      // of the types in an intrinsic's encoded signature
 	intrinsicIDs  func() map[*records.Record]int
+	tiedLists     func() map[constrainedName]string
 	original      *Target // of which this may be an Unrecorded view
 }
 
@@ -99,6 +100,7 @@ func read(set *records.Set, allLegal bool) (*Target, []*diag.Diagnostic) {
 	t.leaves = &leafRanges{code: map[string]*ranges.Code{}, known: map[sizedCode]ranges.Range{}}
 	t.typeCodes = sync.OnceValue(func() []*records.Record { return t.Instances("IIT_Base") })
 	t.intrinsicIDs = sync.OnceValue(t.numberIntrinsics)
+	t.tiedLists = sync.OnceValue(t.listConstrained)
 	t.Features = sync.OnceValue(func() *features.Model { return features.New(set.Unrecorded()) })
 	return t, found
 }

@@ -43,6 +43,7 @@ type checker struct {
 	aliases      map[*records.Record][]*records.Record // the SchedAliases of each write or read
 	strays       map[*records.Record]bool              // the models without a processor that have been reported
 	unplaced     []*records.Record                     // the records that need a SchedModel and have none
+	variantSteps int
 }
 
 // Check returns the faults of a target's processors and models.

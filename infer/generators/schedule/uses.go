@@ -115,9 +115,12 @@ func listKey(list []*records.Record) string {
 // maxDepth bounds how deep sequences, variants and aliases nest. Only one that holds itself gets there.
 const maxDepth = 100
 
+// MaxVariantSteps bounds the variants that are followed in all. Those within others count once for each way to them.
+const MaxVariantSteps = 1_000_000
+
 func (f *follower) follow(at mention) {
 	r := at.operand
-	if f.done[r] {
+	if f.done[r] || f.variantSteps > MaxVariantSteps {
 		return
 	}
 	variants := r.Defs("Variants")
@@ -156,6 +159,10 @@ func (f *follower) followVariants(variants []*records.Record) {
 	decided := slices.ContainsFunc(predicates, func(p *records.Record) bool { return slices.Contains(f.chosen, p) })
 	chosen, refused := f.chosen, f.refused
 	for i, v := range variants {
+		f.variantSteps++
+		if f.variantSteps == MaxVariantSteps+1 {
+			f.Reading.Add(v, v.Head(), "following all variants may take %d steps, and this one goes past that", MaxVariantSteps).Code = diag.Limit
+		}
 		f.Reading.Require(v, "Predicate", "Selected")
 		f.checkCombiner(predicates[i])
 		if decided && !slices.Contains(chosen, predicates[i]) && slices.Contains(refused, predicates[i]) {

@@ -49,7 +49,12 @@ func (e *setEvaluator) readClass(r *records.Record, sizeOf SizeFunc) *Class {
 	class.real = slices.ContainsFunc(class.members, e.isReal)
 	found.Require(r, "Namespace", "Size", "CopyCost", "isAllocatable", "AllocationPriority")
 	for _, member := range class.members {
-		if def := e.record(member); def != nil && !def.Is(e.registerKind) {
+		switch def := e.record(member); {
+		case def == nil || def.Is(e.registerKind):
+		case def.Is(e.set.Class("DwarfRegNum")): // it was meant to be one
+			found.Add(def, def.Head(), "%s is used as a register, but does not derive from Register", def.Name()).
+				Notef(faults.FieldPlace(r, "MemberList"), "it is a member of %s", r.Name())
+		default:
 			found.InField(r, "MemberList", "%s is a member of %s, but is no register", def.Name(), r.Name()).
 				Notef(def.Head(), "%s is defined here", def.Name())
 		}

@@ -3,11 +3,13 @@ package registers
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // A hierarchy is what a backend writes about its sub-registers. It affects no type, but can fail a build.
@@ -55,10 +57,11 @@ type hierarchyReader struct {
 	*hierarchy
 	found    *faults.List
 	indexIDs map[*records.Record]indexID
+	unserved map[source.Span]int // see placeOfIndices
 }
 
 func (b *Bank) readHierarchy(found *faults.List) *hierarchy {
-	l := hierarchyReader{&hierarchy{bank: b}, found, map[*records.Record]indexID{}}
+	l := hierarchyReader{&hierarchy{bank: b}, found, map[*records.Record]indexID{}, map[source.Span]int{}}
 	l.readIndices(slices.SortedFunc(slices.Values(b.set.Instances(b.set.Class("SubRegIndex"))), records.CompareNames))
 	defs := b.set.Instances(b.set.Class("Register"))
 	ids := &l.ids
@@ -141,11 +144,39 @@ func (l hierarchyReader) indexList(r *records.Record, field string) []indexID {
 	return list
 }
 
+// placeOfIndices returns the text to change if r has not one index for each sub-register: the `let` that gives the
+// indices, or else the class that should, if that serves several registers and none of them well. Otherwise, and
+// if it lacks all sub-registers, it is r.
+func (l hierarchyReader) placeOfIndices(r *records.Record) source.Span {
+	giver := func(r *records.Record) source.Span {
+		at := faults.FieldPlace(r, "SubRegIndices")
+		for _, class := range slices.Backward(r.Classes()) {
+			if at == r.Head() && class.HasField("SubRegIndices") && class.Span().File == r.Span().File {
+				return class.Syntax().Name.Span
+			}
+		}
+		return at
+	}
+	if len(l.unserved) == 0 {
+		for _, other := range l.bank.set.Instances(l.bank.set.Class("Register")) {
+			at := giver(other)
+			if len(other.List("SubRegs")) == len(other.List("SubRegIndices")) {
+				l.unserved[at] = math.MinInt32
+			}
+			l.unserved[at]++
+		}
+	}
+	if at := giver(r); l.unserved[at] > 1 && len(r.List("SubRegs")) > 0 {
+		return at
+	}
+	return r.Head()
+}
+
 // indicesOf returns the indices that r gives to so many sub-registers, if each has one to itself.
 func (l hierarchyReader) indicesOf(r *records.Record, count int) (list []indexID, ok bool) {
 	list = l.indexList(r, "SubRegIndices")
 	if len(list) != count {
-		l.found.Add(r, r.Head(), "this register has %d SubRegs but %d SubRegIndices", count, len(list))
+		l.found.Add(r, l.placeOfIndices(r), "this register has %d SubRegs but %d SubRegIndices", count, len(list))
 		return nil, false
 	}
 	sorted := slices.Sorted(slices.Values(list))
