@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/mattn/go-isatty"
@@ -14,6 +15,7 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/fix"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
 )
 
@@ -36,19 +38,20 @@ func (c *fixCommand) Run(s *session) error {
 	if err != nil {
 		return readError(err)
 	}
+	left := slices.Concat(outcome.Diagnostics, outcome.Unported)
 	if c.Diff {
-		return c.preview(s, outcome)
+		return c.preview(s, outcome, left)
 	}
 	if err := write(outcome.Changes); err != nil {
 		return fmt.Errorf("cannot write the repairs: %w; --diff prints them", err)
 	}
 	style := s.text(os.Stdout)
-	fmt.Fprint(s.out, style.Applied(outcome.Applied), style.Diagnostics(outcome.Diagnostics), style.Diagnostics(outcome.Unported))
+	fmt.Fprint(s.out, style.Applied(outcome.Applied), style.Diagnostics(left))
 	fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied), len(outcome.Unported)))
-	return faultsIf(render.Count(outcome.Diagnostics).Errors > 0)
+	return faultsIf(render.Count(left).Errors > 0)
 }
 
-func (c *fixCommand) preview(s *session, outcome *fix.Outcome) error {
+func (c *fixCommand) preview(s *session, outcome *fix.Outcome, left []*diag.Diagnostic) error {
 	patch, folder, err := render.Patch(outcome.Changes)
 	if err != nil {
 		return err
@@ -63,7 +66,7 @@ func (c *fixCommand) preview(s *session, outcome *fix.Outcome) error {
 	if _, err := io.WriteString(out, render.Fence(patch)); err != nil {
 		return err
 	}
-	return cmp.Or(s.reportList(outcome.Backend, outcome.Diagnostics), faultsIf(patch != ""))
+	return cmp.Or(s.reportList(outcome.Backend, left), faultsIf(patch != "" || len(outcome.Unported) > 0))
 }
 
 // write holds signals off: the command is about to end anyway, and one now would leave temporary files.

@@ -38,17 +38,14 @@ func (t Text) Applied(fixes []diag.Fix) string {
 // FixVerdict is like [Verdict], for a backend to which some fixes have just been applied, and whose
 // other generators may have errors that come of a change in LLVM.
 func FixVerdict(b *check.Backend, applied, unported int) string {
-	verdict := Verdict(b, false)
-	switch applied {
-	case 0:
-		verdict += "; nothing changed"
-	case 1:
-		verdict += " after 1 fix"
-	default:
-		verdict += fmt.Sprintf(" after %d fixes", applied)
+	pass, done, left := "ok", "; nothing changed", ""
+	if applied == 1 {
+		done = " after 1 fix"
+	} else if applied > 1 {
+		done = fmt.Sprintf(" after %d fixes", applied)
 	}
 	if unported > 0 {
-		verdict += "; the build still fails, with " + prose.Count(unported, "error") + " to port by hand"
+		pass, left = "the patterns pass", "; the build still fails, with "+prose.Count(unported, "error")+" to port by hand"
 	}
-	return verdict
+	return verdict(b, pass, false) + done + left
 }
