@@ -49,6 +49,7 @@ type grouping struct {
 	byName   map[string]*Cause // of each definition that appeared, vanished or changed
 	shapedBy map[*Entry]*Cause // of the patterns that depend on a definition with a change in shapingFacts
 	users    map[string][]*Entry
+	kept     map[*Snapshot]map[source.Span]int // for each defm of a side, the number of its entries that the other side has too
 }
 
 type causeKey struct {
@@ -59,7 +60,7 @@ type causeKey struct {
 }
 
 func (c *comparison) causes() []*Cause {
-	g := &grouping{comparison: c, byKey: map[causeKey]*Cause{}, byName: map[string]*Cause{}, shapedBy: map[*Entry]*Cause{}}
+	g := &grouping{comparison: c, byKey: map[causeKey]*Cause{}, byName: map[string]*Cause{}, shapedBy: map[*Entry]*Cause{}, kept: map[*Snapshot]map[source.Span]int{}}
 	for _, change := range c.changes {
 		if e := change.Entry(); e.Kind != Pattern && (change.Old != nil && change.New != nil || standsAlone(e)) {
 			g.byName[e.Head] = g.addChange(change)
@@ -108,7 +109,7 @@ func standsAlone(e *Entry) bool {
 func (g *grouping) add(key causeKey, change Change) *Cause {
 	cause := g.byKey[key]
 	if cause == nil {
-		cause = &Cause{Outcome: key.outcome, phrase: key.phrase, Span: change.Entry().Span()}
+		cause = &Cause{Outcome: key.outcome, phrase: key.phrase, Span: cmp.Or(key.span, change.Entry().Span())}
 		g.byKey[key], g.list = cause, append(g.list, cause)
 	}
 	cause.Changes = slices.Insert(cause.Changes, cause.direct, change)
@@ -119,19 +120,55 @@ func (g *grouping) add(key causeKey, change Change) *Cause {
 func (g *grouping) addChange(change Change) *Cause {
 	e := change.Entry()
 	switch {
+	case change.Old == nil && e.Kind == Pattern && g.old.failing > g.current.failing:
+		return g.add(causeKey{outcome: Appeared, phrase: "appeared or stopped failing"}, change)
+	case change.New == nil && e.Kind == Pattern && g.current.failing > g.old.failing: // the errors tell these apart
+		return g.add(causeKey{outcome: Vanished, phrase: "vanished or began to fail"}, change)
 	case change.Old == nil:
-		return g.add(causeKey{Appeared, e.Kind, string(Appeared), e.Span()}, change)
+		return g.add(causeKey{Appeared, e.Kind, string(Appeared), g.statementOf(e, g.current)}, change)
 	case change.New == nil && e.record == nil: // a stored entry does not tell which came from one line
 		return g.add(causeKey{outcome: Vanished, kind: e.Kind, phrase: string(Vanished)}, change)
 	case change.New == nil:
-		return g.add(causeKey{Vanished, e.Kind, string(Vanished), e.Span()}, change)
+		return g.add(causeKey{Vanished, e.Kind, string(Vanished), g.statementOf(e, g.old)}, change)
 	case g.old.Version > 1 && change.Old.behaviour() == e.behaviour():
 		if change.Old.name() != e.name() {
 			return g.add(causeKey{outcome: Renamed, kind: e.Kind, phrase: renaming(change)}, change)
 		}
 		return g.add(causeKey{outcome: Renamed, phrase: "renamed " + operandRenames(change)}, change)
 	}
-	return g.add(causeKey{outcome: Changed, kind: e.Kind, phrase: phraseOf(change)}, change)
+	key := causeKey{outcome: Changed, kind: e.Kind, phrase: phraseOf(change)}
+	if facts := change.Facts(); len(facts) == 1 && facts[0].Key == predicatesKey { // one let gives them to instructions and patterns
+		key.kind = ""
+	}
+	return g.add(key, change)
+}
+
+// statementOf returns the text that came or went with an entry that only one side has: the outermost defm of which the
+// other side has nothing, or else the def.
+func (g *grouping) statementOf(e *Entry, side *Snapshot) source.Span {
+	if g.kept[side] == nil {
+		g.kept[side] = map[source.Span]int{}
+		count := func(e *Entry, n int) {
+			for _, defm := range e.record.Expansions() {
+				g.kept[side][defm.Span] += n
+			}
+		}
+		for _, each := range side.Entries {
+			count(each, 1)
+		}
+		for _, change := range g.changes {
+			if side == g.current && change.Old == nil || side == g.old && change.New == nil {
+				count(change.Entry(), -1)
+			}
+		}
+	}
+	span := e.Span()
+	for _, defm := range e.record.Expansions() {
+		if g.kept[side][defm.Span] == 0 {
+			span = defm.Keyword.To(defm.Span)
+		}
+	}
+	return span
 }
 
 // shapingFacts are those of a definition from which the types or the complexity of a pattern follow.
@@ -166,7 +203,7 @@ func (g *grouping) addSwaps() {
 		if count[swap.Old.Span()] > count[key.span] {
 			key.phrase, key.span = "after", swap.Old.Span()
 		}
-		g.add(key, swap).Span = key.span
+		g.add(key, swap)
 	}
 }
 
@@ -178,11 +215,14 @@ func (g *grouping) word(c *Cause) {
 		return
 	}
 	subject := countKinds(direct)
+	isRename := c.Outcome == Renamed && first.Old.name() != first.New.name()
 	if len(direct) == 1 {
 		subject = title(cmp.Or(first.Old, first.New))
-		if c.Outcome == Renamed && first.Old.name() != first.New.name() {
+		if isRename {
 			c.phrase = "was renamed " + quote(first.New.name())
 		}
+	} else if isRename {
+		c.phrase += ", such as " + quote(first.Old.name()) + " to " + quote(first.New.name())
 	}
 	if facts := first.Facts(); c.Outcome == Changed && len(facts) > 0 {
 		c.Span = cmp.Or(g.placeOf(first.New, facts[0].Key), c.Span)

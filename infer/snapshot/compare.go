@@ -128,7 +128,11 @@ func (c *comparison) isGuess(change Change) bool {
 		_, was := c.old.effects(change.Old.record)
 		unsure |= was
 	}
-	sure := func(flags string) []string { return without(strings.Fields(flags), propertyWords(unsure)) }
+	guessed := propertyWords(unsure)
+	if unsure != 0 {
+		guessed = append(guessed, "isBitcast")
+	}
+	sure := func(flags string) []string { return without(strings.Fields(flags), guessed) }
 	facts := change.Facts()
 	return len(facts) == 1 && facts[0].Key == "flags" && slices.Equal(sure(facts[0].Old), sure(facts[0].New))
 }

@@ -32,9 +32,10 @@ type Snapshot struct {
 	Version int
 	Entries []*Entry
 
-	// These are nil in one that was stored.
+	// These are unset in one that was stored.
 	target  *target.Target
 	effects func(instruction *records.Record) (effects, unsure target.Properties)
+	failing int // the number of records that fail or yield no pattern
 }
 
 // A Kind is the first word of an entry.

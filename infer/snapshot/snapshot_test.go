@@ -174,17 +174,48 @@ func TestEditsThatLeaveTheTreesAlone(t *testing.T) {
 }
 
 func TestFlagsOfAFailingPatternAreNoChange(t *testing.T) {
-	text := read(t, "backend.td")
+	text := read(t, "backend.td") + `def FPR : RegisterClass<"T", [f32], 32, (add R2)>;
+def MOVE : Op<8, (outs FPR:$d), (ins GPR:$a), "move", [(set FPR:$d, (bitconvert (i32 GPR:$a)))]>;`
 	files := new(source.Store)
-	files.SetOverlay("test.td", strings.Replace(text, "(i32 (Load<i8>", "(f32 (Load<i8>", 1))
+	files.SetOverlay("test.td", strings.NewReplacer("(bitconvert (i32", "(bitconvert (f32", "(i32 (Load<i8>", "(f32 (Load<i8>", "(i32 2))", "(f32 2))").Replace(text))
 	failing, err := check.File(t.Context(), "test.td", check.Options{Files: files})
 	if err != nil {
 		t.Fatal(err)
 	}
 	good, bad := take(t, text), Take(failing.Types)
 	for outcome, causes := range map[Outcome][]*Cause{Vanished: Compare(good, bad), Appeared: Compare(bad, good)} {
-		if len(causes) != 1 || causes[0].Outcome != outcome {
-			t.Errorf("got %d causes, not only a pattern that %s", len(causes), outcome)
+		if len(causes) != 1 || causes[0].Outcome != outcome || causes[0].Patterns < 2 {
+			t.Errorf("got %d causes, not only patterns that %s", len(causes), outcome)
+		}
+	}
+}
+
+func TestOneEditIsOneCause(t *testing.T) {
+	const family = `
+multiclass Two<SDNode n> {
+  def a : Op<8, (outs GPR:$d), (ins GPR:$a), "a", [(set GPR:$d, (n GPR:$a))]>;
+  def b : Op<9, (outs GPR:$d), (ins GPR:$a), "b", []>; //def
+}
+let Predicates = [HasMul] in { defm ABS : Two<abs>; def : Pat<(bswap GPR:$a), (ABSb $a)>; }
+defm POP : Two<ctpop>;
+//defm
+`
+	text := read(t, "backend.td")
+	for _, c := range []struct {
+		from, to, message string
+		line              int // in family
+	}{
+		{"//defm", "defm CLZ : Two<ctlz>;", "2 instructions appeared: 1 pattern", 7},
+		{"//def\n", `def c : Op<10, (outs), (ins), "c", []>;` + "\n", "2 instructions appeared", 3},
+		{"defm POP : Two<ctpop>;", "", "2 instructions vanished: 1 pattern", 6},
+		{"[HasMul] in {", "[]<Predicate> in {", "2 instructions and 2 patterns lost predicate `HasMul`", 5},
+		{"POP", "TOP", "2 instructions were renamed from `P*` to `T*`, such as `POPa` to `TOPa`: 1 pattern", 2},
+	} {
+		causes := Compare(take(t, text+family), take(t, text+strings.Replace(family, c.from, c.to, 1)))
+		if len(causes) != 1 {
+			t.Errorf("%q gives %d causes", c.to, len(causes))
+		} else if line := causes[0].Span.Position().Line - 1 - strings.Count(text, "\n"); causes[0].Message != c.message || line != c.line {
+			t.Errorf("%q gives %q on line %d", c.to, causes[0].Message, line)
 		}
 	}
 }

@@ -52,6 +52,7 @@ func Take(r *infer.Result) *Snapshot {
 		names: make([]string, len(t.Records.Records())), bitcasts: map[*records.Record]bool{},
 		equivalents: map[*records.Record]*records.Record{}, modes: map[alternative]types.Modes{},
 	}
+	k.failing = len(r.Failures())
 	k.findEquivalents()
 	for p := range r.Patterns() {
 		k.addPattern(p)

@@ -43,6 +43,9 @@ func (d Difference) summary() string {
 			parts = append(parts, prose.Count(n, [...]string{"new error", "new warning", "old error"}[i]))
 		}
 	}
+	if d.OldErrors > 0 {
+		parts[len(parts)-1] += ", which tdinfer check shows"
+	}
 	return strings.Join(parts, "; ")
 }
 
