@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -74,10 +75,13 @@ func (c *coverageCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	failed := lists.Filter(table.Cells, (*coverage.Cell).Failed)
-	for _, cell := range failed {
-		cell.File = filepath.Join(c.Out, cell.Name()+".ll")
-		if err := cmp.Or(os.MkdirAll(c.Out, 0o777), os.WriteFile(cell.File, []byte(render.LitTest(table, cell)), 0o666)); err != nil {
+	for _, cell := range lists.Filter(table.Cells, (*coverage.Cell).Stopped) {
+		folder := c.Out
+		if !cell.Failed() {
+			folder = filepath.Join(folder, "unsettled")
+		}
+		cell.File = filepath.Join(folder, cell.Name()+".ll")
+		if err := cmp.Or(os.MkdirAll(folder, 0o777), os.WriteFile(cell.File, []byte(render.LitTest(table, cell)), 0o666)); err != nil {
 			return fmt.Errorf("cannot keep a test under --out: %w", err)
 		}
 	}
@@ -89,7 +93,7 @@ func (c *coverageCommand) Run(s *session) error {
 	default:
 		_, err = s.out.WriteString(s.text(os.Stdout).Coverage(table, c.All))
 	}
-	return cmp.Or(err, faultsIf(len(failed) > 0))
+	return cmp.Or(err, faultsIf(slices.ContainsFunc(table.Cells, (*coverage.Cell).Failed)))
 }
 
 func (c *coverageCommand) settle(table *coverage.Table) error {

@@ -113,6 +113,7 @@ func TestLogsAndModules(t *testing.T) {
 	}{
 		{"AArch64", "aarch64-constant-out-of-range.log", selection.BadOperand, "77, which is out of the range 1 to 32"},
 		{"AArch64", "aarch64-globalisel.log", selection.MissingFeature, "-mattr=+crc,"},
+		{"AArch64", "aarch64-not-imported.log", selection.NoPattern, "UImmS1XForm has no renderer"},
 		{"Hexagon", "hexagon-exclusive-features.ll", selection.Selectable, "-mattr=+hvxv60,+hvx-length128b, or"},
 		{"WebAssembly", "wasm-malformed-node.log", selection.BadSignature, "breaks the profile"},
 		{"WebAssembly", "wasm-overloaded-intrinsic.log", selection.MissingFeature, "-mattr=+relaxed-simd, or"},

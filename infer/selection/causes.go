@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/gisel"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
@@ -15,6 +16,15 @@ import (
 
 // explainMatching words the answer for an operation that some patterns match, on one subtarget or another.
 func (x *Index) explainMatching(a *Answer, s *resolvedQuery, v *candidates) {
+	if s.Failure == GlobalSelection && gisel.Available(x.t) {
+		imported, skipped := partition(v.matching, func(use Use) bool { return x.importer().Imports(use.Pattern) })
+		a.Patterns, a.Others = imported, slices.Concat(skipped, a.Others)
+		if len(imported) == 0 {
+			x.explainSkipped(a, s, skipped)
+			return
+		}
+		v.matching = imported
+	}
 	usable, disabled := partition(v.matching, func(use Use) bool { return use.Applies != features.False })
 	switch {
 	case !s.Subtarget.Known():
@@ -41,11 +51,26 @@ func (x *Index) explainMatching(a *Answer, s *resolvedQuery, v *candidates) {
 	}
 	if s.Failure == GlobalSelection {
 		a.conclude(NoPattern, "GlobalISel selected %s with none of the patterns that match it", s.describe())
-		a.note("it may not import them, the register banks may be others, or their predicates were false")
-		a.Help = "see which it imports with tdinfer patterns --gisel, or select the instruction in the backend's InstructionSelector"
+		a.note("the registers may be in other banks than the patterns' classes, or an operand or a predicate was refused")
+		a.Help = "see which banks RegBankSelect gives it, or select the instruction in the backend's InstructionSelector"
 		return
 	}
 	x.explainSelectable(a, s, v.matching)
+}
+
+// explainSkipped words a failure of GlobalISel on an operation for which it imports none of the patterns.
+func (x *Index) explainSkipped(a *Answer, s *resolvedQuery, skipped []Use) {
+	a.conclude(NoPattern, "GlobalISel imports no pattern for %s; for SelectionDAG, %s", s.describe(), matchClause(skipped))
+	nearest := mostGeneral(skipped)
+	if r := x.bestRemedy(s, skipped); r != nil {
+		nearest = r.use
+	}
+	var remedies []string
+	for _, obstacle := range x.importer().Judge(nearest.Pattern).Obstacles {
+		a.note("it skips %s: %s", nearest.title(), obstacle.Cause)
+		remedies = append(remedies, x.importer().Remedy(obstacle))
+	}
+	a.Help = strings.TrimPrefix(strings.Join(prose.Distinct(remedies), "; and ")+"; or ", "; or ") + "select the instruction in the backend's InstructionSelector"
 }
 
 // explainLegalization words the failure of the type legalizer on an operation that the subtarget has patterns for.

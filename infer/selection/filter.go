@@ -32,7 +32,7 @@ func (x *Index) Patterns(filter Filter) (iter.Seq[*infer.Pattern], error) {
 	if name := filter.Instruction; name != "" {
 		instruction := x.t.Records.Def(name)
 		if !x.t.Traits(instruction).Any(target.IsInstruction) {
-			return nil, unknownName("instruction", name, diag.Similar(name, slices.Values(recordNames(x.t.Instances("Instruction")))))
+			return nil, diag.NoSuch("instruction", name, diag.Similar(name, slices.Values(recordNames(x.t.Instances("Instruction")))))
 		}
 		keepRecord = append(keepRecord, func(r *records.Record) bool { return r == instruction || x.mayEmit(r, instruction) })
 		keepPattern = append(keepPattern, func(p *infer.Pattern) bool { return slices.Contains(p.Instructions(), instruction) })
@@ -53,7 +53,7 @@ func passes[T any](item T, tests []func(T) bool) bool {
 func (x *Index) resolveFilter(q Query) (*resolvedQuery, error) {
 	s := x.resolve(q)
 	if s == nil {
-		return nil, unknownName("node or intrinsic", q.Name, x.Similar(q.Name))
+		return nil, diag.NoSuch("node or intrinsic", q.Name, x.Similar(q.Name))
 	}
 	problem, asked := x.completeTypes(s)
 	if problem != "" {
@@ -76,11 +76,4 @@ func (x *Index) mayEmit(pat, instruction *records.Record) bool {
 		}
 	}
 	return false
-}
-
-func unknownName(kind, name string, similar []string) error {
-	if len(similar) == 0 {
-		return fmt.Errorf("no %s is named %s", kind, name)
-	}
-	return fmt.Errorf("no %s is named %s; did you mean %s?", kind, name, list(similar, "or"))
 }

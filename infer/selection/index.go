@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/gisel"
 	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
@@ -39,6 +40,7 @@ type Index struct {
 	typeModes  func() []*records.Record
 	namesakes  func() map[string]*records.Record
 	ownPrefix  func() string
+	importer   func() *gisel.Importer
 	sources    func() *cxx.Sources
 }
 
@@ -60,6 +62,7 @@ func New(backend *check.Backend) *Index {
 	x.typeModes = sync.OnceValue(x.findTypeModes)
 	x.namesakes = sync.OnceValue(x.findNamesakes)
 	x.ownPrefix = sync.OnceValue(x.findOwnPrefix)
+	x.importer = sync.OnceValue(func() *gisel.Importer { return gisel.New(x.t) })
 	x.sources = sync.OnceValue(func() *cxx.Sources { return cxx.Read(filepath.Dir(backend.Root)) })
 
 	for _, r := range slices.Concat(x.t.Instances("Instruction"), x.t.Instances("Pattern")) {

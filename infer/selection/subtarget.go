@@ -3,6 +3,7 @@ package selection
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer/target/features"
@@ -29,19 +30,19 @@ func (s Subtarget) Then(later Subtarget) Subtarget {
 	}
 }
 
-// String returns the flags of llc, without a list of attributes too long to read.
+// Flags returns those of llc that choose the subtarget.
+func (s Subtarget) Flags() []string {
+	flags := []string{"-mtriple=" + s.Triple, "-mcpu=" + s.CPU, "-mattr=" + s.Attributes}
+	return slices.DeleteFunc(flags, func(flag string) bool { return strings.HasSuffix(flag, "=") })
+}
+
+// String returns the flags, without a list of attributes too long to read.
 func (s Subtarget) String() string {
 	const longest = 60
 	if len(s.Attributes) > longest {
 		s.Attributes = s.Attributes[:strings.LastIndexByte(s.Attributes[:longest], ',')+1] + "..."
 	}
-	var flags []string
-	for _, flag := range []string{"-mtriple=" + s.Triple, "-mcpu=" + s.CPU, "-mattr=" + s.Attributes} {
-		if !strings.HasSuffix(flag, "=") {
-			flags = append(flags, flag)
-		}
-	}
-	return cmp.Or(strings.Join(flags, " "), "the default CPU")
+	return cmp.Or(strings.Join(s.Flags(), " "), "the default CPU")
 }
 
 // tripleDefaults holds what LLVM's C++ derives from the start of a triple, and no record says. The first row that fits applies.

@@ -1,11 +1,14 @@
 package diag
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // Similar returns up to three of the candidates nearest to a mistyped name, in order.
@@ -35,6 +38,14 @@ func Similar(name string, candidates iter.Seq[string]) []string {
 	slices.Sort(nearest)
 	nearest = slices.Compact(nearest)
 	return nearest[:min(3, len(nearest))]
+}
+
+// NoSuch returns the error for a name that a user gave and that nothing of its kind has.
+func NoSuch(kind, name string, similar []string) error {
+	if len(similar) == 0 {
+		return fmt.Errorf("no %s is named %q", kind, name)
+	}
+	return fmt.Errorf("no %s is named %q; did you mean %s?", kind, name, prose.Series(similar, len(similar), len(similar), "or"))
 }
 
 // swapped reports whether two names differ only in the order of two neighbouring letters.

@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/tdinfer/tdinfer/infer/selection"
 )
 
 // An LLC is a build of llc to compile with.
@@ -21,17 +19,6 @@ type LLC struct {
 	Timeout time.Duration // of each run
 	// Progress, if it is set, is told how many cells are done. Its calls do not overlap.
 	Progress func(done, total int)
-}
-
-// Flags returns those of llc that choose a subtarget.
-func Flags(s selection.Subtarget) []string {
-	var flags []string
-	for _, flag := range []string{"-mtriple=" + s.Triple, "-mcpu=" + s.CPU, "-mattr=" + s.Attributes} {
-		if !strings.HasSuffix(flag, "=") {
-			flags = append(flags, flag)
-		}
-	}
-	return flags
 }
 
 // A failure is a run of llc that did not succeed.

@@ -33,8 +33,9 @@ const Refused = "the backend says that it does not support it"
 
 // A Trial is what is known of a cell once llc has run.
 type Trial struct {
-	// LLC is empty if the cell was not compiled, or if its failure is not shown to be the backend's. Unsettled then says why.
-	LLC       Outcome
+	// LLC is empty if the cell was not compiled.
+	LLC Outcome
+	// Unsettled says why it was not, or why its failure is not shown to be the backend's.
 	Unsettled string
 	// Message is that of llc, in one line.
 	Message string
@@ -45,8 +46,11 @@ type Trial struct {
 	log string
 }
 
+// Stopped reports whether llc could not compile the cell, whoever is at fault.
+func (t *Trial) Stopped() bool { return t.LLC == CannotSelect || t.LLC == Fails }
+
 // Failed reports whether the backend is at fault.
-func (t *Trial) Failed() bool { return t.LLC == CannotSelect || t.LLC == Fails }
+func (t *Trial) Failed() bool { return t.Stopped() && t.Unsettled == "" }
 
 // Open returns the cells that the files leave in doubt. An intrinsic is not among them if it lacks a feature.
 func (t *Table) Open() []*Cell {
@@ -77,7 +81,7 @@ type settling struct {
 
 // Settle compiles some cells of a table and fills in their trials. It fails if llc cannot compile an empty function.
 func (l *LLC) Settle(ctx context.Context, t *Table, cells []*Cell) error {
-	s := &settling{LLC: l, table: t, flags: Flags(t.Subtarget)}
+	s := &settling{LLC: l, table: t, flags: t.Subtarget.Flags()}
 	failed, err := l.run(ctx, s.flags, module(t.Subtarget.Triple, func(*function) {}))
 	if failed != nil && strings.Contains(failed.log, "-opaque-pointers") { // LLVM 14
 		s.flags = append(s.flags, "-opaque-pointers")
@@ -116,16 +120,11 @@ func (l *LLC) Settle(ctx context.Context, t *Table, cells []*Cell) error {
 		}
 		s.advance(1)
 	}
-	for _, c := range copies {
-		if c.LLC == Compiles && !slices.Contains(cells, c) {
-			c.Trial = Trial{}
-		}
-	}
 	err = s.compileAll(ctx, rest)
 	if err != nil {
 		return err
 	}
-	for _, c := range lists.Filter(t.Cells, (*Cell).Failed) {
+	for _, c := range lists.Filter(t.Cells, (*Cell).Stopped) {
 		c.Answer = t.answer(c)
 	}
 	return nil
@@ -192,7 +191,10 @@ func (s *settling) compile(ctx context.Context, cells []*Cell) error {
 
 // judge decides whether the failure of a cell is the backend's fault.
 func (s *settling) judge(ctx context.Context, c *Cell, failed *failure) error {
-	c.Message, c.log = failed.message(), failed.log
+	c.LLC, c.Message, c.log = Fails, failed.message(), failed.log
+	if strings.Contains(strings.ToLower(c.Message), "cannot select") {
+		c.LLC = CannotSelect
+	}
 	switch {
 	case rejected.MatchString(failed.log):
 		c.Unsettled = "this llc does not accept the IR"
@@ -202,10 +204,6 @@ func (s *settling) judge(ctx context.Context, c *Cell, failed *failure) error {
 		return s.judgeIntrinsic(ctx, c)
 	case (c.Status != Pattern && c.Patterns != nil || c.Operation == "load") && slices.ContainsFunc(c.Types, irtype.Type.IsScalable):
 		c.Unsettled = "LLVM cannot expand an operation on scalable vectors, so it needs its feature"
-	case strings.Contains(strings.ToLower(c.Message), "cannot select"):
-		c.LLC = CannotSelect
-	default:
-		c.LLC = Fails
 	}
 	return nil
 }
@@ -228,7 +226,7 @@ func (s *settling) judgeIntrinsic(ctx context.Context, c *Cell) error {
 	}
 	again, err := s.run(ctx, flags, s.table.IR(c))
 	if again != nil && again.message() == c.Message {
-		c.LLC, c.Unsettled = CannotSelect, ""
+		c.Unsettled = ""
 	}
 	return err
 }

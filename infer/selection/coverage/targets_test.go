@@ -113,7 +113,7 @@ func TestFailures(t *testing.T) {
 	eachTarget(t, func(t *testing.T, table *coverage.Table) {
 		settle(t, table, table.Open())
 		count := func(outcome coverage.Outcome) int {
-			return len(lists.Filter(table.Cells, func(c *coverage.Cell) bool { return c.LLC == outcome }))
+			return len(lists.Filter(table.Cells, func(c *coverage.Cell) bool { return c.LLC == outcome && c.Unsettled == "" }))
 		}
 		failed := lists.Filter(table.Cells, (*coverage.Cell).Failed)
 		t.Logf("%s: %d cells, %d compile, %d cannot-select, %d fails, %d messages", table.Subtarget, len(table.Cells), count(coverage.Compiles),

@@ -2,7 +2,6 @@ package features
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -44,13 +43,13 @@ func (m *Model) Subtarget(cpu, attributes string) (*Subtarget, error) {
 	if r := processors[cmp.Or(cpu, "generic")]; r != nil {
 		s.features = closure(slices.Concat(r.Defs("Features"), r.Defs("TuneFeatures"))...)
 	} else if cpu != "" && cpu != "generic" && cpu != NoCPU {
-		err = unknownName("CPU", cpu, processors)
+		err = diag.NoSuch("CPU", cpu, diag.Similar(cpu, maps.Keys(processors)))
 	}
 	for attribute := range strings.FieldsFuncSeq(strings.ToLower(attributes), func(r rune) bool { return r == ',' || r == ' ' }) {
 		name, off := strings.CutPrefix(strings.TrimPrefix(attribute, "+"), "-")
 		switch r := m.named[name]; {
 		case r == nil && err == nil:
-			err = unknownName("feature", name, m.named)
+			err = diag.NoSuch("feature", name, diag.Similar(name, maps.Keys(m.named)))
 		case r == nil:
 		case off:
 			maps.DeleteFunc(s.features, func(other *records.Record, on bool) bool { return on && closure(other)[r] })
@@ -60,14 +59,6 @@ func (m *Model) Subtarget(cpu, attributes string) (*Subtarget, error) {
 		}
 	}
 	return s, err
-}
-
-func unknownName(kind, name string, known map[string]*records.Record) error {
-	similar := diag.Similar(name, slices.Values(slices.Sorted(maps.Keys(known))))
-	if len(similar) == 0 {
-		return fmt.Errorf("no %s is named %q", kind, name)
-	}
-	return fmt.Errorf("no %s is named %q; did you mean %s?", kind, name, prose.Series(similar, len(similar), 3, "or"))
 }
 
 // ofTriple matches the names of the features that C++ derives from the triple.
