@@ -15,7 +15,6 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/fix"
 	"github.com/tdinfer/tdinfer/infer/target"
-	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
 )
 
@@ -38,20 +37,19 @@ func (c *fixCommand) Run(s *session) error {
 	if err != nil {
 		return readError(err)
 	}
-	left := slices.Concat(outcome.Diagnostics, outcome.Unported)
 	if c.Diff {
-		return c.preview(s, outcome, left)
+		return c.preview(s, outcome)
 	}
 	if err := write(outcome.Changes); err != nil {
 		return fmt.Errorf("cannot write the repairs: %w; --diff prints them", err)
 	}
 	style := s.text(os.Stdout)
-	fmt.Fprint(s.out, style.Applied(outcome.Applied), style.Diagnostics(left))
+	fmt.Fprint(s.out, style.Applied(outcome.Applied), style.Diagnostics(slices.Concat(outcome.Diagnostics, outcome.Unported)))
 	fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied), len(outcome.Unported)))
-	return faultsIf(render.Count(left).Errors > 0)
+	return faultsIf(render.Count(outcome.Diagnostics).Errors > 0)
 }
 
-func (c *fixCommand) preview(s *session, outcome *fix.Outcome, left []*diag.Diagnostic) error {
+func (c *fixCommand) preview(s *session, outcome *fix.Outcome) error {
 	patch, folder, err := render.Patch(outcome.Changes)
 	if err != nil {
 		return err
@@ -66,7 +64,8 @@ func (c *fixCommand) preview(s *session, outcome *fix.Outcome, left []*diag.Diag
 	if _, err := io.WriteString(out, render.Fence(patch)); err != nil {
 		return err
 	}
-	return cmp.Or(s.reportList(outcome.Backend, left), faultsIf(patch != "" || len(outcome.Unported) > 0))
+	unported := s.text(os.Stderr).Diagnostics(outcome.Unported)
+	return cmp.Or(writeStderr(unported), s.reportList(outcome.Backend, outcome.Diagnostics), faultsIf(patch != ""))
 }
 
 // write holds signals off: the command is about to end anyway, and one now would leave temporary files.
