@@ -73,10 +73,8 @@ func (b *Backend) withBestHeaders(opts Options, expand expander) (_ *Backend, er
 
 // recordErrors returns the errors that other headers might remove.
 func (b *Backend) recordErrors() []*diag.Diagnostic {
-	if b.Records.Err() == nil {
-		return target.CheckLanguage(b.Records)
-	}
-	return lists.Filter(b.Records.Diagnostics(), func(d *diag.Diagnostic) bool { return d.Code == diag.Record || prelude.IsMissingHeader(d) })
+	own := lists.Filter(b.Records.Diagnostics(), func(d *diag.Diagnostic) bool { return d.Code == diag.Record || prelude.IsMissingHeader(d) })
+	return append(own, target.CheckLanguage(b.Records)...)
 }
 
 // errorPlaces returns the places of the record errors in the order of reading, and then one beyond all.

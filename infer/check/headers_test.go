@@ -138,6 +138,7 @@ func TestTypoDoesNotChooseTheHeaders(t *testing.T) {
 		{`def X { dag d = (scmp TYPO); }`, newer},
 		{`def G { SDNode n = fcopysign; } def N : SDNode<"N", SDTIntBinOp> { let IsStrictFP = 1; } def X { dag d = (N TYPO); } def Y { dag d = (N OTHER); }`, newer},
 		{`def X { dag d = (fcopysign TYPO); }`, older},
+		{`def X { dag d = (fcopysign TYPO); } def Y { list<int> l = !range(2); }`, newer},
 		{`def X { dag d = (implicit fcopysign, TYPO); }`, older},
 	} {
 		b := checkFile(t, "toy.td", check.Options{Files: withToy(each[0])})
