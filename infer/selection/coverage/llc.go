@@ -8,9 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // An LLC is a build of llc to compile with.
@@ -41,13 +44,25 @@ func (b *boundedLog) Write(p []byte) (int, error) {
 
 // run compiles a module. It returns no failure if that compiles, and an error if llc cannot be started or ctx ends.
 func (l *LLC) run(ctx context.Context, flags []string, ir string) (*failure, error) {
+	return l.runLogged(ctx, flags, ir, new(boundedLog))
+}
+
+var backendPass = regexp.MustCompile(`(?m)([\w-]+) (?:(?:DAG->DAG )?(?:Pattern )?Instruction Selection|Assembly Printer)\r?$`)
+
+// backendNames returns what the passes of the backend that some flags choose call it, if they do.
+func (l *LLC) backendNames(ctx context.Context, flags []string, ir string) ([]string, error) {
+	var log boundedLog
+	_, err := l.runLogged(ctx, append(slices.Clip(flags), "-debug-pass=Structure"), ir, &log)
+	return lists.Map(backendPass.FindAllStringSubmatch(log.String(), -1), func(m []string) string { return m[1] }), err
+}
+
+func (l *LLC) runLogged(ctx context.Context, flags []string, ir string, log *boundedLog) (*failure, error) {
 	limited, cancel := context.WithTimeout(ctx, l.Timeout)
 	defer cancel()
-	var log boundedLog
 	command := exec.CommandContext(limited, l.Path, flags...)
 	// A stack trace with names takes many times as long as the compilation.
 	command.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1", "LLVM_DISABLE_CRASH_REPORT=1")
-	command.Stdin, command.Stderr, command.WaitDelay = strings.NewReader(ir), &log, time.Second
+	command.Stdin, command.Stderr, command.WaitDelay = strings.NewReader(ir), log, time.Second
 	killWithChildren(command)
 	err := command.Run()
 	switch _, exited := errors.AsType[*exec.ExitError](err); {

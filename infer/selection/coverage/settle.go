@@ -92,6 +92,10 @@ func (l *LLC) Settle(ctx context.Context, t *Table, cells []*Cell) error {
 	} else if failed != nil {
 		return fmt.Errorf("%s %w with %s: %s", l.Path, ErrSubtarget, strings.Join(s.flags, " "), failed.message())
 	}
+	err = s.checkBackend(ctx)
+	if err != nil {
+		return err
+	}
 	t.Settled, t.Flags = true, s.flags
 
 	// Every function loads and stores, so a type that cannot be copied is reported once, in its own cell.
@@ -128,6 +132,24 @@ func (l *LLC) Settle(ctx context.Context, t *Table, cells []*Cell) error {
 		c.Answer = t.answer(c)
 	}
 	return nil
+}
+
+// checkBackend fails if the triple is another backend's, of which llc's results would say nothing. A backend that began as
+// a copy may have kept the names of its passes, so a triple that starts with its own name is not doubted.
+func (s *settling) checkBackend(ctx context.Context) error {
+	t := s.table
+	if t.index.HasName(t.Subtarget.Triple) || strings.HasPrefix(t.Subtarget.Triple, t.index.Triple()) {
+		return nil
+	}
+	names, err := s.backendNames(ctx, s.flags, module(t.Subtarget.Triple, func(*function) {}))
+	isOwn := func(name string) bool {
+		return t.index.HasName(name) || strings.Contains(strings.ToLower(t.Backend), strings.ToLower(name))
+	}
+	if err != nil || len(names) == 0 || slices.ContainsFunc(names, isOwn) {
+		return err
+	}
+	return fmt.Errorf("with -mtriple=%s, %s runs the %s backend and not %s; give a triple of that, such as %s",
+		t.Subtarget.Triple, s.Path, names[0], t.Backend, t.index.Triple())
 }
 
 func (s *settling) advance(cells int) {
