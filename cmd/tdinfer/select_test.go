@@ -56,6 +56,10 @@ var realQuestions = map[string][]realQuestion{
 	"WebAssembly": {
 		{"llvm.wasm.swizzle", selection.Selectable, []string{"-mattr=+simd128"}},
 	},
+	"Sparc": {
+		{"(i32 (and a, (not b)))", selection.Selectable, []string{"LLVM tries ANDNrr before"}},
+		{"(i32 (ineg a))", selection.Selectable, []string{"SUBrr"}},
+	},
 	"RISCV": {
 		{"ctpop i64", selection.Selectable, []string{"hardware mode RV64", "-mattr=+zbb"}},
 		{"llvm.riscv.vadd.nxv1i8.i8.i64", selection.IllegalType, []string{"once i8 is promoted to i64"}},
@@ -122,6 +126,7 @@ func TestLogsAndModules(t *testing.T) {
 		{"Hexagon", "hexagon-default-mode.log", selection.MissingFeature, "-mattr=+hvxv60,+hvx-length64b, or"},
 		{"LoongArch", "loongarch-types-in-loop.ll", selection.Selectable, "-mattr=+frecipe,+lasx, or"},
 		{"Mips", "arithmetic.ll", selection.Selectable, "shl i64: missing-feature (handled)"},
+		{"Sparc", "sparc-wide-add.ll", selection.Selectable, "add i64: missing-feature (handled)"},
 		{"Sparc", "healthy.ll", selection.Selectable, "atomicrmw add i32: no-pattern (handled)"},
 		{"X86", "healthy.ll", selection.Selectable, "llvm.memcpy needs no pattern"},
 	} {

@@ -37,6 +37,11 @@ func (x *Index) explainMatching(a *Answer, s *resolvedQuery, v *candidates) {
 	case len(usable) == 0 || x.lacksType(s):
 		x.explainMissingFeature(a, s, v.matching)
 		return
+	case s.Failure == NoStage && !s.isTree() && slices.ContainsFunc(disabled, Use.General) &&
+		!slices.ContainsFunc(usable, func(use Use) bool { return use.General() || !use.doubtful }):
+		// All that is left takes only some larger trees.
+		x.explainMissingFeature(a, s, disabled)
+		return
 	case s.Failure == NoStage || s.OneOfSeveral:
 	case s.Failure == Legalization:
 		x.explainLegalization(a, s, v.matching)

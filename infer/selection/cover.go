@@ -57,7 +57,8 @@ func firstSure(uses []Use) int {
 // noteWinner says why the first pattern comes before the next one of its types that could apply with it.
 func (x *Index) noteWinner(a *Answer, s *resolvedQuery, uses []Use) {
 	if at := firstSure(uses); s.isTree() && at > 0 {
-		a.note("%s may come first, if C++ accepts the operands", list(prose.Distinct(lists.Map(uses[:at], Use.title)), "or"))
+		titles := prose.Distinct(lists.Map(uses[:at], Use.title))
+		a.note("%s may come first, if C++ accepts the operands", prose.Series(titles, len(titles), 3, "or"))
 		uses = uses[at:]
 	}
 	first := uses[0]

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
@@ -99,6 +100,9 @@ func (x *Index) readFragment(s *resolvedQuery, fragment *records.Record) bool {
 		}
 		demand := readAccess(x.t, append(slices.Clone(root.Predicates), fragment))
 		plain := len(demand.tests) == 0 && !demand.perElement && !slices.ContainsFunc(root.Operands, x.restricts)
+		if len(roots) == 1 && s.isTree() && s.spellOut(fragment, root) {
+			break
+		}
 		if !plain || len(roots) > 1 && demand.Access != (Access{}) {
 			s.fragment = fragment
 		} else if len(roots) == 1 {
@@ -112,6 +116,30 @@ func (x *Index) readFragment(s *resolvedQuery, fragment *records.Record) bool {
 	s.operations = slices.Compact(s.operations)
 	s.label = fragment.Name() + " (" + list(s.operations, "or") + ")"
 	return len(s.operations) > 0
+}
+
+// spellOut gives a tree the operands of its fragment's node, as (not x) is (xor x, -1). It reports false,
+// and changes nothing, unless the fragment only adds numbers.
+func (s *resolvedQuery) spellOut(fragment *records.Record, root *infer.Node) bool {
+	formals, asked := fragment.Dag("Operands"), map[string]Operand{}
+	if formals == nil || len(formals.Args) != len(s.Operands) || len(root.Operands) <= len(s.Operands) || len(root.Predicates) > 0 {
+		return false
+	}
+	for i, operand := range s.Operands {
+		asked[formals.ArgName(i)] = operand
+	}
+	var operands []Operand
+	for _, n := range root.Operands {
+		operand, given := asked[n.Name]
+		if n.Kind == infer.Literal {
+			operand = Operand{Value: strconv.FormatInt(n.Value, 10)}
+		} else if !given || !n.IsLeaf() {
+			return false
+		}
+		operands = append(operands, operand)
+	}
+	s.Operands = operands
+	return true
 }
 
 func (x *Index) readIntrinsics() map[string]*records.Record {
