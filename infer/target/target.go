@@ -84,7 +84,7 @@ func (t *Target) WithAllLegal() *Target {
 
 func read(set *records.Set, allLegal bool) (*Target, []*diag.Diagnostic) {
 	t := &Target{Records: set, Release: ReleaseOf(set)}
-	t.original, t.declarations = t, make([]atomic.Pointer[Declaration], len(set.Records()))
+	t.original = t
 	var found faults.List
 	if !t.findRecord(&found) {
 		return nil, found

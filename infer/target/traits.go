@@ -100,6 +100,7 @@ func (t *Target) classify() {
 		}
 	}
 	t.symbols = make([]atomic.Pointer[Symbol], len(all))
+	t.declarations = make([]atomic.Pointer[Declaration], len(all))
 	t.assignRoles()
 }
 
