@@ -149,9 +149,9 @@ func (x *Index) registrationsByClass(t irtype.Type) []cxx.Registration {
 	return places
 }
 
-func (x *Index) conditionAt(place cxx.Registration) *features.Condition {
+func (x *Index) allOf(conditions []string) *features.Condition {
 	c := x.features().Of()
-	for _, code := range place.Conditions {
+	for _, code := range conditions {
 		c = c.And(x.features().OfCode(code))
 	}
 	return c
@@ -161,7 +161,7 @@ func (x *Index) conditionAt(place cxx.Registration) *features.Condition {
 func (x *Index) withType(s *resolvedQuery, r *remedy, t irtype.Type, places []cxx.Registration) *remedy {
 	var best *remedy
 	for _, place := range places {
-		registered := x.conditionAt(place)
+		registered := x.allOf(place.Conditions)
 		c := r.condition.And(registered)
 		more := x.remedyFor(s.on, c)
 		if more == nil {

@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,10 +75,11 @@ func (x *Index) startOf(s Subtarget) *features.Subtarget {
 	return on
 }
 
-// search finds the patterns for a query, or for the node that its intrinsic becomes, which it then returns instead.
+// search finds the patterns for a query, or for the node that its operation becomes, which it then returns instead.
 func (x *Index) search(s *resolvedQuery) (_ *resolvedQuery, v *candidates, problem string) {
 	s.on = x.startOf(s.Subtarget)
 	problem, s.asked = x.completeTypes(s)
+	s = cmp.Or(x.halfConversion(s), s)
 	v = x.findCandidates(s)
 	if problem != "" {
 		return s, &candidates{otherTypes: v.roots()}, problem

@@ -2,17 +2,11 @@ package selection
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
-	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
-
-func derivesFrom(r *records.Record, class string) bool {
-	return slices.ContainsFunc(r.Classes(), func(c *records.Class) bool { return c.Name() == class })
-}
 
 // typesBySlot lays the types of a query out by slot, or says why they are too many or too few.
 func typesBySlot(d *target.Declaration, q *Query) ([]irtype.Type, string) {

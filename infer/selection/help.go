@@ -46,10 +46,13 @@ func (s *resolvedQuery) missingPatternHelp() string {
 		return start + "lower it in LowerOperation; a call must have types that the backend handles"
 	case s.isTargetSpecific():
 		return start + "keep the C++ that builds this node from doing so for these types and features"
+	case len(values) > 0 && values[0].IsScalable() && !s.Access.Conversion.Changes():
+		return fmt.Sprintf("%scall setOperationAction(%s, %s, Custom) and lower it: LLVM cannot take a scalable vector apart", start, opcode, value)
 	case s.Access.Conversion == target.Truncate && opcode == "ISD::STORE":
-		return fmt.Sprintf("%scall setTruncStoreAction(%s, %s, Expand)", start, value, memory)
+		return fmt.Sprintf("%scall setTruncStoreAction(%s, %s, Expand)", start, value, memory) + s.conversionHelp("FP_TO_%s", value)
 	case s.Access.Conversion.Changes() && opcode == "ISD::LOAD":
-		return fmt.Sprintf("%scall setLoadExtAction(ISD::%s, %s, %s, Expand)", start, loadKind(s.Access.Conversion), value, memory)
+		return fmt.Sprintf("%scall setLoadExtAction(ISD::%s, %s, %s, Expand)", start, loadKind(s.Access.Conversion), value, memory) +
+			s.conversionHelp("%s_TO_FP", value)
 	case strings.HasPrefix(opcode, "ISD::ATOMIC_LOAD_") || opcode == "ISD::ATOMIC_SWAP":
 		return fmt.Sprintf("%shave it expanded: by shouldExpandAtomicRMWInIR, or setOperationAction(%s, %s, Expand)", start, opcode, value)
 	case slices.Contains(selectedByLLVM, opcode):
@@ -63,6 +66,17 @@ func (s *resolvedQuery) missingPatternHelp() string {
 	default:
 		return fmt.Sprintf("%scall setOperationAction(%s, %s, Expand)", start, opcode, value)
 	}
+}
+
+// halves gives the word by which opcodes name each floating-point type of 16 bits.
+var halves = map[irtype.Type]string{"f16": "FP16", "bf16": "BF16"}
+
+// conversionHelp deals with the node that is left once a load or store of a half has been expanded.
+func (s *resolvedQuery) conversionHelp(opcode, value string) string {
+	if halves[s.Access.Memory] == "" {
+		return ""
+	}
+	return fmt.Sprintf(" and, unless a pattern converts it, setOperationAction(ISD::"+opcode+", %s, Expand)", halves[s.Access.Memory], value)
 }
 
 // actsOnOperand reports whether the legalizer looks an opcode's action up by its first operand's type.

@@ -22,7 +22,8 @@ const (
 // stepsPerType is the work of explaining one type of a query.
 const stepsPerType = 16
 
-// AskAll answers the queries in order. It fails if they take more than [MaxSteps] before the last.
+// AskAll answers the queries in order, an incidental one only if it is close to certain to fail.
+// It fails if they take more than [MaxSteps] before the last.
 func (x *Index) AskAll(queries []Query) ([]*Answer, error) {
 	var answers []*Answer
 	said := map[[2]string]bool{} // calls that differ only in their constants mostly get one answer
@@ -30,6 +31,9 @@ func (x *Index) AskAll(queries []Query) ([]*Answer, error) {
 	for i, q := range x.withoutSoundCalls(queries) {
 		if x.steps > MaxSteps {
 			return nil, fmt.Errorf("the first %d of the %d operations pass the limit of %d steps", i, len(queries), MaxSteps)
+		}
+		if q.Incidental && !x.isForgotten(q) {
+			continue
 		}
 		x.steps += stepsPerType * (len(q.Results) + len(q.Operands) + len(q.Types))
 		a := x.Ask(q)

@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
+	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // neverSelected matches the generic intrinsics that LLVM removes, or turns into other operations or a call, on every target.
@@ -48,32 +50,26 @@ func (s *resolvedQuery) isScalar() bool {
 var (
 	lowers    = regexp.MustCompile(`(?s)setOperationAction\(.*\b(?:Expand|LibCall|Custom|Promote|\w+Action)\b|ToExpand|LibCallOps`)
 	resizes   = regexp.MustCompile(`^ISD::(?:TRUNCATE|(?:SIGN|ZERO)_EXTEND)$`)
-	namesType = regexp.MustCompile(`(?s)setOperationAction\(.*MVT::[a-z]`)
+	namedType = regexp.MustCompile(`MVT::([a-z]+\d\w*)`)
 )
 
-// noteHandled marks a scalar operation of IR that has no pattern on the subtarget, but that LLVM or the backend's C++ sees to.
+// noteHandled marks an operation of IR that has no pattern on the subtarget, but that LLVM or the backend's C++ sees to.
 func (x *Index) noteHandled(a *Answer, named, s *resolvedQuery, illegal []irtype.Type) {
 	atomic := strings.Contains(s.label, "ATOMIC")
-	if named.Origin != Declared || s.Failure != NoStage || s.isTargetSpecific() || !s.isScalar() ||
-		!slices.Contains([]Verdict{MissingFeature, IllegalType, NoPatternForType, NoPattern}, a.Verdict) || atomic && !x.isLegal(s.Access.Memory) {
+	if named.Origin != Declared || s.Failure != NoStage || s.isTargetSpecific() ||
+		!slices.Contains([]Verdict{MissingFeature, IllegalType, NoPatternForType, NoPattern}, a.Verdict) ||
+		atomic && (!x.isLegal(s.Access.Memory) || s.Access.Memory.IsFloat() && x.isUnregistered(s, s.Access.Memory)) {
 		return
 	}
-	action := slices.IndexFunc(a.Mentions, func(m cxx.Mention) bool {
-		text := m.Statement()
-		return lowers.MatchString(text) && (!namesType.MatchString(text) ||
-			slices.ContainsFunc(append(s.asked, s.Access.Memory), func(t irtype.Type) bool { return t != irtype.Unknown && strings.Contains(text, "MVT::"+string(t)) }))
-	})
-	var places []cxx.Mention
-	if action >= 0 {
-		places = a.Mentions[action:]
-	} else if atomic {
+	places := lists.Filter(a.Mentions, func(m cxx.Mention) bool { return x.lowersAt(s, m) })
+	if len(places) == 0 && atomic {
 		places = x.atomicExpansions(s, a.Verdict)
 	}
 	switch {
 	case len(places) > 0:
 		a.Help = "nothing to do unless it fails: " + location(places[0]) + " has it expanded or lowered"
-	case (len(a.Supported) > 0 || resizes.MatchString(s.label)) && !slices.ContainsFunc(illegal, irtype.Type.IsFloat) &&
-		slices.ContainsFunc(s.asked, func(t irtype.Type) bool { return x.isIllegalInteger(s, t) }):
+	case s.isScalar() && (len(a.Supported) > 0 || resizes.MatchString(s.label)) && !slices.ContainsFunc(illegal, irtype.Type.IsFloat) &&
+		slices.ContainsFunc(s.asked, func(t irtype.Type) bool { return t.IsInteger() && x.isUnregistered(s, t) }) && !s.needsWideLibraryCall():
 		a.Help = "nothing to do unless it fails: LLVM promotes or splits integers"
 	default:
 		return
@@ -81,17 +77,77 @@ func (x *Index) noteHandled(a *Answer, named, s *resolvedQuery, illegal []irtype
 	a.Handled = true
 }
 
-// isIllegalInteger reports whether the subtarget has no registers for an integer type. A class may hold a type that
+// needsWideLibraryCall reports whether the query converts between floating point and an integer of more than 64 bits,
+// for which not every target has a function.
+func (s *resolvedQuery) needsWideLibraryCall() bool {
+	return slices.ContainsFunc(s.asked, irtype.Type.IsFloat) && slices.ContainsFunc(s.asked, func(t irtype.Type) bool { return t.Bits() > 64 })
+}
+
+// lowersAt reports whether a line of C++ has an operation expanded or lowered, for its type and on its subtarget. Where
+// neither the call nor its loops name a type, it is taken to be for the common scalars, unless they speak of vectors.
+func (x *Index) lowersAt(s *resolvedQuery, m cxx.Mention) bool {
+	text := m.Statement()
+	if !lowers.MatchString(text) || s.Subtarget.Known() && s.on.Holds(x.allOf(m.Enclosing("if"))) == features.False {
+		return false
+	}
+	if !namedType.MatchString(text) {
+		text += strings.Join(m.Enclosing("for"), " ")
+	}
+	named := lists.Map(namedType.FindAllStringSubmatch(text, -1), func(match []string) irtype.Type { return irtype.Type(match[1]) })
+	switch {
+	case s.isScalar() && len(named) == 0:
+		return !strings.Contains(strings.ToLower(text), "vec")
+	case s.isScalar():
+		return slices.ContainsFunc(named, func(t irtype.Type) bool { return t == s.Access.Memory || slices.Contains(s.asked, t) })
+	}
+	// The type that it is promoted to may fail in turn, and LLVM cannot take a scalable vector apart.
+	return len(prose.Distinct(s.asked)) == 1 && slices.Contains(named, s.asked[0]) && !s.asked[0].IsScalable() && !strings.Contains(text, "Promote")
+}
+
+// isForgotten reports whether arithmetic is close to certain to fail: its types are legal, no pattern has it, and the
+// C++ never names it, so that LLVM takes it for legal.
+func (x *Index) isForgotten(q Query) bool {
+	s := x.resolve(q)
+	if s == nil || x.sources().Len() == 0 {
+		return false
+	}
+	s.on = x.startOf(s.Subtarget)
+	_, s.asked = x.completeTypes(s)
+	s = cmp.Or(x.halfConversion(s), s)
+	return len(x.sources().Find(s.label)) == 0 && !(s.isScalar() && resizes.MatchString(s.label)) &&
+		!slices.ContainsFunc(s.asked, func(t irtype.Type) bool { return !t.IsNumeric() || x.isUnregistered(s, t) }) &&
+		len(x.findCandidates(s).matching) == 0
+}
+
+// halfConversion returns the node by which LLVM converts to or from an f16 or bf16 that no register holds, or nil.
+func (x *Index) halfConversion(s *resolvedQuery) *resolvedQuery {
+	if s.Origin != Declared || len(s.Results) != 1 || len(s.Operands) != 1 {
+		return nil
+	}
+	node, from, to := *s, s.Operands[0].Type, s.Results[0]
+	switch {
+	case s.label == "ISD::FP_ROUND" && halves[to] != "" && !x.isLegal(to):
+		node.label, node.Results, node.asked = "ISD::FP_TO_"+halves[to], nil, []irtype.Type{from}
+	case s.label == "ISD::FP_EXTEND" && halves[from] != "" && !x.isLegal(from):
+		node.label, node.Operands, node.asked = "ISD::"+halves[from]+"_TO_FP", nil, []irtype.Type{to}
+	default:
+		return nil
+	}
+	node.operations = []string{node.label}
+	return &node
+}
+
+// isUnregistered reports whether the subtarget has no registers for a type. A class may hold a type that
 // the C++ never registers, or only on other subtargets.
-func (x *Index) isIllegalInteger(s *resolvedQuery, t irtype.Type) bool {
-	if !t.IsInteger() || !x.isLegal(t) {
-		return t.IsInteger()
+func (x *Index) isUnregistered(s *resolvedQuery, t irtype.Type) bool {
+	if !x.isLegal(t) {
+		return true
 	}
 	places := x.sources().Registrations(string(t))
 	if places == nil {
-		return t.Bits() < 32 && x.sources().Registrations("i32") != nil
+		return x.sources().Registrations("i32") != nil && (t.Bits() < 32 || x.sources().RegistersByName())
 	}
-	return s.Subtarget.Known() && !slices.ContainsFunc(places, func(place cxx.Registration) bool { return s.on.Holds(x.conditionAt(place)) != features.False })
+	return s.Subtarget.Known() && !slices.ContainsFunc(places, func(place cxx.Registration) bool { return s.on.Holds(x.allOf(place.Conditions)) != features.False })
 }
 
 // atomicExpansions returns the C++ that has an atomic operation turned into a call or a loop while it is still IR.

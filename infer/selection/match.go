@@ -84,7 +84,7 @@ func signature(results, operands []irtype.Type) string {
 func (x *Index) isAddress(n *infer.Node, operand int) bool {
 	profile := x.t.Symbol(n.Record).Profile
 	return profile != nil && slices.ContainsFunc(profile.Constraints, func(c target.Constraint) bool {
-		return c.A == len(n.Types)+operand && derivesFrom(c.Record, "SDTCisPtrTy")
+		return c.A == len(n.Types)+operand && c.Record.Is(x.t.Records.Class("SDTCisPtrTy"))
 	})
 }
 

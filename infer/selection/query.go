@@ -12,6 +12,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/features"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A Query asks about one operation. Whatever it leaves out matches anything.
@@ -33,7 +34,9 @@ type Query struct {
 	Failure Stage
 	// OneOfSeveral says that the log does not tell whether this operation is the one that failed.
 	OneOfSeveral bool
-	Subtarget    Subtarget
+	// Incidental says that the operation is arithmetic beside intrinsics or atomics, and is of interest only if it fails.
+	Incidental bool
+	Subtarget  Subtarget
 
 	// assumed holds, for a part of a tree, the conditions of the patterns that cover the parts before it.
 	assumed []*features.Condition
@@ -97,20 +100,12 @@ type Access struct {
 }
 
 func (q *Query) operandTypes() []irtype.Type {
-	list := make([]irtype.Type, len(q.Operands))
-	for i, operand := range q.Operands {
-		list[i] = operand.Type
-	}
-	return list
+	return lists.Map(q.Operands, func(o Operand) irtype.Type { return o.Type })
 }
 
 // OperandsOf returns operands of which only the types are known.
 func OperandsOf(list []irtype.Type) []Operand {
-	operands := make([]Operand, len(list))
-	for i, t := range list {
-		operands[i].Type = t
-	}
-	return operands
+	return lists.Map(list, func(t irtype.Type) Operand { return Operand{Type: t} })
 }
 
 // isTyped reports whether the query asks for less than the operation as a whole.

@@ -14,6 +14,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A resolvedQuery is a query whose name has been found in the backend.
@@ -239,10 +240,4 @@ func (x *Index) nodeNames(scoped bool) []string {
 	return slices.Concat(names, recordNames(x.t.Instances("SDNode")), recordNames(x.t.Fragments))
 }
 
-func recordNames(list []*records.Record) []string {
-	names := make([]string, len(list))
-	for i, r := range list {
-		names[i] = r.Name()
-	}
-	return names
-}
+func recordNames(list []*records.Record) []string { return lists.Map(list, (*records.Record).Name) }

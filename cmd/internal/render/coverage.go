@@ -147,8 +147,12 @@ func LitTest(t *coverage.Table, c *coverage.Cell) string {
 	})
 	var b strings.Builder
 	fmt.Fprintf(&b, "; RUN: llc %s < %%s\n;\n", strings.Join(flags, " "))
+	message := c.Message
+	if c.Unsettled != "" {
+		message += " (" + c.Unsettled + ")"
+	}
 	answer, _, _ := strings.Cut(answerText(c.Answer, false), "\n\n")
-	for line := range strings.SplitSeq(fmt.Sprintf("%s: %s\n\n%s", c.Name(), Escape(c.Message), strings.TrimSpace(answer)), "\n") {
+	for line := range strings.SplitSeq(fmt.Sprintf("%s: %s\n\n%s", c.Name(), Escape(message), strings.TrimSpace(answer)), "\n") {
 		fmt.Fprintln(&b, strings.TrimSpace("; "+litKeyword.ReplaceAllString(line, "$1$3 $2$4")))
 	}
 	return b.String() + "\n" + t.IR(c)

@@ -101,7 +101,7 @@ func (w *coverageText) failures(cells []*coverage.Cell) {
 	w.entries(groupBy(cells, func(c *coverage.Cell) string { return c.Message }), 2*shownEntries, func(message string, same []*coverage.Cell) {
 		w.wrap("  ", "      ", strings.Fields(message))
 		w.wrap("    in ", "       ", w.series(lists.Map(same, (*coverage.Cell).Name), shownWords/2))
-		if help := same[0].Answer.Help; help != "" {
+		if help := same[0].Answer.Help; help != "" && same[0].LLC == coverage.CannotSelect {
 			w.wrap("    help: ", "          ", strings.Fields(help))
 		}
 		fmt.Fprintf(w, "    %s\n", Escape(same[0].File))

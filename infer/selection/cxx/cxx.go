@@ -1,5 +1,5 @@
 // Package cxx searches the C++ that stands beside a backend's .td files. It reads text, laid out as
-// LLVM lays it out, and does not parse C++: what it finds is evidence to show, and decides nothing.
+// LLVM lays it out, and does not parse C++: what it finds is evidence, and no proof.
 package cxx
 
 import (
@@ -189,7 +189,7 @@ func (s *Sources) registrations(name string, call *regexp.Regexp) []Registration
 	var found []Registration
 	for _, m := range s.Find(name) {
 		if call.MatchString(m.Text()) && len(found) < maxRegistrations {
-			found = append(found, Registration{m, m.conditions()})
+			found = append(found, Registration{m, m.Enclosing("if")})
 		}
 	}
 	return found
@@ -214,8 +214,8 @@ func (m Mention) Statement() string {
 	return before[strings.LastIndexByte(before, ';')+1:] + after[:action] + end
 }
 
-// conditions finds the enclosing if statements by their indentation.
-func (m Mention) conditions() []string {
+// Enclosing returns the headers of the if or for statements round the line, outermost first. It goes by their indentation.
+func (m Mention) Enclosing(keyword string) []string {
 	var list []string
 	for above, indent := m, m.indent(); above.Line > 0 && indent > 0; above.Line-- {
 		text := above.Text()
@@ -223,7 +223,7 @@ func (m Mention) conditions() []string {
 			continue
 		}
 		indent = above.indent()
-		if strings.HasPrefix(strings.TrimPrefix(strings.TrimLeft(text, "} "), "else "), "if (") {
+		if strings.HasPrefix(strings.TrimPrefix(strings.TrimLeft(text, "} "), "else "), keyword+" (") {
 			list = append(list, above.parenthesized())
 		}
 	}

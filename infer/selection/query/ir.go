@@ -17,9 +17,9 @@ var (
 	instruction  = regexp.MustCompile(`^\s*(?:%[^=]+=\s*)?([a-z]+) (.*)`)
 )
 
-// readIR returns the intrinsics and atomic instructions of some IR. If it has neither, it returns the
-// arithmetic and conversions.
-func (r *reader) readIR(lines []string, m *module) []selection.Query {
+// readIR returns the intrinsics and atomic instructions of some IR, and then its arithmetic and conversions,
+// which are incidental if it has any of the first.
+func (r *reader) readIR(lines []string, m *module, withIncidental bool) []selection.Query {
 	var special, called []selection.Query
 	declarations, calls := map[string]selection.Query{}, map[string][]selection.Query{}
 	for line, subtarget := range r.distinctLines(lines, m, func(line string) bool { return mayBeIntrinsic(line) || mayBeAtomic(line) }) {
@@ -44,12 +44,13 @@ func (r *reader) readIR(lines []string, m *module) []selection.Query {
 		all = append(all, withCalls(q, calls[q.Name])...)
 	}
 	all = append(all, lists.Filter(called, func(q selection.Query) bool { return declarations[q.Name].Name == "" })...)
-	if len(all) > 0 {
+	incidental := len(all) > 0
+	if incidental && !withIncidental {
 		return distinct(all)
 	}
 	for line, subtarget := range r.distinctLines(lines, m, mayBeArithmetic) {
 		if q, ok := readArithmetic(line); ok {
-			q.Subtarget = subtarget
+			q.Subtarget, q.Incidental = subtarget, incidental
 			all = append(all, q)
 		}
 	}

@@ -85,7 +85,7 @@ func Read(text string) (Input, error) {
 	m, command := readModule(lines), readCommand(lines)
 	var failures []failure
 	failures, found.Message = r.readLog(lines, m)
-	operations := r.readIR(lines, m)
+	operations := r.readIR(lines, m, len(failures) == 0 && found.Message == "")
 	seen := map[string]bool{}
 	for _, f := range failures {
 		if len(failures) == 1 {
