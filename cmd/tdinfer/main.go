@@ -1,4 +1,4 @@
-// Tdinfer checks the instruction-selection patterns of an LLVM backend.
+// Tdinfer checks the TableGen of an LLVM backend.
 //
 // Run `tdinfer --help` for its commands.
 package main
@@ -39,11 +39,11 @@ type commandLine struct {
 	commonFlags
 	Version kong.VersionFlag `help:"Show the version."`
 
-	Check    checkCommand    `cmd:"" default:"withargs" help:"Check the types of every pattern. This is the default command."`
+	Check    checkCommand    `cmd:"" default:"withargs" help:"Check the patterns, and all else that the build generates. This is the default command."`
 	Patterns patternsCommand `cmd:"" help:"List the patterns with their inferred types."`
 	Records  recordsCommand  `cmd:"" help:"Print the expanded records."`
 	Explain  explainCommand  `cmd:"" help:"Show how a pattern gets its types."`
-	Fix      fixCommand      `cmd:"" help:"Write the casts that repair a backend."`
+	Fix      fixCommand      `cmd:"" help:"Write the edits that repair a backend, or port it to the release of its headers."`
 	Select   selectCommand   `cmd:"" help:"Say which patterns select an operation, or why LLVM cannot select it."`
 	Coverage coverageCommand `cmd:"" help:"Show which operations and types have patterns, and find those that llc cannot compile."`
 	Test     testCommand     `cmd:"" help:"Run the cases of a regression suite."`
@@ -54,7 +54,7 @@ type commandLine struct {
 // A residentCommand may go on running after its first check, and then paces the collector itself.
 type residentCommand interface{ staysRunning() bool }
 
-const description = `Check the instruction-selection patterns of an LLVM backend.
+const description = `Check the TableGen of an LLVM backend.
 
 The exit status is 0 if the input passes, 1 if it has faults, and 2 for wrong usage or an unreadable file.`
 
@@ -85,9 +85,12 @@ func run(args []string) int {
 	}
 }
 
+// release is the version of an archive, which .goreleaser.yaml has the linker fill in.
+var release string
+
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(release, info.Main.Version, "(devel)")
 	}
-	return "(devel)"
+	return cmp.Or(release, "(devel)")
 }
