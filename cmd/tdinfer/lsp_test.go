@@ -16,7 +16,7 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/lspclient"
 )
 
-// A desk is a folder with a copy of the example backend, in which editors are run.
+// A desk is a folder with a copy of the example backend, in which editors and other tools are run.
 type desk struct {
 	*testing.T
 	dir string
@@ -66,9 +66,9 @@ func (d desk) run(args ...string) string {
 	return string(out)
 }
 
-// documented returns the code block in a section of docs/editor-setup.md.
-func (d desk) documented(heading string) string {
-	page, err := os.ReadFile("../../docs/editor-setup.md")
+// documented returns the code block in a section of a page of the manual.
+func (d desk) documented(name, heading string) string {
+	page, err := os.ReadFile("../../docs/" + name)
 	block := regexp.MustCompile("(?s)# " + heading + "\n.*?```\\w+\n(.*?)```").FindSubmatch(page)
 	if block == nil {
 		d.Fatalf("found no set-up for %s: %v", heading, err)
@@ -89,7 +89,7 @@ func TestEditorsNeovim(t *testing.T) {
 		section = "Neovim 0.7 to 0.10"
 	}
 	script, _ := filepath.Abs("testdata/neovim.lua")
-	d.write("init.lua", d.documented(section))
+	d.write("init.lua", d.documented("editor-setup.md", section))
 	t.Log(d.run(program, "--headless", "-n", "-i", "NONE", "-u", "init.lua", "-S", script))
 	if !strings.Contains(d.read("BPFInstrInfo.td"), "PatLeaf<(i64 imm)") {
 		t.Error("the fix was not saved")
@@ -98,7 +98,7 @@ func TestEditorsNeovim(t *testing.T) {
 
 func TestEditorsVim(t *testing.T) {
 	d := newDesk(t, "vim")
-	d.write("vimrc", d.documented("Vim"))
+	d.write("vimrc", d.documented("editor-setup.md", "Vim"))
 	quickfix := func() string {
 		d.run("vim", "-N", "-n", "-i", "NONE", "-es", "-u", "vimrc", "BPFRegisterInfo.td", "-c", "write", "-c",
 			`call writefile(map(getqflist(), 'printf("%s %d %d %s %s", bufname(v:val.bufnr), v:val.lnum, v:val.col, v:val.type, v:val.text)'), "list")`, "-c", "qa!")
@@ -110,23 +110,6 @@ func TestEditorsVim(t *testing.T) {
 	d.makeAmbiguous()
 	if list := quickfix(); !regexp.MustCompile(`(?s)^BPFInstrInfo.td 23 16 e .*ambiguous-type.*\nBPFRegisterInfo.td 16 \d+ n .*help: `).MatchString(list) {
 		t.Errorf("got\n%s", list)
-	}
-}
-
-func TestEditorsGitHook(t *testing.T) {
-	d := newDesk(t, "git", "sh")
-	commit := []string{"git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "test"}
-	d.run("git", "init")
-	d.write(".git/hooks/pre-commit", d.documented("Git pre-commit hook"))
-	d.run("git", "add", ".")
-	d.run(commit...)
-
-	good := d.read("BPF.td")
-	d.makeAmbiguous()
-	d.run("git", "add", ".")
-	d.write("BPF.td", good)
-	if out, err := d.command(commit...).CombinedOutput(); err == nil || !strings.Contains(string(out), "ambiguous-type") {
-		t.Errorf("a staged fault gives %v\n%s", err, out)
 	}
 }
 
