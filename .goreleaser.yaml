@@ -6,7 +6,7 @@ before:
   hooks:
     # The program contains libraries whose licences must go with it.
     - go mod vendor -o .licenses
-    - find .licenses -name *.go -delete
+    - find .licenses -type f ! -iname 'licen[cs]e*' ! -iname 'copying*' ! -iname 'notice*' -delete
 
 builds:
   - main: ./cmd/tdinfer
@@ -29,7 +29,7 @@ archives:
       - CHANGELOG.md
       - docs
       - examples
-      - src: .licenses/**/{LICEN[CS]E,COPYING,NOTICE}*
+      - src: .licenses
         dst: licenses
 
 changelog:
