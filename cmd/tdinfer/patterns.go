@@ -85,7 +85,7 @@ func (l *listing) patterns(yield func(*infer.Pattern) bool) {
 		if l.filter == (selection.Filter{}) || backend.Err() != nil { // warnings would bury a short list
 			l.err = errors.Join(l.err, l.reportDiagnostics(backend))
 		}
-		if !backend.Typed() {
+		if !backend.Typed() || l.gisel && backend.Prelude {
 			continue
 		}
 		patterns, err := l.chosen(backend)
@@ -114,7 +114,7 @@ func (l *listing) read(root string, opts check.Options) (*check.Backend, error) 
 		return check.File(context.Background(), root, opts)
 	}
 	backend, err := check.GlobalISel(context.Background(), root, opts)
-	if err == nil && backend.Typed() && !gisel.Available(backend.Types.Target()) {
+	if err == nil && backend.Typed() && !backend.Prelude && !gisel.Available(backend.Types.Target()) {
 		return nil, errors.New("--gisel needs LLVM's own headers, which say what GlobalISel matches; name their folder with -I")
 	}
 	return backend, err

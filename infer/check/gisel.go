@@ -17,7 +17,7 @@ func GlobalISel(ctx context.Context, root string, opts Options) (*Backend, error
 	if err != nil {
 		return nil, err
 	}
-	opts.lazy = false
+	opts.lazy, opts.imports = false, true
 	for _, run := range b.build.runs {
 		if isGlobalISel(run) && (source.SameFile(run.Root, root) || b.isIncludedBy(run.Root, opts)) {
 			root, opts.run = run.Root, &run

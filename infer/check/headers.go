@@ -41,6 +41,9 @@ func (b *Backend) withBestHeaders(opts Options, expand expander) (_ *Backend, er
 		return b, nil
 	}
 	b.needsHeaders = prelude.Audit(b.Program, b.Records)
+	if b.needsHeaders == nil && (opts.imports || b.wantsSkips && !b.typesOnly) {
+		b.needsHeaders = prelude.LacksGlobalISel(b.Program)
+	}
 	if b.needsHeaders == nil && len(b.recordErrors()) == 0 {
 		return b, nil
 	}

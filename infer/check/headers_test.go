@@ -124,6 +124,19 @@ func TestSessionMovesBetweenPreludeAndInstalledHeaders(t *testing.T) {
 	}
 }
 
+func TestGlobalISelTakesInstalledHeaders(t *testing.T) {
+	t.Setenv(check.ConfigVariable, tdtest.Program(t, "llvm-config", 22))
+	headers := tdtest.Headers(t, 22)
+	b, err := check.File(t.Context(), "toy.td", check.Options{Files: withToy(""), Warnings: []string{"gisel-skipped"}})
+	if err != nil || b.Headers != headers {
+		t.Errorf("with -W gisel-skipped: %v, %v", err, b)
+	}
+	b, err = check.GlobalISel(t.Context(), "toy.td", check.Options{Files: withToy(""), TypesOnly: true})
+	if err != nil || b.Headers != headers {
+		t.Errorf("for the imports: %v, %v", err, b)
+	}
+}
+
 // The wrong headers give as few errors, or fewer, but only because a false one hides the typos.
 func TestTypoDoesNotChooseTheHeaders(t *testing.T) {
 	bin, older, newer := t.TempDir(), tdtest.Headers(t, 14), tdtest.Headers(t, 22)

@@ -37,6 +37,7 @@ type Options struct {
 
 	run       *cmake.Run // reads the root with the flags of this run
 	lazy      bool       // only the list of files is wanted
+	imports   bool       // what GlobalISel imports is wanted
 	installed string     // the last resort for LLVM's headers; "" is the prelude
 }
 

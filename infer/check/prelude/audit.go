@@ -35,6 +35,11 @@ func needsHeaders(span source.Span, format string, args ...any) *diag.Diagnostic
 	return d
 }
 
+// LacksGlobalISel returns the reason for which the prelude cannot tell what GlobalISel imports.
+func LacksGlobalISel(program *tdparse.Program) *diag.Diagnostic {
+	return needsHeaders(source.Span{File: program.Root.File}, "the built-in prelude does not say what GlobalISel matches")
+}
+
 // IsMissingHeader reports whether the fault is an include of one of LLVM's files.
 func IsMissingHeader(d *diag.Diagnostic) bool {
 	return d.Code == diag.Syntax && strings.HasPrefix(d.Missing, "llvm/")

@@ -78,11 +78,7 @@ class PointerLikeRegClass;
 def ptr_rc : PointerLikeRegClass;
 
 // Assembly and encodings.
-foreach operator = ["all_of", "any_of", "ascend", "descend", "operand", "slice"] in def "" # operator;
-class AssemblerPredicate<dag test> {
-  bit AssemblerMatcherPredicate = true;
-  dag AssemblerCondDag = test;
-}
+foreach operator = ["ascend", "descend", "operand", "slice"] in def "" # operator;
 class InstAlias<string text, dag real, int priority = 1> {
   string AsmString = text;
   dag ResultInst = real;

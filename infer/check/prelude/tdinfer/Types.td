@@ -85,6 +85,15 @@ class Predicate<string condition> {
   dag AssemblerCondDag;
 }
 
+// The features that the assembler asks for: (all_of ...) or (any_of ...) of features, each perhaps under `not`.
+def all_of;
+def any_of;
+class AssemblerPredicate<dag features, string title = ""> {
+  bit AssemblerMatcherPredicate = true;
+  dag AssemblerCondDag = features;
+  string PredicateName = title;
+}
+
 class Requires<list<Predicate> all> { list<Predicate> Predicates = all; }
 
 class HwMode<list<Predicate> when> { list<Predicate> Predicates = when; }
