@@ -23,6 +23,7 @@ type build struct {
 	fault  *diag.Diagnostic
 	runs   []cmake.Run // of the script
 	own    cmake.Run   // the one that decides how the root itself is read
+	lost   bool        // the script's first root does not exist
 	named  []string    // the generators of --gen
 }
 
@@ -37,6 +38,7 @@ func readBuild(files *source.Store, root string, named []string) build {
 	}
 	b.script = script
 	b.runs, b.fault = cmake.Read(script)
+	b.lost = len(b.runs) > 0 && !b.runs[0].Unknown && !files.Exists(b.runs[0].Root)
 	own := lists.Filter(b.runs, func(r cmake.Run) bool { return source.SameFile(r.Root, root) })
 	if len(own) > 0 {
 		b.own = own[max(0, slices.IndexFunc(own, func(r cmake.Run) bool { return r.Generator == generators.DAGISel }))]
@@ -45,7 +47,7 @@ func readBuild(files *source.Store, root string, named []string) build {
 }
 
 func (b build) sameAs(other build) bool {
-	return slices.Equal(b.named, other.named) && (b.script == nil) == (other.script == nil) && (b.script == nil || b.script.Text == other.script.Text)
+	return slices.Equal(b.named, other.named) && b.lost == other.lost && (b.script == nil) == (other.script == nil) && (b.script == nil || b.script.Text == other.script.Text)
 }
 
 // readingOf is equal for runs that read the same records.
@@ -55,11 +57,12 @@ func readingOf(r cmake.Run) string {
 
 // plan returns the runs that the check of b answers for, and the roots of the script that it leaves to their own check.
 // The script's first root answers for all. Another answers for itself, and for the roots that include it.
+// Every root answers for a first one that is gone, since no other check would.
 func (b *Backend) plan(opts Options) (runs []cmake.Run, left []string) {
 	mine := map[string]bool{}
 	for _, r := range b.build.runs {
 		if _, seen := mine[r.Root]; !seen {
-			mine[r.Root] = source.SameFile(r.Root, b.Root) || source.SameFile(b.build.runs[0].Root, b.Root) || b.isIncludedBy(r.Root, opts)
+			mine[r.Root] = b.build.lost && r.Root == b.build.runs[0].Root || source.SameFile(r.Root, b.Root) || source.SameFile(b.build.runs[0].Root, b.Root) || b.isIncludedBy(r.Root, opts)
 		}
 		if !mine[r.Root] && !r.Unknown {
 			left = append(left, filepath.Base(r.Root))

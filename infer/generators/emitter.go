@@ -19,6 +19,7 @@ func checkEmitter(p *Pass) {
 		p.Require(in.Record, "PostEncoderMethod")
 		holders := []*records.Record{in.Record}
 		if byMode := in.Def("EncodingInfos"); byMode != nil {
+			p.Target.RequireUniqueModes(byMode, &p.List)
 			holders = byMode.Defs("Objects")
 		}
 		for _, holder := range holders {

@@ -39,6 +39,8 @@ func checkGlobalISel(p *Pass) {
 		case !v.Fails:
 		case v.Fatal.Kind == gisel.UnsetField:
 			p.Require(v.Fatal.Subject, v.Fatal.Detail)
+		case v.Fatal.Kind == gisel.NoFunction:
+			p.Add(v.Fatal.Subject, v.Fatal.Subject.Head(), "%s", v.Fatal.Cause).Help = importer.Remedy(*v.Fatal)
 		default:
 			p.Add(pattern.Record, v.Fatal.Node.OwnSpan(), "%s", v.Fatal.Cause).Help = importer.Remedy(*v.Fatal)
 		}

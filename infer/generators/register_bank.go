@@ -3,7 +3,7 @@ package generators
 func checkRegisterBanks(p *Pass) {
 	banks := p.Target.Instances("RegisterBank")
 	if len(banks) == 0 && p.Target.Release.Tables.NeedsBank {
-		p.Add(p.Target.Record, p.Target.Record.Head(), "target %s has no RegisterBank, and its build runs register-bank", p.Target.Name).
+		p.Add(p.Target.Record, p.Target.Record.Head(), "target %s has no RegisterBank, which register-bank needs", p.Target.Name).
 			Help = "define a RegisterBank, or include the file that does"
 	}
 	for _, bank := range banks {

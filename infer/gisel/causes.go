@@ -17,7 +17,7 @@ type Cause struct {
 // A Kind is a kind of cause.
 type Kind uint8
 
-// The kinds. The first five lack only a definition about their subject, and the last three only fail the run.
+// The kinds. The first five lack only a definition about their subject, and the last four only fail the run.
 const (
 	NoInstruction Kind = iota
 	NoMatcher
@@ -53,6 +53,7 @@ const (
 	NoWhole
 	NoOperand
 	NotMatched
+	NoFunction
 	UnsetField
 )
 
@@ -94,6 +95,7 @@ var wording = [...]struct{ problem, remedy string }{
 	NoWhole:         {"no allocatable class of the type {d} has the sub-register {s}", "use INSERT_SUBREG, and name the class of its first operand with COPY_TO_REGCLASS"},
 	NoOperand:       {"${d} is no operand of an instruction that GlobalISel matches", "use a name that the source gives to an operand, not to its root or to a ComplexPattern with operands"},
 	NotMatched:      {"{s} reads ${d} from an instruction, but the source does not match one under that name", "match ${d} as imm; or, if it is a timm, use timm here and as the node of its SDNodeXForm"},
+	NoFunction:      {"the equivalent of {d} names no function to render it", "derive it from `GICustomOperandRenderer<\"render_{d}\">` too"},
 	UnsetField:      {"{d} of {s} must have a value", ""},
 }
 

@@ -19,7 +19,7 @@ type Importer struct {
 	// equivalents maps a node, a ComplexPattern or a transform to the last record that gives GlobalISel its own.
 	equivalents map[*records.Record]*records.Record
 	classes     *classes
-	// incomplete says that some GINodeEquiv names no instruction.
+	// incomplete says that some GINodeEquiv names no instruction, or some GISDNodeXFormEquiv no function.
 	incomplete bool
 	habits     map[*records.Record]habit
 	bound      map[string]binding // of the record that MayFail is reading
@@ -36,7 +36,7 @@ func New(t *target.Target) *Importer {
 	for _, kind := range equivalences {
 		for _, r := range t.Instances(kind.class) {
 			im.equivalents[r.Def(kind.field)] = r
-			im.incomplete = im.incomplete || kind.field == "Node" && r.Def("I") == nil
+			im.incomplete = im.incomplete || kind.field == "Node" && r.Def("I") == nil || kind.class == "GISDNodeXFormEquiv" && r.Get("RendererFn") == nil
 		}
 	}
 	return im
@@ -98,7 +98,7 @@ type judge struct {
 	// and a part of what a ComplexPattern yields. owners holds the use of the ComplexPattern for each part.
 	operands, instructions, parts target.Names
 	owners                        []string
-	// unbound is the first name that the rule lacks. That shows only when the rule is written.
+	// unbound is the first name or function that the rule lacks. That shows only when the rule is written.
 	unbound *Obstacle
 }
 

@@ -112,6 +112,7 @@ func TestFatal(t *testing.T) {
 		{`def tiny : TImmLeaf<i32, [{ return true; }], NEG>; def : Pat<(add GPR:$a, tiny:$b), (ADDI GPR:$a, tiny:$b)>;`, "tiny:$b"},
 		{"def : GINodeEquiv<?, ctpop>; def : Pat<(ctpop GPR:$a), (MOV GPR:$a)>;", "def"},
 		{"def : GISDNodeXFormEquiv<?>;", "def"},
+		{"def X : SDNodeXForm<imm, [{ return N; }]>; def gi_X : GISDNodeXFormEquiv<X>; def : Pat<(add GPR:$a, imm:$b), (ADDI GPR:$a, (X imm:$b))>;", "gi_X"},
 		{"def : GICustomOperandRenderer<?>;", "def"},
 		{"def F : PatFrag<(ops node:$a), (ctpop $a)> { let GISelPredicateCode = ?; }", "GISelPredicateCode"},
 	} {

@@ -204,8 +204,10 @@ func (j *judge) placeholder(n *infer.Node) {
 }
 
 func (j *judge) transform(n *infer.Node) {
-	if j.equivalents[n.Record] == nil {
+	if equivalent := j.equivalents[n.Record]; equivalent == nil {
 		j.skip(n, NoRenderer, n.Record, "")
+	} else if equivalent.Get("RendererFn") == nil && j.unbound == nil {
+		j.unbound = &Obstacle{Cause{NoFunction, equivalent, n.Record.Name()}, n}
 	}
 	if len(n.Operands) == 0 {
 		return

@@ -42,7 +42,7 @@ func (t *Target) choices(r *records.Record, trait Traits, what string, found *fa
 	if len(modes) == 0 && len(*found) == before {
 		found.Add(r, r.Head(), "%s gives no %s for any mode", r.Name(), what)
 	}
-	t.requireUniqueModes(r, modes, found)
+	t.RequireUniqueModes(r, found)
 	var list []choice
 	for i, object := range objects {
 		mode := t.modeNumbers[modes[i]]
@@ -86,16 +86,18 @@ func (t *Target) checkModes(found *faults.List) {
 	for _, use := range [][2]string{{"RegisterClass", "RegInfos"}, {"SubRegIndex", "SubRegRanges"}} {
 		for _, user := range t.Instances(use[0]) {
 			if r := user.Def(use[1]); r != nil {
-				t.requireUniqueModes(r, r.Defs("Modes"), found)
+				t.RequireUniqueModes(r, found)
 			}
 		}
 	}
 }
 
-func (t *Target) requireUniqueModes(r *records.Record, modes []*records.Record, found *faults.List) {
+// RequireUniqueModes reports a mode that a HwModeSelect lists twice, where the release refuses that.
+func (t *Target) RequireUniqueModes(r *records.Record, found *faults.List) {
+	modes := r.Defs("Modes")
 	for i, mode := range modes {
 		if t.Release.UniqueModes && slices.Contains(modes[:i], mode) {
-			found.Add(r, r.Head(), "%s lists the mode %s twice", r.Name(), mode.Name())
+			found.Add(r, faults.ValuePlace(t.Records, r, "Modes", i), "%s lists the mode %s twice", r.Name(), mode.Name())
 			return
 		}
 	}

@@ -31,7 +31,8 @@ type Run struct {
 	IncludeDirs []string
 	Flags       []string // the rest, each as name or name=value, without dashes
 	Span        source.Span
-	// Unknown says that the generator, the root or a flag depends on a variable that is set elsewhere.
+	// Unknown says that the generator, the root or a flag depends on a variable that is set elsewhere,
+	// or that the call is not tablegen itself.
 	Unknown bool
 }
 
@@ -53,6 +54,8 @@ func Read(file *source.File) ([]Run, *diag.Diagnostic) {
 			r.variables[words[1]] = strings.Join(append(r.list(words[1]), words[2:]...), ";")
 		case name == "tablegen" && len(words) > 2:
 			runs = append(runs, r.run(at, words[2:]))
+		default:
+			runs = append(runs, r.hiddenRuns(at, name, words)...)
 		}
 		if r.size > MaxSize {
 			return nil, diag.New(diag.Limit, at, "the variables of this file expand to more than %d bytes", MaxSize)
@@ -134,6 +137,19 @@ func (r *reader) run(at source.Span, words []string) Run {
 		run.Generator, run.Unknown = strings.TrimLeft(words[len(words)-1], "-"), true
 	}
 	return run
+}
+
+// hiddenRuns returns the runs that another call than tablegen may stand for: those of a wrapper that is given
+// a generator, and those of a script that is included once there is a root.
+func (r *reader) hiddenRuns(at source.Span, call string, words []string) (runs []Run) {
+	root := r.variables["LLVM_TARGET_DEFINITIONS"]
+	for _, word := range words {
+		name, generates := strings.CutPrefix(strings.TrimLeft(word, "-"), "gen-")
+		if generates && word[0] == '-' || call == "include" && root != "" && strings.HasSuffix(word, ".cmake") {
+			runs = append(runs, Run{Generator: filepath.Base(name), Root: r.path(root), Span: at, Unknown: true})
+		}
+	}
+	return runs
 }
 
 func (r *reader) path(name string) string {

@@ -23,6 +23,8 @@ var scripts = []struct{ text, want string }{
 	{root + "list(APPEND LLVM_TABLEGEN_FLAGS -DA)\nif((A OR B) AND C)\ntablegen(LLVM a -gen-a)\nendif()", "a Toy.td [A] [] []"},
 	{root + "tablegen(LLVM a -gen-a ${FLAGS})", "a Toy.td [] [] [] unknown"},
 	{"set(LLVM_TARGET_DEFINITIONS ${X}.td)\ntablegen(LLVM a -gen-a)", "a ${X}.td [] [] [] unknown"},
+	{root + "my_tablegen(a.inc -gen-emitter gen-x)", "emitter Toy.td [] [] [] unknown"},
+	{"include(early.cmake)\n" + root + "include(AddLLVM)\ninclude(${DIR}/runs.cmake)", "runs.cmake Toy.td [] [] [] unknown"},
 	{root + "tablegen(LLVM a -gen-a", "syntax at line 2"},
 	{root + "set(A x)\n" + strings.Repeat("set(A ${A}${A})\n", 40), "limit at line 20"},
 	{"if" + strings.Repeat("(", cmake.MaxDepth+1), "limit at line 1"},
@@ -58,7 +60,7 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("misplaced fault %+v", fault)
 		}
 		for _, r := range runs {
-			if !strings.EqualFold(r.Span.Text(), "tablegen") {
+			if !r.Unknown && !strings.EqualFold(r.Span.Text(), "tablegen") {
 				t.Errorf("a run is placed at %q", r.Span.Text())
 			}
 		}

@@ -134,6 +134,7 @@ func (c *checker) reportUnplaced() {
 			last.Records = append(last.Records, r.Name())
 		}
 	}
+	c.unplaced = nil
 }
 
 // written returns the statement at the top that makes a record.

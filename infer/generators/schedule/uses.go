@@ -85,6 +85,7 @@ func (c *checker) checkUses() {
 			followers = append(followers, f)
 		}
 	}
+	c.reportUnplaced()
 	c.reportMissing(followers)
 }
 
@@ -138,12 +139,14 @@ func (f *follower) follow(at mention) {
 	aliases := lists.Filter(f.aliases[r], func(a *records.Record) bool { return a.Def("SchedModel") == nil || f.modelIfAny(a) == f.model })
 	switch {
 	case f.done[r]:
+	case len(aliases) == 1 && len(variants) == 0 && f.needsModel(aliases[0]):
+		f.unplaced = append(f.unplaced, aliases[0])
 	case len(aliases) > 0 && len(variants) > 0:
 		f.Reading.Add(aliases[0], f.place(aliases[0], "MatchRW"), "%s has variants in %s, so it cannot have an alias there", r.Name(), f.model.Name())
 	case len(aliases) > 1 && f.model.perOperand:
 		f.reportAliases(r, aliases)
 	case len(variants) > 0:
-		f.followVariants(variants)
+		f.followVariants(r, variants)
 	case len(aliases) > 0 && (f.is(r, "SchedWrite") || aliases[0].Def("AliasRW").Get("Variants") != nil):
 		f.follow(mention{aliases[0].Def("AliasRW"), aliases[0], "AliasRW", -1})
 	case f.is(r, "WriteSequence"):
@@ -153,8 +156,14 @@ func (f *follower) follow(at mention) {
 	}
 }
 
-// followVariants follows each variant that the predicates on the way here leave possible.
-func (f *follower) followVariants(variants []*records.Record) {
+// needsModel reports whether an alias lacks a model. Only one to a variant or a sequence may hold in all.
+func (c *checker) needsModel(alias *records.Record) bool {
+	to := alias.Def("AliasRW")
+	return alias.Def("SchedModel") == nil && len(to.List("Variants")) == 0 && !c.is(to, "WriteSequence")
+}
+
+// followVariants follows each variant of r that the predicates on the way here leave possible.
+func (f *follower) followVariants(r *records.Record, variants []*records.Record) {
 	predicates := lists.Map(variants, func(v *records.Record) *records.Record { return v.Def("Predicate") })
 	decided := slices.ContainsFunc(predicates, func(p *records.Record) bool { return slices.Contains(f.chosen, p) })
 	chosen, refused := f.chosen, f.refused
@@ -169,7 +178,13 @@ func (f *follower) followVariants(variants []*records.Record) {
 			continue
 		}
 		f.chosen, f.refused = append(slices.Clip(chosen), predicates[i]), slices.Concat(refused, predicates)
-		f.followAll(mentionsIn(v, "Selected"))
+		selected := mentionsIn(v, "Selected")
+		odd := slices.IndexFunc(selected, func(m mention) bool { return f.is(m.operand, "SchedWrite") != f.is(r, "SchedWrite") })
+		if odd >= 0 && f.model.perOperand {
+			f.Tables.Add(v, f.placeOfMention(selected[odd]), "%s cannot be a variant of %s: one is a write and the other a read", selected[odd].operand.Name(), f.describe(r))
+		} else {
+			f.followAll(selected)
+		}
 	}
 	f.chosen, f.refused = chosen, refused
 }

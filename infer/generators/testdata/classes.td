@@ -79,6 +79,8 @@ def ptr_rc : PointerLikeRegClass;
 
 // Assembly and encodings.
 foreach operator = ["ascend", "descend", "operand", "slice"] in def "" # operator;
+class EncodingByHwMode<list<HwMode> modes, list<Instruction> each> : HwModeSelect<modes, !size(each)> { list<Instruction> Objects = each; }
+class Encoded<EncodingByHwMode choice> { EncodingByHwMode EncodingInfos = choice; }
 class InstAlias<string text, dag real, int priority = 1> {
   string AsmString = text;
   dag ResultInst = real;
