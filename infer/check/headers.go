@@ -41,7 +41,9 @@ func (b *Backend) withBestHeaders(opts Options, expand expander) (_ *Backend, er
 		return b, nil
 	}
 	b.needsHeaders = prelude.Audit(b.Program, b.Records)
-	if b.needsHeaders == nil && (opts.imports || b.wantsSkips && !b.typesOnly) {
+	// Where only GlobalISel needs headers, the backend is still taken to be for the prelude's release.
+	wantsNewest := b.needsHeaders == nil && (opts.imports || b.wantsSkips && !b.typesOnly)
+	if wantsNewest {
 		b.needsHeaders = prelude.LacksGlobalISel(b.Program)
 	}
 	if b.needsHeaders == nil && len(b.recordErrors()) == 0 {
@@ -59,7 +61,10 @@ func (b *Backend) withBestHeaders(opts Options, expand expander) (_ *Backend, er
 			return nil, err
 		}
 		release, known := other.Release()
+		bestRelease, _ := best.Release()
 		switch {
+		case wantsNewest && release.Major > bestRelease.Major && !best.readsFurther(other):
+			best = other
 		case best.needsHeaders == nil && !other.readsFurther(best):
 		case b.needsHeaders == nil && known && release.Major < prelude.Release && os.Getenv(ConfigVariable) == "":
 			// The error is true on the prelude's release, and nothing says that the backend is for another.
@@ -67,7 +72,7 @@ func (b *Backend) withBestHeaders(opts Options, expand expander) (_ *Backend, er
 		default:
 			best = other
 		}
-		if len(best.recordErrors()) == 0 {
+		if len(best.recordErrors()) == 0 && (!wantsNewest || release.Major >= prelude.Release) {
 			break
 		}
 	}

@@ -124,9 +124,21 @@ func TestSessionMovesBetweenPreludeAndInstalledHeaders(t *testing.T) {
 	}
 }
 
+// installOldAndNew makes LLVM 14 the default of PATH, with 22 beside it, and returns their headers.
+func installOldAndNew(t *testing.T) (older, newer string) {
+	bin, older, newer := t.TempDir(), tdtest.Headers(t, 14), tdtest.Headers(t, 22)
+	for name, headers := range map[string]string{"llvm-config": older, "llvm-config-22": newer} {
+		if err := os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\necho '"+headers+"'\n"), 0o777); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", bin)
+	t.Setenv(check.ConfigVariable, "")
+	return older, newer
+}
+
 func TestGlobalISelTakesInstalledHeaders(t *testing.T) {
-	t.Setenv(check.ConfigVariable, tdtest.Program(t, "llvm-config", 22))
-	headers := tdtest.Headers(t, 22)
+	_, headers := installOldAndNew(t)
 	b, err := check.File(t.Context(), "toy.td", check.Options{Files: withToy(""), Warnings: []string{"gisel-skipped"}})
 	if err != nil || b.Headers != headers {
 		t.Errorf("with -W gisel-skipped: %v, %v", err, b)
@@ -139,14 +151,7 @@ func TestGlobalISelTakesInstalledHeaders(t *testing.T) {
 
 // The wrong headers give as few errors, or fewer, but only because a false one hides the typos.
 func TestTypoDoesNotChooseTheHeaders(t *testing.T) {
-	bin, older, newer := t.TempDir(), tdtest.Headers(t, 14), tdtest.Headers(t, 22)
-	for name, headers := range map[string]string{"llvm-config": older, "llvm-config-22": newer} {
-		if err := os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\necho '"+headers+"'\n"), 0o777); err != nil {
-			t.Fatal(err)
-		}
-	}
-	t.Setenv("PATH", bin)
-	t.Setenv(check.ConfigVariable, "")
+	older, newer := installOldAndNew(t)
 	for _, each := range [][2]string{
 		{`def X { dag d = (scmp TYPO); }`, newer},
 		{`def G { SDNode n = fcopysign; } def N : SDNode<"N", SDTIntBinOp> { let IsStrictFP = 1; } def X { dag d = (N TYPO); } def Y { dag d = (N OTHER); }`, newer},

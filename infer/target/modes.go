@@ -97,7 +97,7 @@ func (t *Target) RequireUniqueModes(r *records.Record, found *faults.List) {
 	modes := r.Defs("Modes")
 	for i, mode := range modes {
 		if t.Release.UniqueModes && slices.Contains(modes[:i], mode) {
-			found.Add(r, faults.ValuePlace(t.Records, r, "Modes", i), "%s lists the mode %s twice", r.Name(), mode.Name())
+			found.Add(r, faults.ValuePlace(t.Records, r, "Modes", i), "this selection lists the mode %s twice", mode.Name())
 			return
 		}
 	}

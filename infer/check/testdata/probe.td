@@ -4,6 +4,7 @@ include "llvm/Target/Target.td"
 def ProbeTypeOrder { list<ValueType> Types = ValueTypes; }
 
 def Pred : Predicate<"a">;
+def Asm : Predicate<"b">, AssemblerPredicate<(all_of (any_of)), "b">;
 def Needs : Requires<[Pred]>;
 def Mode : HwMode<[Pred]>;
 def ByMode : ValueTypeByHwMode<[DefaultMode, Mode], [i32, i64]>;

@@ -95,7 +95,7 @@ func (e *setEvaluator) evaluate(value records.Value, owner *records.Record) []re
 			e.found.Add(owner, value.Span(), "%s", problem)
 		}
 	default:
-		e.found.Add(owner, source.Span{}, "%s has something other than a record or a set in a set", owner.Name())
+		e.found.Add(owner, source.Span{}, "a set holds records and other sets, but not %s", records.Format(value))
 	}
 	if !e.spend(len(set), owner) {
 		return nil
