@@ -14,6 +14,7 @@ import (
 
 	"github.com/mattn/go-isatty"
 	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
@@ -91,7 +92,9 @@ func (c *coverageCommand) Run(s *session) error {
 	case "html":
 		err = render.CoverageHTML(s.out, table)
 	default:
-		_, err = s.out.WriteString(s.text(os.Stdout).Coverage(table, c.All))
+		text := s.text(os.Stdout)
+		text.Columns, _, _ = term.GetSize(int(os.Stdout.Fd())) // 0 if it is no terminal
+		_, err = s.out.WriteString(text.Coverage(table, c.All))
 	}
 	return cmp.Or(err, faultsIf(slices.ContainsFunc(table.Cells, (*coverage.Cell).Failed)))
 }

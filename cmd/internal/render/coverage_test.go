@@ -59,6 +59,15 @@ func TestLitTestKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestCoverageFitsANarrowTerminal(t *testing.T) {
+	const columns = 50
+	for line := range strings.Lines(render.Text{Columns: columns}.Coverage(toyTable(t), false)) {
+		if len(line) > columns+1 {
+			t.Errorf("too long: %s", line)
+		}
+	}
+}
+
 // TestCoveragePage uses the page as a reader would.
 func TestCoveragePage(t *testing.T) {
 	browser, err := exec.LookPath("chromium")

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,11 +53,17 @@ func (t Text) Coverage(table *coverage.Table, all bool) string {
 	return w.String()
 }
 
+// width returns that of the page, which a narrow terminal cuts down.
+func (w *coverageText) width() int {
+	const narrowest = 40
+	return min(pageWidth, max(narrowest, cmp.Or(w.Columns, pageWidth)))
+}
+
 // wrap writes words in lines that start with first, and then with rest.
 func (w *coverageText) wrap(first, rest string, words []string) {
 	line, empty := first, true
 	for _, word := range lists.Map(words, Escape) {
-		if !empty && len(line)+1+len(word) > pageWidth {
+		if !empty && len(line)+1+len(word) > w.width() {
 			fmt.Fprintln(w, line)
 			line, empty = rest, true
 		}
@@ -140,7 +147,7 @@ func (w *coverageText) byReason(title string, cells []*coverage.Cell, reason fun
 
 // grid shows the generic operations by type, with those that look alike in one row. Types that do not fit start another grid.
 func (w *coverageText) grid() {
-	const widest = pageWidth - 28
+	widest := w.width() - 28
 	var pages [][]irtype.Type
 	width := widest
 	for _, t := range w.table.Types {
@@ -150,7 +157,8 @@ func (w *coverageText) grid() {
 		pages[len(pages)-1] = append(pages[len(pages)-1], t)
 	}
 	if len(pages) > 1 && !w.all {
-		fmt.Fprintf(w, "\nThe grid has %d types; --format html shows it, and so does --all.\n", len(w.table.Types))
+		w.WriteString("\n")
+		w.wrap("", "", strings.Fields(fmt.Sprintf("The grid has %d types; --format html shows it, and so does --all.", len(w.table.Types))))
 		return
 	}
 	rows := groupBy(lists.Filter(w.table.Cells, isGeneric), rowOf)

@@ -14,6 +14,8 @@ import (
 type Text struct {
 	Color bool
 	Limit int // the most diagnostics to show; 0 shows all
+	// Columns is the width of the terminal, or 0.
+	Columns int
 }
 
 // shownNotes caps the notes of one diagnostic, since a name can have thousands of uses.
