@@ -61,7 +61,7 @@ func (c *selectCommand) Run(s *session) error {
 		if _, err := s.root(c.File); err != nil {
 			return err
 		}
-		return errors.Join(c.write(s, requestForIR(found.Message), nil), errFaults)
+		return errors.Join(c.write(s, whyNoQuery(found), nil), errFaults)
 	}
 	backend, err := s.checkOne(c.File)
 	if err != nil {
@@ -152,12 +152,16 @@ func readInput(path string) (string, error) {
 	return text, nil
 }
 
-func requestForIR(message string) string {
+func whyNoQuery(found query.Input) string {
+	if found.Untranslated != "" {
+		return fmt.Sprintf("GlobalISel was %s before it came to any pattern; see to the backend's CallLowering, "+
+			"or fall back on SelectionDAG with -global-isel-abort=0", found.Untranslated)
+	}
 	const request = "pass the .ll file with --from; clang -S -emit-llvm and rustc --emit=llvm-ir write one"
-	if message == "" {
+	if found.Message == "" {
 		return `the input names no operation: it has no "Cannot select" message, and no IR that computes anything; ` + request
 	}
-	return fmt.Sprintf("the log names no operation, since %q gives neither node nor type; %s", message, request)
+	return fmt.Sprintf("the log names no operation, since %q gives neither node nor type; %s", found.Message, request)
 }
 
 func (c *selectCommand) write(s *session, remark string, answers []*selection.Answer) error {

@@ -124,6 +124,9 @@ func (x *Index) Ask(q Query) *Answer {
 		x.explainBadSignature(a, s, problem)
 	case s.Failure == GlobalLegalization:
 		x.explainGlobalLegalization(a, s)
+	case s.Failure == GlobalMapping:
+		a.conclude(NoPattern, "GlobalISel has no register banks for the operands of %s, so no pattern was tried", s.describe())
+		a.Help = "map it in getInstrMapping, in the backend's RegisterBankInfo, " + orFallBack
 	case malformed != nil && len(v.matching) == 0:
 		x.explainMalformed(a, s, malformed, breach)
 	case !usable && x.explainLowered(a, named, s, len(illegal) > 0):
@@ -136,7 +139,7 @@ func (x *Index) Ask(q Query) *Answer {
 	default:
 		x.explainMissing(a, s, v)
 	}
-	x.noteHandled(a, named, s, illegal)
+	x.noteHandled(a, named, s)
 	return a
 }
 

@@ -95,8 +95,10 @@ func (x *Index) explainGlobalLegalization(a *Answer, s *resolvedQuery) {
 	if len(a.Patterns) > 0 {
 		a.note("%s, and the rule may ask the same", matchClause(a.Patterns))
 	}
-	a.Help = "add a rule to the backend's LegalizerInfo, or fall back on SelectionDAG with -global-isel-abort=0"
+	a.Help = "add a rule to the backend's LegalizerInfo, " + orFallBack
 }
+
+const orFallBack = "or fall back on SelectionDAG with -global-isel-abort=0"
 
 func partition(uses []Use, test func(Use) bool) (passed, failed []Use) {
 	return lists.Filter(uses, test), lists.Filter(uses, func(use Use) bool { return !test(use) })

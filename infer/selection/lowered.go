@@ -51,31 +51,82 @@ var (
 	lowers    = regexp.MustCompile(`(?s)setOperationAction\(.*\b(?:Expand|LibCall|Custom|Promote|\w+Action)\b|ToExpand|LibCallOps`)
 	resizes   = regexp.MustCompile(`^ISD::(?:TRUNCATE|(?:SIGN|ZERO)_EXTEND)$`)
 	namedType = regexp.MustCompile(`MVT::([a-z]+\d\w*)`)
+	// alwaysCustom matches the opcodes that LLVM hands to LowerOperation with no action set.
+	alwaysCustom = regexp.MustCompile(`^ISD::(?:FRAMEADDR|RETURNADDR|ADDROFRETURNADDR|SPONENTRY)$`)
+	// softened matches those that every release can do on floats that no register holds.
+	softened = regexp.MustCompile(`^ISD::(?:F(?:ADD|SUB|MUL|DIV|REM|MA|NEG|ABS|COPYSIGN|SQRT|SIN|COS|POWI?|EXP2?|LOG(?:2|10)?|M(?:IN|AX)NUM|` +
+		`FLOOR|CEIL|TRUNC|RINT|NEARBYINT|ROUND|P_(?:ROUND|EXTEND|TO_[SU]INT))|[SU]INT_TO_FP|L?L(?:ROUND|RINT)|IS_FPCLASS|SETCC|BITCAST)$`)
 )
 
 // noteHandled marks an operation of IR that has no pattern on the subtarget, but that LLVM or the backend's C++ sees to.
-func (x *Index) noteHandled(a *Answer, named, s *resolvedQuery, illegal []irtype.Type) {
-	atomic := strings.Contains(s.label, "ATOMIC")
-	if named.Origin != Declared || s.Failure != NoStage || s.isTargetSpecific() ||
-		!slices.Contains([]Verdict{MissingFeature, IllegalType, NoPatternForType, NoPattern}, a.Verdict) ||
-		atomic && (!x.isLegal(s.Access.Memory) || s.Access.Memory.IsFloat() && x.isUnregistered(s, s.Access.Memory)) {
+// Other queries keep their status, but are not told to ask for an action that the C++ has.
+func (x *Index) noteHandled(a *Answer, named, s *resolvedQuery) {
+	if s.isTargetSpecific() || !slices.Contains([]Verdict{MissingFeature, IllegalType, NoPatternForType, NoPattern}, a.Verdict) {
 		return
 	}
-	places := lists.Filter(a.Mentions, func(m cxx.Mention) bool { return x.lowersAt(s, m) })
-	if len(places) == 0 && atomic {
-		places = x.atomicExpansions(s, a.Verdict)
+	if named.Origin == Declared && s.Failure == NoStage {
+		if how := x.handling(a, s); how != "" {
+			a.Handled, a.Help = true, "nothing to do unless it fails: "+how
+		}
+		return
 	}
+	at := slices.IndexFunc(a.Mentions, func(m cxx.Mention) bool {
+		return x.lowersAt(s, m) && namedType.MatchString(m.Text()) && len(m.Enclosing("if")) == 0 && strings.HasSuffix(a.Help, actionIn(m))
+	})
+	if at >= 0 {
+		a.Help = "if selection fails in spite of " + location(a.Mentions[at]) + ", add a pattern, or make the action Custom and lower it"
+	}
+}
+
+// actionIn returns the call on a line, as a help would write it.
+func actionIn(m cxx.Mention) string {
+	call, _, _ := strings.Cut(m.Text(), ";")
+	return strings.Join(strings.Fields(call), " ")
+}
+
+// handling says what sees to an operation of IR before selection, or nothing.
+func (x *Index) handling(a *Answer, s *resolvedQuery) string {
+	places := lists.Filter(a.Mentions, func(m cxx.Mention) bool {
+		return x.lowersAt(s, m) || m.IsCase() && alwaysCustom.MatchString(s.label)
+	})
+	atomic := strings.Contains(s.label, "ATOMIC") && s.label != "ISD::ATOMIC_FENCE"
+	if atomic {
+		limits := x.sources().Find("setMaxAtomicSizeInBitsSupported")
+		switch {
+		case len(limits) == 1 && allowsNoAtomics(limits[0]) && len(limits[0].Enclosing("if")) == 0:
+			places = limits
+		case !x.isLegal(s.Access.Memory) || s.Access.Memory.IsFloat() && x.isUnregistered(s, s.Access.Memory):
+			return ""
+		case len(places) == 0 && a.Verdict == MissingFeature:
+			places = lists.Filter(limits, allowsNoAtomics)
+		case len(places) == 0 && strings.HasPrefix(s.label, "ISD::ATOMIC_LOAD_"):
+			places = x.sources().Find("shouldExpandAtomicRMWInIR")
+		}
+	}
+	unregistered := func(t irtype.Type) bool { return x.isUnregistered(s, t) }
+	floats := lists.Filter(s.asked, irtype.Type.IsFloat)
 	switch {
 	case len(places) > 0:
-		a.Help = "nothing to do unless it fails: " + location(places[0]) + " has it expanded or lowered"
-	case s.isScalar() && (len(a.Supported) > 0 || resizes.MatchString(s.label)) && !slices.ContainsFunc(illegal, irtype.Type.IsFloat) &&
-		slices.ContainsFunc(s.asked, func(t irtype.Type) bool { return t.IsInteger() && x.isUnregistered(s, t) }) && !s.needsWideLibraryCall():
-		a.Help = "nothing to do unless it fails: LLVM promotes or splits integers"
-	default:
-		return
+		return location(places[0]) + " has it expanded or lowered"
+	case !s.isScalar() || s.needsWideLibraryCall():
+		return ""
+	case slices.ContainsFunc(floats, unregistered):
+		if softened.MatchString(s.label) && !x.sources().RefusesLibraryCalls() {
+			return "without registers for floating point, LLVM uses integers or calls a library"
+		}
+	case resizes.MatchString(s.label) && len(x.typeModes()) > 0 && x.sources().Registrations("i64") == nil:
+		return "LLVM promotes or splits integers to the one size of the hardware mode"
+	case slices.ContainsFunc(lists.Filter(s.asked, irtype.Type.IsInteger), unregistered):
+		// The parts need a pattern or an action in their turn.
+		if len(a.Supported) > 0 || resizes.MatchString(s.label) ||
+			!atomic && slices.ContainsFunc(a.Mentions, func(m cxx.Mention) bool { return lowers.MatchString(m.Statement()) }) {
+			return "LLVM promotes or splits integers"
+		}
 	}
-	a.Handled = true
+	return ""
 }
+
+func allowsNoAtomics(m cxx.Mention) bool { return strings.Contains(m.Text(), "(0)") }
 
 // needsWideLibraryCall reports whether the query converts between floating point and an integer of more than 64 bits,
 // for which not every target has a function.
@@ -148,15 +199,4 @@ func (x *Index) isUnregistered(s *resolvedQuery, t irtype.Type) bool {
 		return x.sources().Registrations("i32") != nil && (t.Bits() < 32 || x.sources().RegistersByName())
 	}
 	return s.Subtarget.Known() && !slices.ContainsFunc(places, func(place cxx.Registration) bool { return s.on.Holds(x.allOf(place.Conditions)) != features.False })
-}
-
-// atomicExpansions returns the C++ that has an atomic operation turned into a call or a loop while it is still IR.
-func (x *Index) atomicExpansions(s *resolvedQuery, verdict Verdict) []cxx.Mention {
-	if verdict == MissingFeature {
-		return lists.Filter(x.sources().Find("setMaxAtomicSizeInBitsSupported"), func(m cxx.Mention) bool { return strings.Contains(m.Text(), "(0)") })
-	}
-	if strings.HasPrefix(s.label, "ISD::ATOMIC_LOAD_") {
-		return x.sources().Find("shouldExpandAtomicRMWInIR")
-	}
-	return nil
 }

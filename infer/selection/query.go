@@ -70,6 +70,7 @@ const (
 	Selection
 	GlobalSelection // by GlobalISel
 	GlobalLegalization
+	GlobalMapping // to register banks
 )
 
 // An Operand is what is known of one operand.

@@ -201,6 +201,17 @@ func (s *Sources) RegistersByName() bool {
 	return !slices.ContainsFunc(s.Find("addRegisterClass"), func(m Mention) bool { return !strings.Contains(m.Text(), "(MVT::") })
 }
 
+var refusal = regexp.MustCompile(`^[^}]*(?:Unsupported|not supported)`)
+
+// RefusesLibraryCalls reports whether the block that handles a call of an external symbol says that it is not supported.
+func (s *Sources) RefusesLibraryCalls() bool {
+	return slices.ContainsFunc(s.Find("ExternalSymbolSDNode"), func(m Mention) bool {
+		rest := m.File.Text[m.File.Line(m.Line).Start:]
+		_, block, _ := strings.Cut(rest[:min(len(rest), maxStatement)], "{")
+		return strings.Contains(m.Text(), "(Callee)") && refusal.MatchString(block)
+	})
+}
+
 // Statement returns the text from the end of the statement before the line to that of its own or, if the line starts
 // a loop over opcodes, to the loop's first action.
 func (m Mention) Statement() string {

@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	globalFailure = regexp.MustCompile(`(cannot select|unable to legalize instruction): (?:(.*?) = )?(?:[a-z]+ )*(G_\w+)(.*)`)
+	globalFailure = regexp.MustCompile(`(cannot select|unable to (?:legalize|map) instruction): (?:(.*?) = )?(?:[a-z]+ )*(G_\w+)(.*)`)
+	untranslated  = regexp.MustCompile(`(?:LLVM ERROR|error in backend): (unable to (?:lower|translate) [a-z]+)`)
 	// The type of a register is such as s32, p0, <4 x s32> or <vscale x 2 x s64>.
 	registerType    = regexp.MustCompile(`^%.*\((?:<(vscale x )?(\d+) x )?([a-z]+\d+)>?\)$`)
 	globalIntrinsic = regexp.MustCompile(`^intrinsic\(@([\w.]+)\)`)
@@ -24,8 +25,11 @@ func readInstruction(line string) (selection.Query, bool) {
 		return selection.Query{}, false
 	}
 	q := selection.Query{Name: m[3], Origin: selection.Logged, Failure: selection.GlobalSelection, Results: []irtype.Type{}}
-	if m[1] != "cannot select" {
+	switch m[1] {
+	case "unable to legalize instruction":
 		q.Failure = selection.GlobalLegalization
+	case "unable to map instruction":
+		q.Failure = selection.GlobalMapping
 	}
 	results, _ := splitList(m[2])
 	for _, item := range results {
@@ -59,4 +63,8 @@ func readRegister(text string) irtype.Type {
 	default:
 		return irtype.Type(m[3])
 	}
+}
+
+func isUntranslated(line string) bool {
+	return strings.Contains(line, ": unable to ") && !isData(line) && untranslated.MatchString(line)
 }

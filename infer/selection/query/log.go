@@ -63,7 +63,7 @@ func (r *reader) readLog(lines []string, m *module) (failures []failure, unexpla
 }
 
 func mayBeFailure(line string) bool {
-	marks := []string{"annot select", "Cannot yet select", "unable to legalize", "Result #", "Operand #", " Op #"}
+	marks := []string{"annot select", "Cannot yet select", "unable to legalize", "unable to map", "Result #", "Operand #", " Op #"}
 	return !isData(line) && slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
 }
 

@@ -38,6 +38,8 @@ type Input struct {
 	Queries []selection.Query
 	// Message is an error message of LLVM that names no operation.
 	Message string
+	// Untranslated is the message of a GlobalISel that gave up before it had instructions to select.
+	Untranslated string
 	// Backend is the name of the backend that failed, if a stack dump gives it.
 	Backend string
 }
@@ -85,6 +87,9 @@ func Read(text string) (Input, error) {
 	m, command := readModule(lines), readCommand(lines)
 	var failures []failure
 	failures, found.Message = r.readLog(lines, m)
+	if at := slices.IndexFunc(lines, isUntranslated); at >= 0 && len(failures) == 0 {
+		return Input{Untranslated: untranslated.FindStringSubmatch(lines[at])[1]}, nil
+	}
 	operations := r.readIR(lines, m, len(failures) == 0 && found.Message == "")
 	seen := map[string]bool{}
 	for _, f := range failures {
