@@ -71,7 +71,7 @@ func (b *Backend) plan(opts Options) (runs []cmake.Run, left []string) {
 		}
 	}
 	named := b.build.named
-	if named != nil || runs == nil {
+	if named != nil {
 		left = nil
 	}
 	if named == nil && runs == nil {

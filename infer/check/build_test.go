@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,5 +47,19 @@ func TestSessionFollowsBuild(t *testing.T) {
 		if again, _ := session.Check(t.Context()); again != warm {
 			t.Errorf("after an edit of %s, a second check gives another Backend", step.path)
 		}
+	}
+}
+
+// TestOtherRootIsUnchecked has a build that names the root wrongly. A pass must not seem to answer for it.
+func TestOtherRootIsUnchecked(t *testing.T) {
+	opts := check.Options{Files: new(source.Store), Build: true}
+	opts.Files.SetOverlay("Toy.td", "")
+	opts.Files.SetOverlay("CMakeLists.txt", "set(LLVM_TARGET_DEFINITIONS Toi.td)\ntablegen(LLVM a -gen-emitter)\n")
+	b, err := check.File(t.Context(), "Toy.td", opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, unchecked := b.Generators(); !slices.Contains(unchecked, "Toi.td") {
+		t.Errorf("unchecked: %v, want Toi.td among them", unchecked)
 	}
 }

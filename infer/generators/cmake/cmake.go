@@ -49,7 +49,8 @@ func Read(file *source.File) ([]Run, *diag.Diagnostic) {
 		at := source.Span{File: file, Start: start, End: start + uint32(len(c.Name.Text))}
 		switch name, words := strings.ToLower(c.Name.Text), r.expand(c.Arguments); {
 		case name == "set" && len(words) > 0:
-			r.variables[words[0]] = strings.Join(words[1:], ";")
+			values, _, _ := strings.Cut(strings.Join(words[1:], ";"), ";CACHE;")
+			r.variables[words[0]] = values
 		case name == "list" && len(words) > 1 && words[0] == "APPEND":
 			r.variables[words[1]] = strings.Join(append(r.list(words[1]), words[2:]...), ";")
 		case name == "tablegen" && len(words) > 2:

@@ -21,6 +21,7 @@ var scripts = []struct{ text, want string }{
 	{root + "tablegen(LLVM a -gen-a DEPENDS x EXTRA_INCLUDES d ${ELSEWHERE})", "a Toy.td [] [d] []"},
 	{"set(N Toy)\nset(F -DA;-DB)\nset(LLVM_TARGET_DEFINITIONS ${CMAKE_CURRENT_SOURCE_DIR}/${N}.td)\ntablegen(LLVM a -gen-a ${F})", "a Toy.td [A B] [] []"},
 	{root + "list(APPEND LLVM_TABLEGEN_FLAGS -DA)\nif((A OR B) AND C)\ntablegen(LLVM a -gen-a)\nendif()", "a Toy.td [A] [] []"},
+	{`set(LLVM_TARGET_DEFINITIONS Toy.td CACHE STRING "the root") tablegen(LLVM a -gen-a)`, "a Toy.td [] [] []"},
 	{root + "tablegen(LLVM a -gen-a ${FLAGS})", "a Toy.td [] [] [] unknown"},
 	{"set(LLVM_TARGET_DEFINITIONS ${X}.td)\ntablegen(LLVM a -gen-a)", "a ${X}.td [] [] [] unknown"},
 	{root + "my_tablegen(a.inc -gen-emitter gen-x)", "emitter Toy.td [] [] [] unknown"},
