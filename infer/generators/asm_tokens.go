@@ -64,7 +64,7 @@ func (t asmToken) operand() string {
 
 // tokens cuts the text of this variant.
 func (v *asmVariant) tokens(text string) (tokens []asmToken, err error) {
-	startsWord := true
+	tokens, startsWord := make([]asmToken, 0, 8), true
 	for text != "" {
 		n, role := 1, v.roles[text[0]]
 		switch {

@@ -3,6 +3,7 @@ package target
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -66,7 +67,7 @@ type AssemblyOperand struct {
 
 // Operands returns the operands of one variant's text, as a printer reads them, up to the first fault.
 func (a Assembly) Operands() ([]AssemblyOperand, error) {
-	var operands []AssemblyOperand
+	operands := slices.Grow([]AssemblyOperand(nil), strings.Count(string(a), "$"))
 	for text := string(a); ; {
 		i := strings.IndexAny(text, `$\`)
 		if i < 0 {

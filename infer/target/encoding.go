@@ -77,24 +77,24 @@ func ReadEncoding(r *records.Record) *Encoding {
 }
 
 func (e *Encoding) readBits(inst *records.Bits) {
-	bits := make([]byte, inst.Width())
-	for i := range bits {
+	bits, fields := make([]byte, 0, 128), make([]EncodingField, 0, 16) // these stay on the stack
+	for i := range inst.Width() {
 		bit := inst.At(i)
-		bits[i] = digit(bit)
+		bits = append(bits, digit(bit))
 		name, from, named := records.FieldBit(bit)
 		if !named {
 			continue
 		}
-		if n := len(e.Fields); n > 0 {
-			last := &e.Fields[n-1]
+		if n := len(fields); n > 0 {
+			last := &fields[n-1]
 			if last.At+last.Width == i && last.From+last.Width == from && last.Name == name {
 				last.Width++
 				continue
 			}
 		}
-		e.Fields = append(e.Fields, EncodingField{Name: name, At: i, From: from, Width: 1})
+		fields = append(fields, EncodingField{Name: name, At: i, From: from, Width: 1})
 	}
-	e.Bits = string(bits)
+	e.Bits, e.Fields = string(bits), append(e.Fields, fields...)
 	soft, _ := e.Record.Get("SoftFail").(*records.Bits)
 	if soft == nil {
 		return

@@ -63,7 +63,7 @@ func (x *nameIndex) match(expression string) (found []*records.Record, valid boo
 // walk returns the branches at which a program has matched, in order.
 func (x *nameIndex) walk(program *syntax.Prog) (matched []branch) {
 	seen := map[branch]bool{}
-	for open := []branch{{program.Start, 0, len(x.names), 0}}; len(open) > 0 && x.steps <= MaxRegexSteps; x.steps++ {
+	for open := append(make([]branch, 0, 64), branch{program.Start, 0, len(x.names), 0}); len(open) > 0 && x.steps <= MaxRegexSteps; x.steps++ {
 		b := open[len(open)-1]
 		open = open[:len(open)-1]
 		inst := &program.Inst[b.state]
