@@ -133,7 +133,14 @@ func (w *worker) readFormals(f *fragment) {
 	}
 	for i, name := range f.formals {
 		if used.Find(name) < 0 {
-			w.malformed(Site{list, i}, "the body of %s does not use its operand $%s", f.record.Name(), name)
+			at := Site{list, i}
+			bodies, _ := target.Alternatives(f.record)
+			for body := range records.Within[*records.Dag](bodies...) {
+				if own := f.record.Span(); !own.Contains(at.Span()) && own.Contains(body.Span()) { // the list is its class's
+					at = Site{body, wholeDag}
+				}
+			}
+			w.malformed(at, "the body of %s does not use its operand $%s", f.record.Name(), name)
 		}
 	}
 }

@@ -75,7 +75,11 @@ func (d *decoder) checkOperand(in instruction, e *target.Encoding, slot target.S
 	case *records.Bits:
 		registers := d.Target.Traits(class).Any(target.IsRegisterClass | target.IsRegisterOperand | target.IsClassByMode)
 		if value.Width() == 0 && !registers && class.Text("DecoderMethod") == "" {
-			d.Add(class, class.Head(), "%s needs a DecoderMethod, because $%s has no bits", class.Name(), name).
+			at := class.Head()
+			if d.Target.InHeader(at) {
+				at = slot.Span()
+			}
+			d.Add(class, at, "%s needs a DecoderMethod, because $%s has no bits", class.Name(), name).
 				Notef(e.Record.FieldSpan(field), "its field is declared here")
 		}
 		if value.Width() == 0 {
