@@ -53,8 +53,8 @@ var (
 	namedType = regexp.MustCompile(`MVT::([a-z]+\d\w*)`)
 	// alwaysCustom matches the opcodes that LLVM hands to LowerOperation with no action set.
 	alwaysCustom = regexp.MustCompile(`^ISD::(?:FRAMEADDR|RETURNADDR|ADDROFRETURNADDR|SPONENTRY)$`)
-	// softened matches those that every release can do on floats that no register holds.
-	softened = regexp.MustCompile(`^ISD::(?:F(?:ADD|SUB|MUL|DIV|REM|MA|NEG|ABS|COPYSIGN|SQRT|SIN|COS|POWI?|EXP2?|LOG(?:2|10)?|M(?:IN|AX)NUM|` +
+	// softened matches those that LLVM can do on floats that no register holds. Not every target has a function for sin and cos.
+	softened = regexp.MustCompile(`^ISD::(?:F(?:ADD|SUB|MUL|DIV|REM|MA|NEG|ABS|COPYSIGN|SQRT|POWI?|EXP2?|LOG(?:2|10)?|M(?:IN|AX)NUM|` +
 		`FLOOR|CEIL|TRUNC|RINT|NEARBYINT|ROUND|P_(?:ROUND|EXTEND|TO_[SU]INT))|[SU]INT_TO_FP|L?L(?:ROUND|RINT)|IS_FPCLASS|SETCC|BITCAST)$`)
 )
 
