@@ -1,10 +1,12 @@
 // Package slab allocates many small values from few large blocks.
 package slab
 
-// maxBlock is the most elements in a block. One live element keeps its whole block alive.
+import "slices"
+
+// maxBlock is about the most elements in a block. One live element keeps its whole block alive.
 const maxBlock = 512
 
-// A Slab hands out parts of blocks that double in size, so that much use costs few allocations and
+// A Slab hands out parts of blocks that grow by a quarter, so that much use costs few allocations and
 // little use little memory. The zero Slab is ready for use, by one goroutine.
 type Slab[T any] struct {
 	block []T
@@ -20,7 +22,8 @@ func (s *Slab[T]) Take(n int) []T {
 		if n > maxBlock/4 { // too long to give up the rest of the block for
 			return make([]T, n)
 		}
-		s.block, s.used = make([]T, max(n, min(2*len(s.block)+4, maxBlock))), 0
+		block := slices.Grow([]T(nil), max(n, min(len(s.block)*5/4+4, maxBlock)))
+		s.block, s.used = block[:cap(block)], 0 // with what the allocator rounds up to
 	}
 	s.used += n
 	return s.block[s.used-n : s.used : s.used]
