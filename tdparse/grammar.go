@@ -26,20 +26,11 @@ type (
 
 	recordHeader struct {
 		Name    lexer.Token  `parser:"@Name"`
-		Params  []parameter  `parser:"( '<' @@ ( ',' @@ )* '>' )?"`
+		Params  []paramTerm  `parser:"( '<' @@ ( ',' @@ )* '>' )?"`
 		Parents []parentTerm `parser:"( ':' @@ ( ',' @@ )* )?"`
 	}
-	parameter struct {
-		Declared typedNameTerm `parser:"@@"`
-		Default  Expr          `parser:"( '=' @@ )?"`
-	}
 	letHeader struct {
-		Items []assignment `parser:"@@ ( ',' @@ )* 'in'"`
-	}
-	assignment struct {
-		Words []lexer.Token `parser:"@( 'append' Name? | 'prepend' Name? | Name )"`
-		Bits  []rangeTerm   `parser:"( '<' @@ ( ',' @@ )* '>' )?"`
-		Value Expr          `parser:"'=' @@"`
+		Items []letTerm `parser:"@@ ( ',' @@ )* 'in'"`
 	}
 	foreachHeader struct {
 		Var    lexer.Token `parser:"@Name '='"`
@@ -72,10 +63,11 @@ type (
 
 // The terminals besides Expr. participle hands only interface types to a function.
 type (
-	typeTerm      any // a *Type
-	typedNameTerm any // a Param without a default, from `Type Name`
-	parentTerm    any // a *ClassRef
-	rangeTerm     any // a Range
+	typeTerm   any // a *Type
+	paramTerm  any // a Param, which is written like a field of a body
+	letTerm    any // a *LetItem, as in a body
+	parentTerm any // a *ClassRef
+	rangeTerm  any // a Range
 )
 
 // A grammar serves one parser at a time, which reads its terminals.
@@ -92,7 +84,8 @@ func newGrammar() *grammar {
 		participle.UseLookahead(0), // what a terminal has read cannot be read again
 		terminal(g, (*parser).value),
 		terminal(g, func(p *parser) typeTerm { return p.typ() }),
-		terminal(g, func(p *parser) typedNameTerm { return p.typedName() }),
+		terminal(g, func(p *parser) paramTerm { return p.declaration() }),
+		terminal(g, func(p *parser) letTerm { return p.letItem(tLess) }),
 		terminal(g, func(p *parser) parentTerm { return p.parent() }),
 		terminal(g, func(p *parser) rangeTerm { return p.rangePiece() }),
 	)

@@ -59,8 +59,6 @@ func (p *parser) failHeader(keyword token, wrong *participle.UnexpectedTokenErro
 		p.expected("',' and a message")
 	case what != "":
 		p.expected(what)
-	case keyword == tLet:
-		p.expected("the name of a field")
 	case p.prevTok == tClass || p.prevTok == tMulticlass:
 		p.expected("the name of the " + p.prevSpan().Text())
 	case p.prevTok == keyword:

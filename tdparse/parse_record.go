@@ -55,19 +55,18 @@ func (p *parser) objectName() Expr {
 
 // recordHeader reads a class or multiclass up to its body.
 func (p *parser) recordHeader() (Ident, []Param, []*ClassRef) {
-	h, mark := readHeader[recordHeader](p), p.params.mark()
-	for _, written := range h.Params {
-		param := written.Declared.(Param)
-		param.Default = written.Default
-		p.params.push(param)
-	}
-	return p.name(h.Name), p.params.take(mark), terms(h.Parents, &p.parents)
+	h := readHeader[recordHeader](p)
+	return p.name(h.Name), terms(h.Params, &p.params), terms(h.Parents, &p.parents)
 }
 
-// typedName reads `Type Name`, after an optional `field`.
-func (p *parser) typedName() Param {
+// declaration reads `Type Name = Value`, after an optional `field`. The value may be left out.
+func (p *parser) declaration() Param {
 	p.accept(tField)
-	return Param{Type: p.typ(), Name: p.ident("a name after the type")}
+	declared := Param{Type: p.typ(), Name: p.ident("a name after the type")}
+	if p.accept(tEqual) {
+		declared.Default = p.value()
+	}
+	return declared
 }
 
 func (p *parser) parent() *ClassRef { return p.classRef(p.ident("the name of a class")) }
@@ -121,7 +120,7 @@ func (p *parser) item() {
 	switch first := p.span(); {
 	case p.tok == tLet:
 		p.next()
-		item = p.letItem()
+		item = p.letItem(tLBrace)
 		if p.tok == tIn {
 			p.fail(diag.New(diag.Syntax, p.span(), "a let in the body of a record ends with ';' and takes no 'in'"))
 		}
@@ -137,11 +136,8 @@ func (p *parser) item() {
 	case p.tok == tIdent || p.tok.startsField():
 		field := p.fields.New()
 		field.Keyword = p.tok == tField
-		declared := p.typedName()
-		field.Type, field.Name = declared.Type, declared.Name
-		if p.accept(tEqual) {
-			field.Value = p.value()
-		}
+		declared := p.declaration()
+		field.Type, field.Name, field.Value = declared.Type, declared.Name, declared.Default
 		p.finish()
 		field.Span, item = p.since(first), field
 	default:
@@ -154,14 +150,14 @@ func (p *parser) item() {
 // letModes are no keywords: alone, each names a field.
 var letModes = map[string]LetMode{"append": Append, "prepend": Prepend}
 
-// letItem reads `Name{Bits} = Value` in a body.
-func (p *parser) letItem() *LetItem {
+// letItem reads `Name{Bits} = Value`. The bits open with `{` in a body, and with `<` in a statement.
+func (p *parser) letItem(open token) *LetItem {
 	item, first := p.letItems.New(), p.span()
 	item.Name = p.ident("the name of a field")
 	if p.tok == tIdent && letModes[first.Text()] != Replace {
 		item.Mode, item.Name = letModes[first.Text()], p.ident("the name of a field")
 	}
-	if p.tok == tLBrace {
+	if p.tok == open {
 		item.Bits = p.bitRanges()
 	}
 	p.expect(tEqual, "'='")

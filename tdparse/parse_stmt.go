@@ -176,17 +176,8 @@ func (p *parser) body(within scope) []Stmt {
 }
 
 func (p *parser) let() Stmt {
-	first, mark := p.span(), p.lets.mark()
-	for _, written := range readHeader[letHeader](p).Items {
-		item, start := p.letItems.New(), p.name(written.Words[0])
-		item.Span, item.Name = start.To(written.Value.Where()), start
-		if len(written.Words) > 1 {
-			item.Mode, item.Name = letModes[start.Text()], p.name(written.Words[1])
-		}
-		item.Bits, item.Value = terms(written.Bits, &p.ranges), written.Value
-		p.lets.push(item)
-	}
-	items := p.lets.take(mark)
+	first := p.span()
+	items := terms(readHeader[letHeader](p).Items, &p.lets)
 	body := p.body(p.within)
 	return &Let{Span: p.since(first), Items: items, Body: body}
 }

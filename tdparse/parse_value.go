@@ -295,8 +295,13 @@ func (p *parser) listSlice(first source.Span, list Expr) *ListSlice {
 	return slice
 }
 
+// bitRanges reads ranges in braces or angle brackets.
 func (p *parser) bitRanges() []Range {
-	ranges, _ := p.rangesUpTo(tRBrace, "',' or '}'")
+	end, what := tRBrace, "',' or '}'"
+	if p.tok == tLess {
+		end, what = tGreater, "',' or '>'"
+	}
+	ranges, _ := p.rangesUpTo(end, what)
 	return ranges
 }
 
