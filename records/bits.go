@@ -61,9 +61,7 @@ func (x *evaluator) newBits(elems []Value) *Bits {
 	for i, elem := range elems {
 		bit, known := elem.(Bit)
 		if !known || bool(bit) && i >= 64 {
-			b := &Bits{width: len(elems), elems: make([]Value, len(elems)), traits: x.combine(traits{}, elems)}
-			copy(b.elems, elems)
-			return b
+			return x.computedBits(elems)
 		}
 		word |= uint64(boolToInt(bool(bit))) << i
 	}

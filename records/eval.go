@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tdinfer/tdinfer/tdparse"
 )
@@ -18,6 +19,7 @@ type evaluator struct {
 	clock      uint64     // source of stamps
 	late       uint64     // counts reads whose answer depends on the stage
 	temporary  temporarySlabs
+	recent     recentValues
 	bits       bitsCache
 	lastRegexp *compiledRegexp
 	indexLists [64]*List // !range(n)
@@ -149,13 +151,8 @@ func (x *evaluator) eval(v Value) Value {
 			return x.evalDag(n)
 		}
 	case *List:
-		if n.flags&x.live == 0 {
-			break
-		}
-		if items := x.evalEach(n.Items); items != nil {
-			list := x.newList(n.elem, items)
-			list.syntax = n.syntax
-			return list
+		if n.flags&x.live != 0 {
+			return x.evalList(n)
 		}
 	case *Bits:
 		if n.flags&x.live != 0 {
@@ -184,6 +181,19 @@ func (x *evaluator) evalEach(values []Value) []Value {
 		}
 	}
 	return nil
+}
+
+func (x *evaluator) evalList(list *List) Value {
+	x.spend(len(list.Items))
+	var room [16]Value
+	items := slices.Grow(room[:0], len(list.Items))
+	for _, item := range list.Items {
+		items = append(items, x.operand(item))
+	}
+	if slices.Equal(items, list.Items) {
+		return list
+	}
+	return x.computedList(list.elem, items, list.syntax)
 }
 
 func (x *evaluator) evalDag(d *Dag) Value {

@@ -63,7 +63,7 @@ func mix(hash, v uint64) uint64 {
 }
 
 // hashText needs no seed, so that a Record can find a field without its Set.
-func hashText(text string) uint32 {
+func hashText[T string | []byte](text T) uint32 {
 	hash := uint64(len(text))
 	for ; len(text) >= 8; text = text[8:] {
 		hash = mix(hash, binary.LittleEndian.Uint64([]byte(text[:8])))

@@ -53,7 +53,8 @@ func (x *evaluator) evalIfUsed(v Value) Value {
 
 // An instance is a C<args> record, kept so that equal arguments give the same record.
 type instance struct {
-	form   *form
+	class  *Class
+	params []int
 	args   []Value
 	record *Record
 	origin origin
@@ -70,7 +71,7 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 		hash = mix(hash, x.hash(arg))
 	}
 	if known := x.instances.find(uint32(hash), func(known *instance) bool {
-		return known.form.class == f.class && slices.Equal(known.form.params, f.params) && slices.EqualFunc(known.args, args, equal)
+		return known.class == f.class && slices.Equal(known.params, f.params) && slices.EqualFunc(known.args, args, equal)
 	}); known != nil {
 		return known.record
 	}
@@ -78,7 +79,7 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 		return nil
 	}
 
-	made := &instance{form: f, args: x.valueSlab.Take(len(args)), origin: origin{node: f.node}}
+	made := &instance{class: f.class, params: f.params, args: x.valueSlab.Take(len(args)), origin: origin{node: f.node}}
 	made.record = x.newRecord(&made.origin)
 	copy(made.args, args)
 	made.record.number = x.takeNumber()

@@ -188,7 +188,7 @@ func (x *evaluator) operate(f *form, args ...Value) Value {
 	if result := x.apply(f, args); result != nil {
 		return result
 	}
-	return x.newExpr(f, args)
+	return x.newExpr(new(*f), args) // a copy, so that a form which is applied at once stays on the stack
 }
 
 // apply applies an operator to evaluated operands. It returns nil if they do not decide the result yet.

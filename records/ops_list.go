@@ -53,7 +53,8 @@ func (x *evaluator) listOperator(f *form, args []Value) Value {
 		if len(list.Items) == 0 && list.elem == other.elem {
 			return other
 		}
-		return x.newList(list.elem, x.concatValues(list.Items, other.Items))
+		var room [32]Value
+		return x.computedList(list.elem, append(append(room[:0], list.Items...), other.Items...), nil)
 	case opListRemove:
 		x.spend(len(list.Items) * len(other.Items))
 		return x.newList(list.elem, slices.DeleteFunc(slices.Clone(list.Items), func(item Value) bool {
@@ -103,19 +104,16 @@ func (x *evaluator) flatten(list *List) Value {
 	if list.elem.kind != listKind {
 		return list
 	}
-	count := 0
+	var room [32]Value
+	items := room[:0]
 	for _, item := range list.Items {
 		inner, ok := item.(*List)
 		if !ok {
 			return nil
 		}
-		count += len(inner.Items)
+		items = append(items, inner.Items...)
 	}
-	items := x.newValues(count)[:0]
-	for _, item := range list.Items {
-		items = append(items, item.(*List).Items...)
-	}
-	return x.newList(list.elem.elem, items)
+	return x.computedList(list.elem.elem, items, nil)
 }
 
 func (x *evaluator) splat(f *form, item, count Value) Value {

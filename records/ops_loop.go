@@ -68,10 +68,8 @@ func (x *evaluator) mapList(f *form, body Value, list *List) Value {
 	if f.typ.kind != listKind {
 		return nil
 	}
-	var items []Value
-	if f.op == opForeach {
-		items = x.newValues(len(list.Items))[:0]
-	}
+	var room [16]Value
+	items := room[:0]
 	for _, item := range list.Items {
 		result := x.evalFor(f, body, item)
 		if f.op == opForeach {
@@ -82,7 +80,7 @@ func (x *evaluator) mapList(f *form, body Value, list *List) Value {
 			items = append(items, item)
 		}
 	}
-	return x.newList(f.typ.elem, items)
+	return x.computedList(f.typ.elem, items, nil)
 }
 
 // sortList sorts stably, once the keys are all numbers or all strings.

@@ -12,7 +12,8 @@ func (x *evaluator) cast(f *form, v Value) Value {
 			return x.newString(record.Name(), false)
 		}
 		if n, ok := AsInt(v); ok {
-			return x.newString(strconv.FormatInt(n, 10), false)
+			var room [20]byte
+			return x.computedString(strconv.AppendInt(room[:0], n, 10), false)
 		}
 	case recordKind:
 		name, ok := v.(*String)

@@ -3,6 +3,7 @@ package records
 import (
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,12 +25,12 @@ func (x *evaluator) concatStrings(parts []Value) Value {
 		return only
 	}
 	x.checkStringLength(length)
-	var text strings.Builder
-	text.Grow(length)
+	var room [128]byte
+	text := slices.Grow(room[:0], length)
 	for _, part := range parts {
-		text.WriteString(part.(*String).Text)
+		text = append(text, part.(*String).Text...)
 	}
-	return x.newString(text.String(), code)
+	return x.computedString(text, code)
 }
 
 func (x *evaluator) subst(f *form, target, replacement, in Value) Value {
@@ -44,7 +45,11 @@ func (x *evaluator) subst(f *form, target, replacement, in Value) Value {
 			x.fail(f.node, "!subst cannot replace an empty string")
 		}
 		x.spend(len(subject.Text) / 4)
-		x.checkStringLength(len(subject.Text) + strings.Count(subject.Text, from.Text)*(len(to.Text)-len(from.Text)))
+		count := strings.Count(subject.Text, from.Text)
+		if count == 0 && !subject.Code {
+			return subject
+		}
+		x.checkStringLength(len(subject.Text) + count*(len(to.Text)-len(from.Text)))
 		return x.newString(strings.ReplaceAll(subject.Text, from.Text, to.Text), false)
 	case *Record:
 		_, okFrom := target.(*Record)

@@ -2,6 +2,7 @@ package records
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -169,9 +170,15 @@ func (g *registry) instancesOf(class *Class) []*Record {
 	for id, a := range g.ancestries {
 		inherits[id] = a.has(class)
 	}
-	var found []*Record
-	for id, ancestryIDs := range g.ancestryIDs {
-		if inherits[ancestryIDs] {
+	count := 0
+	for _, ancestry := range g.ancestryIDs {
+		if inherits[ancestry] {
+			count++
+		}
+	}
+	found := slices.Grow([]*Record(nil), count)
+	for id, ancestry := range g.ancestryIDs {
+		if inherits[ancestry] {
 			found = append(found, g.records[id])
 		}
 	}
