@@ -135,8 +135,10 @@ func (w *worker) readFormals(f *fragment) {
 		if used.Find(name) < 0 {
 			at := Site{list, i}
 			bodies, _ := target.Alternatives(f.record)
-			for body := range records.Within[*records.Dag](bodies...) {
-				if own := f.record.Span(); !own.Contains(at.Span()) && own.Contains(body.Span()) { // the list is its class's
+			for _, value := range bodies {
+				body, _ := value.(*records.Dag)
+				own := f.record.Span()
+				if body != nil && !own.Contains(at.Span()) && own.Contains(body.Span()) { // the list is its class's
 					at = Site{body, wholeDag}
 				}
 			}
