@@ -23,6 +23,7 @@ func ExpandAs(ctx context.Context, program *tdparse.Program, dialectOf func(*Set
 }
 
 // An Expander expands a program again after edits, resuming from before the first file that changed.
+// The root may change too, or be another file: the includes that both roots start with are kept.
 type Expander struct {
 	// DialectOf tells the dialect from the records, or from the first part of them. Nil means the newest.
 	DialectOf func(*Set) Dialect
@@ -30,7 +31,8 @@ type Expander struct {
 	corrected *Dialect // of the last run that guessed wrong
 	evaluator *evaluator
 	visits    []visit
-	finished  bool // the last run read every statement
+	leading   []checkpoint // see fileWalk
+	finished  bool         // the last run read every statement
 }
 
 // NewExpander returns an Expander that has seen no program.
@@ -65,6 +67,8 @@ type fileWalk struct {
 	path    []cursor
 	mark    mark // at the start of the last statement on path
 	marked  int  // the number of visits then
+	// leading has the start of the root, and the end of each include that the root starts with.
+	leading []checkpoint
 }
 
 // Expand returns the records of program, or the context's error. Records from before the
@@ -87,7 +91,7 @@ func (e *Expander) run(ctx context.Context, program *tdparse.Program) (*Set, err
 
 	r := &reader{runner: &runner{evaluator: x}, files: files, scopeStart: -1}
 	stopped := r.readProgram(from)
-	e.visits, e.finished = files.visits, stopped == nil
+	e.visits, e.leading, e.finished = files.visits, files.leading, stopped == nil
 	if stopped != nil && stopped.canceled != nil {
 		return nil, stopped.canceled
 	}
@@ -107,31 +111,52 @@ func (e *Expander) run(ctx context.Context, program *tdparse.Program) (*Set, err
 
 // rewind undoes the last run back to where program differs, and returns the path to resume at.
 func (e *Expander) rewind(program *tdparse.Program) (*fileWalk, []cursor) {
-	w := &fileWalk{units: []*tdparse.Unit{program.Root}}
-	if len(e.visits) == 0 || e.visits[0].tree != program.Root.Tree() {
-		e.evaluator.rollBack(mark{ancestries: 1})
-		e.evaluator.startSlabs()
-		w.visits = []visit{{tree: program.Root.Tree(), before: checkpoint{mark: e.evaluator.mark(), visits: 1, path: []cursor{{}}}}}
-		return w, []cursor{{}}
+	root := program.Root.Tree()
+	if len(e.visits) == 0 {
+		e.visits = []visit{{}}
+		e.leading = []checkpoint{{mark: mark{ancestries: 1}, visits: 1, path: []cursor{{}}}}
 	}
-	same := 1
-	for ; same < len(e.visits); same++ {
-		v := &e.visits[same]
-		unit := w.units[v.parent].Included(v.include)
+	var at *checkpoint
+	switch {
+	case e.visits[0].tree != root:
+		at = e.replaceRoot(root)
+	case !e.finished:
+		at = &e.visits[len(e.visits)-1].before
+	}
+	units := []*tdparse.Unit{program.Root}
+	for i := 1; i < len(e.visits); i++ {
+		v := &e.visits[i]
+		unit := units[v.parent].Included(v.include)
 		if treeOf(unit) != v.tree {
+			at = &v.before
 			break
 		}
-		w.units = append(w.units, unit)
+		units = append(units, unit)
 	}
-	if same == len(e.visits) && e.finished {
-		w.visits = e.visits
-		return w, nil
+	if at == nil {
+		return &fileWalk{visits: e.visits, units: units, leading: e.leading}, nil
 	}
-	at := e.visits[min(same, len(e.visits)-1)].before
-	e.evaluator.rollBack(at.mark)
-	truncate(&e.visits, at.visits)
-	w.visits, w.units = e.visits, w.units[:at.visits]
-	return w, at.path
+	from := *at
+	e.evaluator.rollBack(from.mark)
+	e.evaluator.startSlabs()
+	truncate(&e.visits, from.visits)
+	leading := e.leading[:min(len(e.leading), from.path[0].statement+1)]
+	return &fileWalk{visits: e.visits, units: units[:from.visits], leading: leading}, from.path
+}
+
+// replaceRoot hands the leading includes of the last root over to those of another, and returns their end.
+func (e *Expander) replaceRoot(root *tdparse.Tree) *checkpoint {
+	kept := 0
+	for ; kept < min(len(e.leading)-1, len(root.Stmts)); kept++ {
+		include, ok := root.Stmts[kept].(*tdparse.Include)
+		if !ok || root.Unreliable(include) {
+			break
+		}
+		e.visits[e.leading[kept].visits].include = include
+	}
+	e.visits[0] = visit{tree: root, before: e.leading[0]}
+	truncate(&e.visits, e.leading[kept].visits)
+	return &e.leading[kept]
 }
 
 func treeOf(unit *tdparse.Unit) *tdparse.Tree {
@@ -164,14 +189,28 @@ func (w *fileWalk) readFrom(r *reader, path []cursor) {
 	w.path = append(w.path, at)
 	if len(path) > 1 {
 		w.readFrom(r, path[1:])
+		w.noteLeading(r, at)
 		at.statement++
 	}
 	for stmts := w.visits[at.visit].tree.Stmts; at.statement < len(stmts); at.statement++ {
 		w.current, w.path[depth] = at.visit, at
 		w.mark, w.marked = r.mark(), len(w.visits)
 		r.readStatement(stmts[at.statement])
+		w.noteLeading(r, at)
 	}
 	w.path = w.path[:depth]
+}
+
+// noteLeading makes a checkpoint after a statement, if it is one of the includes that the root starts with.
+// There is none after a failure, which may point into the root.
+func (w *fileWalk) noteLeading(r *reader, at cursor) {
+	if at != (cursor{statement: len(w.leading) - 1}) || len(r.failures)+len(r.poisoned) > 0 {
+		return
+	}
+	if _, ok := w.visits[0].tree.Stmts[at.statement].(*tdparse.Include); ok {
+		w.leading = append(w.leading, checkpoint{mark: r.mark(), visits: len(w.visits), path: []cursor{{statement: at.statement + 1}}})
+		r.startSlabs()
+	}
 }
 
 func (w *fileWalk) include(r *reader, node *tdparse.Include) {

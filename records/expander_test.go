@@ -19,6 +19,9 @@ var versions = map[string][]string{
 	"root.td": {
 		`include "a.td" class Late { int v = 0; } let v = 1 in { include "b.td" } include "c.td" def : Base<9>;`,
 		`include "a.td" include "c.td" include "b.td" include "c.td" include "d.td"`,
+		`include "a.td" include "c.td"`,
+		"\n" + `include "a.td" include "b.td" include "b.td" def Own : Base<2>;`,
+		`def First; include "a.td" include "c.td"`,
 		`include "a.td" include "c.td" defset list<Base> S = { include "b.td" } def All { list<Base> s = S; }`,
 	},
 	"a.td": {
@@ -62,6 +65,31 @@ func TestResumingEqualsAColdRun(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestRootsShareTheirLeadingIncludes(t *testing.T) {
+	config := tdparse.Config{Files: new(source.Store), Cache: new(tdparse.Cache)}
+	config.Files.SetOverlay("header.td", "#ifdef WIDE\ndef Wide;\n#endif\ndef Shared;")
+	expander := records.NewExpander()
+	shared := func(root, text string) *records.Record {
+		config.Files.SetOverlay(root, text)
+		program, err := tdparse.Load(root, config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		set, _ := expander.Expand(t.Context(), program)
+		if got, want := describe(set), describe(records.Expand(program)); got != want {
+			t.Errorf("%s:\n%s\ncold:\n%s", root, got, want)
+		}
+		return set.Def("Shared")
+	}
+	first := shared("one.td", `include "header.td" def One;`)
+	if shared("two.td", `/* another */ include "header.td" def Two;`) != first {
+		t.Error("the header was expanded again")
+	}
+	if shared("three.td", "#define WIDE\n"+`include "header.td"`) == first {
+		t.Error("the header was kept under other macros")
+	}
 }
 
 func TestResumingKeepsEarlierRecordsAndSurvivesCancellation(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 type options struct {
 	Tree     string   `arg:"" type:"existingdir" help:"The llvm folder of a source tree."`
 	Backends []string `arg:"" optional:"" help:"The names of root files, such as BPF or PPC. The default is all."`
-	Job      string   `enum:"check,build,patterns,records,generated,edit,typing" default:"check" help:"What to time: ${enum}."`
+	Job      string   `enum:"check,build,patterns,records,generated,edit,typing,cases" default:"check" help:"What to time: ${enum}."`
 	Tdinfer  string   `default:"tdinfer" help:"The tdinfer to run."`
 	Tblgen   string   `default:"llvm-tblgen" help:"The llvm-tblgen of the tree's release."`
 	Runs     int      `default:"5" help:"How often to run each command."`
@@ -39,20 +39,19 @@ func (o *options) run() error {
 	defer os.RemoveAll(scratch)
 
 	var inputs []input
-	if o.Job == "generated" {
+	switch o.Job {
+	case "cases":
+		return write(o.casesTable(scratch))
+	case "generated":
 		inputs, err = generatedInputs(scratch, o.Patterns)
-	} else {
+	default:
 		inputs, err = treeInputs(o.Tree, o.Backends)
 	}
 	if err != nil {
 		return err
 	}
 	if ownTable := map[string]func([]input) (string, error){"build": o.buildTable, "edit": o.editTable, "typing": o.typingTable}[o.Job]; ownTable != nil {
-		text, err := ownTable(inputs)
-		if err == nil {
-			_, err = os.Stdout.WriteString(text)
-		}
-		return err
+		return write(ownTable(inputs))
 	}
 	var rows []row
 	for _, in := range inputs {
@@ -62,6 +61,12 @@ func (o *options) run() error {
 		}
 		rows = append(rows, row{name: in.name, ours: costs[0], theirs: costs[1], recordsOnly: costs[2]})
 	}
-	_, err = os.Stdout.WriteString(table(rows))
+	return write(table(rows), nil)
+}
+
+func write(table string, err error) error {
+	if err == nil {
+		_, err = os.Stdout.WriteString(table)
+	}
 	return err
 }

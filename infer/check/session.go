@@ -36,6 +36,9 @@ func NewSession(root string, opts Options) *Session {
 	return &Session{root: root, opts: opts, expanders: map[string]*records.Expander{}}
 }
 
+// MoveTo makes the session check another root. The includes that both roots start with are not expanded again.
+func (s *Session) MoveTo(root string) { s.root, s.last = root, nil }
+
 // Check gives the diagnostics that [File] would. It returns the same Backend until a file changes.
 func (s *Session) Check(ctx context.Context) (*Backend, error) {
 	before := s.last

@@ -22,7 +22,8 @@ type Suite struct {
 	Roots  func(file string) ([]string, error)
 	Update bool // write snapshots instead of comparing with them
 
-	adopted bool // the one file that was named gets a snapshot, whatever it carries
+	session *check.Session // of all cases, so that they share the records of their headers
+	adopted bool           // the one file that was named gets a snapshot, whatever it carries
 }
 
 // Find returns the cases at or below some paths, each once: the .td files that carry expectations

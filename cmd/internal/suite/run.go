@@ -46,7 +46,11 @@ func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
 	if strings.TrimSpace(root.Text) == "" {
 		return &Outcome{Problems: []expect.Problem{{Span: root.Line(1), Message: "this case is empty: restore its text, or delete it"}}}, nil
 	}
-	backend, err := check.File(ctx, path, s.Options)
+	if s.session == nil {
+		s.session = check.NewSession(path, s.Options)
+	}
+	s.session.MoveTo(path)
+	backend, err := s.session.Check(ctx)
 	if err != nil {
 		return nil, err
 	}
