@@ -45,7 +45,8 @@ func check(ctx context.Context, set *records.Set, memo *Memo, v Viewer) (*Result
 	}
 	var audit []*diag.Diagnostic
 	var auditing parallel.Group
-	auditing.Go(func() { audit = t.Unrecorded().Validate() })
+	validate := memo.auditOf(t.Unrecorded())
+	auditing.Go(func() { audit = validate() })
 	last := r.typeDeclarations()
 	if len(set.Diagnostics()) > 0 || len(setup) > 0 {
 		v = nil

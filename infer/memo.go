@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
 // A Memo lets checks of the successive Sets of one Expander skip the records that passed before and
@@ -19,7 +20,39 @@ import (
 type Memo struct {
 	lookups records.Lookups
 	passed  map[records.Fingerprint]remembered
+	sound   intrinsicInputs // of the last intrinsics that had no fault
 }
+
+// intrinsicInputs is what the faults of intrinsics depend on.
+type intrinsicInputs struct {
+	release target.Release
+	records records.Fingerprint
+}
+
+// auditOf returns what validates a target, on any goroutine. It passes over the intrinsics, which are most
+// of the work, if they were sound and have not changed. The memo may be nil.
+func (m *Memo) auditOf(t *target.Target) func() []*diag.Diagnostic {
+	if m == nil {
+		return func() []*diag.Diagnostic { return append(t.Validate(), t.ValidateIntrinsics()...) }
+	}
+	inputs, reader := intrinsicInputs{release: t.Release}, t.Records.Fingerprints().Reader()
+	for _, r := range t.IntrinsicInputs() {
+		inputs.records = inputs.records.With(reader.Of(r))
+	}
+	if inputs == m.sound && inputs.records != records.NoFingerprint {
+		return t.Validate
+	}
+	return func() []*diag.Diagnostic {
+		found := t.ValidateIntrinsics()
+		if len(found) == 0 {
+			m.sound = inputs
+		}
+		return append(t.Validate(), found...)
+	}
+}
+
+// Serves reports whether the outcomes in the memo still hold for the unchanged records of a set.
+func (m *Memo) Serves(set *records.Set) bool { return m.passed != nil && m.lookups.Hold(set) }
 
 // A remembered is an outcome without a failure, with its instructions by name.
 type remembered struct {
@@ -38,8 +71,8 @@ func (r *Result) Solved() int { return r.solved }
 // solveChanged fills in the outcomes, from the memo where it can, and leaves the new ones in it.
 func (m *Memo) solveChanged(ctx context.Context, r *Result) {
 	// Outcomes of earlier texts serve an undo, but only until they outnumber the present ones.
-	if m.passed == nil || len(m.passed) > 2*len(r.jobs) || !m.lookups.Hold(r.t.Records) {
-		*m = Memo{records.Lookups{}, make(map[records.Fingerprint]remembered, len(r.jobs))}
+	if len(m.passed) > 2*len(r.jobs) || !m.Serves(r.t.Records) {
+		m.lookups, m.passed = records.Lookups{}, make(map[records.Fingerprint]remembered, len(r.jobs))
 	}
 	table := r.t.Records.Fingerprints()
 	order, unrecorded := fragmentOrder(r.t, table.Reader()), r.t.Records.Unrecorded()

@@ -52,7 +52,7 @@ func (e *Expander) guessedWrong(set *Set) bool {
 	if actual&made.met == made.followed {
 		return false
 	}
-	e.corrected, e.visits = &actual, nil
+	e.corrected, e.visits, e.keeps, e.backup = &actual, nil, false, nil
 	if !set.registry.resumable {
 		e.evaluator = &evaluator{registry: newRegistry(false)}
 	}

@@ -33,6 +33,9 @@ type Expander struct {
 	visits    []visit
 	leading   []checkpoint // see fileWalk
 	finished  bool         // the last run read every statement
+
+	keeps  bool    // see Keep
+	backup *backup // of the kept run, or nil while that is the last
 }
 
 // NewExpander returns an Expander that has seen no program.
@@ -82,31 +85,44 @@ func (e *Expander) Expand(ctx context.Context, program *tdparse.Program) (*Set, 
 }
 
 func (e *Expander) run(ctx context.Context, program *tdparse.Program) (*Set, error) {
-	x := e.evaluator
 	files, from := e.rewind(program)
-	x.ctx, x.untilCheck, x.guessDialect = ctx, workPerCheck, e.guessDialect
-	x.statement = source.Span{File: program.Root.File}
-	x.stage = stage{visibleEarly: allVisible, scope: x.newStamp()}
-	x.enterEarly()
-
-	r := &reader{runner: &runner{evaluator: x}, files: files, scopeStart: -1}
-	stopped := r.readProgram(from)
+	r := e.newReader(ctx, program, files)
+	stopped := r.untilStopped(func() {
+		if from != nil {
+			files.readFrom(r, from)
+			r.beginStatement(nil)
+			r.dryRunUnusedDefms()
+		}
+	})
 	e.visits, e.leading, e.finished = files.visits, files.leading, stopped == nil
 	if stopped != nil && stopped.canceled != nil {
 		return nil, stopped.canceled
 	}
+	return e.newSet(program, e.visits, stopped), nil
+}
 
-	set := &Set{registry: x.registry, root: program.Root.File, store: program.Store, visits: e.visits, rereader: new(rereader), diagnostics: program.Diagnostics()}
+func (e *Expander) newReader(ctx context.Context, program *tdparse.Program, files *fileWalk) *reader {
+	x := e.evaluator
+	x.ctx, x.untilCheck, x.guessDialect = ctx, workPerCheck, e.guessDialect
+	x.statement = source.Span{File: program.Root.File}
+	x.stage = stage{visibleEarly: allVisible, scope: x.newStamp()}
+	x.enterEarly()
+	return &reader{runner: &runner{evaluator: x}, files: files, scopeStart: -1}
+}
+
+func (e *Expander) newSet(program *tdparse.Program, visits []visit, stopped *stop) *Set {
+	x := e.evaluator
+	set := &Set{registry: x.registry, root: program.Root.File, store: program.Store, visits: visits, rereader: new(rereader), diagnostics: program.Diagnostics()}
 	if len(set.diagnostics) > 0 && program.Garbled() {
 		set.garbled = true
-		return set, nil
+		return set
 	}
 	set.addFailures(x)
 	if stopped != nil {
 		set.garbled, set.diagnostics = true, append(set.diagnostics, stopped.limit)
 	}
 	diag.Sort(set.diagnostics)
-	return set, nil
+	return set
 }
 
 // rewind undoes the last run back to where program differs, and returns the path to resume at.
@@ -119,6 +135,7 @@ func (e *Expander) rewind(program *tdparse.Program) (*fileWalk, []cursor) {
 	var at *checkpoint
 	switch {
 	case e.visits[0].tree != root:
+		e.backUp(e.evaluator.mark())
 		at = e.replaceRoot(root)
 	case !e.finished:
 		at = &e.visits[len(e.visits)-1].before
@@ -137,6 +154,7 @@ func (e *Expander) rewind(program *tdparse.Program) (*fileWalk, []cursor) {
 		return &fileWalk{visits: e.visits, units: units, leading: e.leading}, nil
 	}
 	from := *at
+	e.backUp(from.mark)
 	e.evaluator.rollBack(from.mark)
 	e.evaluator.startSlabs()
 	truncate(&e.visits, from.visits)
@@ -166,8 +184,10 @@ func treeOf(unit *tdparse.Unit) *tdparse.Tree {
 	return unit.Tree()
 }
 
-func (r *reader) readProgram(from []cursor) (stopped *stop) {
+func (r *reader) untilStopped(read func()) (stopped *stop) {
+	r.noting = r.resumable
 	defer func() {
+		r.noting = false
 		if cause := recover(); cause != nil {
 			stopped, _ = cause.(*stop)
 			if stopped == nil {
@@ -176,10 +196,7 @@ func (r *reader) readProgram(from []cursor) (stopped *stop) {
 			r.closeScope(scope{})
 		}
 	}()
-	if from != nil {
-		r.files.readFrom(r, from)
-		r.dryRunUnusedDefms()
-	}
+	read()
 	return nil
 }
 
@@ -195,7 +212,7 @@ func (w *fileWalk) readFrom(r *reader, path []cursor) {
 	for stmts := w.visits[at.visit].tree.Stmts; at.statement < len(stmts); at.statement++ {
 		w.current, w.path[depth] = at.visit, at
 		w.mark, w.marked = r.mark(), len(w.visits)
-		r.readStatement(stmts[at.statement])
+		r.readOutermost(stmts[at.statement])
 		w.noteLeading(r, at)
 	}
 	w.path = w.path[:depth]

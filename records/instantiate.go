@@ -70,8 +70,10 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 		x.spend(1 + int(t.size))
 		hash = mix(hash, x.hash(arg))
 	}
+	x.use(uint32(hash))
 	if known := x.instances.find(uint32(hash), func(known *instance) bool {
-		return known.class == f.class && slices.Equal(known.params, f.params) && slices.EqualFunc(known.args, args, equal)
+		return known.class == f.class && slices.Equal(known.params, f.params) && slices.EqualFunc(known.args, args, equal) &&
+			x.ancestryIDs[known.record.id] != 0 // or a preview has hidden it
 	}); known != nil {
 		return known.record
 	}
@@ -96,6 +98,7 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 	x.late = late // the record is made once, so the stage has no say in later uses
 
 	x.register(made.record)
+	x.noteDefined(uint32(hash))
 	x.instances.add(uint32(hash), made)
 	return made.record
 }

@@ -120,9 +120,13 @@ type ancestry struct {
 	classes []*Class  // for each parent, its ancestors and then itself
 	typ     valueType // of the direct parents
 	diamond bool      // the last parent brought in a class for the second time
+	extent  idRange   // holds all records that have ever had it
+	filter  [4]uint64 // has the bit of each class's id, modulo its size
 }
 
-func (a *ancestry) has(class *Class) bool { return slices.Contains(a.classes, class) }
+func (a *ancestry) has(class *Class) bool {
+	return class != nil && a.filter[class.id>>6&3]&(1<<(class.id&63)) != 0 && slices.Contains(a.classes, class)
+}
 
 type parentKey struct {
 	own, parents *ancestry
@@ -142,6 +146,9 @@ func (x *evaluator) addParent(own *ancestry, parent *Class) *ancestry {
 	}
 	x.requireAtMost(len(a.classes), MaxSuperclasses, "a record has more than %d superclasses")
 	x.spend(len(a.classes) * (1 + len(own.classes)/16))
+	for _, class := range a.classes {
+		a.filter[class.id>>6&3] |= 1 << (class.id & 63)
+	}
 	direct := slices.DeleteFunc(slices.Clone(own.typ.classes), parent.ancestry.has)
 	a.typ = valueType{kind: recordKind, classes: append(direct, parent)}
 	x.ancestries = append(x.ancestries, a)

@@ -75,6 +75,7 @@ func (x *evaluator) instancesNamed(f *form, v Value) Value {
 		return nil
 	}
 	x.late++
+	x.use(anyRecord)
 	x.spend(len(x.records)/8 + len(x.poisonedParents)*len(x.classes))
 	if x.mayLack(f.typ.elem.classes[0]) {
 		panic(&failure{})

@@ -11,6 +11,7 @@ import (
 func (r *reader) readClass(node *tdparse.Class) {
 	name := r.intern(node.Name.Text())
 	class := r.declareClass(node, name)
+	r.noteDefined(name.hash)
 	overwrite(r.registry, &class.classBody, classBody{
 		origin: &origin{node: node, lets: r.lets}, ancestry: r.empty.ancestry, template: r.empty,
 	})

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -71,8 +72,14 @@ type registry struct {
 
 	resumable    bool
 	rereading    bool // see rereader
-	undo         []func()
+	undo         []change
 	fingerprints *Fingerprints // nil until asked for
+
+	// For previews, a resumable run notes what each statement uses and defines.
+	noting        bool
+	statements    []statement
+	used, defined []uint32
+	order         []idRange // the records of a preview in the order of definition, or nil
 
 	symbolSlab slab.Slab[symbol]
 	recordSlab slab.Slab[Record]
@@ -100,7 +107,9 @@ func newRegistry(resumable bool) *registry {
 
 // symbol returns the symbol for a name, or nil if nothing has used that name.
 func (g *registry) symbol(text string) *symbol {
-	return g.symbols.find(hashText(text), func(s *symbol) bool { return s.text == text })
+	hash := hashText(text)
+	g.use(hash)
+	return g.symbols.find(hash, func(s *symbol) bool { return s.text == text })
 }
 
 func (g *registry) intern(text string) *symbol {
@@ -127,6 +136,7 @@ func (g *registry) names(eligible func(*symbol) bool) iter.Seq[string] {
 func (g *registry) define(s *symbol, change func(*global)) {
 	meanings := s.meanings()
 	change(&meanings)
+	g.noteDefined(s.hash)
 	overwrite(g, &s.global, &meanings)
 }
 
@@ -160,6 +170,7 @@ func (x *evaluator) register(record *Record) {
 	x.requireAtMost(len(x.records)+1, MaxRecords, "there are more than %d records")
 	record.id = int32(len(x.records))
 	x.records, x.ancestryIDs = push(x.records, record), push(x.ancestryIDs, record.ancestry.id)
+	record.ancestry.extent = record.ancestry.extent.with(idRange{record.id, record.id + 1})
 	if record.Anonymous() {
 		x.anonymous[record.number] = record
 	}
@@ -167,22 +178,45 @@ func (x *evaluator) register(record *Record) {
 
 func (g *registry) instancesOf(class *Class) []*Record {
 	inherits := make([]bool, len(g.ancestries))
+	var extent idRange
 	for id, a := range g.ancestries {
-		inherits[id] = a.has(class)
+		if a.has(class) {
+			inherits[id], extent = true, extent.with(a.extent)
+		}
+	}
+	order := g.order
+	if order == nil {
+		order = []idRange{{0, int32(len(g.records))}}
+	}
+	ids := func(yield func(int32) bool) {
+		for _, part := range order {
+			for id, end := max(part.from, extent.from), min(part.to, extent.to); id < end; id++ {
+				if inherits[g.ancestryIDs[id]] && !yield(id) {
+					return
+				}
+			}
+		}
 	}
 	count := 0
-	for _, ancestry := range g.ancestryIDs {
-		if inherits[ancestry] {
-			count++
-		}
+	for range ids {
+		count++
 	}
 	found := slices.Grow([]*Record(nil), count)
-	for id, ancestry := range g.ancestryIDs {
-		if inherits[ancestry] {
-			found = append(found, g.records[id])
-		}
+	for id := range ids {
+		found = append(found, g.records[id])
 	}
 	return found
+}
+
+// An idRange is the records from one ID up to another.
+type idRange struct{ from, to int32 }
+
+// with returns the least range that holds both.
+func (r idRange) with(other idRange) idRange {
+	if r.to == 0 || other.to == 0 {
+		return cmp.Or(r, other)
+	}
+	return idRange{min(r.from, other.from), max(r.to, other.to)}
 }
 
 func (g *registry) noteConstruct(name string, node tdparse.Node) {

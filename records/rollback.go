@@ -10,19 +10,19 @@ import (
 type mark struct {
 	symbols, instances, records, anonymous, classes, defms, ancestries int
 	failures, dumps, constructs, undo, work                            int
+	statements, used, defined                                          int
 }
 
 func (g *registry) mark() mark {
 	return mark{
 		len(g.symbols.items), len(g.instances.items), len(g.records), len(g.anonymous), len(g.classes), len(g.defms), len(g.ancestries),
 		len(g.failures), len(g.dumps), len(g.constructs), len(g.undo), g.work,
+		len(g.statements), len(g.used), len(g.defined),
 	}
 }
 
 func (g *registry) rollBack(to mark) {
-	for i := len(g.undo) - 1; i >= to.undo; i-- {
-		g.undo[i]()
-	}
+	takeBack(g.undo[to.undo:])
 	for _, record := range g.records[to.records:] {
 		if record.Anonymous() {
 			g.anonymous[record.number] = nil
@@ -41,7 +41,8 @@ func (g *registry) rollBack(to mark) {
 	truncate(&g.dumps, to.dumps)
 	truncate(&g.constructs, to.constructs)
 	truncate(&g.undo, to.undo)
-	g.work = to.work
+	truncate(&g.statements, to.statements)
+	g.used, g.defined, g.work = g.used[:to.used], g.defined[:to.defined], to.work
 }
 
 // startSlabs keeps later objects out of the slabs of earlier ones, which would keep them alive after a rollBack.
@@ -62,11 +63,49 @@ func truncate[T any](list *[]T, length int) {
 	*list = (*list)[:length]
 }
 
+// A change holds the other value of a place, so that one swap takes it back and the next puts it back.
+type change interface{ swap() }
+
+func takeBack(changes []change) {
+	for _, c := range slices.Backward(changes) {
+		c.swap()
+	}
+}
+
+func putBack(changes []change) {
+	for _, c := range changes {
+		c.swap()
+	}
+}
+
+type placeChange[T any] struct {
+	place *T
+	other T
+}
+
+func (c *placeChange[T]) swap() { *c.place, c.other = c.other, *c.place }
+
+type entryChange[K comparable, V any] struct {
+	table  map[K]V
+	key    K
+	other  V
+	exists bool
+}
+
+func (c *entryChange[K, V]) swap() {
+	v, exists := c.table[c.key]
+	if c.exists {
+		c.table[c.key] = c.other
+	} else {
+		delete(c.table, c.key)
+	}
+	c.other, c.exists = v, exists
+}
+
 // overwrite sets a place, in a way that rollBack can undo.
 func overwrite[T any](g *registry, place *T, v T) {
 	if g.resumable {
-		old := *place
-		g.undo = append(g.undo, func() { *place = old })
+		g.undo = push[change](g.undo, &placeChange[T]{place, *place})
 	}
 	*place = v
 }
@@ -74,13 +113,8 @@ func overwrite[T any](g *registry, place *T, v T) {
 // overwriteEntry is overwrite for a map entry.
 func overwriteEntry[K, V comparable](g *registry, table map[K]V, key K, v V) {
 	if g.resumable {
-		old, existed := table[key]
-		g.undo = append(g.undo, func() {
-			table[key] = old
-			if !existed {
-				delete(table, key)
-			}
-		})
+		old, exists := table[key]
+		g.undo = push[change](g.undo, &entryChange[K, V]{table, key, old, exists})
 	}
 	table[key] = v
 }

@@ -44,6 +44,7 @@ func (x *runner) define(b *builder, record *Record) {
 	}
 	x.register(record)
 	if name != nil {
+		x.noteDefined(name.hash)
 		overwrite(x.registry, &name.def, record)
 	}
 }

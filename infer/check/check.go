@@ -40,6 +40,8 @@ type Backend struct {
 	faults    []*diag.Diagnostic // of Records
 	explained []*diag.Diagnostic // of PartialTypes
 
+	previewed []*diag.Diagnostic // all there are, if it comes from [Session.Preview]
+
 	typesOnly  bool
 	wantsSkips bool // gisel-skipped was asked for
 	build      build
@@ -61,7 +63,7 @@ func File(ctx context.Context, root string, opts Options) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := b.typeWith(ctx, infer.CheckShowing); err != nil {
+	if err := b.typeWith(ctx, infer.CheckShowing, explain.Diagnostics); err != nil {
 		return nil, err
 	}
 	if opts.Build {
@@ -70,8 +72,13 @@ func File(ctx context.Context, root string, opts Options) (*Backend, error) {
 	return b, nil
 }
 
+type (
+	typer     func(context.Context, *records.Set, infer.Viewer) (*infer.Result, error)
+	explainer func(context.Context, *infer.Result) ([]*diag.Diagnostic, error)
+)
+
 // typeWith runs the stages after expansion. [File] and a [Session] share it.
-func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *records.Set, infer.Viewer) (*infer.Result, error)) (err error) {
+func (b *Backend) typeWith(ctx context.Context, check typer, diagnose explainer) (err error) {
 	var linter *lint.Linter
 	var viewer infer.Viewer
 	if len(b.faults) == 0 && !b.typesOnly && b.wrongDir == nil && b.needsHeaders == nil {
@@ -87,7 +94,7 @@ func (b *Backend) typeWith(ctx context.Context, check func(context.Context, *rec
 	} else if !b.headersIntact() {
 		return nil
 	}
-	b.explained, err = explain.Diagnostics(ctx, b.PartialTypes)
+	b.explained, err = diagnose(ctx, b.PartialTypes)
 	if err != nil {
 		return err
 	}
@@ -146,6 +153,8 @@ func (b *Backend) withRecords(opts Options, expand expander) (*Backend, error) {
 func (b *Backend) Diagnostics() []*diag.Diagnostic {
 	var list []*diag.Diagnostic
 	switch {
+	case b.previewed != nil:
+		list = b.previewed
 	case b.Types != nil || len(b.faults) > 0:
 		list = slices.Concat(b.faults, b.explained)
 	case b.Records != nil:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -28,6 +29,10 @@ type Session struct {
 
 	built  *Backend            // last with the verdict of its build, or nil
 	others map[string]*Session // of the build's other roots and flags, by [readingOf]
+
+	baseline *baseline // nil if there can be no preview
+	ahead    bool      // a check has begun since the last that finished
+	moved    bool      // it serves several roots, and so no editor
 }
 
 // NewSession returns a session for root. Put unsaved text in opts.Files.
@@ -37,10 +42,19 @@ func NewSession(root string, opts Options) *Session {
 }
 
 // MoveTo makes the session check another root. The includes that both roots start with are not expanded again.
-func (s *Session) MoveTo(root string) { s.root, s.last = root, nil }
+func (s *Session) MoveTo(root string) { s.root, s.last, s.baseline, s.moved = root, nil, nil, true }
 
 // Check gives the diagnostics that [File] would. It returns the same Backend until a file changes.
 func (s *Session) Check(ctx context.Context) (*Backend, error) {
+	b, err := s.checkAll(ctx)
+	if err == nil && !s.moved && s.opts.run == nil {
+		s.baseline, s.ahead = newBaseline(b), false
+		s.expanders[""].Keep()
+	}
+	return b, err
+}
+
+func (s *Session) checkAll(ctx context.Context) (*Backend, error) {
 	before := s.last
 	b, err := s.checkRoot(ctx)
 	if err != nil || !s.opts.Build {
@@ -77,20 +91,21 @@ func (s *Session) checkRoot(ctx context.Context) (*Backend, error) {
 	if s.last != nil && b.readsLike(s.loaded) && s.last.installedUnchanged(s.opts) {
 		return s.last, nil
 	}
-	s.loaded, s.last, s.built = b, nil, nil
+	s.loaded, s.last, s.built, s.ahead = b, nil, nil, true
 	b, err = b.withRecords(s.opts, func(b *Backend) (*records.Set, error) { return s.expand(ctx, b) })
 	if err != nil {
 		return nil, err
 	}
-	// The memo spares most records, so there is little to show. The checks solve for themselves.
-	check := func(ctx context.Context, set *records.Set, _ infer.Viewer) (*infer.Result, error) {
-		return s.memo.Check(ctx, set)
-	}
-	if err := b.typeWith(ctx, check); err != nil {
+	if err := b.typeWith(ctx, s.checkChanged, explain.Diagnostics); err != nil {
 		return nil, err
 	}
 	s.last = b
 	return b, nil
+}
+
+// checkChanged shows no patterns, since the memo spares most. The checks solve for themselves.
+func (s *Session) checkChanged(ctx context.Context, set *records.Set, _ infer.Viewer) (*infer.Result, error) {
+	return s.memo.Check(ctx, set)
 }
 
 func (s *Session) expand(ctx context.Context, b *Backend) (*records.Set, error) {

@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tdinfer/tdinfer/infer/check"
-	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/infer/lint"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
@@ -146,7 +146,13 @@ func (f fuse) Err() error {
 // agreesWithColdChecks keeps one session through all the edits of a run.
 func agreesWithColdChecks(t *testing.T, root string, edits int) {
 	e, files := newEditor(t, root), new(source.Store)
-	session := check.NewSession(root, check.Options{Files: files, Cache: new(tdparse.Cache)})
+	all := check.Options{Build: true, Warnings: lint.Flags{"all"}}
+	in := func(files *source.Store) check.Options {
+		opts := all
+		opts.Files = files
+		return opts
+	}
+	session := check.NewSession(root, in(files))
 	outcomes := map[string]int{}
 	step := rapid.Custom(func(t *rapid.T) (interruptAfter int) {
 		e.edit(t)
@@ -155,19 +161,28 @@ func agreesWithColdChecks(t *testing.T, root string, edits int) {
 	for seed := range edits {
 		interruptAfter := step.Example(seed)
 		e.applyTo(files)
+		early := session.Preview(t.Context())
 		if interruptAfter >= 0 {
 			_, _ = session.Check(newFuse(t.Context(), interruptAfter))
 		}
+		again := session.Preview(t.Context())
 		warm, err := session.Check(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
-		cold, err := check.File(t.Context(), root, check.Options{Files: e.applyTo(new(source.Store))})
+		cold, err := check.File(t.Context(), root, in(e.applyTo(new(source.Store))))
 		if err != nil {
 			t.Fatal(err)
 		}
 		if got, want := verdictOf(warm), verdictOf(cold); got != want {
 			t.Fatalf("after edit %d the session says\n%s\nbut a cold check says\n%s", seed, got, want)
+		}
+		for _, b := range []*check.Backend{early, again} {
+			if b != nil {
+				typed, _ := check.File(t.Context(), root, check.Options{Files: files})
+				requireSameErrors(t, fmt.Sprint("edit ", seed), b, typed)
+				outcomes["previewed"]++
+			}
 		}
 		switch {
 		case cold.Types == nil:
@@ -179,7 +194,7 @@ func agreesWithColdChecks(t *testing.T, root string, edits int) {
 		}
 	}
 	t.Log(outcomes)
-	if len(outcomes) < 3 {
+	if len(outcomes) < 4 {
 		t.Errorf("the edits miss some outcome: %v", outcomes)
 	}
 }

@@ -27,6 +27,15 @@ import (
 // Diagnostics returns the errors and warnings of a backend, sorted by place.
 // The error is only ever that of the context.
 func Diagnostics(ctx context.Context, r *infer.Result) ([]*diag.Diagnostic, error) {
+	return diagnose(ctx, r, true)
+}
+
+// Faults is like [Diagnostics], but looks for no fixes, whose proofs go through all records.
+func Faults(ctx context.Context, r *infer.Result) ([]*diag.Diagnostic, error) {
+	return diagnose(ctx, r, false)
+}
+
+func diagnose(ctx context.Context, r *infer.Result, repairs bool) ([]*diag.Diagnostic, error) {
 	if len(r.Failures()) == 0 {
 		return r.TargetDiagnostics(), ctx.Err()
 	}
@@ -38,7 +47,9 @@ func Diagnostics(ctx context.Context, r *infer.Result) ([]*diag.Diagnostic, erro
 	}
 	found = merge(b.collapseIntegerless(found))
 	b.inParallel(ctx, found, func(a *explainer, f *finding) {
-		f.Fixes = a.repair(f, "")
+		if repairs {
+			f.Fixes = a.repair(f, "")
+		}
 		a.finish(f)
 	})
 	list := b.targetDiagnostics()

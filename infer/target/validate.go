@@ -1,12 +1,15 @@
 package target
 
 import (
+	"slices"
+
 	"github.com/tdinfer/tdinfer/infer/target/faults"
+	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
 
 // Validate returns the faults of declarations that fail a build whether or not a pattern uses them.
-// Those of an instruction are in its Symbol instead.
+// Those of an instruction are in its Symbol instead, and intrinsics have [Target.ValidateIntrinsics].
 func (t *Target) Validate() []*diag.Diagnostic {
 	var found faults.List
 	for _, class := range []string{"SDNode", "ComplexPattern"} {
@@ -25,8 +28,19 @@ func (t *Target) Validate() []*diag.Diagnostic {
 		found.Add(t.Record, t.Record.Head(), "target %s has no instructions", t.Name)
 	}
 	t.Registers.Validate(&found)
+	return found
+}
+
+// ValidateIntrinsics returns the faults of all intrinsics, which depend only on the release and on [Target.IntrinsicInputs].
+func (t *Target) ValidateIntrinsics() []*diag.Diagnostic {
+	var found faults.List
 	t.checkIntrinsics(&found)
 	return found
+}
+
+// IntrinsicInputs returns the records from which [Target.ValidateIntrinsics] starts.
+func (t *Target) IntrinsicInputs() []*records.Record {
+	return slices.Concat(t.Instances("Intrinsic"), t.Instances("IntrinsicProperty"), t.Instances("IIT_Base"), t.Instances("ValueType"))
 }
 
 // requiredFields lists, by class, the fields that llvm-tblgen reads from every instance, and so cannot

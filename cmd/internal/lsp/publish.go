@@ -91,6 +91,11 @@ func (p *publisher) checkRoots(w *workspace, doc *document, fresh map[string]boo
 		if fresh[w.realPath(root)] {
 			continue
 		}
+		if early := w.preview(ctx, w.project(root)); early != nil {
+			p.reports[w.realPath(root)], fresh[w.realPath(root)] = view{w, early, p.can}.report(h.orphan), true
+			p.sendReady(w, fresh)
+			delete(fresh, w.realPath(root))
+		}
 		b, err := p.checkShowingProgress(ctx, w, w.project(root))
 		if err != nil {
 			return err
@@ -100,7 +105,12 @@ func (p *publisher) checkRoots(w *workspace, doc *document, fresh map[string]boo
 	if h.serial != w.seen.serial && !slices.ContainsFunc(h.roots, w.has(doc)) { // an edit took it out of its roots
 		return p.checkRoots(w, doc, fresh)
 	}
-	// A file waits for every root that had something to say about it.
+	p.sendReady(w, fresh)
+	return nil
+}
+
+// sendReady publishes what the fresh reports settle. A file waits for every root that had something to say about it.
+func (p *publisher) sendReady(w *workspace, fresh map[string]bool) {
 	p.send(w, func(file uri.URI) bool {
 		for root, r := range p.reports {
 			if _, concerned := r[file]; concerned && !fresh[root] {
@@ -110,7 +120,6 @@ func (p *publisher) checkRoots(w *workspace, doc *document, fresh map[string]boo
 		_, reported := p.merged(file)
 		return reported || w.seen.documents[file] == nil
 	})
-	return nil
 }
 
 // merged returns the diagnostics of a file. A fault that several roots share is there once.

@@ -20,6 +20,9 @@ import (
 // and is checked through those that are loaded anyway, or else through one.
 const maxRoots = 3
 
+// largeBackend is the number of patterns from which a whole check keeps the user waiting.
+const largeBackend = 2000
+
 // A workspace holds the backends of the open documents. It is for one goroutine at a time.
 type workspace struct {
 	opts  check.Options
@@ -54,6 +57,7 @@ type project struct {
 	// What its last finished check read. Its records are not kept, so that the next check can free them.
 	program *tdparse.Program
 	catalog *ide.Catalog
+	large   bool // it has so many patterns that a preview is worth a second publication
 }
 
 func newWorkspace(opts Options) *workspace {
@@ -203,7 +207,7 @@ func (w *workspace) check(ctx context.Context, p *project) (b *check.Backend, er
 	if err != nil {
 		return nil, err
 	}
-	p.program = b.Program
+	p.program, p.large = b.Program, p.large || b.PatternsChecked() >= largeBackend
 	// The backend may reach an open document by another path than the client does.
 	stale := false
 	for _, file := range b.Program.Files() {
@@ -213,6 +217,14 @@ func (w *workspace) check(ctx context.Context, p *project) (b *check.Backend, er
 		return w.check(ctx, p)
 	}
 	return b, nil
+}
+
+// preview returns an early answer to the latest edit, or nil.
+func (w *workspace) preview(ctx context.Context, p *project) (b *check.Backend) {
+	if p.large && catchPanic(func() { b = p.session.Preview(ctx) }) != nil {
+		p.session = check.NewSession(p.root, w.opts)
+	}
+	return b
 }
 
 // dropUnused frees the projects that are the root of no open document.

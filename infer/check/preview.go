@@ -1,0 +1,120 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+)
+
+// A baseline is what a preview needs of the last check that finished.
+type baseline struct {
+	loaded   Backend // without records
+	warnings []*diag.Diagnostic
+}
+
+// newBaseline returns nil if b has errors that a preview could not find again, or was not read as it was loaded.
+func newBaseline(b *Backend) *baseline {
+	if b.installed != "" || b.older != nil || b.wrongDir != nil || b.needsHeaders != nil || b.build.named != nil ||
+		diag.Join(b.verdict.Diagnostics) != nil || b.Records.Garbled() || hasFlagFailure(b.PartialTypes) {
+		return nil
+	}
+	return &baseline{
+		loaded:   Backend{Root: b.Root, IncludeDirs: b.IncludeDirs, Program: b.Program, build: b.build},
+		warnings: lists.Filter(b.Diagnostics(), func(d *diag.Diagnostic) bool { return d.Severity() == diag.Warning }),
+	}
+}
+
+// hasFlagFailure reports a fault that may depend on the numbers of anonymous patterns, which a preview changes.
+func hasFlagFailure(r *infer.Result) bool {
+	return slices.ContainsFunc(r.Failures(), func(f *infer.Failure) bool { return f.Kind == infer.Flags })
+}
+
+// Preview gives an early answer to an edit of one file since the last check that finished, or nil if there is no
+// quick and sound one. Its errors are those that [Session.Check] will find in syntax, records and types, without
+// their fixes. Its warnings are the last check's, moved with their text. The Backend has no records or types.
+func (s *Session) Preview(ctx context.Context) *Backend {
+	if s.baseline == nil {
+		return nil
+	}
+	b, err := Load(s.root, s.opts)
+	if err != nil || !b.differsInOneFile(&s.baseline.loaded) || s.last != nil && b.readsLike(s.loaded) {
+		return nil
+	}
+	if s.ahead { // the expander is about to leave the records of later checks
+		s.last, s.ahead = nil, false
+	}
+	var early *Backend
+	s.expanders[""].Preview(ctx, b.Program, func(set *records.Set, moves *records.Moves) {
+		if list, ok := s.previewErrors(ctx, *b, set); ok {
+			early, b.badFlags = b, nil
+			b.previewed = moved(slices.Concat(list, s.baseline.warnings), moves)
+		}
+	})
+	return early
+}
+
+var errOtherHeaders = errors.New("the backend has to be read on other headers")
+
+func (s *Session) previewErrors(ctx context.Context, loaded Backend, set *records.Set) (_ []*diag.Diagnostic, ok bool) {
+	if !s.memo.Serves(set) { // the edit bears on every pattern
+		return nil, false
+	}
+	b, err := loaded.withRecords(s.opts, func(b *Backend) (*records.Set, error) {
+		if b != &loaded {
+			return nil, errOtherHeaders
+		}
+		return set, nil
+	})
+	if err != nil || b.needsHeaders != nil {
+		return nil, false
+	}
+	b.typesOnly = true
+	if b.typeWith(ctx, s.checkChanged, explain.Faults) != nil || hasFlagFailure(b.PartialTypes) {
+		return nil, false
+	}
+	return lists.Filter(b.Diagnostics(), func(d *diag.Diagnostic) bool { return d.Severity() == diag.Error }), true
+}
+
+// differsInOneFile reports whether two loads read the same files under the same macros, but for the text of one.
+func (b *Backend) differsInOneFile(other *Backend) bool {
+	files, others := b.Program.Files(), other.Program.Files()
+	sameDirective := func(a, b tdparse.Directive) bool {
+		return a.Keyword.Text() == b.Keyword.Text() && a.Macro == b.Macro && a.Defined == b.Defined
+	}
+	if len(files) != len(others) || !slices.Equal(b.IncludeDirs, other.IncludeDirs) || !b.build.sameAs(other.build) ||
+		!slices.EqualFunc(b.Program.Directives, other.Program.Directives, sameDirective) {
+		return false
+	}
+	differing := 0
+	for i, file := range files {
+		if file.Path != others[i].Path {
+			return false
+		}
+		if file != others[i] {
+			differing++
+		}
+	}
+	return differing == 1
+}
+
+// moved returns the diagnostics that still have a place, in the edited file's new text. It is never nil.
+func moved(list []*diag.Diagnostic, moves *records.Moves) []*diag.Diagnostic {
+	kept := []*diag.Diagnostic{}
+	for _, old := range list {
+		d := *old
+		d.Span, d.Fixes, d.Guesses = moves.Span(d.Span), nil, nil
+		d.Notes = lists.Map(d.Notes, func(n diag.Note) diag.Note { n.Span = moves.Span(n.Span); return n })
+		if d.Span.IsValid() {
+			kept = append(kept, &d)
+		}
+	}
+	diag.Sort(kept)
+	return kept
+}
