@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,9 +22,10 @@ import (
 const (
 	reference = iota
 	firstLoad
-	instructionEdit
+	patternEdit
 	burstEdit
 	registerEdit
+	wholeCheck
 	hover
 	restingCompletion
 	typedCompletion
@@ -50,8 +52,8 @@ type editing struct {
 
 // editTable times a language server, from sending an edit to receiving its diagnostics.
 func (o *options) editTable(inputs []input) (string, error) {
-	table := "| Backend | `llvm-tblgen`, ms | First load, ms | Instruction edit, ms | Faster | In a burst, ms | Faster | Register edit, ms | Faster | Hover, ms | Peak, MiB |\n" +
-		"| --- |" + strings.Repeat(" --: |", 10) + "\n"
+	table := "| Backend | `llvm-tblgen`, ms | First load, ms | Pattern edit, ms | Faster | In a burst, ms | Faster | Register edit, ms | Faster | Whole check, ms | Hover, ms | Peak, MiB |\n" +
+		"| --- |" + strings.Repeat(" --: |", 11) + "\n"
 	for _, in := range inputs {
 		samples, memory, err := o.withServer(func(e *editing) error { return e.play(in, o.commands(in)[1], o.Runs) })
 		if err != nil {
@@ -59,10 +61,10 @@ func (o *options) editTable(inputs []input) (string, error) {
 		}
 		ms := lists.Map(samples[:], func(column []cost) float64 { return 1000 * medianCost(column).wall })
 		table += fmt.Sprintf("| %s | %.0f | %.0f |", in.name, ms[reference], ms[firstLoad])
-		for _, edit := range ms[instructionEdit:hover] {
+		for _, edit := range ms[patternEdit:wholeCheck] {
 			table += fmt.Sprintf(" %.0f | %.1fx |", edit, ms[reference]/edit)
 		}
-		table += fmt.Sprintf(" %.1f | %.0f |\n", ms[hover], memory)
+		table += fmt.Sprintf(" %.0f | %.1f | %.0f |\n", ms[wholeCheck], ms[hover], memory)
 	}
 	return table, nil
 }
@@ -79,7 +81,7 @@ func (o *options) withServer(work func(*editing) error) (samples [columns][]cost
 		return samples, 0, err
 	}
 	e := &editing{Client: lspclient.Connect(ctx, from, to), ctx: ctx, saved: map[string]string{}}
-	if _, err := e.Initialize(ctx, `{"general":{"positionEncodings":["utf-8"]}}`); err != nil {
+	if _, err := e.Initialize(ctx, `{"general":{"positionEncodings":["utf-8"]},"textDocument":{"hover":{"contentFormat":["markdown"]}}}`); err != nil {
 		return samples, 0, err
 	}
 	if err := work(e); err != nil {
@@ -93,13 +95,18 @@ func (o *options) withServer(work func(*editing) error) (samples [columns][]cost
 
 func (e *editing) play(in input, tblgen command, runs int) error {
 	dir := filepath.Dir(in.root)
-	instructions, registers := filepath.Join(dir, in.name+"InstrInfo.td"), filepath.Join(dir, in.name+"RegisterInfo.td")
-	var usual int
-	if err := e.time(firstLoad, func() (err error) { usual, err = e.open(instructions); return err }); err != nil {
+	registers := filepath.Join(dir, in.name+"RegisterInfo.td")
+	if err := e.time(firstLoad, func() error { return e.open(registers) }); err != nil {
 		return err
 	}
-	usualInRegisters, err := e.open(registers)
+	patterns, ends, err := e.operandsIn(dir)
 	if err != nil {
+		return err
+	}
+	middle := middlePattern(e.saved[patterns])
+	// A hover waits for the whole check.
+	settle := func() error {
+		_, err := e.Call(e.ctx, protocol.MethodTextDocumentHover, protocol.TextDocumentPositionParams{TextDocument: lspclient.Document(patterns)})
 		return err
 	}
 	for range runs {
@@ -108,27 +115,48 @@ func (e *editing) play(in input, tblgen command, runs int) error {
 			return err
 		}
 		e.samples[reference] = append(e.samples[reference], sample)
-		// A new pattern is mistyped and then removed. A new register makes every pattern be solved again.
+		// A pattern is mistyped and then mended, each time into a text that is new.
 		for i := range 2 + burst {
-			column, text, want := instructionEdit, "def : Pat<(i32 (fneg (i32 %d))), (IMPLICIT_DEF)>;", usual+1
+			line, errorCount := "def : Pat<(i32 (fneg (i32 %d))), (IMPLICIT_DEF)>;", 1
 			if i%2 == 1 {
-				text, want = "// %d", usual
+				line, errorCount = "def : Pat<(i32 (ctpop (i32 %d))), (IMPLICIT_DEF)>;", 0
 			}
-			if i < 2 {
-				time.Sleep(thinking)
+			if i >= 2 {
+				err = e.edit(burstEdit, patterns, middle, line, errorCount)
 			} else {
-				column = burstEdit
+				time.Sleep(thinking)
+				err = e.time(wholeCheck, func() error { return errors.Join(e.edit(patternEdit, patterns, middle, line, errorCount), settle()) })
 			}
-			if err := e.edit(column, instructions, text, want); err != nil {
+			if err != nil {
 				return err
 			}
 		}
+		if err := settle(); err != nil {
+			return err
+		}
+		// A new register makes every pattern be solved again.
 		time.Sleep(thinking)
-		if err := e.edit(registerEdit, registers, `def Benchmark%d : Register<"">;`, usualInRegisters); err != nil {
+		if err := errors.Join(e.edit(registerEdit, registers, len(e.saved[registers]), `def Benchmark%d : Register<"">;`, 0), settle()); err != nil {
 			return err
 		}
 	}
-	return e.hoverIn(dir, 4*runs)
+	if _, err := e.write(patterns, e.saved[patterns]); err != nil {
+		return err
+	}
+	return errors.Join(settle(), e.hoverIn(patterns, ends, 4*runs))
+}
+
+var patternStart = regexp.MustCompile(`(?m)[;{]\s*^ *def ?: ?Pat ?<`)
+
+// middlePattern returns a place before the Pat that is nearest to the middle of a text, or else its end.
+func middlePattern(text string) int {
+	best := len(text)
+	for _, at := range patternStart.FindAllStringIndex(text, -1) {
+		if distance := func(at int) int { return max(at-len(text)/2, len(text)/2-at) }; distance(at[0]) < distance(best) {
+			best = at[0] + 1
+		}
+	}
+	return best
 }
 
 func (e *editing) time(column int, work func() error) error {
@@ -138,32 +166,33 @@ func (e *editing) time(column int, work func() error) error {
 	return err
 }
 
-func (e *editing) open(path string) (diagnostics int, err error) {
+func (e *editing) open(path string) error {
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	e.saved[path] = strings.ToValidUTF8(string(text), "?")
-	return e.write(path, e.saved[path])
+	_, err = e.write(path, e.saved[path])
+	return err
 }
 
-func (e *editing) write(path, text string) (diagnostics int, err error) {
+func (e *editing) write(path, text string) (errorCount int, err error) {
 	if err := e.Write(e.ctx, path, text); err != nil {
 		return 0, err
 	}
 	list, err := e.Diagnostics(e.ctx, path)
-	return len(list), err
+	return len(lists.Filter(list, func(d protocol.Diagnostic) bool { return d.Severity == protocol.DiagnosticSeverityError })), err
 }
 
-// edit adds a last line that no earlier edit had, and moves every place in the file with a first one.
-// It fails unless the diagnostics are as expected, since wrong ones may be quick.
-func (e *editing) edit(column int, path, lastLine string, want int) error {
+// edit puts in a line that no earlier edit had, and moves every place in the file with a first one.
+// It fails unless the first diagnostics have the expected errors, since wrong ones may be quick.
+func (e *editing) edit(column int, path string, at int, line string, errorCount int) error {
 	e.edits++
-	text := fmt.Sprintf("// %s\n%s\n%s\n", strings.Repeat("-", e.edits), e.saved[path], fmt.Sprintf(lastLine, e.edits))
+	text := fmt.Sprintf("// %s\n%s\n%s\n%s", strings.Repeat("-", e.edits), e.saved[path][:at], fmt.Sprintf(line, e.edits), e.saved[path][at:])
 	return e.time(column, func() error {
 		got, err := e.write(path, text)
-		if err == nil && got != want {
-			err = fmt.Errorf("%s has %d diagnostics after an edit, want %d", path, got, want)
+		if err == nil && got != errorCount {
+			err = fmt.Errorf("%s has %d errors after an edit, want %d", path, got, errorCount)
 		}
 		return err
 	})
@@ -179,7 +208,7 @@ func (e *editing) operandsIn(dir string) (largest string, ends []protocol.Positi
 		}
 	}
 	if err == nil {
-		_, err = e.open(largest)
+		err = e.open(largest)
 	}
 	if err != nil {
 		return "", nil, err
@@ -194,11 +223,7 @@ func (e *editing) operandsIn(dir string) (largest string, ends []protocol.Positi
 }
 
 // hoverIn hovers over operands that are spread through a backend's largest instruction file.
-func (e *editing) hoverIn(dir string, times int) error {
-	largest, ends, err := e.operandsIn(dir)
-	if err != nil {
-		return err
-	}
+func (e *editing) hoverIn(largest string, ends []protocol.Position, times int) error {
 	for spread := range slices.Chunk(ends, (len(ends)+times-1)/times) {
 		at := protocol.TextDocumentPositionParams{TextDocument: lspclient.Document(largest), Position: spread[0]}
 		at.Position.Character--

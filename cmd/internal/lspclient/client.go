@@ -23,6 +23,7 @@ type Client struct {
 
 	mu        sync.Mutex
 	published map[uri.URI]protocol.PublishDiagnosticsParams
+	counts    []int
 	others    []string
 	news      chan struct{}
 }
@@ -55,7 +56,7 @@ func (c *Client) receive(_ context.Context, request *jsonrpc2.Request) (any, err
 	err := protocol.Unmarshal(slices.Clone(request.Params()), &params)
 	var spelt struct{ URI string } // like many editors, this one takes two spellings for two files
 	err = errors.Join(err, json.Unmarshal(request.Params(), &spelt))
-	c.published[uri.URI(spelt.URI)] = params
+	c.published[uri.URI(spelt.URI)], c.counts = params, append(c.counts, len(params.Diagnostics))
 	return nil, err
 }
 
@@ -136,6 +137,13 @@ func (c *Client) Published() map[uri.URI]protocol.PublishDiagnosticsParams {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return maps.Clone(c.published)
+}
+
+// Counts returns the number of diagnostics in each publication so far.
+func (c *Client) Counts() []int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.counts)
 }
 
 // Heard returns the server's other messages, one a line, as method and JSON.
