@@ -59,7 +59,7 @@ func (o *options) editTable(inputs []input) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", in.name, err)
 		}
-		ms := lists.Map(samples[:], func(column []cost) float64 { return 1000 * medianCost(column).wall })
+		ms := lists.Map(samples[:hover+1], func(column []cost) float64 { return 1000 * medianCost(column).wall })
 		table += fmt.Sprintf("| %s | %.0f | %.0f |", in.name, ms[reference], ms[firstLoad])
 		for _, edit := range ms[patternEdit:wholeCheck] {
 			table += fmt.Sprintf(" %.0f | %.1fx |", edit, ms[reference]/edit)
