@@ -101,18 +101,18 @@ type expr struct {
 
 // A form is the part of an expression that substitution leaves alone.
 type form struct {
-	op   opcode
 	typ  *valueType
 	node tdparse.Node
+	op   opcode
 
+	droppable bool        // opHead: in an arm that may be dropped, so an empty list is no error yet
+	closed    bool        // with locals: no enclosing operator has any
 	tested    *valueType  // opIsA, opExists
 	field     *symbol     // opSelect
 	last      slotCache   // opSelect
 	class     *Class      // opInstantiate
 	params    []int       // opInstantiate: the parameter of each argument, or nil if in order
 	locals    []*variable // opForeach, opFilter, opSort, opFoldl
-	closed    bool        // the same: no enclosing operator has locals
-	droppable bool        // opHead: in an arm that may be dropped, so an empty list is no error yet
 	failure   *failure    // opFailed
 }
 

@@ -65,12 +65,16 @@ func mix(hash, v uint64) uint64 {
 // hashText needs no seed, so that a Record can find a field without its Set.
 func hashText[T string | []byte](text T) uint32 {
 	hash := uint64(len(text))
-	for ; len(text) >= 8; text = text[8:] {
+	var last uint64
+	if len(text) >= 8 {
+		last = binary.LittleEndian.Uint64([]byte(text[len(text)-8:])) // which may overlap the word before
+	} else {
+		for i := range len(text) {
+			last = last<<8 | uint64(text[i])
+		}
+	}
+	for ; len(text) > 8; text = text[8:] {
 		hash = mix(hash, binary.LittleEndian.Uint64([]byte(text[:8])))
 	}
-	var rest uint64
-	for i := range len(text) {
-		rest = rest<<8 | uint64(text[i])
-	}
-	return uint32(mix(mix(hash, rest), 0) >> 32)
+	return uint32(mix(mix(hash, last), 0) >> 32)
 }

@@ -90,7 +90,11 @@ func (x *evaluator) failOnLookup(node tdparse.Node, head Value) {
 func (x *evaluator) store(b *builder, record *Record) {
 	count := max(0, len(b.states)-maskedSlots)
 	for slot, state := range b.states[:len(b.states)-count] {
-		if state&changed != 0 {
+		switch {
+		case state&changed == 0:
+		case slot < len(b.base.values) && b.values[slot] == b.base.values[slot]:
+			b.states[slot] &^= changed // a let has only repeated it
+		default:
 			record.changed[slot/64] |= 1 << (slot % 64)
 			count++
 		}
