@@ -26,10 +26,11 @@ func (s *Set) Assignments(r *Record, field string) []*Assignment {
 	list := s.newQuery().environmentOf(r).assignments(field)
 	var whole *Assignment // the next to replace the whole field
 	next := map[int]int{} // the index of the next to set each bit
+	all, hasBits := r.Get(field).(*Bits)
 	for i, a := range slices.Backward(list) {
 		a.OverriddenBy = whole
 		bits := a.Bits
-		if all, ok := r.Get(field).(*Bits); ok && bits == nil {
+		if hasBits && bits == nil {
 			for bit := range all.width {
 				bits = append(bits, int(bit))
 			}
@@ -135,18 +136,23 @@ func (env environment) eachAssignment(field string, visit func(tdparse.Node, env
 // eachStatement visits the classes, the def and the defms that build a record, in the order in which they
 // take effect, with the lets around each. Given a field, it leaves out the classes that lack it.
 func (env environment) eachStatement(field string, visit func(environment, []*assignment)) {
-	if env.statement == nil || env.class != nil && field != "" && !env.class.HasField(field) {
+	if env.statement == nil {
 		return
+	}
+	enter := func(env environment, call *tdparse.ClassRef) {
+		if field == "" || env.classCalled(env.record, call).HasField(field) {
+			env.inClass(env.record, call).eachStatement(field, visit)
+		}
 	}
 	parents, _ := env.statement.parts()
 	for _, call := range parents {
-		env.inClass(env.record, call).eachStatement(field, visit)
+		enter(env, call)
 	}
 	visit(env, env.statement.lets)
 	for e := env.expansion; e != nil; e = e.outer {
 		if defm, ok := e.step.(*defmStep); ok {
 			for _, call := range defm.classes {
-				env.outside(e.outer).inClass(env.record, call.node).eachStatement(field, visit)
+				enter(env.outside(e.outer), call.node)
 			}
 			visit(env.outside(e.outer), defm.lets)
 		}

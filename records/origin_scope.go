@@ -44,15 +44,24 @@ func (env environment) outside(e *expansion) environment {
 // inClass returns the environment of a class of r, for a call that is written in env. It is the zero
 // environment if r inherited from env's class while that was only declared.
 func (env environment) inClass(r *Record, call *tdparse.ClassRef) environment {
+	class := env.classCalled(r, call)
+	if class == nil {
+		return environment{}
+	}
+	return environment{query: env.query, record: r, statement: class.origin, class: class, call: call, caller: new(env)}
+}
+
+func (env environment) classCalled(r *Record, call *tdparse.ClassRef) *Class {
+	name := call.Name.Text()
 	for _, class := range r.Classes() {
-		if class.name == call.Name.Text() {
-			return environment{query: env.query, record: r, statement: class.origin, class: class, call: call, caller: &env}
+		if class.name == name {
+			return class
 		}
 		if class == env.class && r == env.record { // its parents come before it
 			break
 		}
 	}
-	return environment{}
+	return nil
 }
 
 func (env environment) operand(expr tdparse.Expr) Origin { return Origin{expr: expr, env: env} }

@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // An ingredient is something that a source needs, and that lowering may make only on some subtargets:
@@ -18,21 +19,25 @@ type ingredient struct {
 	opcode string
 }
 
-func appendIngredients(list []ingredient, source *infer.Node) []ingredient {
-	add := func(each ingredient) {
-		if !slices.Contains(list, each) {
-			list = append(list, each)
+func appendIngredients(list []ingredient, n *infer.Node) []ingredient {
+	for _, d := range n.Domains {
+		if !slices.Contains(list, ingredient{domain: d}) {
+			list = append(list, ingredient{domain: d})
 		}
 	}
-	for n := range source.All() {
-		for _, d := range n.Domains {
-			add(ingredient{domain: d})
-		}
-		if opcode := n.Opcode(); opcode != "" && !strings.HasPrefix(opcode, "ISD::") {
-			add(ingredient{opcode: opcode})
-		}
+	if opcode := n.Opcode(); opcode != "" && !strings.HasPrefix(opcode, "ISD::") {
+		list = append(list, ingredient{opcode: opcode})
+	}
+	for _, operand := range n.Operands {
+		list = appendIngredients(list, operand)
 	}
 	return list
+}
+
+// A usage is an ingredient of a pattern, with what the pattern and its instructions ask of the subtarget.
+type usage struct {
+	ingredient
+	condition *features.Condition
 }
 
 // evidence gathers signs that a pattern has a predicate without asking for it. What features imply is often
@@ -40,33 +45,25 @@ func appendIngredients(list []ingredient, source *infer.Node) []ingredient {
 type evidence struct {
 	t     *target.Target
 	model *features.Model
-	// usedUnder holds, for each pattern with an ingredient, what it and its instructions ask of the subtarget.
+	// usedUnder holds the conditions of all usages.
 	usedUnder map[ingredient]map[*features.Condition]bool
 	// askedWith holds, for each predicate, the conditions of the instructions that have it.
 	askedWith  map[*records.Record]map[*features.Condition]bool
 	processors []*features.Subtarget
 
-	scratch  []ingredient
-	confined map[confinement]bool
-	usual    map[[2]*features.Condition]bool
+	confined  map[usage]bool
+	customary map[[2]*features.Condition]bool
 }
 
-type confinement struct {
-	ingredient
-	wanted *features.Condition
-}
-
-// newEvidence starts from what some others have observed.
-func newEvidence(t *target.Target, others ...*evidence) *evidence {
+// newEvidence needs the surveys of all patterns.
+func newEvidence(t *target.Target, surveys []*survey) *evidence {
 	e := &evidence{
 		t: t, model: t.Features(), usedUnder: map[ingredient]map[*features.Condition]bool{},
-		confined: map[confinement]bool{}, usual: map[[2]*features.Condition]bool{},
+		confined: map[usage]bool{}, customary: map[[2]*features.Condition]bool{},
 	}
-	for _, other := range others {
-		for each, conditions := range other.usedUnder {
-			for c := range conditions {
-				addTo(e.usedUnder, each, c)
-			}
+	for _, s := range surveys {
+		for u := range s.usages {
+			addTo(e.usedUnder, u.ingredient, u.condition)
 		}
 	}
 	return e
@@ -79,29 +76,29 @@ func addTo[K comparable](sets map[K]map[*features.Condition]bool, key K, c *feat
 	sets[key][c] = true
 }
 
-// observe takes note of what a pattern and its instructions need. That is nil for a cast that costs nothing, which shows nothing.
-// All patterns must have been seen before any question is asked.
-func (e *evidence) observe(p *infer.Pattern, needed *features.Condition) {
-	if needed == nil {
-		return
-	}
-	e.scratch = appendIngredients(e.scratch[:0], p.Source)
-	for _, each := range e.scratch {
-		addTo(e.usedUnder, each, needed)
-	}
+// unexplained returns those of some predicates that do not seem to hold wherever a pattern of r applies.
+// It has the given ingredients; with none, only its predicates count.
+func (e *evidence) unexplained(predicates []*records.Record, r *records.Record, ingredients []ingredient) []*records.Record {
+	asked := r.Defs("Predicates")
+	condition := e.model.Of(asked...)
+	return lists.Filter(predicates, func(predicate *records.Record) bool {
+		wanted := e.model.Of(predicate)
+		customary := remember(e.customary, [2]*features.Condition{wanted, condition}, func() bool { return e.isCustomary(predicate, asked) })
+		return !customary && !slices.ContainsFunc(ingredients, func(each ingredient) bool {
+			return remember(e.confined, usage{each, wanted}, func() bool { return e.isConfined(each, wanted) })
+		})
+	})
 }
 
-// suggests reports whether a predicate seems to hold wherever a pattern applies.
-func (e *evidence) suggests(predicate *records.Record, p *infer.Pattern) bool {
+// isCustomary reports whether the backend's instructions or processors have a predicate wherever they have some others.
+func (e *evidence) isCustomary(predicate *records.Record, asked []*records.Record) bool {
 	if e.askedWith == nil {
 		e.readDeclarations()
 	}
-	wanted, asked := e.model.Of(predicate), p.Predicates()
-	return slices.ContainsFunc(appendIngredients(nil, p.Source), func(each ingredient) bool { return e.isConfined(each, wanted) }) ||
-		slices.ContainsFunc(asked, func(r *records.Record) bool {
-			return e.askedWith[r] != nil && allProvide(e.askedWith[r], wanted) || e.mayStandFor(r, predicate)
-		}) ||
-		e.isUsual(wanted, e.model.Of(asked...))
+	wanted := e.model.Of(predicate)
+	return slices.ContainsFunc(asked, func(r *records.Record) bool {
+		return e.askedWith[r] != nil && allProvide(e.askedWith[r], wanted) || e.mayStandFor(r, predicate)
+	}) || e.isUsual(wanted, e.model.Of(asked...))
 }
 
 // mayStandFor reports whether a predicate that only C++ can read may include another. It is named like that one, as
@@ -118,7 +115,13 @@ func (e *evidence) mayStandFor(asked, wanted *records.Record) bool {
 
 func (e *evidence) readDeclarations() {
 	e.askedWith = map[*records.Record]map[*features.Condition]bool{}
+	var last []records.Value
 	for _, instruction := range e.t.Instances("Instruction") {
+		list := instruction.List("Predicates")
+		if slices.Equal(list, last) {
+			continue
+		}
+		last = list
 		predicates := instruction.Defs("Predicates")
 		condition := e.model.Of(predicates...)
 		for _, r := range predicates {
@@ -143,37 +146,25 @@ func allProvide(conditions map[*features.Condition]bool, wanted *features.Condit
 // isConfined reports whether all patterns with an ingredient need a condition.
 // Some type exists everywhere, so a type counts only if another is used without the condition.
 func (e *evidence) isConfined(each ingredient, wanted *features.Condition) bool {
-	key := confinement{each, wanted}
-	confined, known := e.confined[key]
-	if known {
-		return confined
+	if e.usedUnder[each] == nil || !allProvide(e.usedUnder[each], wanted) {
+		return false
 	}
-	confined = e.usedUnder[each] != nil && allProvide(e.usedUnder[each], wanted)
-	if confined && each.opcode == "" {
-		confined = false
-		for other, conditions := range e.usedUnder {
-			confined = confined || other.opcode == "" && !allProvide(conditions, wanted)
+	for other, conditions := range e.usedUnder {
+		if each.opcode != "" || other.opcode == "" && !allProvide(conditions, wanted) {
+			return true
 		}
 	}
-	e.confined[key] = confined
-	return confined
+	return false
 }
 
 // isUsual reports whether several processors may meet a pattern's condition, and none of them lacks the wanted features.
 func (e *evidence) isUsual(wanted, asked *features.Condition) bool {
-	key := [2]*features.Condition{wanted, asked}
-	usual, known := e.usual[key]
-	if known {
-		return usual
-	}
-	meeting := 0
-	usual = len(wanted.Features()) > 0
+	meeting, usual := 0, len(wanted.Features()) > 0
 	for _, processor := range e.processors {
 		if usual && processor.Holds(asked) != features.False {
 			meeting++
 			usual = processor.Holds(wanted) != features.False
 		}
 	}
-	e.usual[key] = usual && meeting > 1
-	return e.usual[key]
+	return usual && meeting > 1
 }

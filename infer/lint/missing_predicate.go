@@ -18,22 +18,49 @@ import (
 type missingFinder struct {
 	*Pass
 	lacks []lack
+
+	// Thousands of patterns share a list of predicates, and neighbours mostly do.
+	predicates []records.Value
+	asked      *features.Condition
+	wanted     map[*records.Record]*features.Condition // by each instruction; nil for one of LLVM's own
+	provided   map[[2]*features.Condition]bool
+	missing    map[[2]*features.Condition][]*records.Record
+}
+
+func newMissingFinder(pass *Pass) *missingFinder {
+	return &missingFinder{
+		Pass: pass, asked: pass.Target.Features().Of(), wanted: map[*records.Record]*features.Condition{},
+		provided: map[[2]*features.Condition]bool{}, missing: map[[2]*features.Condition][]*records.Record{},
+	}
 }
 
 // inspect returns all that a pattern and its instructions ask of the subtarget, or nil if it emits none of the target's own.
-func (f *missingFinder) inspect(p *infer.Pattern, asked *features.Condition) (needed *features.Condition) {
+func (f *missingFinder) inspect(p *infer.Pattern) (needed *features.Condition) {
 	model, first := f.Target.Features(), len(f.lacks)
+	if predicates := p.Record.List("Predicates"); !slices.Equal(predicates, f.predicates) {
+		f.predicates, f.asked = predicates, model.Of(p.Predicates()...)
+	}
 	for n := range p.Result.All() {
-		if n.Kind != infer.Instruction || f.Places.InHeader(n.Record.Head()) {
+		if n.Kind != infer.Instruction {
 			continue
 		}
-		own := n.Record.Defs("Predicates")
-		wanted := model.Of(own...)
-		needed = cmp.Or(needed, asked).And(wanted)
-		if asked.Provides(wanted) {
+		wanted := remember(f.wanted, n.Record, func() *features.Condition {
+			if f.Places.InHeader(n.Record.Head()) {
+				return nil
+			}
+			return model.Of(n.Record.Defs("Predicates")...)
+		})
+		if wanted == nil {
 			continue
 		}
-		missing := lists.Filter(own, func(r *records.Record) bool { return isFeatureTest(r) && !p.Condition().Provides(model.Of(r)) })
+		needed = cmp.Or(needed, f.asked).And(wanted)
+		if remember(f.provided, [2]*features.Condition{f.asked, wanted}, func() bool { return f.asked.Provides(wanted) }) {
+			continue
+		}
+		condition := p.Condition()
+		missing := remember(f.missing, [2]*features.Condition{condition, wanted}, func() []*records.Record {
+			return lists.Filter(n.Record.Defs("Predicates"), func(r *records.Record) bool { return isFeatureTest(r) && !condition.Provides(model.Of(r)) })
+		})
 		// One warning is enough where what one instruction lacks implies what another does.
 		if missing == nil || slices.ContainsFunc(f.lacks[first:], func(l lack) bool { return model.Of(l.missing...).Implies(model.Of(missing...)) }) {
 			continue
@@ -52,7 +79,7 @@ func (f *missingFinder) report(signs *evidence) {
 	}
 	worded := map[site]*diag.Diagnostic{} // a loop can make thousands of records
 	for _, l := range f.lacks {
-		l.missing = lists.Filter(l.missing, func(r *records.Record) bool { return !signs.suggests(r, l.pattern) })
+		l.missing = signs.unexplained(l.missing, l.pattern.Record, appendIngredients(nil, l.pattern.Source))
 		if l.missing == nil {
 			continue
 		}

@@ -17,15 +17,21 @@ import (
 // An overrideFinder looks for overridden-predicate. Origins are slow to work out, so it remembers where it found nothing.
 type overrideFinder struct {
 	*Pass
+	signs    *evidence
 	erasures []erasure
 	plain    map[statementPath]bool // no list replaces another
-	harmless map[override]bool
+	harmless map[override]bool      // whether it is so in all records
 }
 
-// An override is an assignment that gave way to a condition in the records of one statement.
+func newOverrideFinder(pass *Pass, signs *evidence) *overrideFinder {
+	return &overrideFinder{Pass: pass, signs: signs, plain: map[statementPath]bool{}, harmless: map[override]bool{}}
+}
+
+// An override is an assignment that gave way to another in the records of one def with the same classes.
 type override struct {
-	assignment, statement source.Span
-	remaining             *features.Condition
+	assignment, by, def source.Span
+	ancestry            int
+	remaining           *features.Condition
 }
 
 // An erasure is a list of predicates, some of which a record has lost.
@@ -40,17 +46,37 @@ func (f *overrideFinder) inspect(r *records.Record) {
 	if f.plain[path] {
 		return
 	}
-	plain, remaining := true, f.Target.Features().Of(r.Defs("Predicates")...)
+	plain := true
 	for _, a := range f.Target.Records.Assignments(r, "Predicates") {
 		if a.OverriddenBy == nil || isEmptyList(a.Origin.Syntax()) {
 			continue
 		}
 		plain = false
-		if key := (override{a.Span, explain.Statement(r), remaining}); !f.harmless[key] {
-			f.harmless[key] = !f.noteErasure(r, a, remaining)
+		remaining := f.Target.Features().Of(r.Defs("Predicates")...)
+		key := override{a.Span, a.OverriddenBy.Span, r.Head(), r.Ancestry(), remaining}
+		if harmless, known := f.harmless[key]; !harmless && !f.noteErasure(r, a, remaining) && !known {
+			f.harmless[key] = isFixedList(r, a.Origin)
 		}
 	}
 	f.plain[path] = plain
+}
+
+// isFixedList reports whether a value is a list of plain names, which no loop or defm around r can change.
+func isFixedList(r *records.Record, o records.Origin) bool {
+	chain := o.Chain()
+	for _, step := range chain[1:] {
+		if step.Kind != records.Argument || !r.Span().Contains(step.Span()) && !inClassOf(r, step.Span()) {
+			return false
+		}
+	}
+	list, isList := chain[len(chain)-1].Syntax().(*tdparse.List)
+	return isList && slices.EqualFunc(list.Elems, slices.Collect(records.Within[*records.Record](o.Value())), func(e tdparse.Expr, r *records.Record) bool {
+		return e.Where().Text() == r.Name()
+	})
+}
+
+func inClassOf(r *records.Record, span source.Span) bool {
+	return slices.ContainsFunc(r.Classes(), func(c *records.Class) bool { return c.Span().Contains(span) })
 }
 
 func isEmptyList(e tdparse.Expr) bool {
@@ -65,14 +91,12 @@ func (f *overrideFinder) noteErasure(record *records.Record, a *records.Assignme
 	erased := lists.Filter(slices.Collect(records.Within[*records.Record](a.Origin.Value())), func(r *records.Record) bool {
 		return !remaining.Provides(model.Of(r)) && !remaining.Excludes(model.Of(r))
 	})
+	erased = f.signs.unexplained(erased, record, nil)
 	if erased == nil {
 		return false
 	}
-	inClass := func(span source.Span) bool {
-		return slices.ContainsFunc(record.Classes(), func(c *records.Class) bool { return c.Span().Contains(span) })
-	}
 	list, later := f.Places.Source(a.Origin), a.OverriddenBy.Span
-	if !list.IsValid() || inClass(list) && (inClass(later) || record.Span().Contains(later)) {
+	if !list.IsValid() || inClassOf(record, list) && (inClassOf(record, later) || record.Span().Contains(later)) {
 		return false
 	}
 	f.erasures = append(f.erasures, erasure{record, list, erased})
@@ -81,10 +105,10 @@ func (f *overrideFinder) noteErasure(record *records.Record, a *records.Assignme
 }
 
 // report needs the first pattern of each record with an erasure.
-func (f *overrideFinder) report(signs *evidence, first map[*records.Record]*infer.Pattern) {
+func (f *overrideFinder) report(first map[*records.Record]*infer.Pattern) {
 	places := map[statementPath]source.Span{}
 	for _, e := range f.erasures {
-		erased := lists.Filter(e.erased, func(r *records.Record) bool { return !signs.suggests(r, first[e.record]) })
+		erased := f.signs.unexplained(e.erased, e.record, appendIngredients(nil, first[e.record].Source))
 		if erased == nil {
 			continue
 		}

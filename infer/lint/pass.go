@@ -75,3 +75,13 @@ func (p *Pass) Patterns() iter.Seq[*infer.Pattern] {
 		}
 	}
 }
+
+// remember returns what a map has for a key, which it computes the first time.
+func remember[K comparable, V any](values map[K]V, key K, compute func() V) V {
+	value, known := values[key]
+	if !known {
+		value = compute()
+		values[key] = value
+	}
+	return value
+}

@@ -2,7 +2,6 @@ package rivals
 
 import (
 	"cmp"
-	"hash/maphash"
 	"iter"
 	"slices"
 	"sync"
@@ -52,13 +51,11 @@ const shardCount = 64
 
 func (f *Finder) summarize(t *target.Target) *summary {
 	s := &summary{tests: newTestTable(t), shards: make([]*index, shardCount)}
-	seed := maphash.MakeSeed()
 	var shards [shardCount][]*entry
 	for r, e := range inOrder(f.readers) {
 		s.records = int(e.number) + 1
 		if r.resolve(e, s.tests) {
-			root := s.tests.all[e.source[0]]
-			shard := &shards[maphash.Comparable(seed, subject{operator: root.operator, first: root.first})%shardCount]
+			shard := &shards[s.tests.all[e.source[0]].family%shardCount]
 			*shard = append(*shard, e)
 		}
 	}

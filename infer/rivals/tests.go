@@ -15,8 +15,9 @@ import (
 // A test is all that the selector asks of one node, apart from its operands. Equal tests are one.
 type test struct {
 	subject
-	id    int32
-	facts []fact // in rising order
+	id     int32
+	family int32  // is shared by the tests with one operator and type
+	facts  []fact // in rising order
 	// values bounds the constants that pass. It is unknown for other nodes.
 	values ranges.Range
 	// never says that a predicate is false for every node.
@@ -59,6 +60,7 @@ type testTable struct {
 	all      []*test // by id
 	chains   numbering[link]
 	facts    numbering[string]
+	demands  map[link][]string // of each fragment in each variant
 	subjects numbering[subject]
 	byKey    map[testKey]*test
 	// byFact lists the tests of a subject under a fact that no range implies, or under 0 if they have none.
@@ -81,7 +83,7 @@ func (n numbering[T]) of(value T) int32 {
 }
 
 func newTestTable(t *target.Target) *testTable {
-	return &testTable{t, nil, numbering[link]{}, numbering[string]{}, numbering[subject]{}, map[testKey]*test{}, map[testKey][]*test{}}
+	return &testTable{t, nil, numbering[link]{}, numbering[string]{}, map[link][]string{}, numbering[subject]{}, map[testKey]*test{}, map[testKey][]*test{}}
 }
 
 func (table *testTable) testOf(s *spelled) *test {
@@ -96,7 +98,11 @@ func (table *testTable) testOf(s *spelled) *test {
 		if n.IsImmediate() {
 			sure = table.t.Accepts(fragment, n.Bits()).Sure
 		}
-		for _, text := range factsOf(fragment, table.t.Symbol(fragment).Predicate, s.variant) {
+		use := link{fragment: fragment, number: s.variant}
+		if _, known := table.demands[use]; !known {
+			table.demands[use] = factsOf(fragment, table.t.Symbol(fragment).Predicate, s.variant)
+		}
+		for _, text := range table.demands[use] {
 			found.never = found.never || text == alwaysFalse
 			found.facts = append(found.facts, fact{table.facts.of(text), sure})
 		}
@@ -114,6 +120,7 @@ func (table *testTable) testOf(s *spelled) *test {
 		return known
 	}
 	found.id, table.byKey[key] = int32(len(table.all)), found
+	found.family = table.subjects.of(subject{operator: found.operator, first: found.first})
 	table.all = append(table.all, found)
 	table.byFact[under] = append(table.byFact[under], found)
 	return found
