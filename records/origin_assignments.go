@@ -2,6 +2,7 @@ package records
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -58,6 +59,29 @@ func (r *Record) FieldSpan(field string) (span source.Span) {
 		span = node.Where()
 	})
 	return span
+}
+
+// DefmSetters yields the classes of a record's defms, and the lets around those, that set a field.
+// The records of one def have the same [Set.Assignments], apart from the values, if they have the same setters.
+func (r *Record) DefmSetters(field string) iter.Seq[source.Span] {
+	return func(yield func(source.Span) bool) {
+		for e := r.expansion; e != nil; e = e.outer {
+			defm, ok := e.step.(*defmStep)
+			if !ok {
+				continue
+			}
+			for _, call := range defm.classes {
+				if (environment{}).classCalled(r, call.node).HasField(field) && !yield(call.node.Span) {
+					return
+				}
+			}
+			for _, let := range defm.lets {
+				if let.name.text == field && !yield(let.node.Where()) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // field returns the origin of a field's value, if one assignment gives all of it.

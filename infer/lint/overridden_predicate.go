@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
@@ -19,19 +20,20 @@ type overrideFinder struct {
 	*Pass
 	signs    *evidence
 	erasures []erasure
-	plain    map[statementPath]bool // no list replaces another
-	harmless map[override]bool      // whether it is so in all records
+	// harmless says of each history that was looked at whether none of its records can have an erasure.
+	harmless map[history]bool
+	seed     maphash.Seed
 }
 
 func newOverrideFinder(pass *Pass, signs *evidence) *overrideFinder {
-	return &overrideFinder{Pass: pass, signs: signs, plain: map[statementPath]bool{}, harmless: map[override]bool{}}
+	return &overrideFinder{Pass: pass, signs: signs, harmless: map[history]bool{}, seed: maphash.MakeSeed()}
 }
 
-// An override is an assignment that gave way to another in the records of one def with the same classes.
-type override struct {
-	assignment, by, def source.Span
-	ancestry            int
-	remaining           *features.Condition
+// A history is the text that gives a record its predicates, with what is left of them.
+type history struct {
+	setters   uint64 // a hash
+	last      source.Span
+	remaining *features.Condition // nil stands for any
 }
 
 // An erasure is a list of predicates, some of which a record has lost.
@@ -42,30 +44,37 @@ type erasure struct {
 }
 
 func (f *overrideFinder) inspect(r *records.Record) {
-	path := pathOf(r)
-	if f.plain[path] {
+	anyList := history{last: r.Head()}
+	for span := range r.DefmSetters("Predicates") {
+		anyList = history{setters: maphash.Comparable(f.seed, anyList), last: span}
+	}
+	if f.harmless[anyList] {
 		return
 	}
-	plain := true
+	key := anyList
+	key.remaining = f.Target.Features().Of(r.Defs("Predicates")...)
+	harmless, known := f.harmless[key]
+	if harmless {
+		return
+	}
+	plain, harmless := true, !known
 	for _, a := range f.Target.Records.Assignments(r, "Predicates") {
-		if a.OverriddenBy == nil || isEmptyList(a.Origin.Syntax()) {
-			continue
-		}
-		plain = false
-		remaining := f.Target.Features().Of(r.Defs("Predicates")...)
-		key := override{a.Span, a.OverriddenBy.Span, r.Head(), r.Ancestry(), remaining}
-		if harmless, known := f.harmless[key]; !harmless && !f.noteErasure(r, a, remaining) && !known {
-			f.harmless[key] = isFixedList(r, a.Origin)
+		if a.OverriddenBy != nil && !isEmptyList(a.Origin.Syntax()) {
+			plain = false
+			harmless = !f.noteErasure(r, a, key.remaining) && harmless && isFixedList(r, a.Origin)
 		}
 	}
-	f.plain[path] = plain
+	if plain {
+		key = anyList
+	}
+	f.harmless[key] = harmless
 }
 
 // isFixedList reports whether a value is a list of plain names, which no loop or defm around r can change.
 func isFixedList(r *records.Record, o records.Origin) bool {
 	chain := o.Chain()
 	for _, step := range chain[1:] {
-		if step.Kind != records.Argument || !r.Span().Contains(step.Span()) && !inClassOf(r, step.Span()) {
+		if step.Kind != records.Argument && step.Kind != records.Default || !r.Span().Contains(step.Span()) && !inClassOf(r, step.Span()) {
 			return false
 		}
 	}

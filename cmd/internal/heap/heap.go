@@ -10,7 +10,7 @@ import (
 const (
 	// firstCollection is above what the largest real backend allocates. Most of that is
 	// records, which stay alive, so an earlier collection would cost time and free little.
-	firstCollection = 400 << 20
+	firstCollection = 512 << 20
 
 	// softLimit makes the collector work harder before the input's limits are reached.
 	softLimit = 2500 << 20
