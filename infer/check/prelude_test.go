@@ -104,6 +104,9 @@ func TestPreludeMatchesLLVM(t *testing.T) {
 	}) {
 		read = slices.DeleteFunc(read, func(field string) bool { return field == "Sig" })
 	}
+	if ours.Class("EncodingByHwMode") == nil { // without which the field stays unset, and that reads as absent
+		read = slices.DeleteFunc(read, func(field string) bool { return field == "EncodingInfos" })
+	}
 	for _, r := range ours.Records() {
 		if r.Anonymous() || r.Name() == "ProbeTypeOrder" {
 			continue

@@ -7,25 +7,25 @@ class InstrInfo {
 
 // Assembly: who prints it, who reads it, and how a line is cut into tokens.
 class AsmWriter {
-  string AsmWriterClassName = "InstPrinter";
-  int PassSubtarget = 0;
   int Variant = 0;
+  int PassSubtarget = 0;
+  string AsmWriterClassName = "InstPrinter";
 }
 
 class AsmParser {
-  bit AllowDuplicateRegisterNames = false;
   bit HasMnemonicFirst = true;
   bit ShouldEmitMatchRegisterName = true;
+  bit AllowDuplicateRegisterNames = false;
 }
 
 class AsmParserVariant {
   string Name = "";
   int Variant = 0;
+  string RegisterPrefix = "";
   string BreakCharacters = "";
   string SeparatorCharacters = " \t,";
   string TokenizingCharacters = "[]*!";
   string CommentDelimiter = "";
-  string RegisterPrefix = "";
 }
 
 def DefaultAsmWriter : AsmWriter;
@@ -34,9 +34,9 @@ def DefaultAsmParserVariant : AsmParserVariant;
 
 class Target {
   int AllowRegisterRenaming = 0;
-  list<AsmParser> AssemblyParsers = [DefaultAsmParser];
-  list<AsmParserVariant> AssemblyParserVariants = [DefaultAsmParserVariant];
   list<AsmWriter> AssemblyWriters = [DefaultAsmWriter];
+  list<AsmParserVariant> AssemblyParserVariants = [DefaultAsmParserVariant];
+  list<AsmParser> AssemblyParsers = [DefaultAsmParser];
   InstrInfo InstructionSet;
 }
 
