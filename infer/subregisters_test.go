@@ -45,7 +45,7 @@ func checkEditedRegisters(t *testing.T, backend, before, after string) []*diag.D
 	}
 	var files source.Store
 	files.SetOverlay(stem+"RegisterInfo.td", strings.Replace(text, before, after, 1))
-	return must(check.File(t.Context(), stem+".td", check.Options{Files: &files})).Diagnostics()
+	return must(check.File(t.Context(), stem+".td", check.Options{Files: &files, TypesOnly: true})).Diagnostics()
 }
 
 // The conflict shows in a later register, R16R15, which is written as it should be.

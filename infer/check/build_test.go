@@ -50,10 +50,11 @@ func TestSessionFollowsBuild(t *testing.T) {
 	}
 }
 
-// TestOtherRootIsUnchecked has a build that names the root wrongly. A pass must not seem to answer for it.
+// TestOtherRootIsUnchecked has a build that names only another root. A pass must not seem to answer for it.
 func TestOtherRootIsUnchecked(t *testing.T) {
 	opts := check.Options{Files: new(source.Store), Build: true}
 	opts.Files.SetOverlay("Toy.td", "")
+	opts.Files.SetOverlay("Toi.td", "")
 	opts.Files.SetOverlay("CMakeLists.txt", "set(LLVM_TARGET_DEFINITIONS Toi.td)\ntablegen(LLVM a -gen-emitter)\n")
 	b, err := check.File(t.Context(), "Toy.td", opts)
 	if err != nil {
