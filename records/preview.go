@@ -122,7 +122,7 @@ func (e *Expander) Preview(ctx context.Context, program *tdparse.Program, use fu
 }
 
 // A preview gives up when it would replace more than one in previewShare of the records, and more than minPreview.
-const previewShare, minPreview = 16, 1000
+const previewShare, minPreview = 4, 1000
 
 // A replay goes through the statements of the last run.
 type replay struct {

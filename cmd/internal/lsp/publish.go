@@ -87,14 +87,10 @@ func (p *publisher) checkRoots(w *workspace, doc *document, fresh map[string]boo
 	if err != nil {
 		return err
 	}
+	p.sendPreviews(w, h, fresh)
 	for _, root := range h.roots {
 		if fresh[w.realPath(root)] {
 			continue
-		}
-		if early := w.preview(ctx, w.project(root)); early != nil {
-			p.reports[w.realPath(root)], fresh[w.realPath(root)] = view{w, early, p.can}.report(h.orphan), true
-			p.sendReady(w, fresh)
-			delete(fresh, w.realPath(root))
 		}
 		b, err := p.checkShowingProgress(ctx, w, w.project(root))
 		if err != nil {
@@ -107,6 +103,23 @@ func (p *publisher) checkRoots(w *workspace, doc *document, fresh map[string]boo
 	}
 	p.sendReady(w, fresh)
 	return nil
+}
+
+// sendPreviews publishes the early answers of the roots that are yet to be checked.
+func (p *publisher) sendPreviews(w *workspace, h *rootSet, fresh map[string]bool) {
+	answered := maps.Clone(fresh)
+	for _, root := range h.roots {
+		real := w.realPath(root)
+		if answered[real] {
+			continue
+		}
+		if early := w.preview(w.seen.ctx, w.project(root)); early != nil {
+			p.reports[real], answered[real] = view{w, early, p.can}.report(h.orphan), true
+		}
+	}
+	if len(answered) > len(fresh) {
+		p.sendReady(w, answered)
+	}
 }
 
 // sendReady publishes what the fresh reports settle. A file waits for every root that had something to say about it.
