@@ -32,11 +32,58 @@ func (byRoot recordsByRoot) add(p *infer.Pattern) {
 	}
 }
 
+// A landmark is the root of a source and its first literal, if any. A source that asks no more than
+// another has a landmark that the other has too, so most pairs need no comparison.
+type landmark struct {
+	root     *records.Record
+	place    uint64 // a hash of the way to the literal, or 0
+	value    int64
+	anyValue bool
+}
+
+// eachPlace visits the nodes of a tree in pre-order, until visit returns false.
+func eachPlace(n *infer.Node, place uint64, visit func(*infer.Node, uint64) bool) bool {
+	more := visit(n, place)
+	for i, operand := range n.Operands {
+		more = more && eachPlace(operand, place*31+uint64(i)+1, visit)
+	}
+	return more
+}
+
+type patternsByLandmark map[landmark][]*infer.Pattern
+
+func (all patternsByLandmark) add(p *infer.Pattern) {
+	mark := landmark{root: p.Source.Record}
+	eachPlace(p.Source, 1, func(n *infer.Node, place uint64) bool {
+		if n.Kind == infer.Literal {
+			mark.place, mark.value = place, n.Value
+			open := landmark{root: mark.root, place: place, anyValue: true}
+			all[open] = append(all[open], p)
+		}
+		return mark.place == 0
+	})
+	all[mark] = append(all[mark], p)
+}
+
+// rivalsOf returns the patterns that may take some of an excess.
+func (all patternsByLandmark) rivalsOf(e excess) (rivals []*infer.Pattern) {
+	for _, root := range []*records.Record{e.pattern.Source.Record, nil} {
+		rivals = append(rivals, all[landmark{root: root}]...)
+		eachPlace(e.pattern.Source, 1, func(n *infer.Node, place uint64) bool {
+			if n == e.node || n.Kind == infer.Literal {
+				rivals = append(rivals, all[landmark{root, place, n.Value, n == e.node}]...)
+			}
+			return true
+		})
+	}
+	return rivals
+}
+
 func (f *excessFinder) report(all []recordsByRoot) {
 	if f.list == nil {
 		return
 	}
-	involved, rivals := map[*records.Record]bool{}, map[*records.Record][]*infer.Pattern{}
+	involved, rivals := map[*records.Record]bool{}, patternsByLandmark{}
 	for _, e := range f.list {
 		root := e.pattern.Source.Record
 		for _, byRoot := range all {
@@ -47,11 +94,11 @@ func (f *excessFinder) report(all []recordsByRoot) {
 		}
 	}
 	for p := range f.Result.PatternsWhere(func(r *records.Record) bool { return involved[r] }) {
-		rivals[p.Source.Record] = append(rivals[p.Source.Record], p)
+		rivals.add(p)
 	}
 	for _, e := range f.list {
 		own := e.pattern.Priority()
-		for _, p := range slices.Concat(rivals[e.pattern.Source.Record], rivals[nil]) {
+		for _, p := range rivals.rivalsOf(e) {
 			if taken, alike := e.takenBy(p.Source, e.pattern.Source); alike && !taken.Empty() {
 				if theirs := p.Priority(); theirs.Compare(&own) < 0 && e.pattern.Condition().Implies(p.Condition()) {
 					e.values = e.values.Without(taken)
