@@ -27,7 +27,7 @@ type coverageCommand struct {
 	File string `arg:"" help:"Any .td file of the backend."`
 	subtargetFlags
 	LLC     string        `name:"llc" placeholder:"PATH" help:"Compile each cell that has no pattern with this llc."`
-	Out     string        `default:"coverage-failures" placeholder:"DIR" help:"Keep what llc cannot compile here, as lit tests (default ${default})."`
+	Out     string        `placeholder:"DIR" help:"Keep what llc cannot compile here, as lit tests (default coverage-failures)."`
 	Timeout time.Duration `default:"10s" placeholder:"TIME" help:"Stop a run of llc after this long (default ${default})."`
 	Format  string        `enum:"text,json,html" default:"text" help:"Output format: ${enum}."`
 	All     bool          `help:"Cut no list short in text, and show the grid however wide it is."`
@@ -37,6 +37,9 @@ type coverageCommand struct {
 func (c *coverageCommand) Validate() error {
 	if c.Timeout <= 0 {
 		return errors.New("--timeout must be more than 0")
+	}
+	if c.Out != "" && c.LLC == "" {
+		return errors.New("--out needs --llc: it keeps what llc cannot compile")
 	}
 	return nil
 }
@@ -77,7 +80,7 @@ func (c *coverageCommand) Run(s *session) error {
 		return err
 	}
 	for _, cell := range lists.Filter(table.Cells, (*coverage.Cell).Stopped) {
-		folder := c.Out
+		folder := cmp.Or(c.Out, "coverage-failures")
 		if !cell.Failed() {
 			folder = filepath.Join(folder, "unsettled")
 		}

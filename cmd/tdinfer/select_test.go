@@ -132,6 +132,7 @@ func TestLogsAndModules(t *testing.T) {
 		{"BPF", "soft-float.ll", selection.IllegalType, "fdiv f64: illegal-type\n"},
 		{"Sparc", "sparc-wide-add.ll", selection.Selectable, "add i64: missing-feature (handled)"},
 		{"Sparc", "healthy.ll", selection.Selectable, "atomicrmw add i32: no-pattern (handled)"},
+		{"X86", "vectors.ll", selection.Selectable, "LLVM expands it unless a backend makes it legal"},
 		{"X86", "healthy.ll", selection.Selectable, "llvm.memcpy needs no pattern"},
 	} {
 		if c.backend != loaded {

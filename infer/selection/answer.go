@@ -100,6 +100,9 @@ func (x *Index) Ask(q Query) *Answer {
 		x.explainUnknown(a, *unknown)
 		return a
 	}
+	if x.explainOperandCount(a, &q) {
+		return a
+	}
 	s, v, problem := x.search(named)
 	if s != named {
 		a.note("%s reaches instruction selection as %s", named.label, s.label)

@@ -3,9 +3,12 @@ package selection
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/features"
+	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
@@ -33,6 +36,32 @@ func (x *Index) cover(a *Answer, s *resolvedQuery, uses []Use) {
 			a.Notes, a.Features, a.Help = part.Notes, part.Features, part.Help
 		}
 	}
+}
+
+// explainOperandCount words the answer for a tree of which some node has the wrong number of operands, and reports whether it has one.
+func (x *Index) explainOperandCount(a *Answer, q *Query) bool {
+	if !q.isTree() || !strings.HasPrefix(q.Text, "(") {
+		return false
+	}
+	if def, count := x.operandCount(q.Name); count >= 0 && count != len(q.Operands) {
+		a.conclude(BadSignature, "%s takes %s, but %s has %d", q.Name, prose.Count(count, "operand"), q.Text, len(q.Operands))
+		a.note("%s declares it", def.Span().Brief())
+		a.Help = "write each operand; a name such as x stands for any value"
+		return true
+	}
+	return slices.ContainsFunc(q.Operands, func(o Operand) bool { return o.Tree != nil && x.explainOperandCount(a, o.Tree) })
+}
+
+// operandCount returns the node or fragment of a name and how many operands it takes, which is negative if that is not fixed.
+func (x *Index) operandCount(name string) (*records.Record, int) {
+	def := x.t.Records.Def(name)
+	switch traits := x.t.Traits(def); {
+	case traits.Any(target.IsFragment) && def.Dag("Operands") != nil:
+		return def, len(def.Dag("Operands").Args)
+	case traits.Any(target.IsNode) && x.t.Symbol(def).Profile != nil:
+		return def, x.t.Symbol(def).Profile.Operands
+	}
+	return nil, -1
 }
 
 // goingWith returns those of the uses that none of the conditions excludes or, if there are none, all.

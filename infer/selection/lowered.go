@@ -55,7 +55,8 @@ var (
 	alwaysCustom = regexp.MustCompile(`^ISD::(?:FRAMEADDR|RETURNADDR|ADDROFRETURNADDR|SPONENTRY)$`)
 	// softened matches those that LLVM can do on floats that no register holds. Not every target has a function for sin and cos.
 	softened = regexp.MustCompile(`^ISD::(?:F(?:ADD|SUB|MUL|DIV|REM|MA|NEG|ABS|COPYSIGN|SQRT|POWI?|EXP2?|LOG(?:2|10)?|M(?:IN|AX)NUM|` +
-		`FLOOR|CEIL|TRUNC|RINT|NEARBYINT|ROUND|P_(?:ROUND|EXTEND|TO_[SU]INT))|[SU]INT_TO_FP|L?L(?:ROUND|RINT)|IS_FPCLASS|SETCC|BITCAST)$`)
+		`FLOOR|CEIL|TRUNC|RINT|NEARBYINT|ROUND|P_(?:ROUND|EXTEND|TO_(?:[SU]INT|FP16|BF16)))|(?:[SU]INT|FP16|BF16)_TO_FP|` +
+		`L?L(?:ROUND|RINT)|IS_FPCLASS|SETCC|BITCAST)$`)
 )
 
 // noteHandled marks an operation of IR that has no pattern on the subtarget, but that LLVM or the backend's C++ sees to.
@@ -108,6 +109,10 @@ func (x *Index) handling(a *Answer, s *resolvedQuery) string {
 	switch {
 	case len(places) > 0:
 		return location(places[0]) + " has it expanded or lowered"
+	case !atomic && slices.ContainsFunc(s.asked, irtype.Type.IsVector):
+		return x.vectorHandling(a, s)
+	case !atomic && slices.ContainsFunc(floats, isHalf):
+		return x.halfHandling(a, s, floats[slices.IndexFunc(floats, isHalf)])
 	case !s.isScalar() || s.needsWideLibraryCall():
 		return ""
 	case slices.ContainsFunc(floats, unregistered):
@@ -119,7 +124,7 @@ func (x *Index) handling(a *Answer, s *resolvedQuery) string {
 	case slices.ContainsFunc(lists.Filter(s.asked, irtype.Type.IsInteger), unregistered):
 		// The parts need a pattern or an action in their turn.
 		if len(a.Supported) > 0 || resizes.MatchString(s.label) ||
-			!atomic && slices.ContainsFunc(a.Mentions, func(m cxx.Mention) bool { return lowers.MatchString(m.Statement()) }) {
+			!atomic && slices.ContainsFunc(a.Mentions, isLowering) {
 			return "LLVM promotes or splits integers"
 		}
 	}
@@ -137,14 +142,10 @@ func (s *resolvedQuery) needsWideLibraryCall() bool {
 // lowersAt reports whether a line of C++ has an operation expanded or lowered, for its type and on its subtarget. Where
 // neither the call nor its loops name a type, it is taken to be for the common scalars, unless they speak of vectors.
 func (x *Index) lowersAt(s *resolvedQuery, m cxx.Mention) bool {
-	text := m.Statement()
-	if !lowers.MatchString(text) || s.Subtarget.Known() && s.on.Holds(x.allOf(m.Enclosing("if"))) == features.False {
+	if !isLowering(m) || x.isRuledOut(s, m) {
 		return false
 	}
-	if !namedType.MatchString(text) {
-		text += strings.Join(m.Enclosing("for"), " ")
-	}
-	named := lists.Map(namedType.FindAllStringSubmatch(text, -1), func(match []string) irtype.Type { return irtype.Type(match[1]) })
+	named, text := typesAt(m)
 	switch {
 	case s.isScalar() && len(named) == 0:
 		return !strings.Contains(strings.ToLower(text), "vec")
@@ -195,6 +196,9 @@ func (x *Index) isUnregistered(s *resolvedQuery, t irtype.Type) bool {
 		return true
 	}
 	places := x.sources().Registrations(string(t))
+	if places == nil && t.IsVector() {
+		places = x.registrationsByClass(t)
+	}
 	if places == nil {
 		return x.sources().Registrations("i32") != nil && (t.Bits() < 32 || x.sources().RegistersByName())
 	}

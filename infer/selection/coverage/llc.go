@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"regexp"
@@ -44,7 +45,15 @@ func (b *boundedLog) Write(p []byte) (int, error) {
 
 // run compiles a module. It returns no failure if that compiles, and an error if llc cannot be started or ctx ends.
 func (l *LLC) run(ctx context.Context, flags []string, ir string) (*failure, error) {
-	return l.runLogged(ctx, flags, ir, new(boundedLog))
+	return l.runLogged(ctx, flags, ir, nil, new(boundedLog))
+}
+
+// symbol matches the name of a module's only function, with the prefix that some targets give it.
+var symbol = regexp.MustCompile(`\b_?f\b`)
+
+// isAssembly reports whether a program's output for a module of one function is text that names it, and is not IR.
+func isAssembly(out string) bool {
+	return symbol.MatchString(out) && !strings.Contains(out, "\x00") && !strings.Contains(out, "define void")
 }
 
 var backendPass = regexp.MustCompile(`(?m)([\w-]+) (?:(?:DAG->DAG )?(?:Pattern )?Instruction Selection|Assembly Printer)\r?$`)
@@ -52,17 +61,17 @@ var backendPass = regexp.MustCompile(`(?m)([\w-]+) (?:(?:DAG->DAG )?(?:Pattern )
 // backendNames returns what the passes of the backend that some flags choose call it, if they do.
 func (l *LLC) backendNames(ctx context.Context, flags []string, ir string) ([]string, error) {
 	var log boundedLog
-	_, err := l.runLogged(ctx, append(slices.Clip(flags), "-debug-pass=Structure"), ir, &log)
+	_, err := l.runLogged(ctx, append(slices.Clip(flags), "-debug-pass=Structure"), ir, nil, &log)
 	return lists.Map(backendPass.FindAllStringSubmatch(log.String(), -1), func(m []string) string { return m[1] }), err
 }
 
-func (l *LLC) runLogged(ctx context.Context, flags []string, ir string, log *boundedLog) (*failure, error) {
+func (l *LLC) runLogged(ctx context.Context, flags []string, ir string, out io.Writer, log *boundedLog) (*failure, error) {
 	limited, cancel := context.WithTimeout(ctx, l.Timeout)
 	defer cancel()
 	command := exec.CommandContext(limited, l.Path, flags...)
 	// A stack trace with names takes many times as long as the compilation.
 	command.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1", "LLVM_DISABLE_CRASH_REPORT=1")
-	command.Stdin, command.Stderr, command.WaitDelay = strings.NewReader(ir), log, time.Second
+	command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = strings.NewReader(ir), out, log, time.Second
 	killWithChildren(command)
 	err := command.Run()
 	switch _, exited := errors.AsType[*exec.ExitError](err); {

@@ -82,15 +82,19 @@ type settling struct {
 // Settle compiles some cells of a table and fills in their trials. It fails if llc cannot compile an empty function.
 func (l *LLC) Settle(ctx context.Context, t *Table, cells []*Cell) error {
 	s := &settling{LLC: l, table: t, flags: t.Subtarget.Flags()}
-	failed, err := l.run(ctx, s.flags, module(t.Subtarget.Triple, func(*function) {}))
+	empty := module(t.Subtarget.Triple, func(*function) {})
+	var out boundedLog
+	failed, err := l.runLogged(ctx, s.flags, empty, &out, new(boundedLog))
 	if failed != nil && strings.Contains(failed.log, "-opaque-pointers") { // LLVM 14
 		s.flags = append(s.flags, "-opaque-pointers")
-		failed, err = l.run(ctx, s.flags, module(t.Subtarget.Triple, func(*function) {}))
+		failed, err = l.runLogged(ctx, s.flags, empty, &out, new(boundedLog))
 	}
 	if err != nil {
 		return err
 	} else if failed != nil {
 		return fmt.Errorf("%s %w with %s: %s", l.Path, ErrSubtarget, strings.Join(s.flags, " "), failed.message())
+	} else if !isAssembly(out.String()) {
+		return fmt.Errorf("%s writes no assembly for an empty function; give --llc a build of llc", l.Path)
 	}
 	err = s.checkBackend(ctx)
 	if err != nil {

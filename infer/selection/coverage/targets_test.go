@@ -13,6 +13,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection"
 	"github.com/tdinfer/tdinfer/infer/selection/coverage"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
+	"github.com/tdinfer/tdinfer/infer/selection/query"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
@@ -123,6 +124,44 @@ func TestFailures(t *testing.T) {
 			t.Errorf("%s is not found", known)
 		}
 	})
+}
+
+// TestSelectAgrees compares the status that select gives each generic cell's IR with what llc makes of it.
+// A cell with a plain pattern is taken to compile.
+func TestSelectAgrees(t *testing.T) {
+	type outcome struct{ compiles, passes bool }
+	counts := map[outcome]int{}
+	for i, each := range targets {
+		if i > 0 && !*everyTarget {
+			break
+		}
+		t.Run(filepath.Base(each.root), func(t *testing.T) {
+			backend := checked(t, each.root)
+			table, index := newTable(backend, each.on), selection.New(backend)
+			isGeneric := func(c *coverage.Cell) bool { return c.Group != coverage.Intrinsics }
+			settle(t, table, lists.Filter(table.Open(), isGeneric))
+			for _, c := range lists.Filter(table.Cells, isGeneric) {
+				if c.Unsettled != "" || c.LLC == "" && c.Status != coverage.Pattern {
+					continue
+				}
+				found, _ := query.Read(table.IR(c))
+				for i := range found.Queries {
+					found.Queries[i].Subtarget = table.Subtarget
+				}
+				answers, _ := index.AskAll(found.Queries)
+				fails := slices.ContainsFunc(answers, func(a *selection.Answer) bool { return !a.Handled && a.Verdict != selection.Selectable })
+				if len(answers) > 0 {
+					counts[outcome{!c.Stopped(), !fails}]++
+				}
+			}
+		})
+	}
+	alarms, misses := counts[outcome{true, false}], counts[outcome{false, true}]
+	healthy, broken := alarms+counts[outcome{true, true}], misses+counts[outcome{false, false}]
+	t.Logf("%d of %d healthy functions give status 1, and %d of %d failures give 0", alarms, healthy, misses, broken)
+	if 4*alarms > healthy || 4*misses > broken {
+		t.Error("that is over a quarter")
+	}
 }
 
 // TestScalableVectorsNeedTheirFeature keeps the failures of SVE's types from being blamed on a subtarget without SVE.

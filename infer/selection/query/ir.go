@@ -269,7 +269,7 @@ var nodeNames = map[string]string{
 	"fneg": "FNEG", "fadd": "FADD", "fsub": "FSUB", "fmul": "FMUL", "fdiv": "FDIV", "frem": "FREM",
 	"trunc": "TRUNCATE", "sext": "SIGN_EXTEND", "zext": "ZERO_EXTEND", "fptrunc": "FP_ROUND", "fpext": "FP_EXTEND",
 	"fptosi": "FP_TO_SINT", "fptoui": "FP_TO_UINT", "sitofp": "SINT_TO_FP", "uitofp": "UINT_TO_FP",
-	"addrspacecast": "ADDRSPACECAST",
+	"addrspacecast": "ADDRSPACECAST", "fcmp": "SETCC",
 }
 
 func readArithmetic(line string) (selection.Query, bool) {
@@ -279,6 +279,11 @@ func readArithmetic(line string) (selection.Query, bool) {
 	}
 	operand, rest := firstType(m[2])
 	q := selection.Query{Text: m[1] + " " + string(operand), Name: nodeNames[m[1]], Origin: selection.Declared}
+	if m[1] == "fcmp" {
+		// Backends lower the other comparisons in too many ways for the files to tell.
+		q.Operands = []selection.Operand{{Type: operand}}
+		return q, operand.IsVector() && !operand.IsScalable() && operand.Element().Bits() == 16
+	}
 	result := operand
 	if _, to, converts := strings.Cut(rest, " to "); converts {
 		result, _ = firstType(to)
