@@ -75,7 +75,8 @@ func (x *evaluator) instancesNamed(f *form, v Value) Value {
 		return nil
 	}
 	x.late++
-	x.use(anyRecord)
+	x.use(anyInstances)
+	x.use(instancesHash(f.typ.elem.classes[0]))
 	x.spend(len(x.records)/8 + len(x.poisonedParents)*len(x.classes))
 	if x.mayLack(f.typ.elem.classes[0]) {
 		panic(&failure{})

@@ -26,8 +26,10 @@ type statement struct {
 	visits, undo, records, defms, constructs, used, defined int32
 }
 
-// anyRecord is among the hashes that a statement uses if any record may matter to it.
-const anyRecord = 0
+// A statement that asks for all instances of a class uses these two hashes. The first changes when any record may be lost.
+const anyInstances = 0
+
+func instancesHash(class *Class) uint32 { return uint32(mix(1, uint64(class.id)) >> 32) }
 
 // use notes the hash of a name or a C<args> that the running statement looks up, found or not.
 func (g *registry) use(hash uint32) {
@@ -136,7 +138,6 @@ type replay struct {
 // run reports whether it got from the statement first to the end.
 func (p *replay) run(first int, change *edit) bool {
 	p.changed.members = map[uint32]bool{}
-	p.changed.add(anyRecord)
 	statements := p.old.statements
 	for i := first; ; i++ {
 		if i == change.from {
@@ -159,6 +160,7 @@ func (p *replay) run(first int, change *edit) bool {
 			return false
 		}
 		p.changed.add(p.old.defined[s.defined:next.defined]...)
+		p.changeInstances(p.records[s.records:next.records])
 		if !removed {
 			p.read(cmp.Or(change.successors[s.node], s.node), s.visit)
 		}
@@ -181,14 +183,39 @@ func (p *replay) keep(s, next statement) {
 }
 
 func (p *replay) read(node tdparse.Stmt, visit int32) {
-	records, defined, failures := len(p.records), len(p.defined), len(p.failures)
+	records, defined, failures, failed := len(p.records), len(p.defined), len(p.failures), p.failedCount
 	p.files.current = int(visit)
 	p.readStatement(node)
 	p.changed.add(p.defined[defined:]...)
 	for _, f := range p.failures[failures:] {
 		p.changed.add(hashText(f.diagnostic.Missing)) // a later declaration has to tell that it comes too late
 	}
+	p.changeInstances(p.records[records:])
+	if p.failedCount > failed {
+		lost, bounded := p.poisonedClasses()
+		for _, class := range lost {
+			p.changed.add(instancesHash(class))
+			p.changeClasses(class.ancestry)
+		}
+		if !bounded {
+			p.changed.add(anyInstances)
+		}
+	}
 	p.show(int32(records), int32(len(p.records)))
+}
+
+func (p *replay) changeInstances(records []*Record) {
+	for i, r := range records {
+		if i == 0 || r.ancestry != records[i-1].ancestry {
+			p.changeClasses(r.ancestry)
+		}
+	}
+}
+
+func (p *replay) changeClasses(a *ancestry) {
+	for _, class := range a.classes {
+		p.changed.add(instancesHash(class))
+	}
 }
 
 func (p *replay) show(from, to int32) {

@@ -53,6 +53,7 @@ multiclass Unary<SDNode op, string inst> {
   def : Pat<(op (i64 GPR:$a)), (!cast<Instruction>(inst) GPR:$a)>;
 }
 defm : Unary<ctlz, "POP">;
+assert !eq(!size(!instances<AluInst>("POP")), 1), "one POP";
 def Late : RegisterOperand<GPR>;
 def : Pat<(mul GPR:$a, (i64 2)), (SUB_rr GPR:$a, GPR:$a)>; // never chosen
 `
@@ -67,6 +68,7 @@ def : Pat<(mul GPR:$a, (i64 2)), (SUB_rr GPR:$a, GPR:$a)>; // never chosen
 		{"in a fragment", "(i64 1)", "(f32 1)", true},
 		{"in a variable", "Width = i64", "Width = f32", true},
 		{"of an instruction that a cast finds", `(ins GPR:$b), "", [(set GPR:$dst, (ctpop GPR:$b))]`, `(ins), "", []`, true},
+		{"of what !instances finds", "def POP", "def POP2 : AluInst<1, (ins), \"\", []>;\ndef POP", true},
 		{"to a name that comes later", "(twice GPR", "(twice Late", true},
 		{"to a name that a later def has", "def POP", "def Late;\ndef POP", true},
 		{"that breaks the syntax", "(twice GPR:$a),", "(twice GPR:$a,", true},
