@@ -42,13 +42,13 @@ type Bank struct {
 	compareNames func(a, b *records.Record) int
 	expanded     map[*records.Record][]register
 	tupleNames   map[string]bool
-	faulty       bool                    // some set could not be evaluated, so an empty one proves nothing
-	indexed      atomic.Pointer[indexer] // kept by Validate, if the hierarchy is sound
+	faulty       bool                     // some set could not be evaluated, so an empty one proves nothing
+	indexed      *atomic.Pointer[indexer] // kept by Validate, if the hierarchy is sound
 }
 
 // Read evaluates the tuples and the register classes, each of which must have a type.
 func Read(set *records.Set, rules Rules, compareNames func(a, b *records.Record) int, sizeOf SizeFunc, found *faults.List) *Bank {
-	b, before := &Bank{set: set, all: set.Unrecorded().Records(), rules: rules, compareNames: compareNames}, len(*found)
+	b, before := &Bank{set: set, all: set.Unrecorded().Records(), rules: rules, compareNames: compareNames, indexed: new(atomic.Pointer[indexer])}, len(*found)
 	e := b.newEvaluator(set, found)
 	for _, r := range set.Instances(e.tuplesKind) {
 		e.expand(r)
