@@ -279,7 +279,7 @@ func TestPublishedDiagnosticsEqualAColdChecks(t *testing.T) {
 		for _, name := range names {
 			files.SetOverlay(e.path(name), e.text(name))
 		}
-		cold, err := check.File(e.ctx, e.path(rootFile), check.Options{Files: files})
+		cold, err := check.File(e.ctx, e.path(rootFile), check.Options{Files: files, Build: true})
 		must(t, err)
 		want := view{newWorkspace(Options{}), cold, e.server.can}.report(false)
 		for _, name := range append(names, rootFile) {
