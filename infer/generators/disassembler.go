@@ -30,7 +30,7 @@ func checkDisassembler(p *Pass) {
 		if byMode := in.Def("EncodingInfos"); byMode == nil {
 			d.add(in, in.Record, d.modesFor(in.Text("DecoderNamespace"))...)
 		} else {
-			p.Target.RequireUniqueModes(byMode, &p.List)
+			p.checkEncodingModes(byMode)
 			for i, holder := range byMode.Defs("Objects") {
 				d.add(in, holder, modeOrNil(byMode.Defs("Modes")[i]))
 			}

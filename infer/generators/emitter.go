@@ -19,7 +19,7 @@ func checkEmitter(p *Pass) {
 		p.Require(in.Record, "PostEncoderMethod")
 		holders := []*records.Record{in.Record}
 		if byMode := in.Def("EncodingInfos"); byMode != nil {
-			p.Target.RequireUniqueModes(byMode, &p.List)
+			p.checkEncodingModes(byMode)
 			holders = byMode.Defs("Objects")
 		}
 		for _, holder := range holders {
@@ -31,6 +31,15 @@ func checkEmitter(p *Pass) {
 				names.checkFields(in, e)
 			}
 		}
+	}
+}
+
+// checkEncodingModes checks the modes of an EncodingByHwMode.
+func (p *Pass) checkEncodingModes(byMode *records.Record) {
+	p.Target.RequireUniqueModes(byMode, &p.List)
+	isDefault := func(mode *records.Record) bool { return modeOrNil(mode) == nil }
+	if !p.Target.Release.MachineCode.DefaultEncodings && slices.ContainsFunc(byMode.Defs("Modes"), isDefault) {
+		p.Add(byMode, byMode.Head(), "%s gives an encoding for DefaultMode, which needs LLVM 19 or later", byMode.Name())
 	}
 }
 

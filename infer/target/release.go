@@ -73,6 +73,7 @@ type TableRules struct {
 // MachineCodeRules are what differs in the generators that read encodings and assembly strings.
 type MachineCodeRules struct {
 	VariableLength    bool // Inst may be a dag, and SoftFail may be absent
+	DefaultEncodings  bool // an EncodingByHwMode may list DefaultMode
 	NestedConditions  bool // an AssemblerCondDag may nest
 	FieldsByPosition  bool // a field that names no operand takes the next one, without being asked to
 	SpareFieldIsError bool // skipping past the last operand for such a field fails the run
@@ -157,6 +158,7 @@ func rulesOf(major int) Release {
 		},
 		MachineCode: MachineCodeRules{
 			VariableLength:    major >= 15,
+			DefaultEncodings:  major >= 19,
 			NestedConditions:  major >= 15,
 			FieldsByPosition:  major < 16,
 			SpareFieldIsError: major >= 15,
