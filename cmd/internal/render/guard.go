@@ -1,10 +1,10 @@
 package render
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"strings"
 	"unicode"
 )
 
@@ -13,37 +13,49 @@ import (
 // of either as JSON would, so JSON keeps its meaning, and nothing need be held back.
 type Guard struct {
 	W    io.Writer
-	line string // stands for the unfinished line, in a few bytes
+	line []byte // stands for the unfinished line, in a few bytes; each write reuses its room
 }
 
 func (g *Guard) Write(p []byte) (int, error) {
-	safe := escapeCommands(g.line + string(p))
-	if _, err := io.WriteString(g.W, safe[len(g.line):]); err != nil {
+	held := len(g.line)
+	g.line = append(g.line, p...)
+	safe := guardBytes(g.line)
+	if _, err := g.W.Write(safe[held:]); err != nil {
 		return 0, err
 	}
 	const kept = 2 // of a marker, or of a blank's encoding
-	g.line = strings.TrimLeftFunc(safe[strings.LastIndexAny(safe, "\r\n")+1:], unicode.IsSpace)
-	if len(g.line) > kept {
-		g.line = "_" + g.line[len(g.line)-kept:]
+	rest := bytes.TrimLeftFunc(safe[bytes.LastIndexAny(safe, "\r\n")+1:], unicode.IsSpace)
+	g.line = g.line[:0]
+	if len(rest) > kept {
+		g.line, rest = append(g.line, '_'), rest[len(rest)-kept:]
 	}
+	g.line = append(g.line, rest...)
 	return len(p), nil
 }
 
 // escapeCommands does a Guard's work on text that starts a line.
-func escapeCommands(text string) string {
-	text = strings.ReplaceAll(text, "##[", `##\u005b`)
-	var out strings.Builder
+func escapeCommands(text string) string { return string(guardBytes([]byte(text))) }
+
+// guardBytes copies only text that holds a command, since a listing may have hundreds of megabytes.
+func guardBytes(text []byte) []byte {
+	if marker := []byte("##["); bytes.Contains(text, marker) {
+		text = bytes.ReplaceAll(text, marker, []byte(`##\u005b`))
+	}
+	var out []byte
 	copied, at := 0, 0
-	for piece := range strings.SplitSeq(text, "::") {
+	for piece := range bytes.SplitSeq(text, []byte("::")) {
 		at += len(piece)
-		before := strings.TrimRightFunc(text[:at], func(r rune) bool { return unicode.IsSpace(r) && r != '\n' && r != '\r' })
-		if at < len(text) && (before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n")) {
-			out.WriteString(text[copied:at] + `:\u003a`)
+		before := bytes.TrimRightFunc(text[:at], func(r rune) bool { return unicode.IsSpace(r) && r != '\n' && r != '\r' })
+		if at < len(text) && (len(before) == 0 || bytes.ContainsAny(before[len(before)-1:], "\r\n")) {
+			out = append(append(out, text[copied:at]...), `:\u003a`...)
 			copied = at + len("::")
 		}
 		at += len("::")
 	}
-	return out.String() + text[copied:]
+	if out == nil {
+		return text
+	}
+	return append(out, text[copied:]...)
 }
 
 // Fence is for whole lines that must keep every byte, as a patch must. If they hold a workflow command, it puts
