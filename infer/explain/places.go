@@ -12,9 +12,6 @@ type Places struct{ b *backend }
 // PlacesIn returns the places of a backend.
 func PlacesIn(t *target.Target) Places { return Places{&backend{t: t}} }
 
-// InHeader reports whether a place is in one of LLVM's own files.
-func (p Places) InHeader(span source.Span) bool { return p.b.t.InHeader(span) }
-
 // Underline cuts the span of a dag down to its operator, and any other to its first line.
 func (p Places) Underline(span source.Span) source.Span { return operatorOf(span) }
 

@@ -21,7 +21,7 @@ func memoryFlags() Check {
 }
 
 func checkMemoryNode(pass *Pass, node *records.Record) {
-	if pass.Places.InHeader(node.Head()) {
+	if pass.Target.InHeader(node.Head()) {
 		return
 	}
 	has := func(name string) bool {

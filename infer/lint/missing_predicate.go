@@ -45,7 +45,7 @@ func (f *missingFinder) inspect(p *infer.Pattern) (needed *features.Condition) {
 			continue
 		}
 		wanted := remember(f.wanted, n.Record, func() *features.Condition {
-			if f.Places.InHeader(n.Record.Head()) {
+			if f.Target.InHeader(n.Record.Head()) {
 				return nil
 			}
 			return model.Of(n.Record.Defs("Predicates")...)
@@ -128,7 +128,7 @@ func (l lack) describe(pass *Pass) *diag.Diagnostic {
 // requireFix returns the fix for a plain Pat whose predicates nothing sets, so that no let would override the new ones.
 func requireFix(pass *Pass, r *records.Record, missing []*records.Record) []diag.Fix {
 	parents := r.Parents()
-	if len(parents) != 1 || len(parents[0].Args) == 0 || parents[0].Name.Text() != "Pat" || !pass.Places.InHeader(r.FieldSpan("Predicates")) ||
+	if len(parents) != 1 || len(parents[0].Args) == 0 || parents[0].Name.Text() != "Pat" || !pass.Target.InHeader(r.FieldSpan("Predicates")) ||
 		len(r.Expansions()) > 0 || len(pass.Target.Records.OriginAt(r, parents[0].Args[0].Where()).Variables()) > 0 ||
 		slices.ContainsFunc(missing, func(p *records.Record) bool { return p.Anonymous() || p.ID() > r.ID() }) {
 		return nil

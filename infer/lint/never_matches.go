@@ -189,7 +189,7 @@ func (c *matchChecker) reportPlain(use immArgUse) {
 		nameOf(n), use.operand+1, use.intrinsic.Label())
 	found := report{Diagnostic: d, record: use.record, node: n}
 	switch word := firstWord(n.Span()); {
-	case leaf != nil && !c.matchesPlain[leaf.Head()] && !c.Places.InHeader(leaf.Head()):
+	case leaf != nil && !c.matchesPlain[leaf.Head()] && !c.Target.InHeader(leaf.Head()):
 		d.Notef(d.Span, "it is used here").Span, found.node = leaf.Head(), nil
 		d.Fixes = c.makeTargetLeaf(leaf)
 	case len(n.Uses) == 0 && word.Text() == "imm" && !c.matchesPlain[n.Span()]:

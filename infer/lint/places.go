@@ -16,7 +16,7 @@ func (p *Pass) written(r *records.Record, n *infer.Node) source.Span {
 	if len(n.Uses) > 0 {
 		span = n.Uses[len(n.Uses)-1].Span
 	}
-	if !span.IsValid() || p.Places.InHeader(span) {
+	if !span.IsValid() || p.Target.InHeader(span) {
 		return r.Head()
 	}
 	return span

@@ -202,7 +202,7 @@ func noteErased(p *Pass, d *diag.Diagnostic, s rivals.Shadow) bool {
 	}
 	for a, predicates := range erasedPredicates(p, s.Winner) {
 		missed := lists.Filter(predicates, func(r *records.Record) bool { return !meant.Implies(model.Of(r)) })
-		if len(missed) > 0 && !p.Places.InHeader(a.OverriddenBy.Span) { // that is a Requires, and no let
+		if len(missed) > 0 && !p.Target.InHeader(a.OverriddenBy.Span) { // that is a Requires, and no let
 			d.Notef(a.OverriddenBy.Span, "this let erases the winner's %s", rivals.Needs(missed)).Notef(a.Span, "which is given here")
 			return true
 		}
