@@ -8,7 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A workspace is what all steps of the work on one record share.
@@ -99,7 +99,7 @@ func (w *workspace) reportOpen(trees []*node) bool {
 		})
 	}
 	if open != nil {
-		w.failTyping(Ambiguous, open[0]).open = prose.Distinct(open)
+		w.failTyping(Ambiguous, open[0]).open = lists.Distinct(open)
 	}
 	return open != nil
 }

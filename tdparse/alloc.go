@@ -2,17 +2,17 @@ package tdparse
 
 import "github.com/tdinfer/tdinfer/tdparse/slab"
 
-// A lists builds slices whose length is not known in advance, and which may nest: note mark, push
+// A listStack builds slices whose length is not known in advance, and which may nest: note mark, push
 // the elements, then take them.
-type lists[T any] struct {
+type listStack[T any] struct {
 	slab.Slab[T]
 	stack []T
 }
 
-func (l *lists[T]) mark() int { return len(l.stack) }
-func (l *lists[T]) push(v T)  { l.stack = append(l.stack, v) }
+func (l *listStack[T]) mark() int { return len(l.stack) }
+func (l *listStack[T]) push(v T)  { l.stack = append(l.stack, v) }
 
-func (l *lists[T]) take(mark int) []T {
+func (l *listStack[T]) take(mark int) []T {
 	n := len(l.stack) - mark
 	if n == 0 {
 		return nil
@@ -40,11 +40,11 @@ type nodes struct {
 	fields    slab.Slab[Field]
 	letItems  slab.Slab[LetItem]
 
-	exprs   lists[Expr]
-	dagArgs lists[DagArg]
-	ranges  lists[Range]
-	parents lists[*ClassRef]
-	params  lists[Param]
-	items   lists[Item]
-	lets    lists[*LetItem]
+	exprs   listStack[Expr]
+	dagArgs listStack[DagArg]
+	ranges  listStack[Range]
+	parents listStack[*ClassRef]
+	params  listStack[Param]
+	items   listStack[Item]
+	lets    listStack[*LetItem]
 }

@@ -68,7 +68,7 @@ func (p *parser) failHeader(keyword token, wrong *participle.UnexpectedTokenErro
 }
 
 // terms returns what the terminals of a repetition have read.
-func terms[T, Term any](read []Term, into *lists[T]) []T {
+func terms[T, Term any](read []Term, into *listStack[T]) []T {
 	mark := into.mark()
 	for _, term := range read {
 		into.push(any(term).(T))

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/tdparse/diag"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -90,7 +90,7 @@ func (p *Program) Files() []*source.File {
 	for _, u := range p.units {
 		files = append(files, u.File)
 	}
-	return prose.Distinct(files)
+	return lists.Distinct(files)
 }
 
 // Routes returns for each file the offsets of the includes that first lead to it from the root.

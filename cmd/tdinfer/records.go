@@ -6,7 +6,7 @@ import (
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 type recordsCommand struct {
@@ -72,5 +72,5 @@ func (c *recordsCommand) chosen(set *records.Set) ([]*records.Record, error) {
 			return nil, fmt.Errorf("%s has no record or class named %q", c.File, name)
 		}
 	}
-	return append([]*records.Record{}, prose.Distinct(only)...), nil
+	return append([]*records.Record{}, lists.Distinct(only)...), nil
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -71,7 +71,7 @@ func Load(root string, opts Options) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	dirs = prose.Distinct(append(dirs, opts.FallbackDirs...))
+	dirs = lists.Distinct(append(dirs, opts.FallbackDirs...))
 	b := &Backend{Root: root, IncludeDirs: dirs, Defines: slices.Concat(flags.Defines, opts.Defines, run.Defines), build: build, badFlags: flags.Faults}
 	b.Warnings, b.typesOnly = slices.Concat(flags.Warnings, opts.Warnings), opts.TypesOnly
 	b.wantsSkips = b.Warnings.On(diag.GISelSkipped)

@@ -10,7 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -34,7 +34,7 @@ func (b *Backend) unincludedFiles(files *source.Store) unincludedFiles {
 		folders = append(folders, filepath.Dir(file.Path))
 	}
 	var unincluded unincludedFiles
-	for _, folder := range prose.Distinct(folders) {
+	for _, folder := range lists.Distinct(folders) {
 		if strings.HasPrefix(folder, target.PreludeDir) {
 			continue
 		}

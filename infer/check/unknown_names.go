@@ -122,7 +122,7 @@ func undefinedPrefixes(set *records.Set) map[string]string {
 			names = append(names, u.Name)
 		}
 	}
-	names = prose.Distinct(names)
+	names = lists.Distinct(names)
 	if len(names) < 2 {
 		return nil
 	}
@@ -157,7 +157,7 @@ func undefinedPrefixes(set *records.Set) map[string]string {
 
 func (c cause) diagnostic(members []records.Unknown) *diag.Diagnostic {
 	d := *members[0].Diagnostic
-	names := prose.Distinct(lists.Map(members, func(u records.Unknown) string { return u.Name }))
+	names := lists.Distinct(lists.Map(members, func(u records.Unknown) string { return u.Name }))
 	if len(names) > 1 {
 		d.Notes, d.Records, d.Guesses, d.Help = nil, nil, nil, ""
 		d.Notef(members[0].Later, "%s is defined here", names[0])

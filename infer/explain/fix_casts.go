@@ -11,7 +11,7 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -187,7 +187,7 @@ func (b *backend) namesFor(vt *records.Record, at castSite, byClass bool) []stri
 			}
 		}
 	}
-	return slices.DeleteFunc(prose.Distinct(names), func(name string) bool { return b.typeNamed(scope, name) != vt })
+	return slices.DeleteFunc(lists.Distinct(names), func(name string) bool { return b.typeNamed(scope, name) != vt })
 }
 
 // From the release firstClassLike, the class of a RegisterOperand needs a cast before its types can be read.

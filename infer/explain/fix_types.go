@@ -9,7 +9,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // typeChoices are the value types that a cast might give a variable, the likeliest first.
@@ -102,15 +101,15 @@ func (a *explainer) typeChoicesForUntyped(f *infer.Failure, n *infer.Node) typeC
 			near = append(near, a.typeRecords(a.u.Entries(other.Domains[0]).Union())...)
 		}
 	}
-	all := prose.Distinct(slices.Concat(named, near, a.typeRecords(a.u.Legal())))
-	sound := prose.Distinct(named)
+	all := lists.Distinct(slices.Concat(named, near, a.typeRecords(a.u.Legal())))
+	sound := lists.Distinct(named)
 	if len(sound) == 0 {
 		sound = lists.Filter(all, func(vt *records.Record) bool { return bits == 0 || a.algebra.Width(a.t.Symbol(vt).Named) == bits })
 	}
 	if len(sound) == 0 {
 		return typeChoices{all, len(all)}
 	}
-	return typeChoices{prose.Distinct(slices.Concat(sound, all)), len(sound)}
+	return typeChoices{lists.Distinct(slices.Concat(sound, all)), len(sound)}
 }
 
 // subRegisterBits returns the size of the sub-register that an operand names, or 0.

@@ -10,7 +10,6 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -230,7 +229,7 @@ func (b *backend) collapseIntegerless(found []*finding) []*finding {
 }
 
 func recordsOf(failures []*infer.Failure) []*records.Record {
-	return prose.Distinct(lists.Map(failures, func(f *infer.Failure) *records.Record { return f.Record }))
+	return lists.Distinct(lists.Map(failures, func(f *infer.Failure) *records.Record { return f.Record }))
 }
 
 func (b *backend) is(r *records.Record, traits target.Traits) bool { return b.t.Traits(r).Any(traits) }

@@ -33,7 +33,7 @@ func (a *explainer) repair(f *finding, typeName string) []diag.Fix {
 	offered := a.typeChoicesFor(first, faultyResult(first.Node))
 	choices := offered.types[:offered.sound]
 	if wanted := a.t.Records.Def(typeName); a.is(wanted, target.IsValueType) && (first.Kind == infer.Untyped && offered.sound > 1 || slices.Contains(choices, wanted)) {
-		choices = prose.Distinct(slices.Concat([]*records.Record{wanted}, choices))
+		choices = lists.Distinct(slices.Concat([]*records.Record{wanted}, choices))
 	}
 	if fixes := a.fixesAmong(f, choices, false); fixes != nil {
 		return fixes
@@ -141,7 +141,7 @@ func (p *plan) extend(failure *infer.Failure) (*infer.Failure, bool) {
 		offered := p.typeChoicesFor(failure, first)
 		tries, open = offered.types[:min(offered.sound, maxNodesTried)], offered.sound
 		if slices.Contains(offered.types[:offered.sound], p.choice) {
-			tries = prose.Distinct(slices.Concat([]*records.Record{p.choice}, tries))
+			tries = lists.Distinct(slices.Concat([]*records.Record{p.choice}, tries))
 		}
 	}
 	alike := lists.Filter(nodes, func(n *infer.Node) bool { return faultyResult(n).domain() == first.domain() })
@@ -351,6 +351,6 @@ func (a *explainer) replacementTypes(f *infer.Failure, written *records.Record) 
 			list = append(list, a.typeRecords(set)...)
 		}
 	}
-	list = slices.DeleteFunc(prose.Distinct(list), func(vt *records.Record) bool { return vt == written })
+	list = slices.DeleteFunc(lists.Distinct(list), func(vt *records.Record) bool { return vt == written })
 	return list[:min(len(list), maxNodesTried)]
 }

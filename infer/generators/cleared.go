@@ -8,7 +8,6 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -59,7 +58,7 @@ func (p *Pass) blameClearings() {
 				users[r.FieldSpan(c.field)]++
 			}
 		}
-		list := lists.Filter(prose.Distinct(c.faults), func(d *diag.Diagnostic) bool { return moved[d] == nil })
+		list := lists.Filter(lists.Distinct(c.faults), func(d *diag.Diagnostic) bool { return moved[d] == nil })
 		if len(list) == 0 || 4*len(c.failing) < users[at] {
 			continue
 		}
@@ -69,7 +68,7 @@ func (p *Pass) blameClearings() {
 		for _, d := range list {
 			first.Records, moved[d] = append(first.Records, d.Records...), first
 		}
-		first.Records = prose.Distinct(first.Records)
+		first.Records = lists.Distinct(first.Records)
 	}
 	p.List = slices.DeleteFunc(p.List, func(d *diag.Diagnostic) bool { return moved[d] != nil && moved[d] != d })
 }

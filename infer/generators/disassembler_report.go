@@ -53,7 +53,7 @@ func (p *Pass) reportConflicts(tables map[decoderTable][]*decodable) {
 		reported[at].Records = append(reported[at].Records, lists.Map(c.group, (*decodable).name)...)
 	}
 	for _, d := range reported {
-		d.Records = prose.Distinct(d.Records)
+		d.Records = lists.Distinct(d.Records)
 	}
 }
 

@@ -113,5 +113,5 @@ func (p *Pass) checkCells(m *records.Record, members []*records.Record, columns 
 		}
 	}
 	d.Notef(m.Head(), "%s is defined here", m.Name())
-	d.Records = prose.Distinct(lists.Map(clashes, func(pair [2]*records.Record) string { return pair[1].Name() }))
+	d.Records = lists.Distinct(lists.Map(clashes, func(pair [2]*records.Record) string { return pair[1].Name() }))
 }

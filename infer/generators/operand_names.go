@@ -158,7 +158,7 @@ func (n nameReporter) namelessFields(in instruction) int {
 	for _, e := range n.Target.Encodings(in.Record) {
 		names = append(names, lists.Map(e.Fields, fieldOperand)...)
 	}
-	return len(lists.Filter(prose.Distinct(names), func(name string) bool { _, known := in.find(name); return !known }))
+	return len(lists.Filter(lists.Distinct(names), func(name string) bool { _, known := in.find(name); return !known }))
 }
 
 // renaming returns the fix of a name in an AsmString. It is certain if the operand must be printed, the name stands
@@ -177,7 +177,7 @@ func operandsHelp(names []string) string {
 	if len(names) == 0 {
 		return "there are no operands"
 	}
-	names = lists.Map(prose.Distinct(names), func(name string) string { return "$" + name })
+	names = lists.Map(lists.Distinct(names), func(name string) string { return "$" + name })
 	return "the operands are " + prose.Series(names, len(names), 8, "and")
 }
 

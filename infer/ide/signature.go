@@ -9,7 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/resolve"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -201,7 +201,7 @@ func (c *Catalog) ruleWords(op *operator) (words, conditions []string) {
 			conditions = append(conditions, letters[i]+" is "+own)
 		}
 	}
-	return words, append(conditions, prose.Distinct(relations)...)
+	return words, append(conditions, lists.Distinct(relations)...)
 }
 
 var relationWords = map[types.Relation]string{

@@ -13,7 +13,6 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/resolve"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -136,7 +135,7 @@ func patternFacts(result *infer.Result, r *records.Record) (facts []Fact) {
 		if r.Numbered() { // nothing else tells apart those of one statement
 			facts = slices.Insert(facts, 0, Fact{"matches", patterns[0].Source.Brief(), true})
 		}
-		text := "complexity " + strings.Join(prose.Distinct(lists.Map(patterns, func(p *infer.Pattern) string { return fmt.Sprint(p.Complexity()) })), " or ")
+		text := "complexity " + strings.Join(lists.Distinct(lists.Map(patterns, func(p *infer.Pattern) string { return fmt.Sprint(p.Complexity()) })), " or ")
 		if added := patterns[0].AddedComplexity(); added != 0 {
 			text += fmt.Sprintf(", with AddedComplexity = %d", added)
 		}
@@ -168,7 +167,7 @@ func globalISelFacts(b *check.Backend, r *records.Record) []Fact {
 			causes = append(causes, lists.Map(verdict.Obstacles, gisel.Obstacle.String)...)
 		}
 	}
-	why := strings.Join(prose.Distinct(causes), "; ")
+	why := strings.Join(lists.Distinct(causes), "; ")
 	switch {
 	case len(patterns) == 0:
 		return nil

@@ -10,7 +10,6 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -175,7 +174,7 @@ func describeLosses(p *Pass, code diag.Code, losses []loss) *diag.Diagnostic {
 	default:
 		d.Help = fmt.Sprintf("AddedComplexity = %d would put it first; if the winner is as good, remove it", added)
 	}
-	others := len(prose.Distinct(lists.Map(losses, func(l loss) source.Span { return l.place }))) - 1
+	others := len(lists.Distinct(lists.Map(losses, func(l loss) source.Span { return l.place }))) - 1
 	if others > 0 {
 		d.Help += fmt.Sprintf("\nthe same holds for %d more statements; --format json lists their records", others)
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A remedy is what a subtarget lacks for a condition to hold.
@@ -56,7 +55,7 @@ func (x *Index) findTypeModes() []*records.Record {
 	for _, r := range x.t.Instances("ValueTypeByHwMode") {
 		modes = append(modes, r.Defs("Modes")...)
 	}
-	return lists.Filter(prose.Distinct(modes), func(mode *records.Record) bool { return mode.Name() != "DefaultMode" })
+	return lists.Filter(lists.Distinct(modes), func(mode *records.Record) bool { return mode.Name() != "DefaultMode" })
 }
 
 func cheaper(a, b *remedy) *remedy {
@@ -95,7 +94,7 @@ func (x *Index) withInstructions(s *resolvedQuery, r *remedy, use Use) *remedy {
 	if len(x.features().Of(use.Predicates()...).Features()) > 0 {
 		return r
 	}
-	for _, instruction := range prose.Distinct(use.Instructions()) {
+	for _, instruction := range lists.Distinct(use.Instructions()) {
 		predicates := instruction.Defs("Predicates")
 		if more := x.remedyFor(s.on, r.condition.And(x.features().Of(predicates...))); more != nil && !slices.Equal(more.add, r.add) {
 			more.notes = append(r.notes, fmt.Sprintf("the instruction %s needs %s", instruction.Name(), list(predicateLabels(predicates), "and")))
@@ -113,7 +112,7 @@ func (x *Index) withTypes(s *resolvedQuery, r *remedy) *remedy {
 	// Where types are also registered in loops, the features that there are may be what makes a named one legal.
 	trusted := s.Failure == Legalization || x.sources().RegistersByName() || len(r.condition.Features()) == 0
 	excluded := 0
-	for _, t := range prose.Distinct(s.asked) {
+	for _, t := range lists.Distinct(s.asked) {
 		if !t.IsNumeric() || !x.isLegal(t) {
 			continue
 		}

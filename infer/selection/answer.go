@@ -9,7 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target/features"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A Verdict is the short answer. The first that applies is given.
@@ -115,7 +115,7 @@ func (x *Index) Ask(q Query) *Answer {
 	for _, use := range v.roots() {
 		a.Supported = append(a.Supported, use.Signature)
 	}
-	a.Supported, a.Mentions = prose.Distinct(a.Supported), x.mentions(s)
+	a.Supported, a.Mentions = lists.Distinct(a.Supported), x.mentions(s)
 
 	illegal := x.illegalTypes(s.asked, v)
 	malformed, breach := x.brokenProfile(s)
@@ -226,7 +226,7 @@ func (x *Index) asNode(s *resolvedQuery, overloads []irtype.Type) *resolvedQuery
 // operation has anyway, as that of a constant, is not the obstacle.
 func (x *Index) illegalTypes(asked []irtype.Type, v *candidates) []irtype.Type {
 	roots := v.roots()
-	return slices.DeleteFunc(prose.Distinct(asked), func(t irtype.Type) bool {
+	return slices.DeleteFunc(lists.Distinct(asked), func(t irtype.Type) bool {
 		return !t.IsNumeric() || x.isLegal(t) || slices.ContainsFunc(roots, func(use Use) bool { return slices.Contains(use.typed.operands, t) })
 	})
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Use is a pattern that holds the operation that was asked about.
@@ -221,8 +220,8 @@ func merge(uses []Use) []Use {
 	for _, use := range uses {
 		k := key{use.Record, use.Signature + strings.Join(use.Conditions, ",")}
 		if i, seen := at[k]; seen {
-			merged[i].Modes = prose.Distinct(slices.Concat(merged[i].Modes, use.Modes))
-			merged[i].when = prose.Distinct(slices.Concat(merged[i].when, use.when))
+			merged[i].Modes = lists.Distinct(slices.Concat(merged[i].Modes, use.Modes))
+			merged[i].when = lists.Distinct(slices.Concat(merged[i].when, use.when))
 		} else {
 			at[k], merged = len(merged), append(merged, use)
 		}

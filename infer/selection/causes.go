@@ -11,7 +11,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // explainMatching words the answer for an operation that some patterns match, on one subtarget or another.
@@ -75,7 +74,7 @@ func (x *Index) explainSkipped(a *Answer, s *resolvedQuery, skipped []Use) {
 		a.note("it skips %s: %s", nearest.title(), obstacle.Cause)
 		remedies = append(remedies, x.importer().Remedy(obstacle))
 	}
-	a.Help = strings.TrimPrefix(strings.Join(prose.Distinct(remedies), "; and ")+"; or ", "; or ") + "select the instruction in the backend's InstructionSelector"
+	a.Help = strings.TrimPrefix(strings.Join(lists.Distinct(remedies), "; and ")+"; or ", "; or ") + "select the instruction in the backend's InstructionSelector"
 }
 
 // explainLegalization words the failure of the type legalizer on an operation that the subtarget has patterns for.
@@ -85,7 +84,7 @@ func (x *Index) explainLegalization(a *Answer, s *resolvedQuery, uses []Use) {
 		return
 	}
 	a.conclude(IllegalType, "patterns match %s, but LLVM failed to legalize a type: the subtarget (%s) has no registers for %s",
-		s.describe(), s.Subtarget, cmp.Or(list(lists.Map(prose.Distinct(s.asked), func(t irtype.Type) string { return string(t) }), "or"), "one of its types"))
+		s.describe(), s.Subtarget, cmp.Or(list(lists.Map(lists.Distinct(s.asked), func(t irtype.Type) string { return string(t) }), "or"), "one of its types"))
 	a.Help = "see under which conditions the backend's C++ calls addRegisterClass for them"
 }
 
@@ -199,7 +198,7 @@ func (x *Index) explainOtherMode(a *Answer, s *resolvedQuery, uses []Use) bool {
 		modes = append(modes, use.Modes...)
 	}
 	a.conclude(NoPatternForType, "patterns match %s only in the hardware mode %s, which is not that of the subtarget (%s)",
-		s.describe(), list(prose.Distinct(modes), "or"), s.Subtarget)
+		s.describe(), list(lists.Distinct(modes), "or"), s.Subtarget)
 	a.Patterns, a.Others = nil, slices.Concat(uses, a.Others)
 	a.Help = "use the types of the subtarget's own mode, or another triple"
 	return true
@@ -207,7 +206,7 @@ func (x *Index) explainOtherMode(a *Answer, s *resolvedQuery, uses []Use) bool {
 
 // remedyOfMost returns what more than half of the signatures need, for a log that does not say which one failed.
 func (x *Index) remedyOfMost(a *Answer, s *resolvedQuery, uses []Use) *remedy {
-	signatures := prose.Distinct(lists.Map(uses, func(use Use) string { return use.Signature }))
+	signatures := lists.Distinct(lists.Map(uses, func(use Use) string { return use.Signature }))
 	var remedies []*remedy
 	served := map[string][]string{}
 	for _, signature := range signatures {
@@ -268,5 +267,5 @@ func (x *Index) noteCode(a *Answer, n *infer.Node) {
 			a.note("%s, at %s, is { %s }", fragment.Name(), fragment.Statement().Brief(), code)
 		}
 	}
-	a.Notes = prose.Distinct(a.Notes)
+	a.Notes = lists.Distinct(a.Notes)
 }

@@ -28,7 +28,7 @@ func (x *Index) cover(a *Answer, s *resolvedQuery, uses []Use) {
 	first := uses[firstSure(uses)]
 	a.Cover = []Step{{s.Text, first}}
 	for _, q := range first.rest {
-		q.Subtarget, q.assumed = s.Subtarget, prose.Distinct(slices.Concat(s.assumed, lists.Map(a.Cover, func(step Step) *features.Condition { return step.when[0] })))
+		q.Subtarget, q.assumed = s.Subtarget, lists.Distinct(slices.Concat(s.assumed, lists.Map(a.Cover, func(step Step) *features.Condition { return step.when[0] })))
 		part := x.Ask(q)
 		a.Cover = append(a.Cover, part.Cover...)
 		if part.Verdict != Selectable && a.Verdict == Selectable {
@@ -86,7 +86,7 @@ func firstSure(uses []Use) int {
 // noteWinner says why the first pattern comes before the next one of its types that could apply with it.
 func (x *Index) noteWinner(a *Answer, s *resolvedQuery, uses []Use) {
 	if at := firstSure(uses); s.isTree() && at > 0 {
-		titles := prose.Distinct(lists.Map(uses[:at], Use.title))
+		titles := lists.Distinct(lists.Map(uses[:at], Use.title))
 		a.note("%s may come first, if C++ accepts the operands", prose.Series(titles, len(titles), 3, "or"))
 		uses = uses[at:]
 	}

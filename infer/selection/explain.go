@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/infer/target/features"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
@@ -136,7 +137,7 @@ func predicateClause(uses []Use) string {
 		}
 	}
 	const most = 3
-	switch sets = prose.Distinct(sets); {
+	switch sets = lists.Distinct(sets); {
 	case len(sets) == 1 && sets[0] == "":
 		return ", with no predicate"
 	case slices.Contains(sets, ""):

@@ -10,7 +10,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target/features"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // neverSelected matches the generic intrinsics that LLVM removes, or turns into other operations or a call, on every target.
@@ -153,7 +152,7 @@ func (x *Index) lowersAt(s *resolvedQuery, m cxx.Mention) bool {
 		return slices.ContainsFunc(named, func(t irtype.Type) bool { return t == s.Access.Memory || slices.Contains(s.asked, t) })
 	}
 	// The type that it is promoted to may fail in turn, and LLVM cannot take a scalable vector apart.
-	return len(prose.Distinct(s.asked)) == 1 && slices.Contains(named, s.asked[0]) && !s.asked[0].IsScalable() && !strings.Contains(text, "Promote")
+	return len(lists.Distinct(s.asked)) == 1 && slices.Contains(named, s.asked[0]) && !s.asked[0].IsScalable() && !strings.Contains(text, "Promote")
 }
 
 // isForgotten reports whether arithmetic is close to certain to fail: its types are legal, no pattern has it, and the

@@ -9,6 +9,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/cxx"
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
@@ -39,9 +40,9 @@ func (x *Index) mentions(s *resolvedQuery) []cxx.Mention {
 			keep(strings.TrimPrefix(name, s.intrinsic.Text("TargetPrefix")+"_"), "INTRINSIC")
 		}
 	}
-	found = prose.Distinct(found)
+	found = lists.Distinct(found)
 	x.steps += len(found)
-	asked := prose.Distinct(slices.Concat(s.Results, s.operandTypes(), s.Types, []irtype.Type{s.Access.Memory}))
+	asked := lists.Distinct(slices.Concat(s.Results, s.operandTypes(), s.Types, []irtype.Type{s.Access.Memory}))
 	ranks := map[cxx.Mention]int{}
 	for _, m := range found {
 		ranks[m] = relevance(m, asked)
@@ -94,7 +95,7 @@ func (x *Index) noteLoweredNodes(a *Answer, s *resolvedQuery) {
 	for _, m := range a.Mentions {
 		opcodes = append(opcodes, m.Opcodes()...)
 	}
-	opcodes = slices.DeleteFunc(prose.Distinct(opcodes), func(opcode string) bool { return len(x.users[opcode]) == 0 })
+	opcodes = slices.DeleteFunc(lists.Distinct(opcodes), func(opcode string) bool { return len(x.users[opcode]) == 0 })
 	if len(opcodes) == 0 || len(opcodes) > most {
 		return
 	}

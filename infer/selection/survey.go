@@ -12,7 +12,6 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/parallel"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Survey answers thousands of plain questions about one subtarget. Unlike [Index.Ask], it solves all the patterns
@@ -132,7 +131,7 @@ func (v *Survey) Need(p *infer.Pattern) Need {
 		for _, instruction := range p.Instructions() {
 			key.instructions = key.instructions.And(model.Of(instruction.Defs("Predicates")...))
 		}
-		s.asked = prose.Distinct(v.x.typeNode(p.Source).values)
+		s.asked = lists.Distinct(v.x.typeNode(p.Source).values)
 		key.types = irtype.Join(s.asked)
 	}
 	need, known := v.needs[key]

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -256,7 +257,7 @@ func wordSwaps(c *Cause) (patterns int, message string) {
 	if c.phrase == "after" {
 		moved, others = others, moved
 	}
-	moved, others = prose.Distinct(moved), prose.Distinct(others)
+	moved, others = lists.Distinct(moved), lists.Distinct(others)
 	subject := title(moved[0]) + " is"
 	if len(moved) > 1 {
 		subject = prose.Count(len(moved), "pattern") + " are"

@@ -124,7 +124,7 @@ func difference(was, is string) string {
 			swaps = append(swaps, fromTo(a[i], b[i]))
 		}
 	}
-	if swaps = prose.Distinct(swaps); len(swaps) > 0 && len(swaps) <= 2 {
+	if swaps = lists.Distinct(swaps); len(swaps) > 0 && len(swaps) <= 2 {
 		return strings.Join(swaps, " and ")
 	}
 	// One token stays as the context of a mere insertion.
@@ -192,7 +192,7 @@ func countKinds(changes []Change) string {
 	for _, c := range changes {
 		counts[c.Entry().Kind]++
 	}
-	kinds := prose.Distinct(lists.Map(changes, func(c Change) Kind { return c.Entry().Kind }))
+	kinds := lists.Distinct(lists.Map(changes, func(c Change) Kind { return c.Entry().Kind }))
 	return strings.Join(lists.Map(kinds, func(kind Kind) string {
 		if kind := string(kind); strings.HasSuffix(kind, "s") || strings.HasSuffix(kind, "x") {
 			return prose.Count(counts[Kind(kind)], kind+" definition")

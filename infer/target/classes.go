@@ -8,7 +8,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/registers"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 // A RegisterClass is a class with its types. Only those, and which registers it holds, affect typing.
@@ -40,7 +40,7 @@ func (t *Target) readClassTypes(found *faults.List) types.Entries {
 		t.Classes = append(t.Classes, class)
 		t.classes[r] = class
 	}
-	all = prose.Distinct(all)
+	all = lists.Distinct(all)
 	slices.SortFunc(all, t.compareTypes)
 	var legal types.Entries
 	for _, vt := range all {

@@ -1,4 +1,4 @@
-// Package lists has the two operations on slices that the standard library lacks.
+// Package lists has the operations on slices that the standard library lacks.
 package lists
 
 // Map returns what each item converts to. The list is never nil, so JSON shows it as one.
@@ -15,6 +15,18 @@ func Filter[T any](items []T, keep func(T) bool) (kept []T) {
 	for _, item := range items {
 		if keep(item) {
 			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// Distinct returns the first of each item, in order.
+func Distinct[T comparable](items []T) []T {
+	seen := make(map[T]bool, len(items))
+	var kept []T
+	for _, item := range items {
+		if !seen[item] {
+			seen[item], kept = true, append(kept, item)
 		}
 	}
 	return kept

@@ -26,15 +26,3 @@ func Series(words []string, total, most int, conjunction string) string {
 	}
 	return strings.Join(words[:total-1], ", ") + " " + conjunction + " " + words[total-1]
 }
-
-// Distinct returns the first of each item, in order, so that a list names nothing twice.
-func Distinct[T comparable](items []T) []T {
-	seen := make(map[T]bool, len(items))
-	var kept []T
-	for _, item := range items {
-		if !seen[item] {
-			seen[item], kept = true, append(kept, item)
-		}
-	}
-	return kept
-}

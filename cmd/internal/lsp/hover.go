@@ -10,6 +10,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/ide"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -98,7 +99,7 @@ func listRecords(out *markup, list []*records.Record, most int) string {
 		}
 		names = append(names, name)
 	}
-	names = prose.Distinct(names)
+	names = lists.Distinct(names)
 	text := strings.Join(names, ", ")
 	if rest := len(list) - len(names); rest > 0 {
 		text += fmt.Sprintf(" and %d more", rest)

@@ -7,7 +7,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/tdinfer/tdinfer/infer/ide"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/resolve"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
@@ -27,7 +27,7 @@ func (s *server) Definition(ctx context.Context, params *protocol.DefinitionPara
 func (s *server) References(ctx context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
 	return answer(ctx, s, params.TextDocument.URI, func(_ context.Context, v view, file *source.File, found *[]protocol.Location) (bool, error) {
 		uses := v.names().References(v.place(file, params.Position), params.Context.IncludeDeclaration)
-		*found = prose.Distinct(append(*found, v.locations(uses)...))
+		*found = lists.Distinct(append(*found, v.locations(uses)...))
 		return false, nil
 	})
 }

@@ -130,7 +130,7 @@ func (w *coverageText) holes(cells []*coverage.Cell) {
 	}
 	w.entries(groupBy(cells, func(c *coverage.Cell) string { return types[rowOf(c)] }), shownEntries, func(columns string, same []*coverage.Cell) {
 		w.wrap("  ", "  ", w.series(strings.Split(columns+":", ", "), 4*shownWords))
-		w.wrap("    ", "    ", w.series(prose.Distinct(lists.Map(same, rowOf)), shownWords))
+		w.wrap("    ", "    ", w.series(lists.Distinct(lists.Map(same, rowOf)), shownWords))
 	})
 }
 
@@ -140,7 +140,7 @@ func (w *coverageText) byReason(title string, cells []*coverage.Cell, reason fun
 	}
 	w.heading(prose.Count(len(cells), "cell") + " " + title + ":")
 	w.entries(groupBy(cells, reason), shownEntries/2, func(why string, same []*coverage.Cell) {
-		names := w.series(prose.Distinct(lists.Map(same, func(c *coverage.Cell) string { return c.Operation })), 3)
+		names := w.series(lists.Distinct(lists.Map(same, func(c *coverage.Cell) string { return c.Operation })), 3)
 		w.wrap(fmt.Sprintf("%7d  ", len(same)), "           ", append(strings.Fields(why+":"), names...))
 	})
 }

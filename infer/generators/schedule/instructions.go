@@ -47,7 +47,7 @@ func (s *selector) extension(value records.Value) (found []*records.Record, know
 		}
 	}
 	if len(dag.Args) > 1 {
-		found = prose.Distinct(found)
+		found = lists.Distinct(found)
 	}
 	return found, true
 }
@@ -205,7 +205,7 @@ func (c *checker) checkCompleteness() {
 		})
 		// The model is at fault for what other models know, and for more than a few statements' worth.
 		known := lists.Filter(missing, c.isOverridden)
-		if len(prose.Distinct(lists.Map(missing, (*records.Record).Span))) > maxForgotten {
+		if len(lists.Distinct(lists.Map(missing, (*records.Record).Span))) > maxForgotten {
 			known = missing
 		}
 		if len(known) > 0 {
@@ -217,7 +217,7 @@ func (c *checker) checkCompleteness() {
 			}
 		}
 	}
-	for _, r := range prose.Distinct(lacking) {
+	for _, r := range lists.Distinct(lacking) {
 		at := r.Head()
 		if _, set := r.Get("SchedRW").(*records.List); set {
 			at = c.place(r, "SchedRW")

@@ -187,7 +187,7 @@ func (c *checker) checkOverlaps(groups []*records.Record) {
 		g, other := groups[worst], groups[partners[worst][0]]
 		c.Reading.Add(g, c.place(g, "Resources"), "%s shares units with %s, but no group holds the units of both", g.Name(), other.Name()).
 			Notef(c.place(other, "Resources"), "%s is defined here", other.Name()).
-			Help = "add a group of " + names(prose.Distinct(slices.Concat(members[worst], members[partners[worst][0]])))
+			Help = "add a group of " + names(lists.Distinct(slices.Concat(members[worst], members[partners[worst][0]])))
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -57,7 +56,7 @@ func (c *checker) checkUses() {
 			itineraries = append(itineraries, r.Def("Itinerary"))
 		}
 	}
-	itineraries = prose.Distinct(itineraries)
+	itineraries = lists.Distinct(itineraries)
 
 	var followers []*follower
 	for _, m := range c.models {
@@ -286,7 +285,7 @@ func (c *checker) reportMissing(followers []*follower) {
 			f.adviseCost(d.Notef(c.placeOfMention(forgotten[0]), "%s is used here", first.Name()), first)
 		}
 	}
-	for _, at := range prose.Distinct(blamed) {
+	for _, at := range lists.Distinct(blamed) {
 		r, models := at.operand, lists.Map(lackedBy[at], func(f *follower) *records.Record { return f.model.Record })
 		d := c.Tables.Add(at.in, c.placeOfMention(at), "%s has no cost in %s", r.Name(), names(models))
 		lackedBy[at][0].adviseCost(d.Notef(r.Head(), "%s is defined here", r.Name()), r)

@@ -10,7 +10,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Group is a kind of operation.
@@ -135,7 +134,7 @@ func columns(t *target.Target) (legal, all []irtype.Type) {
 		length, element := t.Split()
 		return []int{min(len(length), 1) + strings.Count(length, "nx"), strings.Count(string(element), "f"), element.Bits(), len(element), t.Count()}
 	}
-	all = prose.Distinct(slices.Concat(legal, common))
+	all = lists.Distinct(slices.Concat(legal, common))
 	slices.SortStableFunc(all, func(a, b irtype.Type) int { return slices.Compare(rank(a), rank(b)) })
 	return legal, all
 }
@@ -150,7 +149,7 @@ func genericCells(legal, all []irtype.Type) (cells []*Cell) {
 	for i := range families {
 		f, all := &families[i], all
 		if f.group == Memory {
-			all = prose.Distinct(inMemory)
+			all = lists.Distinct(inMemory)
 		}
 		var asked [][]irtype.Type
 		for _, from := range lists.Filter(all, f.from) {

@@ -15,7 +15,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/selection/query"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // An Outcome is what llc made of a cell.
@@ -106,7 +105,7 @@ func (l *LLC) Settle(ctx context.Context, t *Table, cells []*Cell) error {
 	copies := lists.Filter(t.Cells, func(c *Cell) bool {
 		return c.Operation == "load" && slices.ContainsFunc(cells, func(other *Cell) bool { return other.family != nil && slices.Contains(other.Types, c.Types[0]) })
 	})
-	s.total = len(prose.Distinct(slices.Concat(copies, cells)))
+	s.total = len(lists.Distinct(slices.Concat(copies, cells)))
 	err = s.compileAll(ctx, copies)
 	if err != nil {
 		return err
@@ -248,7 +247,7 @@ func (s *settling) judgeIntrinsic(ctx context.Context, c *Cell) error {
 	}
 	flags := s.flags
 	if len(all) > 0 {
-		flags = append(slices.Clip(flags), "-mattr=+"+strings.Join(prose.Distinct(all), ",+"))
+		flags = append(slices.Clip(flags), "-mattr=+"+strings.Join(lists.Distinct(all), ",+"))
 	}
 	again, err := s.run(ctx, flags, s.table.IR(c))
 	if again != nil && again.message() == c.Message {

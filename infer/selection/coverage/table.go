@@ -17,7 +17,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Status is what the files say of a cell.
@@ -120,7 +119,7 @@ func New(t *target.Target, index *selection.Index, on selection.Subtarget) *Tabl
 	for _, c := range table.Cells {
 		nodes = append(nodes, lists.Map(c.queries(), func(q selection.Query) string { return q.Name })...)
 	}
-	table.Survey = index.Survey(on, prose.Distinct(nodes))
+	table.Survey = index.Survey(on, lists.Distinct(nodes))
 
 	for _, c := range table.Cells {
 		table.fillGeneric(c)

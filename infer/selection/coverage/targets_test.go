@@ -15,7 +15,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/selection/query"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
@@ -118,7 +117,7 @@ func TestFailures(t *testing.T) {
 		}
 		failed := lists.Filter(table.Cells, (*coverage.Cell).Failed)
 		t.Logf("%s: %d cells, %d compile, %d cannot-select, %d fails, %d messages", table.Subtarget, len(table.Cells), count(coverage.Compiles),
-			count(coverage.CannotSelect), count(coverage.Fails), len(prose.Distinct(lists.Map(failed, func(c *coverage.Cell) string { return c.Message }))))
+			count(coverage.CannotSelect), count(coverage.Fails), len(lists.Distinct(lists.Map(failed, func(c *coverage.Cell) string { return c.Message }))))
 		known := map[string]string{"BPF": "atomic_load_nand.i64", "Mips": "truncstore.f32.bf16"}[table.Backend]
 		if known != "" && !slices.ContainsFunc(failed, func(c *coverage.Cell) bool { return c.Name() == known && c.LLC == coverage.CannotSelect }) {
 			t.Errorf("%s is not found", known)

@@ -10,7 +10,6 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
 // A Truth is whether a condition holds. Its order is that of False, Unknown and True.
@@ -136,7 +135,7 @@ func (s *Subtarget) Missing(c *Condition) ([]*records.Record, bool) {
 
 // Assumptions returns the fewest opaque facts that must be true for c to hold, if all others are false.
 func (s *Subtarget) Assumptions(c *Condition) []string {
-	return prose.Distinct(s.assumptions(c.tested))
+	return lists.Distinct(s.assumptions(c.tested))
 }
 
 func (s *Subtarget) assumptions(f *formula) []string {
@@ -183,7 +182,7 @@ func (s *Subtarget) ways(f *formula) [][]*records.Record {
 		var longer [][]*records.Record
 		for _, more := range s.ways(part) {
 			for _, way := range all {
-				longer = append(longer, prose.Distinct(slices.Concat(way, more)))
+				longer = append(longer, lists.Distinct(slices.Concat(way, more)))
 			}
 		}
 		all = longer[:min(len(longer), maxWays)]

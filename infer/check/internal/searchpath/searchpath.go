@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/prose"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -39,7 +38,7 @@ func For(files *source.Store, root string, given []string) ([]string, error) {
 		}
 		dirs = append(dirs, filepath.Clean(dir))
 	}
-	return prose.Distinct(dirs), nil
+	return lists.Distinct(dirs), nil
 }
 
 // leadsElsewhere reports whether dir exists, and is another folder than its cleaned path.
