@@ -44,8 +44,8 @@ func (c *fixCommand) Run(s *session) error {
 		return fmt.Errorf("cannot write the repairs: %w; --diff prints them", err)
 	}
 	style := s.text(os.Stdout)
-	fmt.Fprint(s.out, style.Applied(outcome.Applied), style.Diagnostics(slices.Concat(outcome.Diagnostics, outcome.Unported)))
-	fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied), len(outcome.Unported)))
+	fmt.Fprint(s.out, style.Applied(outcome.Applied), style.Diagnostics(slices.Concat(outcome.Diagnostics, outcome.BuildErrors)))
+	fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied), len(outcome.BuildErrors)))
 	return faultsIf(render.Count(outcome.Diagnostics).Errors > 0)
 }
 
@@ -64,8 +64,8 @@ func (c *fixCommand) preview(s *session, outcome *fix.Outcome) error {
 	if _, err := io.WriteString(out, render.Fence(patch)); err != nil {
 		return err
 	}
-	unported := s.text(os.Stderr).Diagnostics(outcome.Unported)
-	return cmp.Or(writeStderr(unported), s.reportList(outcome.Backend, outcome.Diagnostics), faultsIf(patch != ""))
+	left := s.text(os.Stderr).Diagnostics(outcome.BuildErrors)
+	return cmp.Or(writeStderr(left), s.reportList(outcome.Backend, outcome.Diagnostics), faultsIf(patch != ""))
 }
 
 // write holds signals off: the command is about to end anyway, and one now would leave temporary files.

@@ -15,6 +15,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/explain"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/tdparse/source/atomicfile"
 )
@@ -29,8 +30,8 @@ type Outcome struct {
 	Changes []atomicfile.Change // sorted by path
 	// Diagnostics are those of Backend. They say why a fix was refused, in place of offering it.
 	Diagnostics []*diag.Diagnostic
-	// Unported holds the errors of the build's other generators that come of a change in LLVM, and are left.
-	Unported []*diag.Diagnostic
+	// BuildErrors holds the errors that the build's other generators still have.
+	BuildErrors []*diag.Diagnostic
 }
 
 // Choices decide between the types that an open operand may have. Either may be "".
@@ -49,6 +50,7 @@ func Backend(ctx context.Context, before *check.Backend, opts check.Options, cho
 	if err != nil {
 		return nil, err
 	}
+	porter, ports := r.prover, len(r.Applied)
 	if isWhole(r.Backend) {
 		r.prover = newProver(ctx, r.Backend, opts, choices)
 		r.configuration, r.attempts = r.own, 0
@@ -56,9 +58,18 @@ func Backend(ctx context.Context, before *check.Backend, opts check.Options, cho
 			return nil, err
 		}
 	}
+	if len(r.Applied) > ports { // a cast moves the text after it, and may let a generator see a pattern
+		built, err := porter.check(porter.own, r.changes)
+		if err != nil {
+			return nil, err
+		}
+		r.BuildErrors = built.Diagnostics()
+	}
+	shown := lists.Map(r.Backend.Diagnostics(), (*diag.Diagnostic).Key)
+	r.BuildErrors = lists.Filter(r.BuildErrors, func(d *diag.Diagnostic) bool { return d.Severity() == diag.Error && !slices.Contains(shown, d.Key()) })
 	slices.SortStableFunc(r.Applied, func(a, b diag.Fix) int { return source.Compare(a.Edits[0].Span, b.Edits[0].Span) })
 	r.Changes = slices.SortedFunc(maps.Values(r.changes), func(a, b atomicfile.Change) int { return strings.Compare(a.Path, b.Path) })
-	r.Diagnostics, r.Unported = r.withRefusals(r.Backend.Diagnostics()), r.withRefusals(r.Unported)
+	r.Diagnostics, r.BuildErrors = r.withRefusals(r.Backend.Diagnostics()), r.withRefusals(r.BuildErrors)
 	blocks := func(d *diag.Diagnostic) bool {
 		return d.Code == diag.Syntax || d.Code == diag.Record || d.Code == diag.Limit
 	}

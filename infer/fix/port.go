@@ -13,7 +13,8 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
-// port follows the changes in LLVM that the diagnostics of a backend's whole build name, in rounds.
+// port follows the changes in LLVM that the diagnostics of a backend's whole build name, and makes the certain
+// fixes of its other generators, in rounds.
 // From then on, opts.Files has the new text.
 func port(ctx context.Context, before *check.Backend, opts check.Options) (*repairer, error) {
 	p := newProver(ctx, before, opts, Choices{})
@@ -33,8 +34,7 @@ func port(ctx context.Context, before *check.Backend, opts check.Options) (*repa
 	if err != nil {
 		return nil, err
 	}
-	built := r.Backend.Diagnostics()
-	r.Backend = before
+	r.BuildErrors, r.Backend = r.Backend.Diagnostics(), before
 	if len(r.changes) > 0 {
 		p.overlay(p.own, r.changes)
 		r.Backend, err = check.File(ctx, before.Root, opts)
@@ -42,16 +42,13 @@ func port(ctx context.Context, before *check.Backend, opts check.Options) (*repa
 			return nil, err
 		}
 	}
-	shown := lists.Map(r.Backend.Diagnostics(), (*diag.Diagnostic).Key)
-	r.Unported = lists.Filter(built, func(d *diag.Diagnostic) bool {
-		return d.Release != 0 && d.Severity() == diag.Error && !slices.Contains(shown, d.Key())
-	})
 	return r, nil
 }
 
 func portsOf(b *check.Backend) (ports []explain.Repair) {
 	for _, d := range b.Diagnostics() {
-		if fixes := slices.Concat(d.Fixes, d.Guesses); d.Release != 0 && len(fixes) > 0 && fixes[0].Certain {
+		needsNoTypes := d.Release != 0 || d.Code == diag.Assembly || d.Code == diag.Encoding
+		if fixes := slices.Concat(d.Fixes, d.Guesses); needsNoTypes && len(fixes) > 0 && fixes[0].Certain {
 			ports = append(ports, explain.Repair{Fixes: fixes[:1]})
 		}
 	}

@@ -98,8 +98,8 @@ func TestPortsOfTrees(t *testing.T) {
 			in := conformance.Input{Root: filepath.Join(dir, name+".td"), IncludeDirs: []string{dir, tdtest.Headers(t, 22)}}
 			_, outcome := fixed(t, in, "")
 			isOther := func(d *diag.Diagnostic) bool { return !strings.Contains(d.Help, "LLVM 22") }
-			if outcome.Backend.Err() != nil || len(outcome.Unported) != left || slices.ContainsFunc(outcome.Unported, isOther) {
-				t.Errorf("the patterns have %v, and the build %v", outcome.Backend.Err(), outcome.Unported)
+			if outcome.Backend.Err() != nil || len(outcome.BuildErrors) != left || slices.ContainsFunc(outcome.BuildErrors, isOther) {
+				t.Errorf("the patterns have %v, and the build %v", outcome.Backend.Err(), outcome.BuildErrors)
 			}
 		})
 	}

@@ -36,16 +36,16 @@ func (t Text) Applied(fixes []diag.Fix) string {
 }
 
 // FixVerdict is like [Verdict], for a backend to which some fixes have just been applied, and whose
-// other generators may have errors that come of a change in LLVM.
-func FixVerdict(b *check.Backend, applied, unported int) string {
+// other generators may still have errors.
+func FixVerdict(b *check.Backend, applied, buildErrors int) string {
 	pass, done, left := "ok", "; nothing changed", ""
 	if applied == 1 {
 		done = " after 1 fix"
 	} else if applied > 1 {
 		done = fmt.Sprintf(" after %d fixes", applied)
 	}
-	if unported > 0 {
-		pass, left = "the patterns pass", "; the build still fails, with "+prose.Count(unported, "error")+" to port by hand"
+	if buildErrors > 0 {
+		pass, left = "the patterns pass", "; the build still fails, with "+prose.Count(buildErrors, "error")+" to mend by hand"
 	}
 	return verdict(b, pass, false) + done + left
 }
