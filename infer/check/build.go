@@ -27,7 +27,7 @@ type build struct {
 	named  []string    // the generators of --gen
 }
 
-func readBuild(files *source.Store, root string, named []string) build {
+func readBuild(files *source.Store, root string, named []string, earlier build) build {
 	b := build{own: cmake.Run{Root: root}, named: named}
 	if slices.Contains(named, generators.Every) {
 		b.named = generators.Names()
@@ -36,8 +36,10 @@ func readBuild(files *source.Store, root string, named []string) build {
 	if err != nil {
 		return b
 	}
-	b.script = script
-	b.runs, b.fault = cmake.Read(script)
+	b.script, b.runs, b.fault = script, earlier.runs, earlier.fault
+	if script != earlier.script {
+		b.runs, b.fault = cmake.Read(script)
+	}
 	b.lost = len(b.runs) > 0 && !b.runs[0].Unknown && !files.Exists(b.runs[0].Root)
 	own := lists.Filter(b.runs, func(r cmake.Run) bool { return source.SameFile(r.Root, root) })
 	if len(own) > 0 {
@@ -168,7 +170,7 @@ func (b *Backend) checkOther(ctx context.Context, runs []cmake.Run, opts Options
 	if !b.declarationsPass(runs) || !slices.ContainsFunc(runs, covered) {
 		return generators.Check(ctx, nil, runs)
 	}
-	opts.Build, opts.TypesOnly, opts.Generators, opts.run = false, true, b.build.named, &runs[0]
+	opts.Build, opts.Previews, opts.TypesOnly, opts.Generators, opts.run = false, false, true, b.build.named, &runs[0]
 	if b.wantsSkips && slices.ContainsFunc(runs, isGlobalISel) {
 		opts.TypesOnly, opts.Warnings = false, lint.Flags{string(diag.GISelSkipped)}
 	}

@@ -139,14 +139,19 @@ func expand(ctx context.Context, root string, opts Options) (*Backend, error) {
 
 type expander func(*Backend) (*records.Set, error)
 
-// withRecords expands b on the headers that serve it best, and gives each cause of its errors one diagnostic.
+// withRecords expands b on the headers that serve it best.
 func (b *Backend) withRecords(opts Options, expand expander) (*Backend, error) {
 	b, err := b.withBestHeaders(opts, expand)
 	if err == nil {
-		b.guide = b.newGuide()
-		b.faults = b.guide.Explain(b.blameRelease(b.explainUnknowns(opts.Files)))
+		b.explainRecords(opts.Files)
 	}
 	return b, err
+}
+
+// explainRecords gives each cause of the errors in the records one diagnostic.
+func (b *Backend) explainRecords(files *source.Store) {
+	b.guide = b.newGuide()
+	b.faults = b.guide.Explain(b.blameRelease(b.explainUnknowns(files)))
 }
 
 // Diagnostics returns the errors and warnings of all stages that ran, sorted by place.

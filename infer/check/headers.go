@@ -85,6 +85,16 @@ func (b *Backend) recordErrors() []*diag.Diagnostic {
 	return append(own, target.CheckLanguage(b.Records)...)
 }
 
+// mayNeedOtherHeaders reports whether [Backend.withBestHeaders] would refuse b's headers, or try others.
+func (b *Backend) mayNeedOtherHeaders(files *source.Store) bool {
+	if b.lacksHeaders() && len(b.recordErrors()) > 0 {
+		for range installedHeaders(files) {
+			return true
+		}
+	}
+	return b.wrongDir != nil || b.lacksHeaders() && prelude.Audit(b.Program, b.Records) != nil
+}
+
 // errorPlaces returns the places of the record errors in the order of reading, and then one beyond all.
 func (b *Backend) errorPlaces() [][]int {
 	places, routes := [][]int{{math.MaxInt}}, b.Program.Routes()

@@ -29,6 +29,7 @@ type Options struct {
 	Undefine     string         // a macro of the root's comment to leave out
 	Files        *source.Store  // nil reads the disk
 	Cache        *tdparse.Cache // keeps syntax trees between checks that share Files
+	Previews     bool           // a Session keeps what [Session.Preview] needs
 
 	// Build adds the verdicts of the generators that the CMakeLists.txt beside the root runs.
 	Build bool
@@ -36,6 +37,7 @@ type Options struct {
 	Generators []string
 
 	run       *cmake.Run // reads the root with the flags of this run
+	earlier   build      // of another load, which may have read the same script
 	lazy      bool       // only the list of files is wanted
 	imports   bool       // what GlobalISel imports is wanted
 	installed string     // the last resort for LLVM's headers; "" is the prelude
@@ -65,7 +67,7 @@ func Load(root string, opts Options) (*Backend, error) {
 	if opts.Generators != nil {
 		flags.Generators = opts.Generators
 	}
-	build := readBuild(files, root, flags.Generators)
+	build := readBuild(files, root, flags.Generators, opts.earlier)
 	run := cmp.Or(opts.run, &build.own)
 	dirs, err := searchpath.For(files, root, slices.Concat(flags.IncludeDirs, opts.IncludeDirs, run.IncludeDirs))
 	if err != nil {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
@@ -39,47 +38,30 @@ func hasFlagFailure(r *infer.Result) bool {
 // Preview gives an early answer to an edit of one file since the last check that finished, or nil if there is no
 // quick and sound one. Its errors are those that [Session.Check] will find in syntax, records and types, without
 // their fixes. Its warnings are the last check's, moved with their text. The Backend has no records or types.
-func (s *Session) Preview(ctx context.Context) *Backend {
+// It needs [Options.Previews].
+func (s *Session) Preview(ctx context.Context) (early *Backend) {
 	if s.baseline == nil {
 		return nil
 	}
-	b, err := Load(s.root, s.opts)
-	if err != nil || !b.differsInOneFile(&s.baseline.loaded) || s.last != nil && b.readsLike(s.loaded) {
+	loaded, err := Load(s.root, s.opts)
+	if err != nil || !loaded.differsInOneFile(&s.baseline.loaded) {
 		return nil
 	}
-	if s.ahead { // the expander is about to leave the records of later checks
-		s.last, s.ahead = nil, false
-	}
-	var early *Backend
-	s.expanders[""].Preview(ctx, b.Program, func(set *records.Set, moves *records.Moves) {
-		if list, ok := s.previewErrors(ctx, *b, set); ok {
-			early, b.badFlags = b, nil
-			b.previewed = moved(slices.Concat(list, s.baseline.warnings), moves)
+	s.expanders[""].Preview(ctx, loaded.Program, func(set *records.Set, moves *records.Moves) {
+		b := *loaded
+		b.Records, b.typesOnly = set, true
+		if !s.memo.Serves(set) || b.mayNeedOtherHeaders(s.opts.Files) { // either bears on every pattern
+			return
 		}
+		b.explainRecords(s.opts.Files)
+		if b.typeWith(ctx, s.checkChanged, explain.Faults) != nil || hasFlagFailure(b.PartialTypes) {
+			return
+		}
+		errors := lists.Filter(b.Diagnostics(), func(d *diag.Diagnostic) bool { return d.Severity() == diag.Error })
+		early = loaded
+		early.badFlags, early.previewed = nil, moved(slices.Concat(errors, s.baseline.warnings), moves)
 	})
 	return early
-}
-
-var errOtherHeaders = errors.New("the backend has to be read on other headers")
-
-func (s *Session) previewErrors(ctx context.Context, loaded Backend, set *records.Set) (_ []*diag.Diagnostic, ok bool) {
-	if !s.memo.Serves(set) { // the edit bears on every pattern
-		return nil, false
-	}
-	b, err := loaded.withRecords(s.opts, func(b *Backend) (*records.Set, error) {
-		if b != &loaded {
-			return nil, errOtherHeaders
-		}
-		return set, nil
-	})
-	if err != nil || b.needsHeaders != nil {
-		return nil, false
-	}
-	b.typesOnly = true
-	if b.typeWith(ctx, s.checkChanged, explain.Faults) != nil || hasFlagFailure(b.PartialTypes) {
-		return nil, false
-	}
-	return lists.Filter(b.Diagnostics(), func(d *diag.Diagnostic) bool { return d.Severity() == diag.Error }), true
 }
 
 // differsInOneFile reports whether two loads read the same files under the same macros, but for the text of one.

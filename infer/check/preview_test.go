@@ -78,7 +78,7 @@ def : Pat<(mul GPR:$a, (i64 2)), (SUB_rr GPR:$a, GPR:$a)>; // never chosen
 		t.Run(c.name, func(t *testing.T) {
 			sound, files := newEditor(t, root).saved[filepath.Clean(root)]+tail, new(source.Store)
 			files.SetOverlay(root, sound)
-			session := check.NewSession(root, check.Options{Files: files, Warnings: []string{"all"}})
+			session := check.NewSession(root, check.Options{Files: files, Previews: true, Warnings: []string{"all"}})
 			if first, err := session.Check(t.Context()); err != nil || first.Err() != nil {
 				t.Fatal(err, first.Err())
 			}
@@ -110,7 +110,7 @@ func BenchmarkPreview(b *testing.B) {
 	for name, file := range map[string]string{"AArch64": "AArch64InstrInfo.td", "X86": "X86InstrSSE.td", "RISCV": "RISCVInstrInfo.td"} {
 		b.Run(name, func(b *testing.B) {
 			dir, files := filepath.Join(tdtest.Tree(b, "llvm21"), "lib", "Target", name), new(source.Store)
-			session := check.NewSession(filepath.Join(dir, name+".td"), check.Options{Files: files})
+			session := check.NewSession(filepath.Join(dir, name+".td"), check.Options{Files: files, Previews: true})
 			data, err := os.ReadFile(filepath.Join(dir, file))
 			if _, other := session.Check(b.Context()); err != nil || other != nil {
 				b.Fatal(err, other)

@@ -31,8 +31,6 @@ type Session struct {
 	others map[string]*Session // of the build's other roots and flags, by [readingOf]
 
 	baseline *baseline // nil if there can be no preview
-	ahead    bool      // a check has begun since the last that finished
-	moved    bool      // it serves several roots, and so no editor
 }
 
 // NewSession returns a session for root. Put unsaved text in opts.Files.
@@ -42,13 +40,15 @@ func NewSession(root string, opts Options) *Session {
 }
 
 // MoveTo makes the session check another root. The includes that both roots start with are not expanded again.
-func (s *Session) MoveTo(root string) { s.root, s.last, s.baseline, s.moved = root, nil, nil, true }
+func (s *Session) MoveTo(root string) { s.root, s.last, s.baseline = root, nil, nil }
 
 // Check gives the diagnostics that [File] would. It returns the same Backend until a file changes.
 func (s *Session) Check(ctx context.Context) (*Backend, error) {
 	b, err := s.checkAll(ctx)
-	if err == nil && !s.moved && s.opts.run == nil {
-		s.baseline, s.ahead = newBaseline(b), false
+	if err != nil {
+		s.last = nil // a preview may take back its records
+	} else if s.opts.Previews {
+		s.baseline = newBaseline(b)
 		s.expanders[""].Keep()
 	}
 	return b, err
@@ -67,8 +67,12 @@ func (s *Session) checkAll(ctx context.Context) (*Backend, error) {
 	s.others = map[string]*Session{}
 	s.built, err = b.withBuild(ctx, s.opts, func(ctx context.Context, root string, opts Options) (*Backend, error) {
 		reading := readingOf(*opts.run)
-		s.others[reading] = cmp.Or(earlier[reading], NewSession(root, opts))
-		return s.others[reading].Check(ctx)
+		other := earlier[reading]
+		if other == nil || !slices.Equal(other.opts.Warnings, opts.Warnings) || !slices.Equal(other.opts.Generators, opts.Generators) {
+			other = NewSession(root, opts) // the root's comment has a say in both
+		}
+		s.others[reading] = other
+		return other.Check(ctx)
 	})
 	return s.built, err
 }
@@ -91,7 +95,7 @@ func (s *Session) checkRoot(ctx context.Context) (*Backend, error) {
 	if s.last != nil && b.readsLike(s.loaded) && s.last.installedUnchanged(s.opts) {
 		return s.last, nil
 	}
-	s.loaded, s.last, s.built, s.ahead = b, nil, nil, true
+	s.loaded, s.last, s.built, s.opts.earlier = b, nil, nil, b.build
 	b, err = b.withRecords(s.opts, func(b *Backend) (*records.Set, error) { return s.expand(ctx, b) })
 	if err != nil {
 		return nil, err

@@ -146,7 +146,7 @@ func (f fuse) Err() error {
 // agreesWithColdChecks keeps one session through all the edits of a run.
 func agreesWithColdChecks(t *testing.T, root string, edits int) {
 	e, files := newEditor(t, root), new(source.Store)
-	all := check.Options{Build: true, Warnings: lint.Flags{"all"}}
+	all := check.Options{Build: true, Previews: true, Warnings: lint.Flags{"all"}}
 	in := func(files *source.Store) check.Options {
 		opts := all
 		opts.Files = files

@@ -62,7 +62,7 @@ type project struct {
 
 func newWorkspace(opts Options) *workspace {
 	return &workspace{
-		opts: check.Options{Build: true, IncludeDirs: opts.IncludeDirs, Defines: opts.Defines, Warnings: opts.Warnings, Files: new(source.Store), Cache: new(tdparse.Cache)},
+		opts: check.Options{Build: true, Previews: true, IncludeDirs: opts.IncludeDirs, Defines: opts.Defines, Warnings: opts.Warnings, Files: new(source.Store), Cache: new(tdparse.Cache)},
 		root: opts.Root, overlaid: map[string]bool{}, realPaths: map[string]string{},
 		rootSets: map[string]*rootSet{}, projects: map[string]*project{},
 	}
