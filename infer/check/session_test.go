@@ -1,109 +1,23 @@
 package check_test
 
 import (
+	"cmp"
 	"context"
+	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/tdinfer/tdinfer/infer/check"
 	"github.com/tdinfer/tdinfer/infer/lint"
+	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
-
-// swaps are words that can stand for one another and still expand, so that typing decides.
-var swaps = [][]string{
-	{"i64", "i32", "i16", "v2i64", "f64", "iPTR"},
-	{"add", "sub", "fadd", "shl", "ctpop", "null_frag"},
-	{"load", "zextloadi8", "extloadi32", "store"},
-	{"GPR", "GPR32", "VR", "simm32", "i64imm", "label"},
-	{"imm", "timm", "fpimm", "bb"},
-	{"$a", "$b", "$dst", "$src"},
-	{"SDTCisPtrTy", "SDTCisInt", "SDTCisFP", "SDTCisVec"},
-	{"SDNPHasChain", "SDNPMayLoad", "SDNPMayStore", "SDNPSideEffect"},
-	{"isBranch", "mayLoad", "mayStore", "hasSideEffects"},
-	{"true", "false"},
-	{"0", "1", "2", "64"},
-}
-
-var insertions = []string{
-	"def : Pat<(mul GPR:$a, 3), (ADD_rr GPR:$a, GPR:$a)>;\n",
-	"def : Pat<(shl GPR:$a, 77), (ADD_rr GPR:$a, GPR:$a)>;\n",
-	"def : Pat<(PatFrag<(ops node:$x), (ctpop node:$x)> GPR:$a), (ADD_rr GPR:$a, GPR:$a)>;\n",
-	"def : RegisterClass<\"BPF\", [v2i64], 128, (add R1)>;\n",
-	"def : RegisterClass<\"BPF\", [i32], 32, (add R2)>;\n",
-	"#define VECTOR\n", "// a comment\n", "\r\n", "def Half : ", "/*", "include \"Missing.td\"\n",
-}
-
-// An editor makes random edits to the files of a backend, in overlays.
-type editor struct {
-	paths       []string
-	saved, text map[string]string
-}
-
-func newEditor(t testing.TB, root string) *editor {
-	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(root), "*.td"))
-	e := &editor{paths: paths, saved: map[string]string{}, text: map[string]string{}}
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		e.saved[path] = string(data)
-	}
-	return e
-}
-
-var (
-	word      = regexp.MustCompile(`\$?\w+`)
-	statement = regexp.MustCompile(`(?m)^(def|class|multiclass|let|include)\b.*\n`)
-)
-
-func (e *editor) edit(t *rapid.T) {
-	if rapid.IntRange(0, 2).Draw(t, "undo all") > 0 {
-		clear(e.text)
-	}
-	path := rapid.SampledFrom(e.paths).Draw(t, "file")
-	text, edited := e.text[path]
-	if !edited {
-		text = e.saved[path]
-	}
-	replace := func(places [][]int, with func(old string) string) {
-		if len(places) > 0 {
-			at := places[rapid.Uint32().Draw(t, "place")%uint32(len(places))]
-			e.text[path] = text[:at[0]] + with(text[at[0]:at[1]]) + text[at[1]:]
-		}
-	}
-	switch rapid.SampledFrom([]string{"swap", "insert", "swap", "swap", "delete"}).Draw(t, "edit") {
-	case "swap":
-		group := rapid.SampledFrom(swaps).Draw(t, "words")
-		replace(slices.DeleteFunc(word.FindAllStringIndex(text, -1), func(at []int) bool { return !slices.Contains(group, text[at[0]:at[1]]) }),
-			func(string) string { return rapid.SampledFrom(group).Draw(t, "word") })
-	case "insert":
-		replace(append(statement.FindAllStringIndex(text, -1), []int{len(text), len(text)}),
-			func(old string) string { return rapid.SampledFrom(insertions).Draw(t, "text") + old })
-	default:
-		replace(statement.FindAllStringIndex(text, -1), func(string) string { return "" })
-	}
-}
-
-func (e *editor) applyTo(files *source.Store) *source.Store {
-	for _, path := range e.paths {
-		if text, edited := e.text[path]; edited {
-			files.SetOverlay(path, text)
-		} else {
-			files.RemoveOverlay(path)
-		}
-	}
-	return files
-}
 
 // verdictOf spells out all that a check reports.
 func verdictOf(b *check.Backend) string {
@@ -143,68 +57,112 @@ func (f fuse) Err() error {
 	}
 }
 
-// agreesWithColdChecks keeps one session through all the edits of a run.
-func agreesWithColdChecks(t *testing.T, root string, edits int) {
-	e, files := newEditor(t, root), new(source.Store)
-	all := check.Options{Build: true, Previews: true, Warnings: lint.Flags{"all"}}
-	in := func(files *source.Store) check.Options {
-		opts := all
-		opts.Files = files
-		return opts
+var (
+	seedFlag  = flag.Uint64("seed", 0, "of the first edit")
+	scaleFlag = flag.Int("scale", 1, "multiplies the number of edits")
+)
+
+func mustCheck(t *testing.T, root string, opts check.Options) *check.Backend {
+	t.Helper()
+	b, err := check.File(t.Context(), root, opts)
+	if err != nil {
+		t.Fatal(err)
 	}
-	session := check.NewSession(root, in(files))
-	outcomes := map[string]int{}
-	step := rapid.Custom(func(t *rapid.T) (interruptAfter int) {
-		e.edit(t)
-		return rapid.IntRange(-20, 6).Draw(t, "interrupt")
-	})
-	for seed := range edits {
-		interruptAfter := step.Example(seed)
+	return b
+}
+
+func requireColdVerdict(t *testing.T, when string, session *check.Session, cold *check.Backend) {
+	t.Helper()
+	warm, err := session.Check(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if difference := diff.Diff("cold", []byte(verdictOf(cold)), "session", []byte(verdictOf(warm))); difference != nil {
+		t.Fatalf("%s:\n%s", when, difference)
+	}
+}
+
+// agreesWithColdChecks keeps one session through all the edits of a run. The run has to meet what is named:
+// a code, a fault of the build, or an ignore comment that silences a warning.
+func agreesWithColdChecks(t *testing.T, root string, edits int, warnings lint.Flags, named ...string) {
+	e, files := newEditor(t, root), new(source.Store)
+	in := func(files *source.Store) check.Options {
+		return check.Options{Files: files, Build: true, Previews: true, Warnings: warnings}
+	}
+	session, saved := check.NewSession(root, in(files)), mustCheck(t, root, in(nil))
+	requireColdVerdict(t, "at first", session, saved)
+	e.warnings = saved.Diagnostics()
+	met := map[string]int{}
+	for i := range uint64(edits * *scaleFlag) {
+		when := fmt.Sprint("edit ", *seedFlag+i, ", ", e.edit(*seedFlag+i))
 		e.applyTo(files)
-		early := session.Preview(t.Context())
-		if interruptAfter >= 0 {
-			_, _ = session.Check(newFuse(t.Context(), interruptAfter))
-		}
-		again := session.Preview(t.Context())
-		warm, err := session.Check(t.Context())
-		if err != nil {
-			t.Fatal(err)
-		}
-		cold, err := check.File(t.Context(), root, in(e.applyTo(new(source.Store))))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, want := verdictOf(warm), verdictOf(cold); got != want {
-			t.Fatalf("after edit %d the session says\n%s\nbut a cold check says\n%s", seed, got, want)
-		}
-		for _, b := range []*check.Backend{early, again} {
-			if b != nil {
-				typed, _ := check.File(t.Context(), root, check.Options{Files: files})
-				requireSameErrors(t, fmt.Sprint("edit ", seed), b, typed)
-				outcomes["previewed"]++
+		var typed *check.Backend
+		preview := func() {
+			if early := session.Preview(t.Context()); early != nil {
+				if typed == nil {
+					typed = mustCheck(t, root, check.Options{Files: files, TypesOnly: true})
+					met["previewed"]++
+				}
+				requireSameErrors(t, when, early, typed)
 			}
 		}
+		preview()
+		if e.IntN(3) == 0 { // the next keystroke comes before the check has finished
+			_, _ = session.Check(newFuse(t.Context(), 1<<e.IntN(12)-1))
+			preview()
+			if e.IntN(2) == 0 {
+				continue
+			}
+		}
+		cold := mustCheck(t, root, in(e.applyTo(new(source.Store))))
+		requireColdVerdict(t, when, session, cold)
+		for _, code := range lists.Distinct(lists.Map(cold.Diagnostics(), func(d *diag.Diagnostic) diag.Code { return d.Code })) {
+			met[string(code)]++
+		}
 		switch {
-		case cold.Types == nil:
-			outcomes["not expanded"]++
-		case cold.Err() != nil:
-			outcomes["mistyped"]++
-		default:
-			outcomes["passed"]++
+		case cold.Err() == nil && strings.Contains(when, "tdinfer-ignore") && len(cold.Diagnostics()) < len(e.warnings):
+			met["silenced"]++
+		case cold.Err() != nil && typed != nil && typed.Err() == nil:
+			met["build"]++
 		}
 	}
-	t.Log(outcomes)
-	if len(outcomes) < 4 {
-		t.Errorf("the edits miss some outcome: %v", outcomes)
+	t.Log(met)
+	for _, name := range append(named, "previewed", "record") {
+		if met[name] == 0 {
+			t.Errorf("the edits never meet %q", name)
+		}
 	}
 }
 
 func TestSessionAgreesWithColdChecks(t *testing.T) {
-	t.Run("example", func(t *testing.T) { agreesWithColdChecks(t, "../../examples/bpf/BPF.td", tdtest.Count(60, 500)) })
-	t.Run("upstream", func(t *testing.T) {
-		tdtest.FullOnly(t)
-		agreesWithColdChecks(t, filepath.Join(tdtest.Tree(t, "llvm21"), "lib", "Target", "BPF", "BPF.td"), 30)
+	t.Run("example", func(t *testing.T) {
+		agreesWithColdChecks(t, "../../examples/bpf/BPF.td", tdtest.Count(100, 500), lint.Flags{"all"}, "syntax", "type-contradiction", "build")
 	})
+	for name, edits := range map[string]int{"BPF": 100, "Mips": 100, "ARM": 40, "RISCV": 15, "AArch64": 15, "X86": 15} {
+		t.Run(name, func(t *testing.T) {
+			tdtest.FullOnly(t)
+			var named []string
+			if edits >= 100 {
+				named = []string{"type-contradiction", "shadowed-pattern", "gisel-skipped", "silenced", "build"}
+			}
+			root := filepath.Join(tdtest.Tree(t, "llvm21"), "lib", "Target", name, name+".td")
+			agreesWithColdChecks(t, root, edits, lint.Flags{"all", "gisel-skipped"}, named...)
+		})
+	}
+}
+
+// Each root is the example's under another name, after an edit of any file. Nothing of one may reach the next.
+func TestMovedSessionAgreesWithColdChecks(t *testing.T) {
+	const root = "../../examples/bpf/BPF.td"
+	e, opts := newEditor(t, root), check.Options{Files: new(source.Store), Build: true, Warnings: lint.Flags{"all"}}
+	session := check.NewSession(root, opts)
+	for i := range uint64(tdtest.Count(25, 300) * *scaleFlag) {
+		e.path = ""
+		when, other := e.edit(*seedFlag+i), fmt.Sprintf("../../examples/bpf/Case%d.td", i%3)
+		e.applyTo(opts.Files).SetOverlay(other, cmp.Or(e.text[root], e.saved[root]))
+		session.MoveTo(other)
+		requireColdVerdict(t, when, session, mustCheck(t, other, opts))
+	}
 }
 
 // An edit elsewhere may change the outcome of a pattern, and must cost nothing if it does not.
