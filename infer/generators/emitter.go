@@ -134,57 +134,23 @@ func (n nameReporter) checkSegments(in instruction, e *target.Encoding) {
 
 func (n nameReporter) checkFields(in instruction, e *target.Encoding) {
 	rules := n.Target.Release.MachineCode
-	var nameless []string
 	for _, f := range e.Fields {
-		operand, named := in.find(f.Name)
-		switch {
-		case named && rules.ChecksUnencoded && slices.Contains(in.Unencoded, operand) && !e.Record.HasKeyword(f.Name):
+		if operand, named := in.find(f.Name); named && rules.ChecksUnencoded && slices.Contains(in.Unencoded, operand) && !e.Record.HasKeyword(f.Name) {
 			at, _ := n.placeOfText(in.Record, "DisableEncoding", "$"+f.Name)
 			n.Add(in.Record, at, "DisableEncoding names $%s, but Inst holds it", f.Name).Notef(e.Record.FieldSpan(f.Name), "the field is declared here")
-		case !named && !e.Record.HasKeyword(f.Name) && !slices.Contains(nameless, f.Name):
-			nameless = append(nameless, f.Name)
 		}
 	}
-	if len(nameless) > 0 && (rules.FieldsByPosition || n.Target.Record.Def("InstructionSet").Bool("useDeprecatedPositionallyEncodedOperands")) {
-		n.checkPositions(in, e, nameless)
-		return
-	}
-	for _, name := range nameless {
-		if d := n.mendedBy(n.unknown(in, name, false), in.Record, "isPseudo"); d.Fixes == nil && d.Help == "" {
-			d.ChangedIn(16, "stopped giving such a field the next operand by position")
-		}
-	}
-}
-
-// checkPositions gives operands to the fields that name none, in the order of their declarations, as releases up to 16 do.
-func (n nameReporter) checkPositions(in instruction, e *target.Encoding, nameless []string) {
-	var all []target.MachineOperand
-	for i, slot := range in.Operands {
-		for j := range max(1, len(slot.Parts)) {
-			all = append(all, target.MachineOperand{Slot: i, Part: j})
-		}
-	}
-	skipsNamed := n.Target.Record.Def("InstructionSet").Bool("noNamedPositionallyEncodedOperands")
-	taken := func(o target.MachineOperand) bool {
-		return slices.Contains(in.Unencoded, o) || skipsNamed && in.Get(in.Operands[o.Slot].Name()) != nil
-	}
-	rules, next := n.Target.Release.MachineCode, 0
-	for name := range e.Record.Fields() {
-		if !slices.Contains(nameless, name) {
-			continue
-		}
-		from := next
-		for next < len(in.Operands) && taken(all[next]) {
-			next++
-		}
-		if next >= len(all) {
+	byPosition := n.goesByPosition()
+	for _, f := range n.namelessFields(in, e) {
+		switch {
+		case !byPosition:
+			n.mendedBy(n.unknown(in, f.name, false), in.Record, "isPseudo")
+		case !f.takes:
 			// Up to 15, llvm-tblgen notices only while it skips. Otherwise it reads past its list, and writes what it finds.
-			n.unknown(in, name, false).Tolerated = rules.FieldsByPosition && (next == from || !rules.SpareFieldIsError)
+			n.unknown(in, f.name, false).Tolerated = rules.FieldsByPosition && (!f.skips || !rules.SpareFieldIsError)
 			return
+		case rules.ChecksUnencoded && slices.Contains(in.Unencoded, f.operand):
+			n.unknown(in, f.name, false)
 		}
-		if rules.ChecksUnencoded && slices.Contains(in.Unencoded, all[next]) {
-			n.unknown(in, name, false)
-		}
-		next++
 	}
 }

@@ -83,7 +83,8 @@ func (n nameReporter) unknown(in instruction, name string, inAssembly bool) *dia
 	if mention(in.Record, name) != "" || inAssembly {
 		printedAt, exact = n.placeOfMention(in.Record, name)
 	}
-	if e := n.encodingWith(in.Record, name); e != nil {
+	e := n.encodingWith(in.Record, name)
+	if e != nil {
 		encodedAt = n.placeOfField(e, name)
 	}
 	if !inAssembly && !printedAt.IsValid() {
@@ -100,15 +101,29 @@ func (n nameReporter) unknown(in instruction, name string, inAssembly bool) *dia
 	if printedAt.IsValid() && encodedAt.IsValid() {
 		spare = lists.Filter(unprinted, func(s target.Slot) bool { return slices.Contains(unencoded, s) })
 	} else if !n.servesAnother(at, name, inAssembly) {
-		return n.blameName(in, name, at, inAssembly, exact, spare)
+		d := n.blameName(in, name, at, inAssembly, exact, spare)
+		if !inAssembly {
+			n.explainPositions(d, in, e, name, spare)
+		}
+		return d
+	}
+	wanted := []string{name}
+	if !printedAt.IsValid() && e != nil && !n.goesByPosition() { // the list lacks them all for one cause
+		wanted = lists.Filter(n.unknownFields(in), func(other string) bool {
+			return other == name || mention(in.Record, other) == "" && n.servesAnother(n.placeOfField(n.encodingWith(in.Record, other), other), other, false)
+		})
 	}
 	d := n.Add(in.Record, n.placeOfValue(in.Record, "InOperandList"), "the instruction needs an operand named $%s", name)
-	if len(spare) == 1 {
+	if len(wanted) > 1 {
+		d.Message = "the instruction needs operands named " + operandNames(wanted)
+	} else if len(spare) == 1 && (printedAt.IsValid() || len(n.unknownFields(in)) == 1) {
 		d.Span, d.Help = spare[0].Span(), fmt.Sprintf("nothing there uses $%s: it may be the one to rename", spare[0].Name())
 	}
 	d.Code = diag.Encoding
 	if printedAt.IsValid() {
 		d.Code = diag.Assembly
+	} else if e != nil {
+		n.explainPositions(d, in, e, name, spare)
 	}
 	return d.Notef(printedAt, "its AsmString prints $%s", name).Notef(encodedAt, "its Inst holds %s", name)
 }
@@ -139,7 +154,7 @@ func (n nameReporter) blameName(in instruction, name string, at source.Span, inA
 	} else {
 		d = n.Add(in.Record, at, "the encoding holds %s, but no operand has that name", name)
 	}
-	if len(spare) != 1 || !inAssembly && n.namelessFields(in) > 1 {
+	if len(spare) != 1 || !inAssembly && len(n.unknownFields(in)) > 1 {
 		d.Help = operandsHelp(lists.Map(in.Operands, target.Slot.Name))
 		return d.Notef(n.placeOfValue(in.Record, "InOperandList"), "the inputs are listed here")
 	}
@@ -153,12 +168,13 @@ func (n nameReporter) blameName(in instruction, name string, at source.Span, inA
 	return d
 }
 
-func (n nameReporter) namelessFields(in instruction) int {
+// unknownFields returns the names that the encodings of an instruction hold, and that no operand has.
+func (n nameReporter) unknownFields(in instruction) []string {
 	var names []string
 	for _, e := range n.Target.Encodings(in.Record) {
 		names = append(names, lists.Map(e.Fields, fieldOperand)...)
 	}
-	return len(lists.Filter(lists.Distinct(names), func(name string) bool { _, known := in.find(name); return !known }))
+	return lists.Filter(lists.Distinct(names), func(name string) bool { _, known := in.find(name); return !known && !in.HasKeyword(name) })
 }
 
 // renaming returns the fix of a name in an AsmString. It is certain if the operand must be printed, the name stands
@@ -177,8 +193,12 @@ func operandsHelp(names []string) string {
 	if len(names) == 0 {
 		return "there are no operands"
 	}
+	return "the operands are " + operandNames(names)
+}
+
+func operandNames(names []string) string {
 	names = lists.Map(lists.Distinct(names), func(name string) string { return "$" + name })
-	return "the operands are " + prose.Series(names, len(names), 8, "and")
+	return prose.Series(names, len(names), 8, "and")
 }
 
 // spare returns the operands that are not used, neither themselves nor through a part or a tie.

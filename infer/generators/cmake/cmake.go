@@ -140,13 +140,16 @@ func (r *reader) run(at source.Span, words []string) Run {
 	return run
 }
 
+// ownScript is the script of examples/cmake, which runs no generator.
+const ownScript = "TDInfer.cmake"
+
 // hiddenRuns returns the runs that another call than tablegen may stand for: those of a wrapper that is given
 // a generator, and those of a script that is included once there is a root.
 func (r *reader) hiddenRuns(at source.Span, call string, words []string) (runs []Run) {
 	root := r.variables["LLVM_TARGET_DEFINITIONS"]
 	for _, word := range words {
 		name, generates := strings.CutPrefix(strings.TrimLeft(word, "-"), "gen-")
-		if generates && word[0] == '-' || call == "include" && root != "" && strings.HasSuffix(word, ".cmake") {
+		if generates && word[0] == '-' || call == "include" && root != "" && strings.HasSuffix(word, ".cmake") && filepath.Base(word) != ownScript {
 			runs = append(runs, Run{Generator: filepath.Base(name), Root: r.path(root), Span: at, Unknown: true})
 		}
 	}

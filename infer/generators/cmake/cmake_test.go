@@ -25,7 +25,7 @@ var scripts = []struct{ text, want string }{
 	{root + "tablegen(LLVM a -gen-a ${FLAGS})", "a Toy.td [] [] [] unknown"},
 	{"set(LLVM_TARGET_DEFINITIONS ${X}.td)\ntablegen(LLVM a -gen-a)", "a ${X}.td [] [] [] unknown"},
 	{root + "my_tablegen(a.inc -gen-emitter gen-x)", "emitter Toy.td [] [] [] unknown"},
-	{"include(early.cmake)\n" + root + "include(AddLLVM)\ninclude(${DIR}/runs.cmake)", "runs.cmake Toy.td [] [] [] unknown"},
+	{"include(early.cmake)\n" + root + "include(AddLLVM)\ninclude(${DIR}/TDInfer.cmake)\ninclude(${DIR}/runs.cmake)", "runs.cmake Toy.td [] [] [] unknown"},
 	{root + "tablegen(LLVM a -gen-a", "syntax at line 2"},
 	{root + "set(A x)\n" + strings.Repeat("set(A ${A}${A})\n", 40), "limit at line 20"},
 	{"if" + strings.Repeat("(", cmake.MaxDepth+1), "limit at line 1"},
