@@ -275,14 +275,35 @@ func TestStoredEntriesSurviveOtherLineEnds(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
+	backend := read(f, "backend.td")
 	f.Add(read(f, "version2.golden"))
 	f.Add(read(f, "version1.types"))
 	f.Add(header + "2\npattern :\n  before: x\ninstruction \"\n\tins: $")
-	types := checked(f, read(f, "backend.td")).Types
+	for _, edit := range edits { // these lead to renames, swaps and each kind of cause
+		f.Add(take(f, strings.NewReplacer(edit...).Replace(backend)).Encode())
+	}
+	types := checked(f, backend).Types
 	current := map[int]*Snapshot{1: TakeVersion1(types), 2: Take(types)}
 	f.Fuzz(func(t *testing.T, text string) {
-		if stored, fault := Decode(source.NewFile("test.types", text)); fault == nil {
-			Compare(stored, current[stored.Version])
+		stored, fault := Decode(source.NewFile("test.types", text))
+		if fault != nil {
+			if !fault.Span.IsValid() {
+				t.Errorf("%v has no place", fault)
+			}
+			return
+		}
+		now := current[stored.Version]
+		causes := Compare(stored, now)
+		for _, c := range causes {
+			if c.Message == "" || !c.Span.IsValid() || len(c.Changes) == 0 {
+				t.Errorf("a cause lacks its message, place or changes: %+v", c)
+			}
+		}
+		if stored.Count(Pattern) != now.Count(Pattern) && !Alters(causes) {
+			t.Errorf("%d patterns pass for %d", stored.Count(Pattern), now.Count(Pattern))
+		}
+		if again := stored.Encode(); stored.Version == Version && decode(t, again).Encode() != again {
+			t.Errorf("%q changes when it is stored again", again)
 		}
 	})
 }

@@ -41,9 +41,17 @@ func FuzzParse(f *testing.F) {
 		f.Add(c.text)
 	}
 	f.Add("(i32 (add (mul i32:$x, y), (setcc -1, timm:$z, SETLT)))")
+	f.Add("(store (v4i32 (ISD::ADD:$n (load GPR:$p), (splat_vector (i32 0x10)))), (add %a, imm), ?)")
+	f.Add("(f32 (llvm.fma (fneg $a), (select (i1 (setcc a, 0, setoeq)), f32:$b, c), (undef)))")
 	f.Fuzz(func(t *testing.T, text string) {
 		if q, err := Parse(text); err == nil && (q.Name == "" || q.Text == "") {
 			t.Errorf("a query lacks its name or text: %+v", q)
+		}
+		// An answer quotes a tree, and people paste that back.
+		if q, err := readTree(text); err == nil && len(q.Text) <= MaxParsedLine {
+			if again, err := readTree(q.Text); err != nil || !reflect.DeepEqual(q, again) {
+				t.Errorf("%+v is read back as %+v, %v", q, again, err)
+			}
 		}
 	})
 }
