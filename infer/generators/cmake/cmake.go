@@ -23,6 +23,9 @@ const MaxSize = 256 << 10
 // MaxDepth bounds the nesting of parentheses.
 const MaxDepth = 1000
 
+// MaxRuns bounds the runs of a file, each of which may cost a check of its own.
+const MaxRuns = 128
+
 // A Run is one call of llvm-tblgen.
 type Run struct {
 	Generator   string // without -gen-
@@ -42,17 +45,20 @@ func Read(file *source.File) ([]Run, *diag.Diagnostic) {
 	if fault != nil {
 		return nil, fault
 	}
-	r := reader{dir: filepath.Dir(file.Path), variables: map[string]string{"CMAKE_CURRENT_SOURCE_DIR": ".", "CMAKE_CURRENT_LIST_DIR": "."}}
+	r := reader{dir: filepath.Dir(file.Path), variables: map[string][]string{"CMAKE_CURRENT_SOURCE_DIR": {"."}, "CMAKE_CURRENT_LIST_DIR": {"."}}}
 	var runs []Run
 	for _, c := range parsed.Calls {
 		start := uint32(c.Name.Pos.Offset)
 		at := source.Span{File: file, Start: start, End: start + uint32(len(c.Name.Text))}
 		switch name, words := strings.ToLower(c.Name.Text), r.expand(c.Arguments); {
 		case name == "set" && len(words) > 0:
-			values, _, _ := strings.Cut(strings.Join(words[1:], ";"), ";CACHE;")
+			values := words[1:]
+			if end := slices.Index(values, "CACHE"); end >= 0 && end < len(values)-1 {
+				values = values[:end]
+			}
 			r.variables[words[0]] = values
 		case name == "list" && len(words) > 1 && words[0] == "APPEND":
-			r.variables[words[1]] = strings.Join(append(r.list(words[1]), words[2:]...), ";")
+			r.variables[words[1]] = append(r.variables[words[1]], words[2:]...)
 		case name == "tablegen" && len(words) > 2:
 			runs = append(runs, r.run(at, words[2:]))
 		default:
@@ -61,13 +67,18 @@ func Read(file *source.File) ([]Run, *diag.Diagnostic) {
 		if r.size > MaxSize {
 			return nil, diag.New(diag.Limit, at, "the variables of this file expand to more than %d bytes", MaxSize)
 		}
+		if len(runs) > MaxRuns {
+			return nil, diag.New(diag.Limit, at, "this file runs llvm-tblgen more than %d times", MaxRuns)
+		}
 	}
 	return runs, nil
 }
 
+const rootVariable = "LLVM_TARGET_DEFINITIONS"
+
 type reader struct {
 	dir       string
-	variables map[string]string
+	variables map[string][]string
 	size      int
 }
 
@@ -76,24 +87,29 @@ var reference = regexp.MustCompile(`\$\{[^${}]*\}`)
 // expand returns the values of some arguments. A variable that the file does not set stays as written.
 func (r *reader) expand(arguments []argument) (words []string) {
 	for _, a := range arguments {
-		if a.Word == nil {
-			continue
+		if a.Long != "" {
+			words = append(words, items(a.Long[:strings.LastIndex(a.Long[:len(a.Long)-1], "]")])...)
 		}
-		text := reference.ReplaceAllStringFunc(strings.ReplaceAll(a.Word.Text, `"`, ""), func(ref string) string {
+		text := reference.ReplaceAllStringFunc(strings.ReplaceAll(a.Word, `"`, ""), func(ref string) string {
 			name := ref[2 : len(ref)-1]
-			if _, set := r.variables[name]; !set || r.size > MaxSize {
+			if _, set := r.variables[name]; !set {
 				return ref
 			}
-			return strings.Join(r.list(name), ";")
+			return r.value(name)
 		})
 		words = append(words, items(text)...)
 	}
 	return words
 }
 
-func (r *reader) list(variable string) []string {
-	r.size += len(r.variables[variable])
-	return items(r.variables[variable])
+// value counts towards the limit, past which every variable is empty.
+func (r *reader) value(variable string) string {
+	if r.size > MaxSize {
+		return ""
+	}
+	text := strings.Join(r.variables[variable], ";")
+	r.size += len(text)
+	return text
 }
 
 func items(list string) []string {
@@ -103,9 +119,9 @@ func items(list string) []string {
 func unknown(word string) bool { return strings.Contains(word, "$") }
 
 func (r *reader) run(at source.Span, words []string) Run {
-	root := strings.Join(r.list("LLVM_TARGET_DEFINITIONS"), ";")
+	root := r.value(rootVariable)
 	run := Run{Root: r.path(root), Span: at, Unknown: root == "" || unknown(root)}
-	words = append(slices.DeleteFunc(r.list("LLVM_TABLEGEN_FLAGS"), func(w string) bool { return w == "${LLVM_TABLEGEN_FLAGS}" }), words...)
+	words = append(slices.DeleteFunc(items(r.value("LLVM_TABLEGEN_FLAGS")), func(w string) bool { return w == "${LLVM_TABLEGEN_FLAGS}" }), words...)
 	section := "" // the keyword that the words belong to, once the flags are over
 	for i := 0; i < len(words); i++ {
 		word := words[i]
@@ -128,7 +144,7 @@ func (r *reader) run(at source.Span, words []string) Run {
 			run.Unknown = true
 		case strings.HasPrefix(word, "-D"):
 			run.Defines = append(run.Defines, strings.TrimPrefix(word[2:], "="))
-		case flag == word && len(run.Flags) > 0:
+		case flag == word && len(run.Flags) > 0 && words[i-1][0] == '-':
 			run.Flags[len(run.Flags)-1] += "=" + word
 		default:
 			run.Flags = append(run.Flags, flag)
@@ -146,11 +162,10 @@ const ownScript = "TDInfer.cmake"
 // hiddenRuns returns the runs that another call than tablegen may stand for: those of a wrapper that is given
 // a generator, and those of a script that is included once there is a root.
 func (r *reader) hiddenRuns(at source.Span, call string, words []string) (runs []Run) {
-	root := r.variables["LLVM_TARGET_DEFINITIONS"]
 	for _, word := range words {
 		name, generates := strings.CutPrefix(strings.TrimLeft(word, "-"), "gen-")
-		if generates && word[0] == '-' || call == "include" && root != "" && strings.HasSuffix(word, ".cmake") && filepath.Base(word) != ownScript {
-			runs = append(runs, Run{Generator: filepath.Base(name), Root: r.path(root), Span: at, Unknown: true})
+		if generates && word[0] == '-' || call == "include" && len(r.variables[rootVariable]) > 0 && strings.HasSuffix(word, ".cmake") && filepath.Base(word) != ownScript {
+			runs = append(runs, Run{Generator: filepath.Base(name), Root: r.path(r.value(rootVariable)), Span: at, Unknown: true})
 		}
 	}
 	return runs

@@ -2,6 +2,7 @@ package cmake_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,22 +27,40 @@ var scripts = []struct{ text, want string }{
 	{"set(LLVM_TARGET_DEFINITIONS ${X}.td)\ntablegen(LLVM a -gen-a)", "a ${X}.td [] [] [] unknown"},
 	{root + "my_tablegen(a.inc -gen-emitter gen-x)", "emitter Toy.td [] [] [] unknown"},
 	{"include(early.cmake)\n" + root + "include(AddLLVM)\ninclude(${DIR}/TDInfer.cmake)\ninclude(${DIR}/runs.cmake)", "runs.cmake Toy.td [] [] [] unknown"},
+	{"#[=====[.rst:\n]] (\n]=====]\nset(LLVM_TARGET_DEFINITIONS [=[a]]${b}.td]=] [[]])\nw(-gen-a)", "a a]]${b}.td [] [] [] unknown"},
+	{root + "tablegen(LLVM a -gen-a -x b c)", "a Toy.td [] [] [x=b c]"},
 	{root + "tablegen(LLVM a -gen-a", "syntax at line 2"},
+	{root + "#[[ a()\nb()", "syntax at line 2"},
+	{root + "a([=[ ]] )", "syntax at line 2"},
+}
+
+// The scripts at the limits are too large to be seeds.
+var large = []struct{ text, want string }{
+	{strings.Repeat("list(APPEND SOURCES a.cpp)\n", 5000) + "add_library(a ${SOURCES})", ""},
+	{strings.Repeat("# :(\n", cmake.MaxDepth+1), ""},
+	{"if" + strings.Repeat("(#)\n", cmake.MaxDepth+1), "limit at line 1001"},
+	{root + strings.Repeat("tablegen(LLVM a -gen-a)\n", cmake.MaxRuns+1), "limit at line 130"},
+	{"set(LLVM_TARGET_DEFINITIONS " + strings.Repeat("a", cmake.MaxSize/2) + ")\nw(-gen-a -gen-b -gen-c)", "limit at line 2"},
 	{root + "set(A x)\n" + strings.Repeat("set(A ${A}${A})\n", 40), "limit at line 20"},
 	{"if" + strings.Repeat("(", cmake.MaxDepth+1), "limit at line 1"},
 	{strings.Repeat(" ", cmake.MaxSize+1), "limit at line 1"},
 }
 
-func TestRead(t *testing.T) {
-	for _, script := range scripts {
-		runs, fault := cmake.Read(source.NewFile(cmake.FileName, script.text))
-		got := ""
-		for _, r := range runs {
-			got += fmt.Sprintf("%s %s %v %v %v", r.Generator, r.Root, r.Defines, r.IncludeDirs, r.Flags)
-			if r.Unknown {
-				got += " unknown"
-			}
+func describe(runs []cmake.Run) string {
+	got := ""
+	for _, r := range runs {
+		got += fmt.Sprintf("%s %s %v %v %v", r.Generator, r.Root, r.Defines, r.IncludeDirs, r.Flags)
+		if r.Unknown {
+			got += " unknown"
 		}
+	}
+	return got
+}
+
+func TestRead(t *testing.T) {
+	for _, script := range slices.Concat(scripts, large) {
+		runs, fault := cmake.Read(source.NewFile(cmake.FileName, script.text))
+		got := describe(runs)
 		if fault != nil {
 			got = fmt.Sprintf("%s at line %d", fault.Code, fault.Span.Position().Line)
 		}
@@ -52,7 +71,7 @@ func TestRead(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, script := range scripts[:len(scripts)-2] {
+	for _, script := range scripts {
 		f.Add(script.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -64,6 +83,10 @@ func FuzzRead(f *testing.F) {
 			if !r.Unknown && !strings.EqualFold(r.Span.Text(), "tablegen") {
 				t.Errorf("a run is placed at %q", r.Span.Text())
 			}
+		}
+		commented, other := cmake.Read(source.NewFile(cmake.FileName, "#[=[ tablegen(a b c) ]] (\r\n]=] # \"\n"+text))
+		if len(text) < cmake.MaxSize/2 && (describe(runs) != describe(commented) || (fault == nil) != (other == nil)) {
+			t.Errorf("a comment turns %q, %v into %q, %v", describe(runs), fault, describe(commented), other)
 		}
 	})
 }

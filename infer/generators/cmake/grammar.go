@@ -2,6 +2,7 @@ package cmake
 
 import (
 	"errors"
+	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -20,27 +21,31 @@ type call struct {
 	Arguments []argument `parser:"'(' @@* ')'"`
 }
 
-// An argument is a word or a group in parentheses, which only conditions use.
+// An argument is a word, a long string such as [=[text]=], or a group in parentheses, which only conditions use.
 type argument struct {
-	Word  *word      `parser:"  @@"`
+	Word  string     `parser:"  @Word"`
+	Long  string     `parser:"| Open @Long"` // with its closing bracket
 	Group []argument `parser:"| '(' @@* ')'"`
 }
 
 type word struct {
 	Pos  lexer.Position
-	Text string `parser:"@(Word | Bracket)"`
+	Text string `parser:"@Word"`
 }
 
-// bracket is CMake's long string, with up to three = between its brackets.
-const bracket = `(?s:\[\[.*?\]\]|\[=\[.*?\]=\]|\[==\[.*?\]==\]|\[===\[.*?\]===\])`
-
 var parser = sync.OnceValue(func() *participle.Parser[script] {
-	return participle.MustBuild[script](participle.Lexer(lexer.MustSimple([]lexer.SimpleRule{
-		{Name: "space", Pattern: `[\s\x{FEFF}]+`},
-		{Name: "Paren", Pattern: `[()]`},
-		{Name: "comment", Pattern: `#(?:` + bracket + `|[^\n]*)`},
-		{Name: "Bracket", Pattern: bracket},
-		{Name: "Word", Pattern: `(?s:[^\s()#"\\]|\\.|"(?:[^"\\]|\\.)*")+`},
+	const toClosing = `(?s:.*?)\]\1\]`
+	return participle.MustBuild[script](participle.Lexer(lexer.MustStateful(lexer.Rules{
+		"Root": {
+			{Name: "space", Pattern: `[\s\x{FEFF}]+`},
+			{Name: "Paren", Pattern: `[()]`},
+			{Name: "openComment", Pattern: `#\[(=*)\[`, Action: lexer.Push("Comment")},
+			{Name: "comment", Pattern: `#[^\n]*`},
+			{Name: "Open", Pattern: `\[(=*)\[`, Action: lexer.Push("Long")},
+			{Name: "Word", Pattern: `(?s:[^\s()#"\\]|\\.|"(?:[^"\\]|\\.)*")+`},
+		},
+		"Comment": {{Name: "longComment", Pattern: toClosing, Action: lexer.Pop()}},
+		"Long":    {{Name: "Long", Pattern: toClosing, Action: lexer.Pop()}},
 	})))
 })
 
@@ -48,28 +53,38 @@ func parse(file *source.File) (*script, *diag.Diagnostic) {
 	if len(file.Text) > MaxSize {
 		return nil, diag.New(diag.Limit, source.Span{File: file}, "the file is larger than %d bytes", MaxSize)
 	}
-	depth := 0
-	for i, c := range []byte(file.Text) { // those of comments and strings count too, which only errs far past any real file
-		switch c {
-		case '(':
+	stream, err := parser().Lexer().Lex("", strings.NewReader(file.Text))
+	if err != nil {
+		return nil, syntaxFault(file, err)
+	}
+	tokens, err := lexer.Upgrade(stream)
+	if err != nil {
+		return nil, syntaxFault(file, err)
+	}
+	for ahead, depth := *tokens, 0; !ahead.Peek().EOF(); {
+		token := ahead.Next()
+		switch token.Value {
+		case "(":
 			depth++
-		case ')':
-			depth = max(0, depth-1)
+		case ")":
+			depth--
 		}
-		if depth > MaxDepth {
-			return nil, diag.New(diag.Limit, source.Span{File: file, Start: uint32(i), End: uint32(i + 1)}, "parentheses nest more than %d deep", MaxDepth)
+		if start := uint32(token.Pos.Offset); depth > MaxDepth {
+			return nil, diag.New(diag.Limit, source.Span{File: file, Start: start, End: start + 1}, "parentheses nest more than %d deep", MaxDepth)
 		}
 	}
-	parsed, err := parser().ParseString("", file.Text)
-	if err == nil {
-		return parsed, nil
+	parsed, err := parser().ParseFromLexer(tokens)
+	if err != nil {
+		return nil, syntaxFault(file, err)
 	}
+	return parsed, nil
+}
+
+func syntaxFault(file *source.File, err error) *diag.Diagnostic {
 	at := source.Span{File: file}
 	if failure, ok := errors.AsType[participle.Error](err); ok {
 		at.Start = uint32(failure.Position().Offset)
 		at.End = at.Start
 	}
-	d := diag.New(diag.Syntax, at, "expected a CMake call of the form name(arguments), with its quotes and parentheses closed")
-	d.Help = "this file says which generators run; --gen names them instead"
-	return nil, d
+	return diag.New(diag.Syntax, at, "expected a CMake call of the form name(arguments), with its quotes, brackets and parentheses closed")
 }
