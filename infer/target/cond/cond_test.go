@@ -16,6 +16,8 @@ var spellings = map[string]string{
 	"(int(Imm)) - 1 - 2 * 3":                         "(int(Imm) - 1) - (2 * 3)",
 	"MF->getInfo<Info>()->getMode().IEEE != A::B(x)": "MF.getInfo<Info>().getMode().IEEE != A::B(x)",
 	"a && b ? c || d : false":                        "(a && b) ? ((c || d) : 0)",
+	"!(a ? b : c ? d : -e)":                          "!(a ? b : c ? d : (-e))",
+	"!((a ? b : c) ? d : -e)":                        "!((a ? (b : c)) ? (d : (-e)))",
 }
 
 func TestParse(t *testing.T) {

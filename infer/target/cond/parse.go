@@ -7,6 +7,8 @@ import (
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 type statement struct {
@@ -79,24 +81,29 @@ func precedence(operator string) int {
 }
 
 func (c *chain) expr() *Expr {
-	rest, conditionals := c.Rest, 0
+	if len(lists.Filter(c.Rest, func(l link) bool { return l.Operator == "?" })) > 1 {
+		return c.opaque() // these nest in a way that precedence does not give
+	}
+	rest := c.Rest
 	var climb func(left *Expr, least int) *Expr
 	climb = func(left *Expr, least int) *Expr {
 		for len(rest) > 0 && precedence(rest[0].Operator) >= least {
 			next := rest[0]
 			rest = rest[1:]
-			if next.Operator == "?" {
-				conditionals++
-			}
 			left = &Expr{Kind: Binary, Name: next.Operator, Args: []*Expr{left, climb(next.Operand.expr(), precedence(next.Operator)+1)}}
 		}
 		return left
 	}
-	e := climb(c.First.expr(), 0)
-	if conditionals > 1 {
-		return &Expr{Name: "(" + e.String() + ")"} // these nest in a way that precedence does not give
+	return climb(c.First.expr(), 0)
+}
+
+// opaque spells a chain without grouping it, which would make it look like another expression.
+func (c *chain) opaque() *Expr {
+	words := []string{c.First.expr().operand()}
+	for _, l := range c.Rest {
+		words = append(words, l.Operator, l.Operand.expr().operand())
 	}
-	return e
+	return &Expr{Name: "(" + strings.Join(words, " ") + ")"}
 }
 
 func (o *operand) expr() *Expr {
