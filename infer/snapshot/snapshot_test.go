@@ -274,6 +274,18 @@ func TestStoredEntriesSurviveOtherLineEnds(t *testing.T) {
 	}
 }
 
+func TestNamesIn(t *testing.T) {
+	for text, want := range map[string]string{`(A "B \" C", $d, E)`: "A E", `"A \" B`: "A B", `\"A" B`: "A B", "[{ A }]": ""} {
+		var names []string
+		for start, end := range namesIn(text) {
+			names = append(names, text[start:end])
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%s names %q, want %q", text, got, want)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	backend := read(f, "backend.td")
 	f.Add(read(f, "version2.golden"))

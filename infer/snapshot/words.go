@@ -11,7 +11,8 @@ import (
 func namesIn(text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for i := 0; i < len(text) && !strings.HasPrefix(text, "[{"); i++ {
-			if text[i] == '"' {
+			// Were an escaped quote to open a string, each of them would start a search to the end of the line.
+			if text[i] == '"' && !strings.HasSuffix(text[:i], `\`) {
 				quoted, _ := strconv.QuotedPrefix(text[i:]) // a stray quote is just a byte
 				i += max(len(quoted)-1, 0)
 				continue
