@@ -48,7 +48,7 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("a query lacks its name or text: %+v", q)
 		}
 		// An answer quotes a tree, and people paste that back.
-		if q, err := readTree(text); err == nil && len(q.Text) <= MaxParsedLine {
+		if q, err := readTree(text); err == nil {
 			if again, err := readTree(q.Text); err != nil || !reflect.DeepEqual(q, again) {
 				t.Errorf("%+v is read back as %+v, %v", q, again, err)
 			}

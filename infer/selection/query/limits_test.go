@@ -46,7 +46,7 @@ func TestLimitsOfTrees(t *testing.T) {
 	wide := func(n int) string { return "(f" + strings.Repeat(" (g x)", n-1) + ")" }
 	for text, refusal := range map[string]string{
 		deep(irtype.MaxDepth): "", deep(irtype.MaxDepth + 1): "deeper than 32", wide(MaxNodes): "", wide(MaxNodes + 1): "200 nodes",
-		strings.Replace(deep(irtype.MaxDepth), "y", "!", 1): "no tree",
+		strings.Replace(deep(irtype.MaxDepth), "y", "!", 1): "no tree", "add" + strings.Repeat(" i32", MaxParsedLine/4): "64 KiB",
 	} {
 		if _, err := Parse(text); (err == nil) != (refusal == "") || !strings.Contains(fmt.Sprint(err), refusal) {
 			t.Errorf("%s: %v", text, err)

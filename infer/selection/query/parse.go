@@ -69,6 +69,9 @@ func Parse(text string) (selection.Query, error) {
 			return found.Queries[0], nil
 		}
 	}
+	if len(text) > MaxParsedLine {
+		return selection.Query{}, fmt.Errorf("it is longer than the limit of %d KiB", MaxParsedLine>>10)
+	}
 	if q, ok := readAtomic(text); ok {
 		return q, nil
 	}

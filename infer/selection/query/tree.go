@@ -29,8 +29,8 @@ var parseTree = irtype.NewParser[wholeTree]()
 
 func readTree(text string) (selection.Query, error) {
 	switch opened := strings.Count(text, "("); {
-	case opened > MaxNodes || len(text) > MaxParsedLine:
-		return selection.Query{}, fmt.Errorf("the tree passes the limit of %d nodes or %d KiB", MaxNodes, MaxParsedLine>>10)
+	case opened > MaxNodes:
+		return selection.Query{}, fmt.Errorf("the tree passes the limit of %d nodes", MaxNodes)
 	case opened != strings.Count(text, ")"):
 		return selection.Query{}, errors.New("its parentheses do not balance")
 	}
