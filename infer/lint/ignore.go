@@ -19,16 +19,16 @@ var ignoreComment = regexp.MustCompile(`^//+\s*` + ignoreMarker + `(?:\s+([^\s:]
 
 // An ignore is a comment `// tdinfer-ignore CODE: reason`.
 type ignore struct {
-	code    diag.Code
-	comment source.Span // up to the end of the code
-	used    atomic.Bool
+	code        diag.Code
+	comment     source.Span // up to the end of the code
+	first, last int         // the lines on which it silences the code
+	used        atomic.Bool
 }
 
-// A scope is a line on which a comment silences a code.
+// A scope is a code in one file.
 type scope struct {
 	code diag.Code
 	file *source.File
-	line int
 }
 
 // ignores holds the comments of a program. Checks may share it.
@@ -49,13 +49,17 @@ func readIgnores(program *tdparse.Program, set *records.Set) *ignores {
 		if statements == nil {
 			statements = statementsOf(program)
 		}
+		var line source.Span // that the last comment meant, as do the others of its block
 		for comment := range program.Comments(file) {
 			parts := ignoreComment.FindStringSubmatch(comment.Text())
 			if parts == nil {
 				continue
 			}
 			comment.End = comment.Start + uint32(len(parts[0]))
-			ig.add(&ignore{code: diag.Code(parts[1]), comment: comment}, statementOn(lineMeant(comment), statements[file]))
+			if comment.Start >= line.Start {
+				line = lineMeant(comment)
+			}
+			ig.add(&ignore{code: diag.Code(parts[1]), comment: comment}, statementOn(line, statements[file]))
 		}
 	}
 	return ig
@@ -66,13 +70,9 @@ func (ig *ignores) add(comment *ignore, statement source.Span) {
 	if !statement.IsValid() {
 		return
 	}
-	for line := statement.Position().Line; line <= statement.EndPosition().Line; line++ {
-		key := scope{comment.code, statement.File, line}
-		if len(ig.scopes[key]) > 0 && line == statement.Position().Line && ig.scopes[key][0].comment.Start >= statement.Start {
-			return // the statement has such a comment already
-		}
-		ig.scopes[key] = append(ig.scopes[key], comment)
-	}
+	comment.first, comment.last = statement.Position().Line, statement.EndPosition().Line
+	key := scope{comment.code, statement.File}
+	ig.scopes[key] = append(ig.scopes[key], comment)
 }
 
 // statementsOf returns the statements of each file, at any depth, in the order of their starts.
@@ -136,9 +136,12 @@ func (ig *ignores) silence(d *diag.Diagnostic, r *records.Record) (silenced bool
 		}
 	}
 	for _, place := range places {
-		for _, comment := range ig.scopes[scope{d.Code, place.File, place.Position().Line}] {
-			comment.used.Store(true)
-			silenced = true
+		line := place.Position().Line
+		for _, comment := range ig.scopes[scope{d.Code, place.File}] {
+			if comment.first <= line && line <= comment.last {
+				comment.used.Store(true)
+				silenced = true
+			}
 		}
 	}
 	return silenced
