@@ -32,12 +32,18 @@ func readBuild(files *source.Store, root string, named []string, earlier build) 
 	if slices.Contains(named, generators.Every) {
 		b.named = generators.Names()
 	}
-	script, err := files.Read(filepath.Join(filepath.Dir(root), cmake.FileName))
-	if err != nil {
+	path := filepath.Join(filepath.Dir(root), cmake.FileName)
+	script, err := files.Read(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return b
-	}
-	b.script, b.runs, b.fault = script, earlier.runs, earlier.fault
-	if script != earlier.script {
+	case err != nil: // to pass over it would leave its generators unchecked, in silence
+		b.script = source.NewFile(path, "")
+		b.fault = cmake.Unread(b.script, cmp.Or(errors.Unwrap(err), err))
+	case script == earlier.script:
+		b.script, b.runs, b.fault = script, earlier.runs, earlier.fault
+	default:
+		b.script = script
 		b.runs, b.fault = cmake.Read(script)
 	}
 	b.lost = len(b.runs) > 0 && !b.runs[0].Unknown && !files.Exists(b.runs[0].Root)
@@ -49,7 +55,8 @@ func readBuild(files *source.Store, root string, named []string, earlier build) 
 }
 
 func (b build) sameAs(other build) bool {
-	return slices.Equal(b.named, other.named) && b.lost == other.lost && (b.script == nil) == (other.script == nil) && (b.script == nil || b.script.Text == other.script.Text)
+	return slices.Equal(b.named, other.named) && b.lost == other.lost && (b.fault == nil) == (other.fault == nil) &&
+		(b.script == nil) == (other.script == nil) && (b.script == nil || b.script.Text == other.script.Text)
 }
 
 // readingOf is equal for runs that read the same records.

@@ -65,10 +65,10 @@ func Read(file *source.File) ([]Run, *diag.Diagnostic) {
 			runs = append(runs, r.hiddenRuns(at, name, words)...)
 		}
 		if r.size > MaxSize {
-			return nil, diag.New(diag.Limit, at, "the variables of this file expand to more than %d bytes", MaxSize)
+			return nil, newFault(diag.Limit, at, "the variables of this file expand to more than %d bytes", MaxSize)
 		}
 		if len(runs) > MaxRuns {
-			return nil, diag.New(diag.Limit, at, "this file runs llvm-tblgen more than %d times", MaxRuns)
+			return nil, newFault(diag.Limit, at, "this file runs llvm-tblgen more than %d times", MaxRuns)
 		}
 	}
 	return runs, nil

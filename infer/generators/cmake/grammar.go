@@ -51,7 +51,7 @@ var parser = sync.OnceValue(func() *participle.Parser[script] {
 
 func parse(file *source.File) (*script, *diag.Diagnostic) {
 	if len(file.Text) > MaxSize {
-		return nil, diag.New(diag.Limit, source.Span{File: file}, "the file is larger than %d bytes", MaxSize)
+		return nil, Unread(file, source.ErrTooLarge)
 	}
 	stream, err := parser().Lexer().Lex("", strings.NewReader(file.Text))
 	if err != nil {
@@ -70,7 +70,7 @@ func parse(file *source.File) (*script, *diag.Diagnostic) {
 			depth--
 		}
 		if start := uint32(token.Pos.Offset); depth > MaxDepth {
-			return nil, diag.New(diag.Limit, source.Span{File: file, Start: start, End: start + 1}, "parentheses nest more than %d deep", MaxDepth)
+			return nil, newFault(diag.Limit, source.Span{File: file, Start: start, End: start + 1}, "parentheses nest more than %d deep", MaxDepth)
 		}
 	}
 	parsed, err := parser().ParseFromLexer(tokens)
@@ -86,5 +86,19 @@ func syntaxFault(file *source.File, err error) *diag.Diagnostic {
 		at.Start = uint32(failure.Position().Offset)
 		at.End = at.Start
 	}
-	return diag.New(diag.Syntax, at, "expected a CMake call of the form name(arguments), with its quotes, brackets and parentheses closed")
+	return newFault(diag.Syntax, at, "expected a CMake call of the form name(arguments), with its quotes, brackets and parentheses closed")
+}
+
+// Unread returns the fault of a file whose text cannot be had.
+func Unread(file *source.File, cause error) *diag.Diagnostic {
+	if errors.Is(cause, source.ErrTooLarge) {
+		return newFault(diag.Limit, source.Span{File: file}, "the file is larger than %d bytes", MaxSize)
+	}
+	return newFault(diag.Syntax, source.Span{File: file}, "cannot read this file: %v", cause)
+}
+
+func newFault(code diag.Code, at source.Span, format string, args ...any) *diag.Diagnostic {
+	d := diag.New(code, at, format, args...)
+	d.Help = "this file says which generators run; --gen names them instead"
+	return d
 }
