@@ -55,6 +55,7 @@ func TestAssembly(t *testing.T) {
 
 func FuzzAssembly(f *testing.F) {
 	f.Add(`mov{l} {$a, ${b:x}|${b}, $a} $$ \{`, 1)
+	f.Add("a\t{b|{c}|\\}$d} ${e.f}\\n${g:}{h", 2)
 	f.Fuzz(func(t *testing.T, text string, n int) {
 		variant, _ := Assembly(text).Variant(n)
 		operands, _ := variant.Operands()

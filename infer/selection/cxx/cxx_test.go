@@ -82,6 +82,8 @@ func FuzzSearch(f *testing.F) {
 	f.Fuzz(func(t *testing.T, code string) {
 		s := sourcesOf(t, code)
 		s.Getters()
+		s.RegistersByName()
+		s.RefusesLibraryCalls()
 		s.Registrations("v4i32")
 		s.RegistrationsOfClass("WR")
 		for _, m := range slices.Concat(s.Find("ISD::ADD"), s.Find("ISD::UDIV")) {
@@ -90,6 +92,7 @@ func FuzzSearch(f *testing.F) {
 			}
 			m.Statement()
 			m.Opcodes()
+			m.Enclosing("if")
 		}
 	})
 }
