@@ -52,6 +52,8 @@ func TestPorts(t *testing.T) {
 			"", "fix did not swap the operands of the atomic store, as in LLVM 18: it would retype the pattern at"},
 		{22, "class A<PatFrag op> : Pat<(op i32:$a, i32:$b), (SW $b, $a)>; def : A<atomic_store_32>; def : A<atomic_store_16>;",
 			"class A<PatFrag op> : Pat<(op i32:$b, i32:$a), (SW $b, $a)>; def : A<atomic_store_32>; def : A<atomic_store_16>;", ""},
+		{22, "def B : RegisterClass<\"Toy\", [i8], 8, (add R0)>; class A<PatFrag op, ValueType vt, RegisterClass rc> : Op<(outs), (ins GPR:$a, rc:$b), [(op i32:$a, vt:$b)]>; def S8 : A<atomic_store_8, i8, B>; def S32 : A<atomic_store_32, i32, GPR>;",
+			"def B : RegisterClass<\"Toy\", [i8], 8, (add R0)>; class A<PatFrag op, ValueType vt, RegisterClass rc> : Op<(outs), (ins GPR:$a, rc:$b), [(op vt:$b, i32:$a)]>; def S8 : A<atomic_store_8, i8, B>; def S32 : A<atomic_store_32, i32, GPR>;", ""},
 		{22, `def a : ComplexPattern<i32, 1, "a", [], [SDNPWantRoot, SDNPWantParent]>;`,
 			`def a : ComplexPattern<i32, 1, "a", [], []> { let WantsParent = true; let WantsRoot = true; }`, ""},
 		{21, "def A : Op<(outs GPR:$d), (ins GPR:$a), [(set i32:$d, (not i32:$a)), (implicit R0)]>;",

@@ -7,6 +7,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
 // swappedAtomicStore finds an atomic store whose operands stand as they did before LLVM 18. It still types,
@@ -42,8 +43,10 @@ func findSwappedAtomicStores(pass *Pass) {
 	atomicStore := pass.Target.Records.Def("atomic_store")
 	var stores []*infer.Pattern
 	matchers, slots := map[*records.Record]bool{}, map[instructionOperand]bool{} // that plain loads and stores have for an address
+	widths := map[int]bool{}
 	for p := range pass.Patterns() {
 		if address := p.Source.Address(); address != nil {
+			widths[address.Bits()] = true
 			matchers[address.Record] = pass.Target.Traits(address.Record).Any(target.IsComplex)
 			for _, slot := range p.SlotsFrom(address) {
 				slots[instructionOperand{p.Result.Record, slot.Name()}] = true
@@ -52,26 +55,37 @@ func findSwappedAtomicStores(pass *Pass) {
 			stores = append(stores, p)
 		}
 	}
+	swapped := map[source.Span]bool{}
 	for _, p := range stores {
 		isAddress := func(n *infer.Node) bool {
 			return matchers[n.Record] || slices.ContainsFunc(p.SlotsFrom(n), func(s target.Slot) bool { return slots[instructionOperand{p.Result.Record, s.Name()}] })
 		}
 		value, address := p.Source.Operands[0], p.Source.Operands[1]
 		byName := slices.Contains([]string{"ptr", "addr", "address"}, value.Name) && slices.Contains([]string{"val", "value", "data"}, address.Name)
-		if (isAddress(value) || byName) && !isAddress(address) {
+		byWidth := value.Bits() > address.Bits() && address.Bits() > 0 && widths[value.Bits()] && !widths[address.Bits()]
+		if (isAddress(value) || byName || byWidth) && !isAddress(address) {
+			swapped[writtenStore(p.Source).Span()] = true
+		}
+	}
+	for _, p := range stores { // what one instance of a class shows holds for all
+		if swapped[writtenStore(p.Source).Span()] {
 			pass.Report(p.Record, swapOperands(p.Source))
 		}
 	}
 }
 
-func swapOperands(store *infer.Node) *diag.Diagnostic {
-	at, site := store.OwnSpan(), store.Site()
-	if i := slices.IndexFunc(store.Uses, func(use infer.Use) bool { return use.Span == at }); i >= 0 {
-		site = store.Uses[i].Site
+// writtenStore returns the dag of a store in the pattern's own text.
+func writtenStore(store *infer.Node) infer.Site {
+	if i := slices.IndexFunc(store.Uses, func(use infer.Use) bool { return use.Span == store.OwnSpan() }); i >= 0 {
+		return store.Uses[i].Site
 	}
-	d := diag.New(diag.OperandMismatch, at, "this atomic store has its address where its value belongs")
+	return store.Site()
+}
+
+func swapOperands(store *infer.Node) *diag.Diagnostic {
+	d := diag.New(diag.OperandMismatch, store.OwnSpan(), "this atomic store has its address where its value belongs")
 	d.ChangedIn(18, "put the value of atomic_store before its address, as in store")
-	if dag, ok := site.Value().(*records.Dag); ok && len(dag.Args) == 2 && dag.Span().Contains(dag.ArgSpan(0)) && dag.Span().Contains(dag.ArgSpan(1)) {
+	if dag, ok := writtenStore(store).Value().(*records.Dag); ok && len(dag.Args) == 2 && dag.Span().Contains(dag.ArgSpan(0)) && dag.Span().Contains(dag.ArgSpan(1)) {
 		first, second := dag.ArgSpan(0), dag.ArgSpan(1)
 		edits := []diag.Edit{{Span: first, Text: second.Text()}, {Span: second, Text: first.Text()}}
 		d.Fixes = []diag.Fix{{Title: "swap the operands of the atomic store, as in LLVM 18", Edits: edits, Certain: true}}
