@@ -140,17 +140,17 @@ func (n nameReporter) checkFields(in instruction, e *target.Encoding) {
 			n.Add(in.Record, at, "DisableEncoding names $%s, but Inst holds it", f.Name).Notef(e.Record.FieldSpan(f.Name), "the field is declared here")
 		}
 	}
-	byPosition := n.goesByPosition()
-	for _, f := range n.namelessFields(in, e) {
+	byPosition := n.Target.GoesByPosition()
+	for _, f := range n.Target.NamelessFields(in.Record, e) {
 		switch {
 		case !byPosition:
-			n.mendedBy(n.unknown(in, f.name, false), in.Record, "isPseudo")
-		case !f.takes:
+			n.mendedBy(n.unknown(in, f.Name, false), in.Record, "isPseudo")
+		case !f.Takes:
 			// Up to 15, llvm-tblgen notices only while it skips. Otherwise it reads past its list, and writes what it finds.
-			n.unknown(in, f.name, false).Tolerated = rules.FieldsByPosition && (!f.skips || !rules.SpareFieldIsError)
+			n.unknown(in, f.Name, false).Tolerated = rules.FieldsByPosition && (!f.Skips || !rules.SpareFieldIsError)
 			return
-		case rules.ChecksUnencoded && slices.Contains(in.Unencoded, f.operand):
-			n.unknown(in, f.name, false)
+		case rules.ChecksUnencoded && slices.Contains(in.Unencoded, f.Operand):
+			n.unknown(in, f.Name, false)
 		}
 	}
 }

@@ -108,7 +108,7 @@ func (n nameReporter) unknown(in instruction, name string, inAssembly bool) *dia
 		return d
 	}
 	wanted := []string{name}
-	if !printedAt.IsValid() && e != nil && !n.goesByPosition() { // the list lacks them all for one cause
+	if !printedAt.IsValid() && e != nil && !n.Target.GoesByPosition() { // the list lacks them all for one cause
 		wanted = lists.Filter(n.unknownFields(in), func(other string) bool {
 			return other == name || mention(in.Record, other) == "" && n.servesAnother(n.placeOfField(n.encodingWith(in.Record, other), other), other, false)
 		})

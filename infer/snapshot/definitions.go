@@ -22,7 +22,7 @@ type definition struct {
 // definitions is part of the format. A record of several classes has the kind of the first, and the facts of all.
 var definitions = []definition{
 	{Instruction, "Instruction", nil},
-	{"target", "InstrInfo", []string{"isLittleEndianEncoding", "noNamedPositionallyEncodedOperands"}},
+	{"target", "InstrInfo", []string{"isLittleEndianEncoding"}},
 	{"class", "RegisterClass", []string{"RegTypes"}},
 	{"operand", "Operand", []string{"Type", "MIOperandInfo", "DefaultOps", "OperandNamespace", "OperandType", "PrintMethod", "EncoderMethod"}},
 	{"operand", "RegisterOperand", []string{"RegClass", "OperandNamespace", "OperandType", "PrintMethod", "EncoderMethod", "GIZeroRegister"}},

@@ -43,7 +43,7 @@ func (k *taker) addInstruction(facts *factList, r *records.Record) {
 		facts.add("Namespace", strconv.QuoteToASCII(namespace))
 	}
 	for _, e := range k.t.Encodings(r) {
-		k.addEncoding(facts, inst, e)
+		k.addEncoding(facts, r, inst, e)
 	}
 	facts.add("unencoded", operandNames(inst, inst.Unencoded))
 }
@@ -83,18 +83,29 @@ func (k *taker) flags(r *records.Record) string {
 	return joinSet(words)
 }
 
-func (k *taker) addEncoding(facts *factList, inst *target.Instruction, e *target.Encoding) {
+func (k *taker) addEncoding(facts *factList, r *records.Record, inst *target.Instruction, e *target.Encoding) {
 	suffix := ""
 	if e.ByMode && e.Mode != 0 {
 		suffix = " in " + k.name(k.t.Modes[e.Mode])
 	}
-	// Each field is written as the operand that it stands for.
-	var unmatched []string
+	// Each field is written as the operand that it stands for, whether by its name or by position.
+	positions := map[string]target.MachineOperand{}
+	if !e.Variable && k.t.GoesByPosition() {
+		for _, f := range k.t.NamelessFields(r, e) {
+			if f.Takes {
+				positions[f.Name] = f.Operand
+			}
+		}
+	}
 	written := *e
 	written.Fields = lists.Map(e.Fields, func(f target.EncodingField) target.EncodingField {
 		name := strings.TrimPrefix(f.Name, "$")
-		if _, err := inst.Find("$"+name, true); err != nil {
-			unmatched = append(unmatched, name)
+		operand, known := positions[name]
+		if named, err := inst.Find("$"+name, true); err == nil && !e.Variable {
+			operand, known = named, true
+		}
+		if known && inst.Operands[operand.Slot].Name() != "" {
+			name = strings.TrimSuffix(fmt.Sprintf("%s.%d", inst.Operands[operand.Slot].Name(), operand.Part), ".0")
 		}
 		f.Name = "$$" + strings.Join(lists.Map(strings.Split(name, "."), escape), ".") // the printer drops one
 		return f
@@ -109,13 +120,4 @@ func (k *taker) addEncoding(facts *factList, inst *target.Instruction, e *target
 		}
 	}
 	facts.add("encoding"+suffix, text)
-	if unmatched != nil && k.t.Release.MachineCode.FieldsByPosition {
-		var declared []string
-		for field := range e.Record.Fields() {
-			if slices.Contains(unmatched, field) {
-				declared = append(declared, "$"+escape(field))
-			}
-		}
-		facts.add("by position"+suffix, strings.Join(declared, " "))
-	}
 }

@@ -113,7 +113,7 @@ func without(words, others []string) []string {
 	return lists.Filter(words, func(word string) bool { return !slices.Contains(others, word) })
 }
 
-var token = regexp.MustCompile(`[\w$%.-]+(\{[\d-]+\})?|.`)
+var token = regexp.MustCompile(`\\.|[\w$%.-]+(\{[\d-]+\})?|.`)
 
 // difference words what differs between two texts, as "from `a` to `b`".
 func difference(was, is string) string {
