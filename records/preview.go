@@ -95,12 +95,16 @@ func (e *Expander) Preview(ctx context.Context, program *tdparse.Program, use fu
 	if failed := slices.IndexFunc(old.statements[:first], func(s statement) bool { return s.failed || change.doubts(s) }); failed >= 0 {
 		first = failed
 	}
+	if len(old.failures) > 0 && !slices.ContainsFunc(old.statements, func(s statement) bool { return s.failed }) {
+		return // a dry run has failed; see replay.run
+	}
 	horizon := old.statements[first]
 	dialect := e.guessDialect()
 
 	takeBack(old.undo[horizon.undo:])
 	x.ancestryIDs = slices.Clone(old.ancestryIDs)
 	clear(x.ancestryIDs[horizon.records:])
+	x.work = 0 // or what is read anew would count twice
 	x.failures, x.defms, x.constructs = nil, slices.Clip(old.defms[:horizon.defms]), slices.Clip(old.constructs[:horizon.constructs])
 	defer func() {
 		x.failures, x.defms, x.constructs, x.ancestryIDs, x.order = old.failures, old.defms, old.constructs, old.ancestryIDs, nil
@@ -135,7 +139,7 @@ type replay struct {
 	budget  int // of records to replace
 }
 
-// run reports whether it got from the statement first to the end.
+// run reports whether it got from the statement first to the end, with errors that hold.
 func (p *replay) run(first int, change *edit) bool {
 	p.changed.members = map[uint32]bool{}
 	statements := p.old.statements
@@ -165,10 +169,11 @@ func (p *replay) run(first int, change *edit) bool {
 			p.read(cmp.Or(change.successors[s.node], s.node), s.visit)
 		}
 	}
-	from := len(p.records)
+	// A dry run tells earlier records from later ones by their IDs, which are out of order now. So its errors are in doubt.
+	from, failures := len(p.records), len(p.failures)
 	p.dryRunUnusedDefms()
 	p.show(int32(from), int32(len(p.records)))
-	return true
+	return len(p.failures) == failures
 }
 
 // keep puts back what a statement did.

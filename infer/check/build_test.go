@@ -29,6 +29,9 @@ func TestSessionFollowsBuild(t *testing.T) {
 		{"More.td", `include "Toy.td"` + "\n" + processor, "an earlier processor"},
 		{"Toy.td", root, ""},
 		{"More.td", `include "Toy.td"` + "\n" + processor + processor, "an earlier processor"},
+		{"More.td", `include "Toy.td" def : Pat<(fneg GPR:$a), (COPY GPR:$a)>;`, "fneg"},
+		{"Toy.td", "// tdinfer: --gen subtarget\n" + root, ""},
+		{"Toy.td", root, "fneg"},
 		{"CMakeLists.txt", script, ""},
 	} {
 		opts.Files.SetOverlay(step.path, step.text)

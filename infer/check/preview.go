@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/explain"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -21,7 +22,8 @@ type baseline struct {
 // newBaseline returns nil if b has errors that a preview could not find again, or was not read as it was loaded.
 func newBaseline(b *Backend) *baseline {
 	if b.installed != "" || b.older != nil || b.wrongDir != nil || b.needsHeaders != nil || b.build.named != nil ||
-		diag.Join(b.verdict.Diagnostics) != nil || b.Records.Garbled() || hasFlagFailure(b.PartialTypes) {
+		diag.Join(b.verdict.Diagnostics) != nil || b.Records.Garbled() || hasFlagFailure(b.PartialTypes) ||
+		len(target.CheckLanguage(b.Records)) > 0 { // only the first use of a construct is known, and it may be edited away
 		return nil
 	}
 	return &baseline{

@@ -105,6 +105,20 @@ def : Pat<(mul GPR:$a, (i64 2)), (SUB_rr GPR:$a, GPR:$a)>; // never chosen
 	}
 }
 
+func TestPreviewKeepsTheSecondUseOfANewerConstruct(t *testing.T) {
+	const root, use = "../../examples/bpf/BPF.td", "def { int n = !div(4, 2); }\n"
+	opts := check.Options{Files: new(source.Store), Previews: true, IncludeDirs: []string{tdtest.Headers(t, 14)}}
+	session, text := check.NewSession(root, opts), newEditor(t, root).saved[root]
+	opts.Files.SetOverlay(root, text+use+"def Between;\n"+use)
+	if b, err := session.Check(t.Context()); err != nil || b.Err() == nil {
+		t.Fatal("LLVM 14 has no !div", err)
+	}
+	opts.Files.SetOverlay(root, text+"def Between;\n"+use)
+	if early := session.Preview(t.Context()); early != nil {
+		requireSameErrors(t, "without the first", early, mustCheck(t, root, opts))
+	}
+}
+
 // BenchmarkPreview is for profiles. Each round gives up a check halfway, as a new keystroke does.
 func BenchmarkPreview(b *testing.B) {
 	for name, file := range map[string]string{"AArch64": "AArch64InstrInfo.td", "X86": "X86InstrSSE.td", "RISCV": "RISCVInstrInfo.td"} {
