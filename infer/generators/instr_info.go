@@ -15,7 +15,7 @@ import (
 )
 
 func checkInstrInfo(p *Pass) {
-	p.addShared(Shared(p, schedule.Check).Reading)
+	p.addShared(p.schedules().Reading)
 	p.checkNamespace()
 	p.Require(p.Target.Record, "AllowRegisterRenaming")
 	for in := range p.ownInstructions() {
@@ -37,6 +37,10 @@ func checkInstrInfo(p *Pass) {
 	for _, mapping := range p.Target.Instances("InstrMapping") {
 		p.checkMapping(mapping)
 	}
+}
+
+func (p *Pass) schedules() schedule.Faults {
+	return Shared(p, func(t *target.Target) schedule.Faults { return schedule.Check(p.Context, t) })
 }
 
 // addShared reports the findings of a model that other passes report too.

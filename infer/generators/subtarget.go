@@ -3,13 +3,12 @@ package generators
 import (
 	"slices"
 
-	"github.com/tdinfer/tdinfer/infer/generators/schedule"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
 func checkSubtarget(p *Pass) {
-	models := Shared(p, schedule.Check)
+	models := p.schedules()
 	p.addShared(slices.Concat(models.Reading, models.Tables))
 	rules, features := p.Target.Release.Tables, p.Target.Instances("SubtargetFeature")
 	if len(features) > rules.MaxFeatures {

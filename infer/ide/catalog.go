@@ -88,6 +88,9 @@ func NewCatalog(ctx context.Context, b *check.Backend) (*Catalog, error) {
 		return nil, nil
 	}
 	for unit := range b.Program.Root.Units() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		c.headers[unit.File] = b.IsHeader(source.Span{File: unit.File})
 		if !c.headers[unit.File] {
 			for _, stmt := range unit.Tree().Stmts {

@@ -96,6 +96,9 @@ func (c *checker) readOverrides() {
 	s.evaluate = c.Registers.Sets(&c.Reading, s.extension)
 	classes := c.newPartition()
 	for _, r := range overrides {
+		if c.ctx.Err() != nil {
+			return
+		}
 		before := len(c.Reading)
 		c.Reading.Require(r, "OperandReadWrites")
 		s.owner = r
@@ -198,6 +201,9 @@ func (c *checker) checkCompleteness() {
 	var lacking []*records.Record
 	lackedBy := map[*records.Record][]*records.Record{}
 	for _, m := range complete {
+		if c.ctx.Err() != nil {
+			return
+		}
 		unsupported, itineraries := m.Defs("UnsupportedFeatures"), len(m.itineraries()) > 0
 		missing := lists.Filter(unscheduled, func(r *records.Record) bool {
 			return m.overrides[r] == nil && (!itineraries || !hasItinerary(r)) &&

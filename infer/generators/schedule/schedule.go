@@ -6,6 +6,7 @@
 package schedule
 
 import (
+	"context"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer/target"
@@ -37,6 +38,7 @@ type model struct {
 type checker struct {
 	*target.Target
 	Faults
+	ctx          context.Context
 	instructions []*records.Record
 	models       []*model
 	byRecord     map[*records.Record]*model
@@ -46,13 +48,16 @@ type checker struct {
 	variantSteps int
 }
 
-// Check returns the faults of a target's processors and models.
-func Check(t *target.Target) Faults {
-	c := &checker{Target: t, byRecord: map[*records.Record]*model{}, aliases: map[*records.Record][]*records.Record{}, strays: map[*records.Record]bool{}}
+// Check returns the faults of a target's processors and models. They mean nothing once ctx has ended.
+func Check(ctx context.Context, t *target.Target) Faults {
+	c := &checker{Target: t, ctx: ctx, byRecord: map[*records.Record]*model{}, aliases: map[*records.Record][]*records.Record{}, strays: map[*records.Record]bool{}}
 	c.instructions = lists.Filter(t.Instances("Instruction"), func(r *records.Record) bool { return !c.is(r, target.OverrideClass) })
 	c.readProcessors()
 	c.readAliases()
 	c.readOverrides()
+	if ctx.Err() != nil {
+		return Faults{}
+	}
 	c.readItineraries()
 	c.readResources()
 	c.readCosts()

@@ -60,6 +60,9 @@ func (c *checker) checkUses() {
 
 	var followers []*follower
 	for _, m := range c.models {
+		if c.ctx.Err() != nil {
+			return
+		}
 		f := &follower{checker: c, model: m, done: map[*records.Record]bool{}, unsupported: map[*records.Record]bool{}}
 		var overrides []*records.Record
 		for _, r := range m.overrides {
