@@ -118,7 +118,8 @@ type form struct {
 
 // newExpr returns an unapplied expression. It copies args, so that callers can keep theirs on the stack.
 func (x *evaluator) newExpr(f *form, args []Value) *expr {
-	e := &expr{form: f, args: x.newValues(len(args))}
+	e := newPassing(x, &x.temporary.exprs)
+	e.form, e.args = f, x.newValues(len(args))
 	copy(e.args, args)
 	e.traits = x.combine(traits{flags: stuck | signatures[f.op].flags}, args)
 	e.size = 0

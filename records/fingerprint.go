@@ -86,13 +86,6 @@ type FingerprintReader struct {
 	self   bool // the owner was met within its own fields, so the value read is no fact about others
 }
 
-// A shape is what records of the same classes share.
-type shape struct {
-	base     *template
-	layout   *layout
-	ancestry *ancestry
-}
-
 const (
 	largeValue = 64
 	maxChain   = 2000
@@ -117,7 +110,7 @@ func (f *FingerprintReader) Of(r *Record) Fingerprint {
 	}
 	owner, self := f.owner, f.self
 	f.owner, f.depth = r, f.depth+1
-	sum := f.shape(shape{r.base, r.layout, r.ancestry}).With(f.text(r.name))
+	sum := f.shape(shape{layout: r.layout, ancestry: r.ancestry, base: r.base}).With(f.text(r.name))
 	for _, word := range r.changed {
 		sum = sum.fold(word)
 	}

@@ -14,10 +14,7 @@ func (x *evaluator) inherit(b *builder, call *classCall, args []Value, name Valu
 
 	if len(b.values) == 0 {
 		b.load(parent)
-		for slot, state := range parent.states {
-			if state&open == 0 {
-				continue
-			}
+		for slot := range parent.slotsWith(open) {
 			if v := x.eval(parent.values[slot]); v != parent.values[slot] {
 				b.put(slot, x.convertForField(&b.layout.fields[slot], v))
 			}

@@ -81,7 +81,8 @@ func (x *evaluator) instantiate(f *form, args []Value) Value {
 		return nil
 	}
 
-	made := &instance{class: f.class, params: f.params, args: x.valueSlab.Take(len(args)), origin: origin{node: f.node}}
+	made := newPassing(x, &x.temporary.instances)
+	*made = instance{class: f.class, params: f.params, args: x.valueSlab.Take(len(args)), origin: origin{node: f.node}}
 	made.record = x.newRecord(&made.origin)
 	copy(made.args, args)
 	made.record.number = x.takeNumber()

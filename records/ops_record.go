@@ -49,6 +49,7 @@ func (x *evaluator) lookUp(name string) *Record {
 		return record
 	}
 	if x.building != nil && x.building.record.Name() == name {
+		x.building.record.shape = &shape{ancestry: x.building.ancestry}
 		return x.building.record
 	}
 	return nil

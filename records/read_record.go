@@ -226,7 +226,8 @@ func (r *reader) readName(written tdparse.Expr) Value {
 }
 
 func (r *reader) readDef(node *tdparse.Def) {
-	s := defStep{origin: &origin{node: node, lets: r.lets}, number: -1}
+	s := defStep{origin: newPassing(r.evaluator, &r.temporary.origins), number: -1}
+	*s.origin = origin{node: node, lets: r.lets}
 	var name Value
 	if isAnonymous(node.Name) {
 		s.number, name = r.takeNumber(), r.ownName(node)

@@ -12,6 +12,7 @@ type recentValues struct {
 	strings [recentSize]*String
 	lists   [recentSize]*List
 	bits    [recentSize]*Bits
+	shapes  [recentSize]*shape
 }
 
 const recentSize = 1 << 11
@@ -50,6 +51,20 @@ func (x *evaluator) computedBits(elems []Value) *Bits {
 	}
 	*last = &Bits{width: len(elems), elems: make([]Value, len(elems)), traits: x.combine(traits{}, elems)}
 	copy((*last).elems, elems)
+	return *last
+}
+
+// sharedShape returns a copy of a shape.
+func (x *evaluator) sharedShape(s *shape) *shape {
+	hash := mix(s.base.hash, uint64(s.ancestry.id))
+	for _, word := range s.changed {
+		hash = mix(hash, word)
+	}
+	last := &x.recent.shapes[hash>>32%recentSize]
+	if *last == nil || **last != *s {
+		*last = newPassing(x, &x.temporary.shapes)
+		**last = *s
+	}
 	return *last
 }
 

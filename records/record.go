@@ -17,14 +17,19 @@ type Record struct {
 	id     int32
 	number int32 // of an anonymous record, or -1
 
-	layout   *layout // nil until finished
-	ancestry *ancestry
-	base     *template
-	changed  [maskedSlots / 64]uint64
-	own      []Value // the changed slots, in order
+	*shape
+	own []Value // the changed slots, in order
 
 	origin    *origin
 	expansion *expansion
+}
+
+// A shape is all that tells where the values of a record are. Many records share one.
+type shape struct {
+	layout   *layout // nil until the record is finished
+	ancestry *ancestry
+	base     *template
+	changed  [maskedSlots / 64]uint64
 }
 
 // ID returns the record's index in Set.Records.

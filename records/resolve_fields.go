@@ -8,15 +8,13 @@ import (
 // Its look-ups see the first visible records.
 func (x *evaluator) resolveFields(b *builder, record *Record, visible int32) {
 	x.updateLayout(b)
-	b.record, record.ancestry = record, b.ancestry
+	b.record = record
 	saved := x.stage
 	x.building, x.final, x.live = b, true, hasUnknown|hasLookup
 	x.visible, x.pass = visible, x.newStamp()
 
-	for slot := range b.states {
-		if b.states[slot]&open != 0 {
-			x.resolve(b, slot)
-		}
+	for slot := range b.slotsWith(open) {
+		x.resolve(b, slot)
 	}
 	for _, c := range b.checks {
 		x.runCheck(c)
@@ -88,32 +86,26 @@ func (x *evaluator) failOnLookup(node tdparse.Node, head Value) {
 
 // store keeps only the slots that differ from the template.
 func (x *evaluator) store(b *builder, record *Record) {
-	count := max(0, len(b.states)-maskedSlots)
-	for slot, state := range b.states[:len(b.states)-count] {
-		switch {
-		case state&changed == 0:
-		case slot < len(b.base.values) && b.values[slot] == b.base.values[slot]:
-			b.states[slot] &^= changed // a let has only repeated it
-		default:
-			record.changed[slot/64] |= 1 << (slot % 64)
-			count++
+	s, own := shape{layout: b.layout, ancestry: b.ancestry, base: b.base}, b.own[:0]
+	for slot := range b.slotsWith(changed) {
+		if slot >= maskedSlots {
+			break
+		}
+		if v := b.values[slot]; slot >= len(b.base.values) || v != b.base.values[slot] { // or a let has only repeated it
+			s.changed[slot/64] |= 1 << (slot % 64)
+			own = append(own, v)
 		}
 	}
-	x.spend(8 + count + len(b.states)/8)
-	record.layout, record.base, record.own = b.layout, b.base, x.valueSlab.Take(count)
-	next := 0
-	for slot, state := range b.states {
-		if state&changed != 0 || slot >= maskedSlots {
-			record.own[next] = b.values[slot]
-			next++
-		}
-	}
+	b.own = append(own, b.values[min(len(b.values), maskedSlots):]...)
+	x.spend(8 + len(b.own) + len(b.states)/8)
+	record.shape, record.own = x.sharedShape(&s), x.valueSlab.Take(len(b.own))
+	copy(record.own, b.own)
 }
 
 // requireConstants rejects a def that has a stuck field, other than bits that name its operands.
 func (x *evaluator) requireConstants(b *builder) {
-	for slot, state := range b.states {
-		if state&leftOpen == 0 || b.layout.fields[slot].keyword {
+	for slot := range b.slotsWith(leftOpen) {
+		if b.layout.fields[slot].keyword {
 			continue
 		}
 		bits, ok := b.values[slot].(*Bits)

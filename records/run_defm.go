@@ -35,7 +35,7 @@ func (x *runner) runDefm(s *defmStep, name Value) {
 		x.bind(call.multiclass.ownName, name)
 		x.bindParams(call.multiclass.params, call.params, args)
 		x.spend(6)
-		x.expansion = &expansion{outer, s, i, name}
+		x.enter(expansion{outer, s, i, name})
 		x.runAll(call.body)
 		x.closeFrame(frame)
 	}

@@ -175,6 +175,11 @@ func (x *runner) evalName(name Value, node tdparse.Node) *String {
 	return text
 }
 
+func (x *runner) enter(e expansion) {
+	x.expansion = newPassing(x.evaluator, &x.temporary.expansions)
+	*x.expansion = e
+}
+
 func (x *runner) runLoop(s *loopStep) {
 	over := x.eval(s.over)
 	if e, ok := over.(*expr); ok && e.op == opIf {
@@ -192,7 +197,7 @@ func (x *runner) runForEach(s *loopStep, items []Value) {
 	outer := x.expansion // which run restores
 	for i, item := range items {
 		x.spend(2)
-		x.expansion = &expansion{outer, s, i, item}
+		x.enter(expansion{outer, s, i, item})
 		frame := x.openFrame()
 		x.bind(s.variable, item)
 		x.runAll(s.body)

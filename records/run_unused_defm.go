@@ -27,10 +27,8 @@ func (x *runner) runDry(s step) {
 	switch s := s.(type) {
 	case *defStep:
 		b := x.startOverridden(s, nil)
-		for slot, state := range b.states {
-			if state&open != 0 {
-				x.eval(b.values[slot])
-			}
+		for slot := range b.slotsWith(open) {
+			x.eval(b.values[slot])
 		}
 		x.spend(len(b.states) / 8)
 		x.releaseBuilder()

@@ -1,6 +1,9 @@
 package records
 
 import (
+	"encoding/binary"
+	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/tdinfer/tdinfer/tdparse"
@@ -13,9 +16,10 @@ type template struct {
 	values   []Value
 	states   []slotState
 	checks   []*check
+	hash     uint64
 }
 
-type slotState uint8
+type slotState = byte
 
 const (
 	open      slotState = 1 << iota // not constant, and not evaluated yet
@@ -25,12 +29,28 @@ const (
 	leftOpen                        // evaluated, and still not constant
 )
 
+// slotsWith yields the slots that have a state when their turn comes. Most have none, so it passes eight at a time.
+func (t *template) slotsWith(state slotState) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for slot := 0; slot < len(t.states); slot++ {
+			if rest := t.states[slot:]; len(rest) >= 8 {
+				passed := bits.TrailingZeros64(binary.LittleEndian.Uint64(rest)&(0x0101010101010101*uint64(state))) / 8
+				slot += min(passed, 7)
+			}
+			if t.states[slot]&state != 0 && !yield(slot) {
+				return
+			}
+		}
+	}
+}
+
 // A builder is the working copy of a template or record.
 type builder struct {
 	template
 	added  []field   // declared since layout was last brought up to date
 	base   *template // what the unchanged slots come from
 	record *Record   // set while it is being finished
+	own    []Value   // room for store
 }
 
 // startBuilder returns a builder that holds base. Builders are released in reverse order.
@@ -99,7 +119,7 @@ func (x *evaluator) updateLayout(b *builder) {
 func (x *evaluator) freeze(b *builder) *template {
 	x.updateLayout(b)
 	x.spend(8 + len(b.values))
-	t := &template{b.layout, b.ancestry, slices.Clone(b.values), slices.Clone(b.states), slices.Clone(b.checks)}
+	t := &template{b.layout, b.ancestry, slices.Clone(b.values), slices.Clone(b.states), slices.Clone(b.checks), x.newStamp()}
 	for slot := range t.states {
 		t.states[slot] &= open
 	}

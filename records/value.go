@@ -165,8 +165,13 @@ func newPassing[T any](x *evaluator, from *slab.Slab[T]) *T {
 // temporarySlabs hold values of which many are soon garbage. One run ends before that matters,
 // but an Expander would keep it, so there each value is allocated alone.
 type temporarySlabs struct {
-	lists   slab.Slab[List]
-	dags    slab.Slab[Dag]
-	strings slab.Slab[String]
-	values  slab.Slab[Value]
+	lists      slab.Slab[List]
+	dags       slab.Slab[Dag]
+	strings    slab.Slab[String]
+	values     slab.Slab[Value]
+	exprs      slab.Slab[expr]
+	shapes     slab.Slab[shape]
+	origins    slab.Slab[origin]
+	expansions slab.Slab[expansion]
+	instances  slab.Slab[instance]
 }
