@@ -60,9 +60,13 @@ func (x *evaluator) newStamp() uint64 {
 // enterEarly switches to the early stage and returns the stage to restore.
 func (x *evaluator) enterEarly() stage {
 	saved := x.stage
+	x.beEarly()
+	return saved
+}
+
+func (x *evaluator) beEarly() {
 	x.building, x.final, x.live = nil, false, hasVariable|hasLocal|hasLookup
 	x.visible, x.pass = x.visibleEarly, x.newStamp()
-	return saved
 }
 
 func (x *evaluator) evalEarly(v Value) Value {
@@ -93,7 +97,8 @@ type frame struct {
 
 // openFrame starts a new set of bindings, in the early stage.
 func (x *evaluator) openFrame() frame {
-	f := frame{stage: x.enterEarly(), bindings: len(x.bindings)}
+	f := frame{stage: x.stage, bindings: len(x.bindings)}
+	x.beEarly()
 	x.scope = x.newStamp()
 	return f
 }
@@ -228,6 +233,12 @@ func (x *evaluator) reduceShared(e *expr) Value {
 func (x *evaluator) reduce(e *expr) Value {
 	x.spend(1)
 	switch e.op {
+	case opSelect:
+		of := x.operand(e.args[0])
+		if result := x.selectField(e.form, of); result != nil {
+			return result
+		}
+		return x.keep(e, []Value{of})
 	case opIf:
 		return x.reduceIf(e)
 	case opCond:
