@@ -104,7 +104,10 @@ func (p *Pattern) Variants() []*Pattern {
 }
 
 // An arranger lists the forms of one source.
-type arranger struct{ root *Node }
+type arranger struct {
+	root  *Node
+	names []string // of its leaves, once they are needed
+}
 
 // forms returns the different trees that the laws of n's operators allow, or nil if none has a law.
 func (a *arranger) forms(n *Node) []*Node {
@@ -191,18 +194,20 @@ func (a *arranger) combine(forms []*Node, n *Node, choices ...[]*Node) []*Node {
 func (a *arranger) same(x, y *Node) bool {
 	return x == y || x.Record == y.Record && x.Kind == y.Kind && x.Value == y.Value && x.Transform == y.Transform &&
 		slices.Equal(x.Domains, y.Domains) && slices.Equal(x.Predicates, y.Predicates) &&
-		slices.EqualFunc(x.Operands, y.Operands, a.same) && (x.Kind != Leaf || x.Name == y.Name || a.root.leavesNamed(x.Name) < 2)
+		slices.EqualFunc(x.Operands, y.Operands, a.same) && (x.Kind != Leaf || x.Name == y.Name || !a.repeats(x.Name))
 }
 
-func (n *Node) leavesNamed(name string) int {
-	count := 0
-	if n.Kind == Leaf && name != "" && n.Name == name {
-		count++
+func (a *arranger) repeats(name string) bool {
+	if a.names == nil {
+		a.names = make([]string, 0, 8)
+		for n := range a.root.All() {
+			if n.Kind == Leaf && n.Name != "" {
+				a.names = append(a.names, n.Name)
+			}
+		}
 	}
-	for _, operand := range n.Operands {
-		count += operand.leavesNamed(name)
-	}
-	return count
+	first := slices.Index(a.names, name)
+	return first >= 0 && slices.Contains(a.names[first+1:], name)
 }
 
 // terms appends the operands of a nest of one operator. A node with a name or code is not opened.

@@ -101,12 +101,8 @@ func (p *Pattern) Priority() Priority {
 
 func (a *Priority) addCost(n *Node) {
 	if n.Kind == Instruction {
-		a.Cost++
-		if n.Record.Bool("usesCustomInserter") {
-			a.Cost += 10
-		}
-		size, _ := n.Record.Int("CodeSize")
-		a.CodeSize += int(size)
+		instruction := n.t.Symbol(n.Record).Instruction
+		a.Cost, a.CodeSize = a.Cost+instruction.Cost, a.CodeSize+instruction.CodeSize
 	}
 	for _, operand := range n.Operands {
 		a.addCost(operand)

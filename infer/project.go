@@ -88,12 +88,13 @@ type plainType struct {
 }
 
 func (w *worker) plainIn(d types.Domain, mode types.Mode) *plainType {
-	key := uint64(d)<<32 | uint64(mode)
-	plain := w.plain[key]
-	if plain == nil {
-		d = w.algebra.Project(d, mode)
-		plain = &plainType{[1]types.Domain{d}, [1]string{strings.Join(w.t.Types.Candidates(d), " ")}}
-		w.plain[key] = plain
+	d = w.algebra.Project(d, mode)
+	for d.Index() >= len(w.plain) {
+		w.plain = append(w.plain, nil)
 	}
-	return plain
+	plain := &w.plain[d.Index()]
+	if *plain == nil {
+		*plain = &plainType{[1]types.Domain{d}, [1]string{strings.Join(w.t.Types.Candidates(d), " ")}}
+	}
+	return *plain
 }

@@ -21,9 +21,9 @@ type worker struct {
 	source, result side
 	own            bool // they are an instruction's own pattern
 
-	plain            map[uint64]*plainType // by domain and mode
-	lasting, scratch store                 // for patterns that are returned, and for those that are shown
-	view             View                  // nil unless patterns are shown
+	plain            []*plainType // by the domain's index
+	lasting, scratch store        // for patterns that are returned, and for those that are shown
+	view             View         // nil unless patterns are shown
 
 	kept         slab.Slab[flagged]         // for outcomes; never reset
 	fingerprints *records.FingerprintReader // for a Memo
@@ -31,7 +31,7 @@ type worker struct {
 }
 
 func newWorker(t *target.Target) *worker {
-	w := &worker{workspace: workspace{t: t, algebra: types.NewAlgebra(t.Types)}, plain: map[uint64]*plainType{}}
+	w := &worker{workspace: workspace{t: t, algebra: types.NewAlgebra(t.Types)}}
 	shared := &w.workspace
 	w.solver = solver{workspace: shared, pass: patternPass}
 	w.fragmentSolver = solver{workspace: shared, pass: fragmentPass}

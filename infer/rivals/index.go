@@ -64,13 +64,12 @@ type entry struct {
 	written bool  // it is no variant
 }
 
-// newIndex returns the sorted index of entries whose sources are resolved.
-func newIndex(tests *testTable, entries []*entry) *index {
-	size := 1
-	for _, e := range entries {
-		size += len(e.source)
-	}
-	x := &index{tests: tests, edges: map[edge]int32{}, nodes: make([]trieNode, 1, size)}
+func newIndex(tests *testTable) *index { return &index{tests: tests, edges: map[edge]int32{}} }
+
+// load replaces what the index holds by some entries whose sources are resolved. Earlier groups stay valid.
+func (x *index) load(entries []*entry) *index {
+	clear(x.edges)
+	x.nodes, x.groups = append(x.nodes[:0], trieNode{}), x.groups[:0]
 	for _, e := range entries {
 		end := &x.nodes[x.insert(e.source)]
 		if end.group == 0 {

@@ -16,7 +16,7 @@ import (
 // are looked up later, in the order of the records. So nothing depends on which reader got which record.
 type reader struct {
 	t         *target.Target
-	numbers   map[spelling]int32
+	recent    [1 << recentBits]int32 // the last spelling with each hash
 	spellings []*spelled
 	chains    numbering[link]
 
@@ -29,6 +29,8 @@ type reader struct {
 	sources slab.Slab[int32]
 	source  []int32
 }
+
+const recentBits = 16
 
 type modeChoice struct {
 	mode  string
@@ -64,7 +66,7 @@ const (
 )
 
 func newReader(t *target.Target) *reader {
-	return &reader{t: t, numbers: map[spelling]int32{}, chains: numbering[link]{}, conditions: map[modeChoice]*features.Condition{}}
+	return &reader{t: t, chains: numbering[link]{}, conditions: map[modeChoice]*features.Condition{}}
 }
 
 // add makes the entry of a pattern, and keeps nothing of its trees. It returns nil if no subtarget meets its predicates.
@@ -124,18 +126,26 @@ func (r *reader) read(p *infer.Pattern, n, parent *infer.Node, index int) {
 	if p.Variant > 0 && n.ReadsOperands() {
 		s.variant = int32(p.Variant)
 	}
-	number, known := r.numbers[s]
-	if !known {
-		kept := &spelled{spelling: s, node: *n}
-		kept.node.Domains, kept.node.Types, kept.node.Predicates = slices.Clone(n.Domains), slices.Clone(n.Types), slices.Clone(n.Predicates)
-		kept.node.Operands, kept.node.Uses = nil, nil
-		number = int32(len(r.spellings))
-		r.numbers[s], r.spellings = number, append(r.spellings, kept)
-	}
-	r.source = append(r.source, number)
+	r.source = append(r.source, r.numberOf(&s, n))
 	for i, operand := range operands {
 		r.read(p, operand, n, i)
 	}
+}
+
+// numberOf returns the number of a node's spelling. One that has dropped out of the recent ones gets another.
+func (r *reader) numberOf(s *spelling, n *infer.Node) int32 {
+	hash := uint64(s.first)<<20 ^ uint64(s.value)<<36 ^ uint64(s.rest)<<46 ^ uint64(s.variant)<<56 ^ uint64(s.place)<<62
+	if s.record != nil {
+		hash ^= uint64(s.record.ID())
+	}
+	last := &r.recent[hash*0x9E3779B97F4A7C15>>(64-recentBits)]
+	if int(*last) >= len(r.spellings) || r.spellings[*last].spelling != *s {
+		kept := &spelled{spelling: *s, node: *n}
+		kept.node.Domains, kept.node.Types, kept.node.Predicates = slices.Clone(n.Domains), slices.Clone(n.Types), slices.Clone(n.Predicates)
+		kept.node.Operands, kept.node.Uses = nil, nil
+		*last, r.spellings = int32(len(r.spellings)), append(r.spellings, kept)
+	}
+	return *last
 }
 
 func placeOf(parent *infer.Node, index int) place {

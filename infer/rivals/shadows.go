@@ -58,33 +58,29 @@ func (f *Finder) Shadows(r *infer.Result) [][]Shadow {
 
 // suspects returns the records whose written sources are all covered by earlier ones, and those that bear on them.
 func (s *summary) suspects() (suspects, involved map[*records.Record]bool) {
-	cleared, losing := make([]atomic.Bool, s.records), make([][]*group, len(s.shards))
-	parallel.Each(len(s.shards), 1, func(indices iter.Seq[int]) {
+	cleared := make([]atomic.Bool, s.records)
+	var losing [shardCount][][]*group
+	parallel.Each(shardCount, 1, func(indices iter.Seq[int]) {
+		x := newIndex(s.tests)
 		for i := range indices {
-			losing[i] = s.shards[i].losing(cleared)
+			losing[i] = x.load(s.shards[i]).losing(cleared)
 		}
 	})
 	suspects, involved = map[*records.Record]bool{}, map[*records.Record]bool{}
 	seen := map[*group]bool{}
-	for i, groups := range losing {
-		search := search{index: s.shards[i]}
-		for _, g := range groups {
-			hasSuspect := false
-			for _, e := range g.entries {
-				if !cleared[e.number].Load() {
-					suspects[e.record], hasSuspect = true, true
-				}
+	for _, groups := range slices.Concat(losing[:]...) {
+		hasSuspect := false
+		for _, e := range groups[0].entries {
+			if !cleared[e.number].Load() {
+				suspects[e.record], hasSuspect = true, true
 			}
-			if !hasSuspect {
-				continue
-			}
-			// A whole group is involved, since any of its patterns can take the place of another's variant.
-			for _, other := range search.covering(g) {
-				if !seen[other] {
-					seen[other] = true
-					for _, e := range other.entries {
-						involved[e.record] = true
-					}
+		}
+		// A whole group is involved, since any of its patterns can take the place of another's variant.
+		for _, other := range groups {
+			if hasSuspect && !seen[other] {
+				seen[other] = true
+				for _, e := range other.entries {
+					involved[e.record] = true
 				}
 			}
 		}
@@ -92,28 +88,26 @@ func (s *summary) suspects() (suspects, involved map[*records.Record]bool) {
 	return suspects, involved
 }
 
-// losing clears each record with a written source that nothing earlier covers. It returns the groups that may hold another.
-func (x *index) losing(cleared []atomic.Bool) (groups []*group) {
+// losing clears each record with a written source that nothing earlier covers. For each group that may
+// hold another record, it returns that group and those that cover it.
+func (x *index) losing(cleared []atomic.Bool) (found [][]*group) {
 	s := search{index: x}
+	open := func(e *entry) bool { return !cleared[e.number].Load() }
 	for _, g := range x.groups {
-		var covering []*group
-		open := false
-		for _, e := range g.entries {
-			if e.written && !cleared[e.number].Load() {
-				if covering == nil {
-					covering = s.covering(g)
-				}
-				if !mayLose(e, covering) {
-					cleared[e.number].Store(true)
-				}
-			}
-			open = open || !cleared[e.number].Load()
+		if !slices.ContainsFunc(g.entries, open) {
+			continue
 		}
-		if open {
-			groups = append(groups, g)
+		covering := s.covering(g)
+		for _, e := range g.entries {
+			if e.written && open(e) && !mayLose(e, covering) {
+				cleared[e.number].Store(true)
+			}
+		}
+		if slices.ContainsFunc(g.entries, open) {
+			found = append(found, append([]*group{g}, covering...))
 		}
 	}
-	return groups
+	return found
 }
 
 func mayLose(e *entry, covering []*group) bool {

@@ -34,8 +34,9 @@ func Standings(r *infer.Result, of ...*records.Record) map[*records.Record][]*St
 		chosen[record] = true
 	}
 	involved := maps.Clone(chosen)
+	x := newIndex(summary.tests)
 	for _, shard := range summary.shards {
-		for wide, narrow := range shard.pairsWith(chosen) {
+		for wide, narrow := range x.load(shard).pairsWith(chosen) {
 			for _, e := range slices.Concat(wide.entries, narrow.entries) {
 				involved[e.record] = true
 			}

@@ -9,7 +9,6 @@ import (
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
-	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
 // A Finder looks for the records none of whose patterns is ever chosen. The zero Finder is ready for use.
@@ -43,28 +42,22 @@ type summary struct {
 	tests   *testTable
 	records int // more than the number of any
 	// shards are searched in parallel. Sources whose roots have the same operator and type are in one.
-	shards []*index
+	shards [shardCount][]*entry
 }
 
 // shardCount makes a shard of the largest backend fit a processor's cache.
 const shardCount = 64
 
 func (f *Finder) summarize(t *target.Target) *summary {
-	s := &summary{tests: newTestTable(t), shards: make([]*index, shardCount)}
-	var shards [shardCount][]*entry
+	s := &summary{tests: newTestTable(t)}
 	for r, e := range inOrder(f.readers) {
 		s.records = int(e.number) + 1
 		if r.resolve(e, s.tests) {
-			shard := &shards[s.tests.all[e.source[0]].family%shardCount]
+			shard := &s.shards[s.tests.all[e.source[0]].family%shardCount]
 			*shard = append(*shard, e)
 		}
 	}
 	s.tests.relate()
-	parallel.Each(shardCount, 1, func(indices iter.Seq[int]) {
-		for i := range indices {
-			s.shards[i] = newIndex(s.tests, shards[i])
-		}
-	})
 	return s
 }
 
@@ -94,5 +87,5 @@ func (table *testTable) indexWithTrees(patterns []*infer.Pattern) *index {
 			e.pattern, entries = p, append(entries, e)
 		}
 	}
-	return newIndex(table, entries)
+	return newIndex(table).load(entries)
 }

@@ -34,6 +34,8 @@ type Instruction struct {
 	Pattern []records.Value
 	// Flags holds the effects that the record sets to 1, and UnsetFlags those that it leaves as ?.
 	Flags, UnsetFlags Properties
+	// Cost and CodeSize are what the instruction adds to those of a result.
+	Cost, CodeSize int
 }
 
 // A Slot is one entry of an operand list.
@@ -98,6 +100,11 @@ func (t *Target) readInstruction(s *Symbol, found *faults.List) {
 		} else if value != 0 {
 			inst.Flags |= flag.Effect
 		}
+	}
+	size, _ := r.Int("CodeSize")
+	inst.Cost, inst.CodeSize = 1, int(size)
+	if r.Bool("usesCustomInserter") {
+		inst.Cost += 10
 	}
 	s.Results = 0
 	for _, out := range inst.Operands[:inst.Outs] {

@@ -19,6 +19,9 @@ const (
 	flagBits = iota
 )
 
+// Index returns a small number that no other domain has.
+func (d Domain) Index() int { return int(d >> flagBits) }
+
 // Dead reports whether the domain has entries and all are empty.
 func (d Domain) Dead() bool { return d&deadBit != 0 }
 

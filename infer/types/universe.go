@@ -160,7 +160,7 @@ func (u *Universe) Intern(es Entries) Domain {
 	return d
 }
 
-func (u *Universe) lookup(d Domain) *interned { return (*u.domains.Load())[d>>flagBits] }
+func (u *Universe) lookup(d Domain) *interned { return (*u.domains.Load())[d.Index()] }
 
 // Entries returns the content of a domain, which the caller must not change.
 func (u *Universe) Entries(d Domain) Entries { return u.lookup(d).entries }
