@@ -53,7 +53,7 @@ func NewParser[G any]() func(text string) *G {
 			{Name: "Binding", Pattern: `:\$\w+`},
 			{Name: "Separator", Pattern: "[\\s,=@'\"`]+(?::\\$\\w+)?|:"}, // a name that stands apart binds nothing
 			{Name: "Word", Pattern: `[A-Za-z_]\w*(?:(?:::|\.)[\w$]+)*`},
-			{Name: "Number", Pattern: `\d+x?`},
+			{Name: "Number", Pattern: `0x[[:xdigit:]]+\b|\d+(?:x|\w*)`}, // the x ends the count of <4xi32>
 			{Name: "Local", Pattern: `%(?:(?:[\w.$]|-\w|::)+|"[^"]*")`},
 			{Name: "TypeName", Pattern: `\?`}, // and the words that name types
 			{Name: "Mark", Pattern: `->|(?s:.)`},

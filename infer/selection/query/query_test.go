@@ -144,3 +144,18 @@ func TestText(t *testing.T) {
 		t.Errorf("bitcode gave %v", err)
 	}
 }
+
+func TestNumbersInTrees(t *testing.T) {
+	for text, want := range map[string]string{
+		"0, x": "0 CopyFromReg", "-1 imm": "-1 Constant", "0x10, 0x1f, 0xFF, 0b11, a": "16 31 255 3 CopyFromReg", "1e5": "", "0x, f": "", "2x": "",
+	} {
+		q, _ := Parse("(add (undef), " + text + ")")
+		var got []string
+		for _, o := range q.Operands {
+			got = append(got, o.Node+o.Value)
+		}
+		if rest := strings.TrimPrefix(strings.Join(got, " "), "undef "); rest != want {
+			t.Errorf("%s is read as %q, want %q", text, rest, want)
+		}
+	}
+}

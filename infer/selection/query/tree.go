@@ -16,7 +16,7 @@ type tree struct {
 	Operator string `parser:"      | @Word ) Binding?"`
 	Operands []tree `parser:"  @@* ')'"`
 	Type     string `parser:"| @TypeName"`
-	Number   string `parser:"| @('-'? Number Word?)"`
+	Number   string `parser:"| @('-'? Number)"`
 	Name     string `parser:"| '$'? @(Word | Local) ) Binding?"`
 }
 
