@@ -97,6 +97,12 @@ func (s *Set) Class(name string) *Class {
 	return s.registry.symbol(name).meanings().class
 }
 
+// Declares reports whether a name is that of a record, a class or a multiclass. [Set.Recording] does not see the lookup.
+func (s *Set) Declares(name string) bool {
+	symbol := s.registry.symbol(name)
+	return symbol != nil && (symbol.isDef() || symbol.isClass() || symbol.isMulticlass())
+}
+
 // Classes returns every class, in the order of declaration.
 func (s *Set) Classes() []*Class {
 	s.note(allClassesLookup, "")

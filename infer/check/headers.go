@@ -108,7 +108,24 @@ func (b *Backend) errorPlaces() [][]int {
 // readsFurther reports whether the first error that only one of two backends has is the other's.
 // Their numbers tell nothing, since an error that comes of the wrong headers hides later, true ones.
 func (b *Backend) readsFurther(other *Backend) bool {
+	if own, theirs := b.namesOfOtherRelease(other), other.namesOfOtherRelease(b); own > 0 && theirs > 0 && !b.Prelude && !other.Prelude {
+		// The backend mixes two releases. Most names decide, and then the newer, to which it is likelier on its way.
+		release, _ := b.Release()
+		otherRelease, _ := other.Release()
+		return cmp.Or(cmp.Compare(theirs, own), cmp.Compare(release.Major, otherRelease.Major)) > 0
+	}
 	return slices.CompareFunc(b.errorPlaces(), other.errorPlaces(), slices.Compare) > 0
+}
+
+// namesOfOtherRelease counts the names that b misses, and that the headers of another backend have.
+func (b *Backend) namesOfOtherRelease(other *Backend) int {
+	missing := func(b *Backend) []string {
+		return lists.Distinct(lists.Map(b.recordErrors(), func(d *diag.Diagnostic) string { return d.Missing }))
+	}
+	guide, theirs := b.newGuide(), missing(other)
+	return len(lists.Filter(missing(b), func(name string) bool {
+		return name != "" && !slices.Contains(theirs, name) && (guide.Knows(name) || other.Records.Declares(name))
+	}))
 }
 
 // suggestHeaders names b's headers at the first record error of list that b lacks.

@@ -157,6 +157,9 @@ func TestTypoDoesNotChooseTheHeaders(t *testing.T) {
 		{`def G { SDNode n = fcopysign; } def N : SDNode<"N", SDTIntBinOp> { let IsStrictFP = 1; } def X { dag d = (N TYPO); } def Y { dag d = (N OTHER); }`, newer},
 		{`def X { dag d = (fcopysign TYPO); }`, older},
 		{`def X { dag d = (fcopysign TYPO); } def Y { list<int> l = !range(2); }`, newer},
+		// Names of both releases: the first does not decide.
+		{`def X { dag d = (fcopysign TYPO); } def W : SchedWriteRes<[]> { let ResourceCycles = []; } defm : RemapAllTargetPseudoPointerOperands<GPR>;`, newer},
+		{`def X { dag d = (fcopysign TYPO); } def Y { dag d = (scmp); } def W : SchedWriteRes<[]> { let ResourceCycles = []; } def Z { dag d = (atomic_swap_32); }`, older},
 		{`def X { dag d = (implicit fcopysign, TYPO); }`, older},
 	} {
 		b := checkFile(t, "toy.td", check.Options{Files: withToy(each[0])})
