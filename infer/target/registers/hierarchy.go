@@ -9,6 +9,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
 )
 
@@ -145,8 +146,7 @@ func (l hierarchyReader) indexList(r *records.Record, field string) []indexID {
 }
 
 // placeOfIndices returns the text to change if r has not one index for each sub-register: the `let` that gives the
-// indices, or else the class that should, if that serves several registers and none of them well. Otherwise, and
-// if it lacks all sub-registers, it is r.
+// indices, or else the class that should, if that serves several registers and none of them well. Otherwise it is r.
 func (l hierarchyReader) placeOfIndices(r *records.Record) source.Span {
 	giver := func(r *records.Record) source.Span {
 		at := faults.FieldPlace(r, "SubRegIndices")
@@ -166,7 +166,7 @@ func (l hierarchyReader) placeOfIndices(r *records.Record) source.Span {
 			l.unserved[at]++
 		}
 	}
-	if at := giver(r); l.unserved[at] > 1 && len(r.List("SubRegs")) > 0 {
+	if at := giver(r); l.unserved[at] > 1 {
 		return at
 	}
 	return r.Head()
@@ -176,7 +176,11 @@ func (l hierarchyReader) placeOfIndices(r *records.Record) source.Span {
 func (l hierarchyReader) indicesOf(r *records.Record, count int) (list []indexID, ok bool) {
 	list = l.indexList(r, "SubRegIndices")
 	if len(list) != count {
-		l.found.Add(r, l.placeOfIndices(r), "this register has %d SubRegs but %d SubRegIndices", count, len(list))
+		d := l.found.Add(r, l.placeOfIndices(r), "this register has %d SubRegs but %d SubRegIndices", count, len(list))
+		classes := lists.Filter(r.Classes(), func(c *records.Class) bool { return c.HasField("SubRegs") })
+		if len(classes) > 0 && count == 0 && len(l.bank.set.Assignments(r, "SubRegs")) < 2 {
+			d.Notef(classes[len(classes)-1].Syntax().Name.Span, "its class does not set SubRegs")
+		}
 		return nil, false
 	}
 	sorted := slices.Sorted(slices.Values(list))
