@@ -190,6 +190,9 @@ func (x *Index) explainIllegal(a *Answer, s *resolvedQuery, illegal []irtype.Typ
 	if s.isTargetSpecific() {
 		a.note("LLVM cannot split, widen or promote %s by itself: only the backend's C++ can", s.label)
 		a.Help = "use a legal type, splitting or extending the value in the IR; or handle the type in ReplaceNodeResults"
+	} else if s.Origin == Logged {
+		a.note("the node came to selection with that type, so the backend's C++ makes it legal, or LLVM does not legalize it here")
+		a.Help = "if addRegisterClass names the type, add it to that class; otherwise replace the node in ReplaceNodeResults or LowerOperation"
 	} else {
 		a.note("that need not be an error: LLVM splits, widens or promotes most generic operations to legal types before selection")
 		a.Help = "ask again with the legal type that the value becomes"

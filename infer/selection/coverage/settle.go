@@ -270,5 +270,9 @@ func (t *Table) answer(c *Cell) *selection.Answer {
 		q.Text, q.Origin = c.Operation+" "+irtype.Join(c.Types), selection.Written
 	}
 	q.Subtarget = t.Subtarget
-	return t.index.Ask(q)
+	answer := t.index.Ask(q)
+	if answer.Verdict == selection.IllegalType && q.Origin == selection.Written && c.family != nil {
+		answer.Help = "" // it is for someone who can put another question
+	}
+	return answer
 }
