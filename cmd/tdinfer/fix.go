@@ -45,7 +45,7 @@ func (c *fixCommand) Run(s *session) error {
 	}
 	style := s.text(os.Stdout)
 	fmt.Fprint(s.out, style.Applied(outcome.Applied), style.Diagnostics(slices.Concat(outcome.Diagnostics, outcome.BuildErrors)))
-	fmt.Fprintln(s.out, render.FixVerdict(outcome.Backend, len(outcome.Applied), len(outcome.BuildErrors)))
+	fmt.Fprintln(s.out, render.FixVerdict(outcome))
 	return faultsIf(render.Count(outcome.Diagnostics).Errors > 0)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdinfer/tdinfer/infer"
+	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
@@ -32,6 +33,25 @@ func Retyped(ctx context.Context, r *infer.Result, past *Past) ([]Repair, error)
 		}
 	}
 	return list, ctx.Err()
+}
+
+// LostResults warns of each register that gave instructions an implicit result in the past, and has too many types for
+// that now. No cast brings the result back.
+func LostResults(t *target.Target, past *Past) (list []*diag.Diagnostic) {
+	for _, r := range t.Instances("Instruction") {
+		self, defs := past.t.Records.Def(r.Name()), r.Defs("Defs")
+		if !past.is(self, target.IsInstruction) || len(defs) == 0 {
+			continue
+		}
+		then, now := past.t.Symbol(self).Instruction, t.Symbol(r).Instruction
+		if then != nil && now != nil && then.ImplicitDef != nil && now.ImplicitDef == nil && then.ImplicitDef.Name() == defs[0].Name() {
+			d := diag.New(diag.Target, defs[0].Head(), "%s no longer has exactly one type, so the instructions that define it have lost that result", defs[0].Name())
+			d.Tolerated, d.Records = true, []string{r.Name()}
+			d.Help = "to keep it, leave the register out of the classes with other types"
+			list = append(list, d)
+		}
+	}
+	return diag.Merge(list)
 }
 
 // isRestorable reports whether nothing written at a node states its type, which is then no intended change.

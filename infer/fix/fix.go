@@ -70,6 +70,9 @@ func Backend(ctx context.Context, before *check.Backend, opts check.Options, cho
 	slices.SortStableFunc(r.Applied, func(a, b diag.Fix) int { return source.Compare(a.Edits[0].Span, b.Edits[0].Span) })
 	r.Changes = slices.SortedFunc(maps.Values(r.changes), func(a, b atomicfile.Change) int { return strings.Compare(a.Path, b.Path) })
 	r.Diagnostics, r.BuildErrors = r.withRefusals(r.Backend.Diagnostics()), r.withRefusals(r.BuildErrors)
+	if r.past != nil {
+		r.Diagnostics = append(r.Diagnostics, explain.LostResults(r.Backend.Types.Target(), r.past)...)
+	}
 	blocks := func(d *diag.Diagnostic) bool {
 		return d.Code == diag.Syntax || d.Code == diag.Record || d.Code == diag.Limit
 	}
@@ -108,6 +111,7 @@ type repairer struct {
 	changes       changes           // of the finished rounds
 	refused       map[fixKey]string // the reasons
 	attempts      int
+	past          *explain.Past // nil without a revision
 }
 
 func (p *prover) newRepairer(of *configuration, before *check.Backend) *repairer {
@@ -120,6 +124,7 @@ func (r *repairer) repair() error {
 	if err != nil && r.configuration == r.own { // another may be new
 		return err
 	}
+	r.past = past
 	for progress := true; progress; {
 		repairs, err := explain.Repairs(r.ctx, r.Backend.Types, r.Type, past)
 		if err != nil {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/fix"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
@@ -37,7 +37,8 @@ func (t Text) Applied(fixes []diag.Fix) string {
 
 // FixVerdict is like [Verdict], for a backend to which some fixes have just been applied, and whose
 // other generators may still have errors.
-func FixVerdict(b *check.Backend, applied, buildErrors int) string {
+func FixVerdict(outcome *fix.Outcome) string {
+	applied, buildErrors := len(outcome.Applied), len(outcome.BuildErrors)
 	pass, done, left := "ok", "; nothing changed", ""
 	if applied == 1 {
 		done = " after 1 fix"
@@ -47,5 +48,5 @@ func FixVerdict(b *check.Backend, applied, buildErrors int) string {
 	if buildErrors > 0 {
 		pass, left = "the patterns pass", "; the build still fails, with "+prose.Count(buildErrors, "error")+" to mend by hand"
 	}
-	return verdict(b, pass, false) + done + left
+	return verdict(outcome.Backend, outcome.Diagnostics, pass, false) + done + left
 }

@@ -32,11 +32,11 @@ func Count(list []*diag.Diagnostic) Summary {
 }
 
 // Verdict returns the one line that sums up a backend, and says by which rules and headers it was checked.
-func Verdict(b *check.Backend, strict bool) string { return verdict(b, "ok", strict) }
+func Verdict(b *check.Backend, strict bool) string { return verdict(b, b.Diagnostics(), "ok", strict) }
 
-func verdict(b *check.Backend, pass string, strict bool) string {
+func verdict(b *check.Backend, list []*diag.Diagnostic, pass string, strict bool) string {
 	var basis []string
-	outcome, count := []string{pass}, Count(b.Diagnostics())
+	outcome, count := []string{pass}, Count(list)
 	if count.Errors > 0 {
 		outcome[0] = prose.Count(count.Errors, "error")
 	} else if strict && count.Warnings > 0 {
