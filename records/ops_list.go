@@ -57,12 +57,13 @@ func (x *evaluator) listOperator(f *form, args []Value) Value {
 		return x.computedList(list.elem, append(append(room[:0], list.Items...), other.Items...), nil)
 	case opListRemove:
 		x.spend(len(list.Items) * len(other.Items))
-		return x.newList(list.elem, slices.DeleteFunc(slices.Clone(list.Items), func(item Value) bool {
+		var room [32]Value
+		return x.computedList(list.elem, slices.DeleteFunc(append(room[:0], list.Items...), func(item Value) bool {
 			return slices.ContainsFunc(other.Items, func(unwanted Value) bool {
 				x.spendOnText(item)
 				return compare(opEq, item, unwanted) == Bit(true)
 			})
-		}))
+		}), nil)
 	}
 	items := make([]Value, len(other.Items))
 	for i, index := range other.Items {

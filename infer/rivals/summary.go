@@ -2,6 +2,7 @@ package rivals
 
 import (
 	"cmp"
+	"hash/maphash"
 	"iter"
 	"slices"
 	"sync"
@@ -50,10 +51,12 @@ const shardCount = 64
 
 func (f *Finder) summarize(t *target.Target) *summary {
 	s := &summary{tests: newTestTable(t)}
+	seed := maphash.MakeSeed()
 	for r, e := range inOrder(f.readers) {
 		s.records = int(e.number) + 1
 		if r.resolve(e, s.tests) {
-			shard := &s.shards[s.tests.all[e.source[0]].family%shardCount]
+			root := s.tests.all[e.source[0]]
+			shard := &s.shards[(maphash.String(seed, root.operator)+uint64(root.first.Index()))%shardCount]
 			*shard = append(*shard, e)
 		}
 	}

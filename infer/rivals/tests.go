@@ -2,6 +2,7 @@ package rivals
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -10,14 +11,14 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/ranges"
 	"github.com/tdinfer/tdinfer/infer/types"
 	"github.com/tdinfer/tdinfer/records"
+	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
 // A test is all that the selector asks of one node, apart from its operands. Equal tests are one.
 type test struct {
 	subject
-	id     int32
-	family int32  // is shared by the tests with one operator and type
-	facts  []fact // in rising order
+	id    int32
+	facts []fact // in rising order
 	// values bounds the constants that pass. It is unknown for other nodes.
 	values ranges.Range
 	// never says that a predicate is false for every node.
@@ -120,7 +121,6 @@ func (table *testTable) testOf(s *spelled) *test {
 		return known
 	}
 	found.id, table.byKey[key] = int32(len(table.all)), found
-	found.family = table.subjects.of(subject{operator: found.operator, first: found.first})
 	table.all = append(table.all, found)
 	table.byFact[under] = append(table.byFact[under], found)
 	return found
@@ -186,15 +186,20 @@ func factsOf(fragment *records.Record, p *target.Predicate, variant int32) []str
 
 // relate finds for each test those that pass wherever it does.
 func (table *testTable) relate() {
-	for _, each := range table.all {
-		table.findCovering(each)
-	}
+	parallel.Each(len(table.all), 256, func(indices iter.Seq[int]) {
+		for i := range indices {
+			table.findCovering(table.all[i])
+		}
+	})
 }
 
 func (table *testTable) findCovering(of *test) {
 	of.covering = []*test{of}
 	for _, s := range of.wider() {
-		number := table.subjects[s]
+		number, known := table.subjects[s]
+		if !known {
+			continue
+		}
 		for _, f := range append([]fact{{}}, of.facts...) {
 			list := table.byFact[testKey{number, f.number}]
 			for _, other := range list[:min(len(list), maxTests)] {

@@ -8,14 +8,8 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// checkIntrinsics checks every intrinsic without building its name, unless that is written out.
+// checkIntrinsics checks each intrinsic by itself.
 func (t *Target) checkIntrinsics(found *faults.List) {
-	all := t.Instances("Intrinsic")
-	names := intrinsicNames{t: t, written: map[string]*records.Record{}}
-	prefixes := map[string]bool{}
-	var generic []*records.Record
-	derived := make([]*records.Record, 0, len(all))
-	lastPrefix := ""
 	checked := make([]bool, len(t.Records.Records())) // the properties and lists of types that intrinsics share
 	for _, property := range t.Instances("IntrinsicProperty") {
 		found.Require(property, "IsDefault")
@@ -23,11 +17,26 @@ func (t *Target) checkIntrinsics(found *faults.List) {
 			t.checkProperty(property, found)
 		}
 	}
-	for _, r := range all {
-		written, prefix := r.Text("LLVMName"), r.Text("TargetPrefix")
-		t.checkIntrinsic(r, written, prefix, found)
+	for _, r := range t.Instances("Intrinsic") {
+		t.checkIntrinsic(r, found)
 		t.checkProperties(r, checked, found)
 		t.checkTypes(r, checked, found)
+	}
+}
+
+// checkIntrinsicNames compares the names of all intrinsics, without building one that is not written out.
+func (t *Target) checkIntrinsicNames(found *faults.List) {
+	if !t.Release.ChecksIntrinsicNames {
+		return
+	}
+	all := t.Instances("Intrinsic")
+	names := intrinsicNames{t: t, written: map[string]*records.Record{}}
+	prefixes := map[string]bool{}
+	var generic []*records.Record
+	derived := make([]*records.Record, 0, len(all))
+	lastPrefix := ""
+	for _, r := range all {
+		written, prefix := r.Text("LLVMName"), r.Text("TargetPrefix")
 		if prefix == "" {
 			generic = append(generic, r)
 		} else if prefix != lastPrefix {
@@ -35,15 +44,12 @@ func (t *Target) checkIntrinsics(found *faults.List) {
 		}
 		if written == "" {
 			derived = append(derived, r)
-		} else if t.Release.ChecksIntrinsicNames {
+		} else {
 			if other := names.find(written); other != nil {
 				found.Add(r, r.Head(), "the intrinsic %s is defined twice", written).Notef(other.Head(), "%s has that name too", other.Name())
 			}
 			names.written[written] = r
 		}
-	}
-	if !t.Release.ChecksIntrinsicNames {
-		return
 	}
 	for _, r := range generic {
 		if first, _, _ := strings.Cut(strings.TrimPrefix(IntrinsicName(r), "llvm."), "."); prefixes[first] {
@@ -53,7 +59,8 @@ func (t *Target) checkIntrinsics(found *faults.List) {
 	t.checkOverloads(all, names.suspectPrefixes(derived), found)
 }
 
-func (t *Target) checkIntrinsic(r *records.Record, written, prefix string, found *faults.List) {
+func (t *Target) checkIntrinsic(r *records.Record, found *faults.List) {
+	written, prefix := r.Text("LLVMName"), r.Text("TargetPrefix")
 	found.Require(r, "LLVMName", "TargetPrefix", "IntrProperties", "Properties", "DisableDefaultAttributes", "TypeInfo", "Types", "isOverloaded", "TargetFeatures")
 	stem, ok := strings.CutPrefix(r.Name(), "int_")
 	if !ok {

@@ -6,6 +6,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/target/faults"
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
+	"github.com/tdinfer/tdinfer/tdparse/parallel"
 )
 
 // Validate returns the faults of declarations that fail a build whether or not a pattern uses them.
@@ -33,9 +34,12 @@ func (t *Target) Validate() []*diag.Diagnostic {
 
 // ValidateIntrinsics returns the faults of all intrinsics, which depend only on the release and on [Target.IntrinsicInputs].
 func (t *Target) ValidateIntrinsics() []*diag.Diagnostic {
-	var found faults.List
+	var found, inNames faults.List
+	var naming parallel.Group // for a small backend, this is most of what follows expansion
+	naming.Go(func() { t.checkIntrinsicNames(&inNames) })
 	t.checkIntrinsics(&found)
-	return found
+	naming.Wait()
+	return append(found, inNames...)
 }
 
 // IntrinsicInputs returns the records from which [Target.ValidateIntrinsics] starts.
