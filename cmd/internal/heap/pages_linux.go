@@ -14,6 +14,11 @@ import (
 // It asks for huge pages, and has a processor that expansion leaves idle fetch them just before they are used.
 // Both are only advice to Linux, and change no contents.
 func preparePages(size int) {
+	// Under a tight limit on address space the runtime would end the process, so ask for more than it will.
+	room, refused := unix.Mmap(-1, 0, 2*size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	if refused != nil || unix.Munmap(room) != nil {
+		return
+	}
 	// The block is never touched. The runtime leaves it mapped, and uses its addresses again, lowest first.
 	block := make([]byte, size)
 	start := uintptr(unsafe.Pointer(&block[0]))
