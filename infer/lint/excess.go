@@ -32,48 +32,56 @@ func (byRoot recordsByRoot) add(p *infer.Pattern) {
 	}
 }
 
-// A landmark is the root of a source and its first literal, if any. A source that asks no more than
-// another has a landmark that the other has too, so most pairs need no comparison.
+// A landmark is one thing that a source asks of one node. A source that asks no more than another has only landmarks
+// that the other has too. Each is listed under its rarest, so most pairs need no comparison.
 type landmark struct {
-	root     *records.Record
-	place    uint64 // a hash of the way to the literal, or 0
-	value    int64
-	anyValue bool
+	root   *records.Record
+	place  uint64          // a hash of the way to the node
+	record *records.Record // its operator, or one of its predicates
+	value  int64
+	// any stands for all landmarks at the place.
+	any bool
 }
 
-// eachPlace visits the nodes of a tree in pre-order, until visit returns false.
-func eachPlace(n *infer.Node, place uint64, visit func(*infer.Node, uint64) bool) bool {
-	more := visit(n, place)
-	for i, operand := range n.Operands {
-		more = more && eachPlace(operand, place*31+uint64(i)+1, visit)
+// eachLandmark visits those of a tree, with the node of each.
+func eachLandmark(n *infer.Node, root *records.Record, place uint64, visit func(landmark, *infer.Node)) {
+	visit(landmark{root: root, place: place, record: n.Record, value: n.Value}, n)
+	for _, fragment := range n.Predicates {
+		visit(landmark{root: root, place: place, record: fragment}, n)
 	}
-	return more
+	for i, operand := range n.Operands {
+		eachLandmark(operand, root, place*31+uint64(i)+1, visit)
+	}
 }
 
 type patternsByLandmark map[landmark][]*infer.Pattern
 
-func (all patternsByLandmark) add(p *infer.Pattern) {
-	mark := landmark{root: p.Source.Record}
-	eachPlace(p.Source, 1, func(n *infer.Node, place uint64) bool {
-		if n.Kind == infer.Literal {
-			mark.place, mark.value = place, n.Value
-			open := landmark{root: mark.root, place: place, anyValue: true}
-			all[open] = append(all[open], p)
-		}
-		return mark.place == 0
-	})
-	all[mark] = append(all[mark], p)
+func byLandmark(patterns []*infer.Pattern) patternsByLandmark {
+	counts, all := map[landmark]int{}, patternsByLandmark{}
+	for _, p := range patterns {
+		eachLandmark(p.Source, p.Source.Record, 1, func(mark landmark, _ *infer.Node) { counts[mark]++ })
+	}
+	for _, p := range patterns {
+		var rarest landmark
+		eachLandmark(p.Source, p.Source.Record, 1, func(mark landmark, n *infer.Node) {
+			if rarest.place == 0 || !n.IsWildcard() && counts[mark] < counts[rarest] {
+				rarest = mark
+			}
+		})
+		open := landmark{root: rarest.root, place: rarest.place, any: true}
+		all[rarest], all[open] = append(all[rarest], p), append(all[open], p)
+	}
+	return all
 }
 
 // rivalsOf returns the patterns that may take some of an excess.
 func (all patternsByLandmark) rivalsOf(e excess) (rivals []*infer.Pattern) {
 	for _, root := range []*records.Record{e.pattern.Source.Record, nil} {
-		rivals = append(rivals, all[landmark{root: root}]...)
-		eachPlace(e.pattern.Source, 1, func(n *infer.Node, place uint64) bool {
-			if n == e.node || n.Kind == infer.Literal {
-				rivals = append(rivals, all[landmark{root, place, n.Value, n == e.node}]...)
+		eachLandmark(e.pattern.Source, root, 1, func(mark landmark, n *infer.Node) {
+			if n == e.node {
+				mark = landmark{root: root, place: mark.place, any: true}
 			}
-			return true
+			rivals = append(rivals, all[mark]...)
 		})
 	}
 	return rivals
@@ -83,7 +91,7 @@ func (f *excessFinder) report(all []recordsByRoot) {
 	if f.list == nil {
 		return
 	}
-	involved, rivals := map[*records.Record]bool{}, patternsByLandmark{}
+	involved := map[*records.Record]bool{}
 	for _, e := range f.list {
 		root := e.pattern.Source.Record
 		for _, byRoot := range all {
@@ -93,9 +101,7 @@ func (f *excessFinder) report(all []recordsByRoot) {
 			delete(byRoot, root)
 		}
 	}
-	for p := range f.Result.PatternsWhere(func(r *records.Record) bool { return involved[r] }) {
-		rivals.add(p)
-	}
+	rivals := byLandmark(slices.Collect(f.Result.PatternsWhere(func(r *records.Record) bool { return involved[r] })))
 	for _, e := range f.list {
 		own := e.pattern.Priority()
 		for _, p := range rivals.rivalsOf(e) {
