@@ -1,9 +1,11 @@
 package snapshot
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/tdinfer/tdinfer/infer"
 	"github.com/tdinfer/tdinfer/infer/target"
@@ -23,6 +25,7 @@ const MaxTies = 4096
 // A form is a source as it is written, or one of its variants.
 type form struct {
 	entry     *Entry
+	head      unique.Handle[string] // of the entry, without its name
 	shape     shape
 	priority  infer.Priority
 	condition *features.Condition
@@ -62,7 +65,7 @@ func (r *rivalry) add(e *Entry, p *infer.Pattern, mode types.Mode) {
 		r.conditions[predicates] = r.t.Features().Of(p.Predicates()...)
 	}
 	for _, p := range append(p.Variants(), p) {
-		f := &form{e, r.shapeOf(p.Source), p.Priority(), r.conditions[predicates], mode, p.Modes}
+		f := &form{e, unique.Make(e.unnamed()), r.shapeOf(p.Source), p.Priority(), r.conditions[predicates], mode, p.Modes}
 		e.forms = append(e.forms, f)
 		key := tie{f.priority.Complexity, f.priority.Cost, f.priority.CodeSize, f.shape.operation, vectorType(f.shape), ""}
 		roots := []string{key.operation}
@@ -96,7 +99,7 @@ func (f *form) precedes(other *form) bool {
 	}
 	order, by := f.priority.Decide(&other.priority)
 	return order < 0 && by >= infer.BySplit && by != infer.ByVariant &&
-		f.entry.unnamed() != other.entry.unnamed() && !f.condition.Excludes(other.condition)
+		f.head != other.head && !f.condition.Excludes(other.condition)
 }
 
 // rank gives each pattern its next rivals. It leaves out one that follows from the others.
@@ -129,27 +132,56 @@ func rivalsAmong(forms []*form) (pairs [][2]*Entry) {
 	slices.SortFunc(forms, func(a, b *form) int { return a.priority.Compare(&b.priority) })
 	// A repeated pattern is never reached, and its entry could not be told from the first.
 	type identity struct {
-		head      string
+		head      unique.Handle[string]
 		condition *features.Condition
 	}
 	first := map[identity]*Entry{}
 	forms = slices.DeleteFunc(forms, func(f *form) bool {
-		id := identity{f.entry.unnamed(), f.condition}
+		id := identity{f.head, f.condition}
 		if first[id] == nil {
 			first[id] = f.entry
 		}
 		return first[id] != f.entry
 	})
 	var next []*form
+	constants := tellingConstants(forms)
 	for i, f := range forms {
 		next = next[:0]
-		for _, later := range forms[i+1 : min(i+1+MaxTies, len(forms))] {
-			if f.precedes(later) && !slices.ContainsFunc(next, func(between *form) bool { return between.precedes(later) }) {
+		for j := i + 1; j < min(i+1+MaxTies, len(forms)); j++ {
+			if differ(constants[i], constants[j]) {
+				continue
+			}
+			if later := forms[j]; f.precedes(later) && !slices.ContainsFunc(next, func(between *form) bool { return between.precedes(later) }) {
 				next, pairs = append(next, later), append(pairs, [2]*Entry{f.entry, later.entry})
 			}
 		}
 	}
 	return pairs
+}
+
+// tellingConstants finds the place at which the forms require most different constants, and numbers these from 1.
+// A table of thousands of constants would otherwise have each pair of its trees compared.
+func tellingConstants(forms []*form) []int32 {
+	numbers, best := map[string]map[int64]int32{}, ""
+	for _, f := range forms {
+		f.shape.eachConstant("", func(place string, value int64) {
+			if numbers[place] == nil {
+				numbers[place] = map[int64]int32{}
+			}
+			numbers[place][value] = cmp.Or(numbers[place][value], int32(len(numbers[place])+1))
+			if len(numbers[place]) > len(numbers[best]) {
+				best = place
+			}
+		})
+	}
+	return lists.Map(forms, func(f *form) (number int32) {
+		f.shape.eachConstant("", func(place string, value int64) {
+			if place == best {
+				number = numbers[place][value]
+			}
+		})
+		return number
+	})
 }
 
 // isBefore reports whether a pattern that was not stored is tried before a rival.

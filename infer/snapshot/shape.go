@@ -121,7 +121,27 @@ func (s *shape) overlaps(other *shape) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(s.tests, func(t *test) bool { return slices.ContainsFunc(other.tests, t.excludes) })
+	for _, t := range s.tests {
+		for _, u := range other.tests {
+			if t.excludes(u) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// eachConstant visits the nodes that only one constant matches. A place spells the way from the root.
+func (s *shape) eachConstant(place string, visit func(place string, value int64)) {
+	for _, t := range s.tests {
+		if t.values != nil && t.values.Extent() == 0 {
+			value, _ := t.values.Example()
+			visit(place, value)
+		}
+	}
+	for i := range s.operands {
+		s.operands[i].eachConstant(place+string(rune(i)), visit)
+	}
 }
 
 // orderings is the number of atomic orderings.

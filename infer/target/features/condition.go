@@ -13,13 +13,17 @@ type Condition struct {
 	model *Model
 	// tested is what the selector tests, and known all that follows when the test passes.
 	tested, known *formula
+	// modest says that known is met by a subtarget of which every fact is true. No two such exclude each other.
+	modest bool
 	// assembled is the AssemblerCondDag of one predicate, or nil.
 	assembled *Condition
 	// halves is set if the condition joins two.
 	halves []*Condition
 }
 
-func (m *Model) exactly(f *formula) *Condition { return &Condition{model: m, tested: f, known: f} }
+func (m *Model) exactly(f *formula) *Condition {
+	return &Condition{model: m, tested: f, known: f, modest: f.holdsWithAll()}
+}
 
 // Of returns the condition that all the predicates hold. With none, it always does.
 func (m *Model) Of(predicates ...*records.Record) *Condition {
@@ -64,7 +68,7 @@ func (c *Condition) And(other *Condition) *Condition {
 		return c
 	}
 	return c.model.both.get([2]*Condition{c, other}, func() *Condition {
-		return &Condition{model: c.model, tested: allOf(c.tested, other.tested), known: allOf(c.known, other.known), halves: []*Condition{c, other}}
+		return &Condition{model: c.model, tested: allOf(c.tested, other.tested), known: allOf(c.known, other.known), modest: c.modest && other.modest, halves: []*Condition{c, other}}
 	})
 }
 
@@ -78,7 +82,7 @@ func (c *Condition) Implies(other *Condition) bool { return c == other || c.Excl
 
 // Excludes reports whether no subtarget can meet both.
 func (c *Condition) Excludes(other *Condition) bool {
-	return !c.model.possible.get([2]*formula{c.known, other.known}, func() bool { return satisfiable(c.known, other.known) })
+	return !(c.modest && other.modest) && !c.model.possible.get([2]*formula{c.known, other.known}, func() bool { return satisfiable(c.known, other.known) })
 }
 
 // Impossible reports whether no subtarget can meet c.
@@ -117,6 +121,7 @@ func (m *Model) readPredicate(p *records.Record) *Condition {
 	if c.assembled != nil && code.Opaque() {
 		c.known = allOf(c.tested, c.assembled.tested)
 	}
+	c.modest = c.known.holdsWithAll()
 	return c
 }
 

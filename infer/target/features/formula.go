@@ -77,6 +77,14 @@ func (f *formula) isOpaque() bool {
 	return !f.walk(func(literal *formula) bool { return literal.fact.feature != nil })
 }
 
+// holdsWithAll reports whether the formula is true if every fact is.
+func (f *formula) holdsWithAll() bool {
+	if f.fact != nil {
+		return !f.negated
+	}
+	return f.any == slices.ContainsFunc(f.parts, func(part *formula) bool { return part.holdsWithAll() == f.any })
+}
+
 // maxSteps bounds the search for a way to satisfy formulas. Past it, they are taken to be satisfiable.
 const maxSteps = 20_000
 
