@@ -65,6 +65,19 @@ func instructionsByLength(t *target.Target) (kinds lengths) {
 	return kinds
 }
 
+// classesWithInst returns the classes of the instructions that have an Inst.
+func classesWithInst(t *target.Target) map[*records.Class]bool {
+	classes := map[*records.Class]bool{}
+	for _, r := range t.Instances("Instruction") {
+		if r.Get("Inst") != nil {
+			for _, class := range r.Classes() {
+				classes[class] = true
+			}
+		}
+	}
+	return classes
+}
+
 // requireInst reports a record whose Inst is missing or of the wrong kind, and returns whether it is right.
 func (p *Pass) requireInst(r *records.Record, variable bool) bool {
 	_, bits := r.Get("Inst").(*records.Bits)
@@ -76,7 +89,7 @@ func (p *Pass) requireInst(r *records.Record, variable bool) bool {
 		if parents := r.Classes(); r.Is(p.Records.Class("Instruction")) {
 			// The class that the backend derives first is the place for all its instructions.
 			own := slices.IndexFunc(parents, func(c *records.Class) bool { return c.Is(p.Records.Class("Instruction")) })
-			if own >= 0 && !slices.ContainsFunc(p.Records.Instances(parents[own]), func(o *records.Record) bool { return o.Get("Inst") != nil }) {
+			if own >= 0 && !Shared(p, classesWithInst)[parents[own]] {
 				at = parents[own].Span()
 				at.End = at.Start + uint32(len("class"))
 			}
