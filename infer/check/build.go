@@ -105,6 +105,12 @@ func (b *Backend) isIncludedBy(root string, opts Options) bool {
 // A checker checks a root by itself, as one run reads it.
 type checker func(ctx context.Context, root string, opts Options) (*Backend, error)
 
+// WithBuild returns what [File] would have with [Options.Build], without checking b's own root again.
+// The options are those that gave b.
+func (b *Backend) WithBuild(ctx context.Context, opts Options) (*Backend, error) {
+	return b.withBuild(ctx, opts, File)
+}
+
 // withBuild returns a copy of b that has the verdict of its build.
 func (b *Backend) withBuild(ctx context.Context, opts Options, check checker) (*Backend, error) {
 	runs, left := b.plan(opts)

@@ -67,7 +67,7 @@ func File(ctx context.Context, root string, opts Options) (*Backend, error) {
 		return nil, err
 	}
 	if opts.Build {
-		return b.withBuild(ctx, opts, File)
+		return b.WithBuild(ctx, opts)
 	}
 	return b, nil
 }

@@ -141,6 +141,18 @@ func (p *prover) check(c *configuration, all changes) (*check.Backend, error) {
 	return check.File(p.ctx, c.root, p.optionsOf(c))
 }
 
+// summaryOf is like check, for a configuration whose warnings are of no interest.
+func (p *prover) summaryOf(c *configuration, all changes) (*summary, error) {
+	defer p.overlay(c, all)()
+	opts := p.optionsOf(c)
+	opts.TypesOnly = true
+	b, err := check.File(p.ctx, c.root, opts)
+	if err != nil {
+		return nil, err
+	}
+	return p.summarize(b), nil
+}
+
 // pastOf returns a configuration as it was at the chosen revision, or nil if none is chosen.
 func (p *prover) pastOf(c *configuration) (*explain.Past, error) {
 	if p.Like == "" {
@@ -196,11 +208,11 @@ func (p *prover) overlay(c *configuration, all changes) (restore func()) {
 // originalOf returns the summary of a configuration before any change.
 func (p *prover) originalOf(c *configuration) (*summary, error) {
 	if c.repaired == nil {
-		b, err := p.check(c, nil)
+		original, err := p.summaryOf(c, nil)
 		if err != nil {
 			return nil, err
 		}
-		c.original, c.repaired = p.summarize(b), map[string]*summary{}
+		c.original, c.repaired = original, map[string]*summary{}
 	}
 	return c.original, nil
 }

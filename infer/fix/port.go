@@ -24,7 +24,7 @@ func port(ctx context.Context, before *check.Backend, opts check.Options) (*repa
 	}
 	p.porting = true
 	var err error
-	r.Backend, err = p.check(p.own, nil)
+	r.Backend, err = before.WithBuild(ctx, opts)
 	for progress := true; progress && err == nil; {
 		start := r.Backend
 		progress, err = r.round(r.choose(portsOf(start)), func(after *check.Backend, fresh, all []diag.Fix) string {

@@ -114,11 +114,11 @@ func (p *prover) regressionElsewhere(all changes) (string, error) {
 				continue
 			}
 			done[c] = true
-			after, err := p.check(c, all)
+			after, err := p.summaryOf(c, all)
 			if err != nil {
 				return "", err
 			}
-			regression := c.original.regression(p.summarize(after), func(record string, now state) bool {
+			regression := c.original.regression(after, func(record string, now state) bool {
 				if c.repaired[p.Type] == nil && err == nil {
 					c.repaired[p.Type], err = p.repairAlone(c)
 				}
