@@ -18,7 +18,7 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 )
 
-// The columns of the edit job, and then those of the typing job.
+// The columns of the edit job, and then those of the typing and commands jobs.
 const (
 	reference = iota
 	firstLoad
@@ -31,6 +31,7 @@ const (
 	typedCompletion
 	restingSignature
 	typedSignature
+	request
 	columns
 )
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -47,8 +48,8 @@ func generatedInputs(dir string, patterns int) ([]input, error) {
 	var inputs []input
 	for _, size := range [][2]int{{patterns, 0}, {10 * patterns, 0}, {patterns, patterns / 20}, {patterns, patterns / 4}} {
 		in := input{name: fmt.Sprintf("%d patterns, %d failing", size[0], size[1]), faulty: size[1] > 0}
-		in.root = filepath.Join(dir, fmt.Sprintf("Generated%d.td", len(inputs)))
-		if err := os.WriteFile(in.root, []byte(generate(size[0], size[1])), 0o600); err != nil {
+		in.root = filepath.Join(dir, fmt.Sprint(len(inputs)), "GenInstrInfo.td")
+		if err := errors.Join(os.Mkdir(filepath.Dir(in.root), 0o700), os.WriteFile(in.root, []byte(generate(size[0], size[1])), 0o600)); err != nil {
 			return nil, err
 		}
 		inputs = append(inputs, in)
@@ -96,8 +97,8 @@ func (o *options) commands(in input) []command {
 		ours, theirs = []string{"records", "--format", "json"}, "--dump-json"
 	}
 	return []command{
-		{slices.Concat([]string{o.Tdinfer}, ours, includes), in.faulty},
-		{slices.Concat([]string{o.Tblgen, theirs, "-o", os.DevNull}, includes), in.faulty},
-		{slices.Concat([]string{o.Tblgen, "--null-backend", "-o", os.DevNull}, includes), false},
+		{args: slices.Concat([]string{o.Tdinfer}, ours, includes), mustFail: in.faulty},
+		{args: slices.Concat([]string{o.Tblgen, theirs, "-o", os.DevNull}, includes), mustFail: in.faulty},
+		{args: slices.Concat([]string{o.Tblgen, "--null-backend", "-o", os.DevNull}, includes)},
 	}
 }

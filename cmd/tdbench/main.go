@@ -11,7 +11,7 @@ import (
 type options struct {
 	Tree     string   `arg:"" type:"existingdir" help:"The llvm folder of a source tree."`
 	Backends []string `arg:"" optional:"" help:"The names of root files, such as BPF or PPC. The default is all."`
-	Job      string   `enum:"check,build,patterns,records,generated,edit,typing,cases" default:"check" help:"What to time: ${enum}."`
+	Job      string   `enum:"check,build,patterns,records,generated,edit,typing,cases,commands" default:"check" help:"What to time: ${enum}."`
 	Tdinfer  string   `default:"tdinfer" help:"The tdinfer to run."`
 	Tblgen   string   `default:"llvm-tblgen" help:"The llvm-tblgen of the tree's release."`
 	Runs     int      `default:"5" help:"How often to run each command."`
@@ -49,6 +49,13 @@ func (o *options) run() error {
 	}
 	if err != nil {
 		return err
+	}
+	if o.Job == "commands" {
+		generated, err := generatedInputs(scratch, o.Patterns)
+		if err != nil {
+			return err
+		}
+		return write(o.commandsTable(append(inputs, generated[:2]...), scratch))
 	}
 	if ownTable := map[string]func([]input) (string, error){"build": o.buildTable, "edit": o.editTable, "typing": o.typingTable}[o.Job]; ownTable != nil {
 		return write(ownTable(inputs))

@@ -13,6 +13,7 @@ import (
 type command struct {
 	args     []string
 	mustFail bool
+	mayFail  bool // status 1 is an answer too
 }
 
 // A cost is what one command took, in seconds and in megabytes.
@@ -40,7 +41,7 @@ func (c command) run() (cost, error) {
 	err := process.Run()
 	wall := time.Since(start)
 	state, want := process.ProcessState, 0
-	if c.mustFail {
+	if c.mustFail || c.mayFail && state.ExitCode() == 1 {
 		want = 1
 	}
 	if state == nil {

@@ -31,7 +31,7 @@ func (o *options) typingTable(inputs []input) (string, error) {
 			return "", fmt.Errorf("%s: %w", in.name, err)
 		}
 		table += "| " + in.name + " |"
-		for _, column := range samples[restingCompletion:] {
+		for _, column := range samples[restingCompletion:request] {
 			table += fmt.Sprintf(" %.1f / %.1f |", 1000*medianCost(column).wall, 1000*percentile(column, 95))
 		}
 		table += "\n"
