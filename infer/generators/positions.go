@@ -34,7 +34,8 @@ func (p *Pass) explainPositions(d *diag.Diagnostic, in instruction, e *target.En
 		pairs = append(pairs, fmt.Sprintf("%s took part %d of $%s", f.Name, f.Operand.Part, slot.Name()))
 		if first := i + 1 - len(slot.Parts); f.Operand.Part == len(slot.Parts)-1 && first >= 0 && fields[first].Operand == (target.MachineOperand{Slot: f.Operand.Slot}) {
 			parts := lists.Map(fields[first:i+1], func(f target.NamelessField) string { return "$" + f.Name })
-			parted = append(parted, fmt.Sprintf("\nto keep that, write (%s %s):$%s", slot.Record.Name(), strings.Join(parts, ", "), slot.Name()))
+			written, _, _ := strings.Cut(slot.Span().Text(), ":") // it may be a parameter
+			parted = append(parted, fmt.Sprintf("\nto keep that, write (%s %s):$%s", strings.TrimSpace(written), strings.Join(parts, ", "), slot.Name()))
 		}
 	}
 	d.ChangedIn(16, "stopped giving fields their operands by position; before, "+prose.Series(pairs, len(pairs), 8, "and")+strings.Join(parted, ""))
