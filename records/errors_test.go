@@ -120,7 +120,7 @@ func TestLimits(t *testing.T) {
 		{`class C<int n> { int v = C<!add(n, 1)>.v; } def A : C<0>;`, "instantiate"},
 		{`defvar l = !range(999999); defvar r = !listremove(l, l);`, "steps"},
 		{`def A { bit b = !match("a", "(a|b){500}c"); }`, "repeat"},
-		{`defvar s = !interleave(!listsplat("a", 999999), ""); def A { bit b = !match(s, "(a|b){255}c"); }`, "steps"},
+		{`defvar s = !interleave(!listsplat("a", 999999), ""); def A { bit b = !match(!strconcat(s, "c"), "(a|b){255}c"); }`, "steps"},
 	} {
 		found := expand(t, c.text).Diagnostics()
 		if len(found) != 1 || found[0].Code != diag.Limit || !strings.Contains(found[0].Message, c.want) || !found[0].Span.IsValid() {

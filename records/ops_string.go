@@ -1,8 +1,6 @@
 package records
 
 import (
-	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -187,62 +185,4 @@ func (x *evaluator) spendOnText(v Value) {
 	if s, ok := v.(*String); ok {
 		x.spend(len(s.Text) / 256)
 	}
-}
-
-// A matcher is a compiled regular expression.
-type compiledRegexp struct {
-	source   string
-	compiled *regexp.Regexp
-	states   int // matching may visit each of them at each byte
-}
-
-// letterEscape finds `\d` and its like, which in POSIX stand for the letter itself.
-var letterEscape = regexp.MustCompile(`\\([A-Za-z])|(\\.)`)
-
-// ParseRegexp reads a regular expression as llvm-tblgen does: by POSIX, with a line end as an ordinary character.
-func ParseRegexp(source string) (*syntax.Regexp, error) {
-	return syntax.Parse(letterEscape.ReplaceAllString(source, "$1$2"), syntax.POSIX|syntax.OneLine|syntax.MatchNL)
-}
-
-// regexp compiles an expression. It keeps the last, since a !filter matches one against many strings.
-func (x *evaluator) regexp(f *form, source string) *compiledRegexp {
-	x.spend(len(source) / 256)
-	if x.lastRegexp != nil && x.lastRegexp.source == source {
-		return x.lastRegexp
-	}
-	x.spend(100 + 10*len(source))
-	parsed, err := ParseRegexp(source)
-	m := &compiledRegexp{source: source}
-	if err == nil {
-		m.states = x.countStates(parsed)
-		x.spend(20 * m.states)
-		m.compiled, err = regexp.Compile(parsed.String())
-	}
-	if err != nil || source == "" {
-		x.fail(f.node, "%q is not a POSIX regular expression", source)
-	}
-	x.lastRegexp = m
-	return m
-}
-
-// countStates returns about how large an expression is, with its repeats written out.
-func (x *evaluator) countStates(re *syntax.Regexp) int {
-	states := 1
-	if re.Op == syntax.OpLiteral {
-		states = len(re.Rune)
-	}
-	for _, part := range re.Sub {
-		states += x.countStates(part)
-	}
-	if re.Op == syntax.OpRepeat {
-		count := max(1, re.Min, re.Max)
-		x.requireAtMost(count, MaxRepeat, "a regular expression has a repeat count above %d")
-		states *= count
-	}
-	return states
-}
-
-func (x *evaluator) matches(m *compiledRegexp, text string) bool {
-	x.spend((1 + len(text)) * (1 + m.states/2))
-	return m.compiled.MatchString(text)
 }
