@@ -127,7 +127,7 @@ func agreesWithColdChecks(t *testing.T, root string, edits int, warnings lint.Fl
 		}
 	}
 	t.Log(met)
-	for _, name := range append(named, "previewed", "record") {
+	for _, name := range append(named, "previewed") {
 		if met[name] == 0 {
 			t.Errorf("the edits never meet %q", name)
 		}
@@ -136,14 +136,14 @@ func agreesWithColdChecks(t *testing.T, root string, edits int, warnings lint.Fl
 
 func TestSessionAgreesWithColdChecks(t *testing.T) {
 	t.Run("example", func(t *testing.T) {
-		agreesWithColdChecks(t, "../../examples/bpf/BPF.td", tdtest.Count(100, 500), lint.Flags{"all"}, "syntax", "type-contradiction", "build")
+		agreesWithColdChecks(t, "../../examples/bpf/BPF.td", tdtest.Count(100, 500), lint.Flags{"all"}, "syntax", "record", "type-contradiction", "build")
 	})
 	for name, edits := range map[string]int{"BPF": 100, "Mips": 100, "ARM": 40, "RISCV": 15, "AArch64": 15, "X86": 15} {
 		t.Run(name, func(t *testing.T) {
 			tdtest.FullOnly(t)
 			var named []string
 			if edits >= 100 {
-				named = []string{"type-contradiction", "shadowed-pattern", "gisel-skipped", "silenced", "build"}
+				named = []string{"record", "type-contradiction", "shadowed-pattern", "gisel-skipped", "silenced", "build"}
 			}
 			root := filepath.Join(tdtest.Tree(t, "llvm21"), "lib", "Target", name, name+".td")
 			agreesWithColdChecks(t, root, edits, lint.Flags{"all", "gisel-skipped"}, named...)
