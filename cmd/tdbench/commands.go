@@ -59,7 +59,8 @@ func (o *options) commandsColumn(in input, testCase string) ([]string, error) {
 	cells := lists.Map(costs, func(c cost) string { return fmt.Sprintf("%.1f / %.1f", c.cpu/costs[0].cpu, c.memory/costs[0].memory) })
 	cells[0] = fmt.Sprintf("%.2f s / %.0f MiB", costs[0].cpu, costs[0].memory)
 	_, _, err = o.withServer(func(e *editing) error {
-		path, ends, err := e.operandsIn(filepath.Dir(in.root))
+		path := mostPatterns(filepath.Dir(in.root))
+		ends, err := e.operandsOf(path)
 		for _, method := range requests {
 			if err == nil {
 				err = e.askEverywhere(method, path, ends)
@@ -69,6 +70,19 @@ func (o *options) commandsColumn(in input, testCase string) ([]string, error) {
 		return err
 	})
 	return cells, err
+}
+
+// mostPatterns returns the file of a folder that spells most patterns.
+func mostPatterns(dir string) (best string) {
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.td"))
+	most := 0
+	for _, path := range paths {
+		text, _ := os.ReadFile(path) // the check has read them
+		if count := strings.Count(string(text), "Pat<"); count > most {
+			best, most = path, count
+		}
+	}
+	return best
 }
 
 // askEverywhere times a request at a few operands. One set of parameters serves every method.

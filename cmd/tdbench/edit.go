@@ -209,18 +209,22 @@ func (e *editing) operandsIn(dir string) (largest string, ends []protocol.Positi
 		}
 	}
 	if err == nil {
-		err = e.open(largest)
+		ends, err = e.operandsOf(largest)
 	}
-	if err != nil {
-		return "", nil, err
+	return largest, ends, err
+}
+
+func (e *editing) operandsOf(path string) ([]protocol.Position, error) {
+	if err := e.open(path); err != nil {
+		return nil, err
 	}
 	raw, err := e.Call(e.ctx, protocol.MethodTextDocumentInlayHint,
-		protocol.InlayHintParams{TextDocument: lspclient.Document(largest), Range: protocol.Range{End: protocol.Position{Line: uint32(size)}}})
+		protocol.InlayHintParams{TextDocument: lspclient.Document(path), Range: protocol.Range{End: protocol.Position{Line: uint32(len(e.saved[path]))}}})
 	var hints []protocol.InlayHint
 	if err := errors.Join(err, protocol.Unmarshal([]byte(raw), &hints)); err != nil || len(hints) == 0 {
-		return "", nil, errors.Join(fmt.Errorf("found no operands in %s", largest), err)
+		return nil, errors.Join(fmt.Errorf("found no operands in %s", path), err)
 	}
-	return largest, lists.Map(hints, func(hint protocol.InlayHint) protocol.Position { return hint.Position }), nil
+	return lists.Map(hints, func(hint protocol.InlayHint) protocol.Position { return hint.Position }), nil
 }
 
 // hoverIn hovers over operands that are spread through a backend's largest instruction file.

@@ -48,7 +48,7 @@ func generatedInputs(dir string, patterns int) ([]input, error) {
 	var inputs []input
 	for _, size := range [][2]int{{patterns, 0}, {10 * patterns, 0}, {patterns, patterns / 20}, {patterns, patterns / 4}} {
 		in := input{name: fmt.Sprintf("%d patterns, %d failing", size[0], size[1]), faulty: size[1] > 0}
-		in.root = filepath.Join(dir, fmt.Sprint(len(inputs)), "GenInstrInfo.td")
+		in.root = filepath.Join(dir, fmt.Sprint(len(inputs)), "Gen.td")
 		if err := errors.Join(os.Mkdir(filepath.Dir(in.root), 0o700), os.WriteFile(in.root, []byte(generate(size[0], size[1])), 0o600)); err != nil {
 			return nil, err
 		}
