@@ -19,7 +19,11 @@ func Expand(program *tdparse.Program) *Set {
 func ExpandAs(ctx context.Context, program *tdparse.Program, dialectOf func(*Set) Dialect) (*Set, error) {
 	e := newExpander(false)
 	e.DialectOf = dialectOf
-	return e.Expand(ctx, program)
+	set, err := e.Expand(ctx, program)
+	if err == nil && !e.dryRunDefined {
+		set.expander = e
+	}
+	return set, err
 }
 
 // An Expander expands a program again after edits, resuming from before the first file that changed.
@@ -33,6 +37,8 @@ type Expander struct {
 	visits    []visit
 	leading   []checkpoint // see fileWalk
 	finished  bool         // the last run read every statement
+	// dryRunDefined says that the last run ended with more than its statements left.
+	dryRunDefined bool
 
 	keeps  bool    // see Keep
 	backup *backup // of the kept run, or nil while that is the last
@@ -86,12 +92,18 @@ func (e *Expander) Expand(ctx context.Context, program *tdparse.Program) (*Set, 
 
 func (e *Expander) run(ctx context.Context, program *tdparse.Program) (*Set, error) {
 	files, from := e.rewind(program)
+	return e.readFrom(ctx, program, files, from)
+}
+
+func (e *Expander) readFrom(ctx context.Context, program *tdparse.Program, files *fileWalk, from []cursor) (*Set, error) {
 	r := e.newReader(ctx, program, files)
 	stopped := r.untilStopped(func() {
 		if from != nil {
 			files.readFrom(r, from)
 			r.beginStatement(nil)
+			before := r.mark()
 			r.dryRunUnusedDefms()
+			e.dryRunDefined = len(r.records) > before.records || len(r.anonymous) > before.anonymous || len(r.constructs) > before.constructs
 		}
 	})
 	e.visits, e.leading, e.finished = files.visits, files.leading, stopped == nil

@@ -67,6 +67,52 @@ func TestResumingEqualsAColdRun(t *testing.T) {
 	})
 }
 
+func TestExtendingEqualsAColdRun(t *testing.T) {
+	rests := []string{
+		`def Z : Base<Base<7>.v>; defm W : M<3>; def : Base<2>;`, `class Late { int v = 5; } def L : Late;`, `include "d.td"`, `def B; def : Missing;`, `def {`,
+		`defm : Unused<1>; dump "more"; def R { list<int> r = !range(2); }`,
+	}
+	unused := []string{"", `multiclass Unused<int n> { defm u : M<n>; }`, `multiclass Unused<int n> { defm u : M<Base<8>.v>; }`}
+	continued := 0
+	rapid.Check(t, func(t *rapid.T) {
+		config := tdparse.Config{Files: new(source.Store), Cache: new(tdparse.Cache)}
+		for _, name := range []string{"root.td", "a.td", "b.td", "c.td", "d.td"} {
+			text := rapid.SampledFrom(versions[name][:3]).Draw(t, name)
+			if name == "root.td" {
+				text += rapid.SampledFrom(unused).Draw(t, "unused")
+			}
+			config.Files.SetOverlay(name, text)
+		}
+		load := func(root string) *tdparse.Program {
+			program, err := tdparse.Load(root, config)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return program
+		}
+		base := records.Expand(load("root.td"))
+		before := describe(base)
+		for range 3 {
+			config.Files.SetOverlay("more.td", rapid.SampledFrom([]string{"", "def Early;"}).Draw(t, "start")+`include "root.td" `+rapid.SampledFrom(rests).Draw(t, "rest"))
+			program, class := load("more.td"), base.Class("Base")
+			extended, _ := base.Extend(context.Background(), program, nil)
+			if got, want := describe(extended), describe(records.Expand(program)); got != want {
+				t.Fatalf("extended:\n%s\ncold:\n%s", got, want)
+			}
+			if class != nil && extended.Class("Base") == class {
+				continued++
+			}
+			base.Retract()
+			if after := describe(base); after != before {
+				t.Fatalf("retracted:\n%s\nbefore:\n%s", after, before)
+			}
+		}
+	})
+	if continued == 0 {
+		t.Error("every program was expanded from its start")
+	}
+}
+
 func TestRootsShareTheirLeadingIncludes(t *testing.T) {
 	config := tdparse.Config{Files: new(source.Store), Cache: new(tdparse.Cache)}
 	config.Files.SetOverlay("header.td", "#ifdef WIDE\ndef Wide;\n#endif\ndef Shared;")

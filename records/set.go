@@ -19,6 +19,9 @@ type Set struct {
 	unknown     []Unknown
 	garbled     bool      // the text is in doubt, or a limit stopped the run
 	lookups     *sync.Map // the keys are lookups; nil unless this is a view from Recording
+
+	expander   *Expander // that [Set.Extend] may go on with, or nil
+	extendedAt *mark     // nil unless it has
 }
 
 // A Construct is the first use of a part of the language that some releases lack.

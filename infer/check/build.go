@@ -106,8 +106,9 @@ func (b *Backend) isIncludedBy(root string, opts Options) bool {
 type checker func(ctx context.Context, root string, opts Options) (*Backend, error)
 
 // WithBuild returns what [File] would have with [Options.Build], without checking b's own root again.
-// The options are those that gave b.
+// The options are those that gave b, which nothing else may use meanwhile.
 func (b *Backend) WithBuild(ctx context.Context, opts Options) (*Backend, error) {
+	opts.base = b.Records
 	return b.withBuild(ctx, opts, File)
 }
 
@@ -187,6 +188,7 @@ func (b *Backend) checkOther(ctx context.Context, runs []cmake.Run, opts Options
 	if b.wantsSkips && slices.ContainsFunc(runs, isGlobalISel) {
 		opts.TypesOnly, opts.Warnings = false, lint.Flags{string(diag.GISelSkipped)}
 	}
+	defer b.Records.Retract()
 	other, err := check(ctx, runs[0].Root, opts)
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {
 		verdict, err := generators.Check(ctx, nil, runs)

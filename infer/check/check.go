@@ -134,7 +134,12 @@ func expand(ctx context.Context, root string, opts Options) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.withRecords(opts, func(b *Backend) (*records.Set, error) { return records.ExpandAs(ctx, b.Program, target.DialectOf) })
+	return b.withRecords(opts, func(b *Backend) (*records.Set, error) {
+		if opts.base != nil {
+			return opts.base.Extend(ctx, b.Program, target.DialectOf)
+		}
+		return records.ExpandAs(ctx, b.Program, target.DialectOf)
+	})
 }
 
 type expander func(*Backend) (*records.Set, error)
