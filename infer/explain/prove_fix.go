@@ -38,7 +38,11 @@ func (a *explainer) repair(f *finding, typeName string) []diag.Fix {
 	if fixes := a.fixesAmong(f, choices, false); fixes != nil {
 		return fixes
 	}
-	return a.fixesAmong(f, choices, true)
+	fixes := a.fixesAmong(f, choices, true)
+	if r := first.Record; fixes == nil && f.Help == "" && len(choices) > 0 && !a.t.InHeader(f.Span) && (len(r.Expansions()) > 0 || !r.Span().Contains(f.Span)) {
+		f.advise("no one cast suits every use of this text; take the type as a parameter, and cast to that")
+	}
+	return fixes
 }
 
 func (a *explainer) fixesAmong(f *finding, choices []*records.Record, lenient bool) []diag.Fix {
