@@ -15,7 +15,7 @@ func (s *solver) visitInstruction(n *node) {
 	outs := min(inst.Outs, inst.Defined)
 	for i, out := range inst.Operands[:outs] {
 		if i < len(n.types) {
-			s.fill(variable{n, i}, out.Operand, n)
+			s.fill(variable{n, i}, out, out.Operand, n)
 		} else if out.Domain != types.Unknown {
 			s.defaultedOut(n)
 		}
@@ -46,7 +46,7 @@ func (s *solver) defaultedOut(n *node) {
 func (s *solver) fillOperands(n *node) {
 	unfilled, extra := n.matchSlots(func(slot target.Slot, class *target.Operand, operand *node) {
 		if operand != nil {
-			s.fill(operand.first(), class, n)
+			s.fill(operand.first(), slot, class, n)
 		} else if slot.BadDefault != "" {
 			s.badDefault = class
 		}
@@ -112,8 +112,10 @@ func width(n *node) int {
 }
 
 // fill narrows a variable by the operand of an instruction that it stands for.
-func (s *solver) fill(v variable, operand *target.Operand, inst *node) {
+func (s *solver) fill(v variable, slot target.Slot, operand *target.Operand, inst *node) {
 	switch {
+	case operand.Untypable && !s.t.InHeader(slot.Span()) && s.t.PointerClassFaults(inst.sym.Record, slot) != nil:
+		s.blockOn(slot.Record).causes = s.t.PointerClassFaults(inst.sym.Record, slot) // the operand is what to change
 	case operand.Untypable:
 		if operand.Record == nil || s.usable(s.t.Symbol(operand.Record)) {
 			s.fail(Malformed, inst, "%s cannot stand in a result, because one of its operands has no type in %s", inst.label(), s.t.Release).

@@ -105,35 +105,11 @@ func (p *Pass) checkDescribable(r *records.Record, slot target.Slot) {
 			p.reportBadPart(slot, i)
 		}
 	}
-	if p.Target.Release.PointerClasses {
-		return
-	}
-	for _, class := range p.pointerClassesOf(slot) {
-		at := slot.Span()
-		if slot.Record != class {
-			at = slot.Record.Head()
-		}
-		p.Add(r, at, "%s is a PointerLikeRegClass, which an instruction of %s cannot have", class.Name(), p.Target.Release).
-			ChangedIn(22, "no longer looks the class up at run time: use a RegisterClass, or a RegClassByHwMode if the width of pointers varies")
-	}
+	p.List = append(p.List, p.Target.PointerClassFaults(r, slot)...)
 }
 
 func (p *Pass) reportBadPart(slot target.Slot, part int) {
 	p.Add(slot.Record, slot.Record.Dag("MIOperandInfo").ArgSpan(part), "a part of an operand must be a register class or an Operand")
-}
-
-func (p *Pass) pointerClassesOf(slot target.Slot) (classes []*records.Record) {
-	parts := slot.Parts
-	if len(parts) == 0 {
-		parts = []target.Operand{*slot.Operand}
-	}
-	for _, part := range parts {
-		class := p.Target.ClassBehind(part.Record)
-		if traits := p.Target.Traits(class); traits.Any(target.IsPointerClass) && !traits.Any(target.IsRegisterClass|target.IsClassByMode) {
-			classes = append(classes, class)
-		}
-	}
-	return classes
 }
 
 // preludeRemapping is the class of the record that a remapping makes on the built-in prelude, which has no such instructions.
@@ -155,7 +131,7 @@ func (p *Pass) checkPointerOperands() {
 	var left []string
 	for _, r := range p.Target.Instances("StandardPseudoInstruction") {
 		generic := r.Text("Namespace") == "TargetOpcode" && !p.is(r, target.OverrideClass) && len(p.Target.Symbol(r).Faults) == 0
-		if generic && slices.ContainsFunc(p.instruction(cmp.Or(overrides[r], r)).Operands, func(s target.Slot) bool { return p.pointerClassesOf(s) != nil }) {
+		if generic && slices.ContainsFunc(p.instruction(cmp.Or(overrides[r], r)).Operands, func(s target.Slot) bool { return p.Target.PointerClassesOf(s) != nil }) {
 			left = append(left, r.Name())
 		}
 	}

@@ -120,6 +120,37 @@ func (t *Target) operandType(r *records.Record, found *faults.List) Operand {
 	return operand
 }
 
+// PointerClassesOf returns the PointerLikeRegClasses among an operand's parts.
+func (t *Target) PointerClassesOf(slot Slot) (classes []*records.Record) {
+	parts := slot.Parts
+	if len(parts) == 0 {
+		parts = []Operand{*slot.Operand}
+	}
+	for _, part := range parts {
+		class := t.ClassBehind(part.Record)
+		if traits := t.Traits(class); traits.Any(IsPointerClass) && !traits.Any(IsRegisterClass|IsClassByMode) {
+			classes = append(classes, class)
+		}
+	}
+	return classes
+}
+
+// PointerClassFaults reports those classes in an operand of r, in the releases that refuse them.
+func (t *Target) PointerClassFaults(r *records.Record, slot Slot) (found faults.List) {
+	if t.Release.PointerClasses {
+		return nil
+	}
+	for _, class := range t.PointerClassesOf(slot) {
+		at := slot.Span()
+		if slot.Record != class {
+			at = slot.Record.Head()
+		}
+		found.Add(r, at, "%s is a PointerLikeRegClass, which an instruction of %s cannot have", class.Name(), t.Release).
+			ChangedIn(22, "no longer looks the class up at run time: use a RegisterClass, or a RegClassByHwMode if the width of pointers varies")
+	}
+	return found
+}
+
 // classDomain returns the domain of a RegisterClass or a RegClassByHwMode.
 func (t *Target) classDomain(r *records.Record, found *faults.List) types.Domain {
 	if class := t.classes[r]; class != nil {
