@@ -155,11 +155,16 @@ func TestSessionAgreesWithColdChecks(t *testing.T) {
 func TestMovedSessionAgreesWithColdChecks(t *testing.T) {
 	const root = "../../examples/bpf/BPF.td"
 	e, opts := newEditor(t, root), check.Options{Files: new(source.Store), Build: true, Warnings: lint.Flags{"all"}}
-	session := check.NewSession(root, opts)
-	for i := range uint64(tdtest.Count(25, 300) * *scaleFlag) {
+	session, headers := check.NewSession(root, opts), []string{""}
+	if tdtest.Full() {
+		for _, release := range []int{14, 18, 22} {
+			headers = append(headers, fmt.Sprintf("// tdinfer: -I %q\n", tdtest.Headers(t, release)))
+		}
+	}
+	for i := range uint64(tdtest.Count(25, 200) * *scaleFlag) {
 		e.path = ""
 		when, other := e.edit(*seedFlag+i), fmt.Sprintf("../../examples/bpf/Case%d.td", i%3)
-		e.applyTo(opts.Files).SetOverlay(other, cmp.Or(e.text[root], e.saved[root]))
+		e.applyTo(opts.Files).SetOverlay(other, headers[int(i/4)%len(headers)]+cmp.Or(e.text[root], e.saved[root]))
 		session.MoveTo(other)
 		requireColdVerdict(t, when, session, mustCheck(t, other, opts))
 	}
