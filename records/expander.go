@@ -117,6 +117,7 @@ func (e *Expander) newReader(ctx context.Context, program *tdparse.Program, file
 	x := e.evaluator
 	x.ctx, x.untilCheck, x.guessDialect = ctx, workPerCheck, e.guessDialect
 	x.statement = source.Span{File: program.Root.File}
+	clear(x.recent.shapes[:]) // those of undone runs would keep their templates and texts alive
 	x.stage = stage{visibleEarly: allVisible, scope: x.newStamp()}
 	x.enterEarly()
 	return &reader{runner: &runner{evaluator: x}, files: files, scopeStart: -1}
