@@ -19,10 +19,13 @@ import (
 // the same text serves an instruction that has such an operand. Every generator then gives the same error.
 type nameReporter struct {
 	*Pass
-	serves map[source.Span]bool // whether the text there serves an instruction well
+	serves      map[source.Span]bool     // whether the text there serves an instruction well
+	withOperand map[string][]instruction // by the name of an operand or of its part, once there is a fault
 }
 
-func newNameReporter(p *Pass) nameReporter { return nameReporter{p, map[source.Span]bool{}} }
+func newNameReporter(p *Pass) nameReporter {
+	return nameReporter{p, map[source.Span]bool{}, map[string][]instruction{}}
+}
 
 // mention returns how an instruction's AsmString writes an operand, or "".
 func mention(r *records.Record, name string) string {
@@ -218,8 +221,11 @@ func (n nameReporter) servesAnother(at source.Span, name string, inAssembly bool
 		return serves
 	}
 	n.serves[at] = false
-	for other := range n.ownInstructions() {
-		if _, has := other.find(name); !has || !isWrittenWith(other.Record, at) {
+	if len(n.withOperand) == 0 {
+		n.listOperands()
+	}
+	for _, other := range n.withOperand[name] {
+		if !isWrittenWith(other.Record, at) {
 			continue
 		}
 		var place source.Span
@@ -234,6 +240,17 @@ func (n nameReporter) servesAnother(at source.Span, name string, inAssembly bool
 		}
 	}
 	return n.serves[at]
+}
+
+func (n nameReporter) listOperands() {
+	for in := range n.ownInstructions() {
+		for _, slot := range in.Operands {
+			n.withOperand[slot.Name()] = append(n.withOperand[slot.Name()], in)
+			for j := range slot.Parts {
+				n.withOperand[slot.PartName(j)] = append(n.withOperand[slot.PartName(j)], in)
+			}
+		}
+	}
 }
 
 // isWrittenWith reports whether a place is in the statement of a record, of one of its classes or of its defms.

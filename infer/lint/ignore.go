@@ -43,7 +43,7 @@ func readIgnores(program *tdparse.Program, set *records.Set) *ignores {
 	ig := &ignores{set: set, scopes: map[scope][]*ignore{}, codes: map[diag.Code]bool{}}
 	var statements map[*source.File][]source.Span
 	for _, file := range program.Files() {
-		if !strings.Contains(file.Text, ignoreMarker) {
+		if !file.HasMarker(ignoreMarker) {
 			continue
 		}
 		if statements == nil {

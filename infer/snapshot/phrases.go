@@ -74,15 +74,17 @@ func (f FactChange) changedBits() string {
 	return target.BitRange(end, len(from)) + " " + fromTo(from, to)
 }
 
-var encodedRun = regexp.MustCompile(`\$\S*\{(\d{1,4})-(\d{1,4})\}|\$\S*|\[.*|[01?]`)
+var encodedRun = regexp.MustCompile(`\$\S*\{(\d{1,4})-(\d{1,4})\}|\$\S*|\[.*|[01?]+`)
 
 // encodedBits returns each bit of an encoding: a digit, or the run of an operand that it is part of.
 func encodedBits(text string) (bits []string) {
 	for _, run := range encodedRun.FindAllStringSubmatch(text, -1) {
 		high, _ := strconv.Atoi(run[1]) // 0 for a single bit
 		low, _ := strconv.Atoi(run[2])
-		if run[0][0] != '[' {
+		if run[0][0] == '$' {
 			bits = append(bits, slices.Repeat(run[:1], max(high-low, 0)+1)...)
+		} else if run[0][0] != '[' {
+			bits = append(bits, strings.Split(run[0], "")...)
 		}
 	}
 	return bits

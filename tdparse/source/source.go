@@ -20,10 +20,22 @@ type File struct {
 
 	checkpointsOnce sync.Once
 	checkpoints     []length // up to each multiple of checkpointSpacing
+
+	markers sync.Map // whether the text has each string that was asked for
 }
 
 // NewFile returns the file at path with the given text.
 func NewFile(path, text string) *File { return &File{Path: path, Text: text} }
+
+// HasMarker reports whether the text has a constant string. It searches once, since many roots may share a long header.
+func (f *File) HasMarker(marker string) bool {
+	has, known := f.markers.Load(marker)
+	if !known {
+		has = strings.Contains(f.Text, marker)
+		f.markers.Store(marker, has)
+	}
+	return has.(bool)
+}
 
 // A Position is a line and a byte column, both counted from 1.
 type Position struct{ Line, Column int }

@@ -129,7 +129,7 @@ func (s *Suite) casesOf(path string) ([]string, error) {
 		return nil, err
 	}
 	var expectations expect.Set
-	if strings.Contains(file.Text, expect.Marker) {
+	if file.HasMarker(expect.Marker) {
 		expectations.Read(tdparse.Comments(file))
 	}
 	stored := s.Options.Files.Exists(snapshotPath(path))

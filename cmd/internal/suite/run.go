@@ -57,7 +57,7 @@ func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
 
 	var expectations expect.Set
 	for _, file := range backend.Program.Files() {
-		if strings.Contains(file.Text, expect.Marker) {
+		if file.HasMarker(expect.Marker) {
 			expectations.Read(backend.Program.Comments(file))
 		}
 	}
