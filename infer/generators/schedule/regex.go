@@ -1,11 +1,9 @@
 package schedule
 
 import (
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
@@ -30,13 +28,23 @@ func newNameIndex(instructions []*records.Record) *nameIndex {
 // A branch is the names from low up to high, which share their first depth bytes, at one state of a program.
 type branch struct{ state, low, high, depth int }
 
-// emptyPart finds what Go accepts and POSIX does not: an empty alternative, or a repeat of a repeat.
-var emptyPart = regexp.MustCompile(`(^|[(|])\||\|($|\))|[*+?][*+?]`)
+// hasEmptyPart finds what Go accepts and POSIX does not: an empty alternative, or a repeat of a repeat.
+func hasEmptyPart(expression string) bool {
+	repeats := func(c rune) bool { return c == '*' || c == '+' || c == '?' }
+	last := '('
+	for _, c := range expression + ")" {
+		if c == '|' && (last == '(' || last == '|') || last == '|' && c == ')' || repeats(last) && repeats(c) {
+			return true
+		}
+		last = c
+	}
+	return false
+}
 
 // match returns the instructions that an expression matches, each once, and whether it is well formed.
 func (x *nameIndex) match(expression string) (found []*records.Record, valid bool) {
 	parsed, err := records.ParseRegexp(expression)
-	if err != nil || strings.ContainsAny(expression, "|*+?") && emptyPart.MatchString(expression) {
+	if err != nil || hasEmptyPart(expression) {
 		return nil, false
 	}
 	if parsed.Op == syntax.OpAlternate && expression[0] == '^' {
