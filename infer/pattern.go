@@ -65,8 +65,17 @@ func (r *Result) Patterns() iter.Seq[*Pattern] {
 
 // PatternsWhere is like Patterns, but spends no time on a record for which keep is false.
 func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Pattern] {
+	return oneByOne(r.solveAgain(keep, false))
+}
+
+// Stream is like Patterns, but later patterns reuse the memory of earlier ones. So no pattern or node may be kept.
+func (r *Result) Stream() iter.Seq[*Pattern] {
+	return oneByOne(r.solveAgain(func(*records.Record) bool { return true }, true))
+}
+
+func oneByOne(byRecord iter.Seq[[]*Pattern]) iter.Seq[*Pattern] {
 	return func(yield func(*Pattern) bool) {
-		for patterns := range r.RecordsWhere(keep) {
+		for patterns := range byRecord {
 			for _, p := range patterns {
 				if !yield(p) {
 					return
@@ -78,6 +87,11 @@ func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Patter
 
 // RecordsWhere is like PatternsWhere, but yields the patterns of one record at a time.
 func (r *Result) RecordsWhere(keep func(*records.Record) bool) iter.Seq[[]*Pattern] {
+	return r.solveAgain(keep, false)
+}
+
+func (r *Result) solveAgain(keep func(*records.Record) bool, reuse bool) iter.Seq[[]*Pattern] {
+	const windowSize = 32 * batch
 	return func(yield func([]*Pattern) bool) {
 		var jobs []job
 		for i, j := range r.jobs {
@@ -85,11 +99,20 @@ func (r *Result) RecordsWhere(keep func(*records.Record) bool) iter.Seq[[]*Patte
 				jobs = append(jobs, j)
 			}
 		}
-		for window := range slices.Chunk(jobs, 32*batch) {
+		var stores []store // one for each place in a window
+		if reuse {
+			stores = make([]store, min(len(jobs), windowSize))
+		}
+		for window := range slices.Chunk(jobs, windowSize) {
 			found := make([][]*Pattern, len(window))
 			r.inParallel(len(window), nil, func(w *worker, i int) bool {
 				w.solve(window[i])
-				found[i] = w.patterns(&w.lasting)
+				into := &w.lasting
+				if reuse {
+					into = &stores[i]
+					into.reset()
+				}
+				found[i] = w.patterns(into)
 				return true
 			})
 			for _, patterns := range found {

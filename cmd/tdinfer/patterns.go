@@ -122,7 +122,7 @@ func (l *listing) read(root string, opts check.Options) (*check.Backend, error) 
 
 func (l *listing) chosen(backend *check.Backend) (iter.Seq[*infer.Pattern], error) {
 	if l.filter == (selection.Filter{}) {
-		return backend.Types.Patterns(), nil
+		return backend.Types.Stream(), nil
 	}
 	return selection.New(backend).Patterns(l.filter)
 }

@@ -182,7 +182,7 @@ func (p *Pass) remappings() (fixes []diag.Fix) {
 // addressClasses returns the classes of the registers to which the patterns of loads and stores give their addresses.
 func (p *Pass) addressClasses() map[*records.Record]bool {
 	classes := map[*records.Record]bool{}
-	for pattern := range p.Types.Patterns() {
+	for pattern := range p.Types.Stream() {
 		address := pattern.Source.Address()
 		if address == nil {
 			continue

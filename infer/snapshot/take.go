@@ -54,7 +54,7 @@ func Take(r *infer.Result) *Snapshot {
 	}
 	k.failing = len(r.Failures())
 	k.findEquivalents()
-	for p := range r.Patterns() {
+	for p := range r.Stream() {
 		k.addPattern(p)
 	}
 	k.addExceptions()

@@ -26,7 +26,7 @@ func spellVersion1(name string) string {
 // TakeVersion1 returns what a file of version 1 holds of a backend, to be compared with one.
 func TakeVersion1(r *infer.Result) *Snapshot {
 	s := &Snapshot{Version: 1}
-	for p := range r.Patterns() {
+	for p := range r.Stream() {
 		name := unnamed
 		if !p.Record.Anonymous() {
 			name = spellVersion1(p.Record.Name())
