@@ -70,7 +70,12 @@ func (r *Result) PatternsWhere(keep func(*records.Record) bool) iter.Seq[*Patter
 
 // Stream is like Patterns, but later patterns reuse the memory of earlier ones. So no pattern or node may be kept.
 func (r *Result) Stream() iter.Seq[*Pattern] {
-	return oneByOne(r.solveAgain(func(*records.Record) bool { return true }, true))
+	return r.StreamWhere(func(*records.Record) bool { return true })
+}
+
+// StreamWhere is to Stream as PatternsWhere is to Patterns.
+func (r *Result) StreamWhere(keep func(*records.Record) bool) iter.Seq[*Pattern] {
+	return oneByOne(r.solveAgain(keep, true))
 }
 
 func oneByOne(byRecord iter.Seq[[]*Pattern]) iter.Seq[*Pattern] {

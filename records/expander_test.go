@@ -95,7 +95,7 @@ func TestExtendingEqualsAColdRun(t *testing.T) {
 		for range 3 {
 			config.Files.SetOverlay("more.td", rapid.SampledFrom([]string{"", "def Early;"}).Draw(t, "start")+`include "root.td" `+rapid.SampledFrom(rests).Draw(t, "rest"))
 			program, class := load("more.td"), base.Class("Base")
-			extended, _ := base.Extend(context.Background(), program, nil)
+			extended, _ := records.Extend(context.Background(), program, nil, base)
 			if got, want := describe(extended), describe(records.Expand(program)); got != want {
 				t.Fatalf("extended:\n%s\ncold:\n%s", got, want)
 			}

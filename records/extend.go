@@ -6,13 +6,18 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse"
 )
 
-// Extend is like [ExpandAs]. But where s came from there, and program starts by including its root, as a root for
-// GlobalISel does, only the rest is read. Then s must not be used until [Set.Retract], and the new Set not after it.
-func (s *Set) Extend(ctx context.Context, program *tdparse.Program, dialectOf func(*Set) Dialect) (*Set, error) {
-	files := s.walkPast(program)
-	if files == nil {
-		return ExpandAs(ctx, program, dialectOf)
+// Extend is like [ExpandAs]. But if one of some bases came from there, and program starts by including its root, as a root for
+// GlobalISel does, only the rest is read. Then that base must not be used until [Set.Retract], and the new Set not after it.
+func Extend(ctx context.Context, program *tdparse.Program, dialectOf func(*Set) Dialect, bases ...*Set) (*Set, error) {
+	for _, base := range bases {
+		if files := base.walkPast(program); files != nil {
+			return base.extend(ctx, program, dialectOf, files)
+		}
 	}
+	return ExpandAs(ctx, program, dialectOf)
+}
+
+func (s *Set) extend(ctx context.Context, program *tdparse.Program, dialectOf func(*Set) Dialect, files *fileWalk) (*Set, error) {
 	e := &Expander{DialectOf: dialectOf, corrected: s.expander.corrected, evaluator: s.expander.evaluator}
 	s.extendedAt, s.registry.resumable = new(s.registry.mark()), true
 	set, err := e.readFrom(ctx, program, files, []cursor{{statement: 1}})
@@ -22,7 +27,7 @@ func (s *Set) Extend(ctx context.Context, program *tdparse.Program, dialectOf fu
 	return set, err
 }
 
-// Retract undoes [Set.Extend], if that has changed s.
+// Retract undoes [Extend], if that has changed s.
 func (s *Set) Retract() {
 	if s.extendedAt != nil {
 		s.registry.rollBack(*s.extendedAt)

@@ -20,7 +20,7 @@ type Set struct {
 	garbled     bool      // the text is in doubt, or a limit stopped the run
 	lookups     *sync.Map // the keys are lookups; nil unless this is a view from Recording
 
-	expander   *Expander // that [Set.Extend] may go on with, or nil
+	expander   *Expander // that [Extend] may go on with, or nil
 	extendedAt *mark     // nil unless it has
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/generators"
 	"github.com/tdinfer/tdinfer/infer/generators/cmake"
 	"github.com/tdinfer/tdinfer/infer/lint"
+	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/lists"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -108,7 +109,7 @@ type checker func(ctx context.Context, root string, opts Options) (*Backend, err
 // WithBuild returns what [File] would have with [Options.Build], without checking b's own root again.
 // The options are those that gave b, which nothing else may use meanwhile.
 func (b *Backend) WithBuild(ctx context.Context, opts Options) (*Backend, error) {
-	opts.base = b.Records
+	opts.Bases = []*records.Set{b.Records}
 	return b.withBuild(ctx, opts, File)
 }
 

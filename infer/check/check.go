@@ -135,10 +135,7 @@ func expand(ctx context.Context, root string, opts Options) (*Backend, error) {
 		return nil, err
 	}
 	return b.withRecords(opts, func(b *Backend) (*records.Set, error) {
-		if opts.base != nil {
-			return opts.base.Extend(ctx, b.Program, target.DialectOf)
-		}
-		return records.ExpandAs(ctx, b.Program, target.DialectOf)
+		return records.Extend(ctx, b.Program, target.DialectOf, opts.Bases...)
 	})
 }
 

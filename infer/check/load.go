@@ -36,13 +36,14 @@ type Options struct {
 	Build bool
 	// Generators names them instead, as --gen does. It counts before the root's comment, and only with Build.
 	Generators []string
+	// Bases are the records of roots that this one may start by including. [records.Extend] tells what becomes of them.
+	Bases []*records.Set
 
-	run       *cmake.Run   // reads the root with the flags of this run
-	earlier   build        // of another load, which may have read the same script
-	base      *records.Set // of a root that this one may include, to go on from
-	lazy      bool         // only the list of files is wanted
-	imports   bool         // what GlobalISel imports is wanted
-	installed string       // the last resort for LLVM's headers; "" is the prelude
+	run       *cmake.Run // reads the root with the flags of this run
+	earlier   build      // of another load, which may have read the same script
+	lazy      bool       // only the list of files is wanted
+	imports   bool       // what GlobalISel imports is wanted
+	installed string     // the last resort for LLVM's headers; "" is the prelude
 }
 
 // Preprocess is like [Load], but parses no file until its tree is asked for. It tells cheaply which files a root reads.

@@ -38,8 +38,12 @@ const (
 // patterns and register classes that are missing may be just those that a fix is wrong for.
 func isWhole(b *check.Backend) bool { return b.Typed() && b.Records.Err() == nil }
 
+// summarize remembers its last answer, since the backend that one round ends with starts the next.
 func (p *prover) summarize(b *check.Backend) *summary {
-	return p.summarizeWhere(b, func(*records.Record) bool { return !p.porting })
+	if p.summarized != b {
+		p.summarized, p.summary = b, p.summarizeWhere(b, func(*records.Record) bool { return !p.porting })
+	}
+	return p.summary
 }
 
 // summarizeWhere takes the typed patterns of some records, and the faults of all.
@@ -55,7 +59,7 @@ func (p *prover) summarizeWhere(b *check.Backend, wanted func(*records.Record) b
 		}
 	}
 	var text []byte
-	for pattern := range b.Types.PatternsWhere(wanted) {
+	for pattern := range b.Types.StreamWhere(wanted) {
 		s := d.records[pattern.Record.Name()]
 		text = pattern.Result.Append(pattern.Source.Append(append(text[:0], pattern.Mode...)))
 		s.patterns += maphash.Bytes(p.seed, bytes.ReplaceAll(text, []byte("(timm:"), []byte("(imm:")))

@@ -90,7 +90,7 @@ func (p *prover) without(c *configuration, macro string) (*configuration, error)
 
 // preprocess finds the files and directives of a configuration, and names it.
 func (p *prover) preprocess(c *configuration) error {
-	defer p.overlay(c, nil)()
+	defer p.overlay(p.opts.Files, c, nil)()
 	program, err := check.Preprocess(c.root, p.optionsOf(c))
 	if err != nil {
 		return err
@@ -137,16 +137,38 @@ func (p *prover) optionsOf(c *configuration) check.Options {
 
 // check checks a configuration as it would be after some changes.
 func (p *prover) check(c *configuration, all changes) (*check.Backend, error) {
-	defer p.overlay(c, all)()
-	return check.File(p.ctx, c.root, p.optionsOf(c))
+	return p.checkWith(c, all, p.optionsOf(c))
+}
+
+// checkWith may extend the records of the prover's own root for another root, until [prover.retract].
+func (p *prover) checkWith(c *configuration, all changes, opts check.Options) (*check.Backend, error) {
+	if len(all) > 0 {
+		opts.Files, opts.Cache = p.changedFiles, &p.changedTrees
+	}
+	if c != p.own {
+		opts.Bases = p.bases
+	}
+	defer p.overlay(opts.Files, c, all)()
+	b, err := check.File(p.ctx, c.root, opts)
+	if err == nil && c == p.own {
+		p.bases = append(p.bases[:1], b.Records)
+	}
+	return b, err
+}
+
+func (p *prover) retract() {
+	p.summarized = nil // so that it can be freed
+	for _, base := range p.bases {
+		base.Retract()
+	}
 }
 
 // summaryOf is like check, for a configuration whose warnings are of no interest.
 func (p *prover) summaryOf(c *configuration, all changes) (*summary, error) {
-	defer p.overlay(c, all)()
+	defer p.retract()
 	opts := p.optionsOf(c)
 	opts.TypesOnly = true
-	b, err := check.File(p.ctx, c.root, opts)
+	b, err := p.checkWith(c, all, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +193,7 @@ func (p *prover) pastOf(c *configuration) (*explain.Past, error) {
 }
 
 // overlay shows a configuration the changes, under whichever names it knows the files by.
-func (p *prover) overlay(c *configuration, all changes) (restore func()) {
+func (p *prover) overlay(files *source.Store, c *configuration, all changes) (restore func()) {
 	shown := changes{}
 	for _, change := range all {
 		for _, file := range c.files[p.realPath(change.Path)] {
@@ -193,14 +215,14 @@ func (p *prover) overlay(c *configuration, all changes) (restore func()) {
 	old := map[string]string{}
 	for path, change := range shown {
 		old[path] = change.Old
-		if file, err := p.opts.Files.Read(path); err == nil {
+		if file, err := files.Read(path); err == nil {
 			old[path] = file.Text
 		}
-		p.opts.Files.SetOverlay(path, change.New)
+		files.SetOverlay(path, change.New)
 	}
 	return func() {
 		for path := range old {
-			p.opts.Files.SetOverlay(path, old[path])
+			files.SetOverlay(path, old[path])
 		}
 	}
 }
@@ -219,10 +241,12 @@ func (p *prover) originalOf(c *configuration) (*summary, error) {
 
 // repairAlone returns the summary of a whole configuration after the repairs that it would choose for itself.
 func (p *prover) repairAlone(c *configuration) (*summary, error) {
+	defer p.retract()
 	b, err := p.check(c, nil)
 	if err != nil || !isWhole(b) {
 		return c.original, err
 	}
+	p.summarized, p.summary = b, c.original
 	r := p.newRepairer(c, b)
 	if err := r.repair(); err != nil {
 		return nil, err

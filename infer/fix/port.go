@@ -36,7 +36,7 @@ func port(ctx context.Context, before *check.Backend, opts check.Options) (*repa
 	}
 	r.BuildErrors, r.Backend = r.Backend.Diagnostics(), before
 	if len(r.changes) > 0 {
-		p.overlay(p.own, r.changes)
+		p.overlay(p.opts.Files, p.own, r.changes)
 		r.Backend, err = check.File(ctx, before.Root, opts)
 		if err != nil {
 			return nil, err

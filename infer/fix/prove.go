@@ -16,6 +16,7 @@ import (
 	"github.com/tdinfer/tdinfer/infer/check/locate"
 	"github.com/tdinfer/tdinfer/infer/check/prelude"
 	"github.com/tdinfer/tdinfer/infer/target"
+	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 	"github.com/tdinfer/tdinfer/tdparse/source"
@@ -34,6 +35,14 @@ type prover struct {
 	headers      string   // the real path of LLVM's headers, or ""
 	fallbackDirs []string // for the includes of other roots
 
+	// Changed texts are read apart, so that a text keeps its tree from one check to the next, and bases can serve.
+	changedFiles *source.Store
+	changedTrees tdparse.Cache
+	bases        []*records.Set // of own, as it was and as it was last checked
+
+	summarized *check.Backend
+	summary    *summary
+
 	realPaths  map[string]string
 	neighbours map[string][]string // by folder
 	roots      map[string]*root    // by the real path of the root
@@ -50,7 +59,8 @@ func newProver(ctx context.Context, b *check.Backend, opts check.Options, choice
 	opts.Files, opts.Cache = cmp.Or(opts.Files, new(source.Store)), cmp.Or(opts.Cache, new(tdparse.Cache))
 	p := &prover{
 		ctx: ctx, opts: opts, Choices: choices, seed: maphash.MakeSeed(),
-		own:       &configuration{root: b.Root, defines: slices.Compact(slices.Sorted(slices.Values(opts.Defines)))},
+		own:          &configuration{root: b.Root, defines: slices.Compact(slices.Sorted(slices.Values(opts.Defines)))},
+		changedFiles: opts.Files.Clone(), bases: []*records.Set{b.Records},
 		realPaths: map[string]string{}, neighbours: map[string][]string{}, roots: map[string]*root{}, readers: map[string]*readers{},
 	}
 	if t := b.PartialTypes.Target(); t != nil && t.HeaderFolder != "" {
