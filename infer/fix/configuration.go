@@ -215,7 +215,7 @@ func (p *prover) overlay(files *source.Store, c *configuration, all changes) (re
 	old := map[string]string{}
 	for path, change := range shown {
 		old[path] = change.Old
-		if file, err := files.Read(path); err == nil {
+		if file, err := p.opts.Files.Read(path); err == nil { // a read of files would drop the changed text
 			old[path] = file.Text
 		}
 		files.SetOverlay(path, change.New)
