@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -19,14 +20,22 @@ func preparePages(size int) {
 	if refused != nil || unix.Munmap(room) != nil {
 		return
 	}
-	// The block is never touched. The runtime leaves it mapped, and uses its addresses again, lowest first.
-	block := make([]byte, size)
+	// The runtime leaves the block mapped, and uses its addresses again, lowest first.
+	block := untouched(size)
 	start := uintptr(unsafe.Pointer(&block[0]))
 	_ = unix.Madvise(block, unix.MADV_HUGEPAGE)
 	debug.FreeOSMemory()
 	if runtime.GOMAXPROCS(0) > 1 {
 		go followHeap(start, start+uintptr(size), heapSize())
 	}
+}
+
+// untouched allocates without clearing. make would clear the whole block if its first page had been used before.
+func untouched(size int) []byte {
+	var block strings.Builder
+	block.Grow(size)
+	block.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(block.String()), size)
 }
 
 // followHeap keeps the pages from start on a little ahead of the heap, until that reaches end or stops growing.
