@@ -105,13 +105,14 @@ func (c *comparison) pairAll(vanished, appeared []*Entry) (_, _ []*Entry) {
 		ofPatterns(func(e *Entry) string { return fragmentList.ReplaceAllLiteralString(classless(e), "") }),
 		ofPatterns(nameAndMode),
 	)
+	isRespelled := c.respelled()
 	for _, change := range pairs {
 		was := original[change.Old]
 		c.now[was] = change.New
 		if was.Kind != Pattern && was.Head != change.New.Head && !(isAnonymous(was.Head) && isAnonymous(change.New.Head)) {
 			c.renamed = append(c.renamed, Change{was, change.New})
 		}
-		if byText(change.Old, change.New) != 0 && !c.isGuess(change) {
+		if byText(change.Old, change.New) != 0 && !c.isGuess(change) && !isRespelled(change) {
 			c.changes = append(c.changes, change)
 		}
 	}

@@ -104,7 +104,7 @@ func (k *taker) addEncoding(facts *factList, r *records.Record, inst *target.Ins
 		if named, err := inst.Find("$"+name, true); err == nil && !e.Variable {
 			operand, known = named, true
 		}
-		if known && inst.Operands[operand.Slot].Name() != "" {
+		if known && !k.byField && inst.Operands[operand.Slot].Name() != "" {
 			name = strings.TrimSuffix(fmt.Sprintf("%s.%d", inst.Operands[operand.Slot].Name(), operand.Part), ".0")
 		}
 		f.Name = "$$" + strings.Join(lists.Map(strings.Split(name, "."), escape), ".") // the printer drops one
@@ -120,4 +120,7 @@ func (k *taker) addEncoding(facts *factList, r *records.Record, inst *target.Ins
 		}
 	}
 	facts.add("encoding"+suffix, text)
+	if k.byField {
+		facts.add("by position"+suffix, k.positionalFields(inst, e))
+	}
 }

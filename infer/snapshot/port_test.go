@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdinfer/tdinfer/tdparse/source"
 	"github.com/tdinfer/tdinfer/testdata/tdtest"
 )
 
@@ -27,6 +28,21 @@ def MOV : Instruction {
 		ported := on(16, strings.NewReplacer("FIRST", names[0], "SECOND", names[1]).Replace(text))
 		if got := Alters(Compare(old, ported)); got != alters {
 			t.Errorf("with the fields %v, a change is %t", names, got)
+		}
+	}
+
+	byField := strings.Replace(old.Encode(), "$from{1-0} $to{1-0}", "$SECOND{1-0} $FIRST{1-0}\n  by position: $FIRST $SECOND", 1)
+	stored, fault := Decode(source.NewFile("T.types", byField))
+	if fault != nil || byField == old.Encode() {
+		t.Fatalf("%v in\n%s", fault, byField)
+	}
+	for edited, alters := range map[string]bool{
+		text: false,
+		strings.Replace(text, "FIRST; bits<2> SECOND", "SECOND; bits<2> FIRST", 1):           true,
+		strings.Replace(text, "InstrInfo;", "InstrInfo { let "+skipsNamedKey+" = 1; }\n", 1): true,
+	} {
+		if got := Alters(Compare(stored, on(15, edited))); got != alters {
+			t.Errorf("against a file that spells by field, a change is %t in\n%s", got, edited)
 		}
 	}
 }

@@ -34,6 +34,7 @@ type Snapshot struct {
 
 	// These are unset in one that was stored.
 	target  *target.Target
+	taker   *taker
 	effects func(instruction *records.Record) (effects, unsure target.Properties)
 	failing int // the number of records that fail or yield no pattern
 }

@@ -30,6 +30,7 @@ type taker struct {
 	defaults    []defaultPattern
 	rivalry     *rivalry
 	line        []byte
+	byField     bool // see by_field.go
 }
 
 type alternative struct {
@@ -74,6 +75,7 @@ func Take(r *infer.Result) *Snapshot {
 		}
 	}
 	k.sort()
+	k.rivalry, k.Snapshot.taker = nil, k
 	// Anonymous definitions that say the same have one name.
 	k.Entries = slices.CompactFunc(k.Entries, func(a, b *Entry) bool { return a.Kind != Pattern && byText(a, b) == 0 })
 	return k.Snapshot
