@@ -26,6 +26,9 @@ def SW : Op<(outs), (ins GPR:$v, GPR:$p), [(store i32:$v, i32:$p)]>;
 def Has : Predicate<"has()">;
 `
 
+// narrowPointers are those of a second address space.
+const narrowPointers = `def H : RegisterClass<"Toy", [i16], 16, (add R0)>;`
+
 func TestPorts(t *testing.T) {
 	for _, c := range []struct {
 		release          int
@@ -66,6 +69,11 @@ func TestPorts(t *testing.T) {
 		{22, "defvar v = !getop((RMW R0));", "defvar v = !getdagop((RMW R0));", ""},
 		{22, "def : Pat<(atomic_store_32 i32:$a, i32:$b), (SW $b, $a)>;", "def : Pat<(atomic_store_32 i32:$b, i32:$a), (SW $b, $a)>;", ""},
 		{22, "def : Pat<(atomic_store_32 i32:$b, i32:$a), (SW $b, $a)>;", "", ""},
+		{22, narrowPointers + "def S : Op<(outs), (ins GPR:$v, H:$p), [(atomic_store_32 i32:$v, i16:$p)]>;", "", ""},
+		{22, narrowPointers + "def S : Op<(outs), (ins GPR:$v, H:$ptr), [(atomic_store_16 i32:$v, i16:$ptr)]>;", "", ""},
+		{22, narrowPointers + "class A<PatFrag op> : Op<(outs), (ins GPR:$v, H:$p), [(op i32:$v, i16:$p)]>; def S16 : A<atomic_store_16>; def S32 : A<atomic_store_32>;", "", ""},
+		{22, "class A<PatFrag op, dag r> : Pat<(op i32:$b, i32:$a), r>; def : A<atomic_store_32, (SW $b, $a)>; def : A<atomic_store_16, (SW $a, $b)>;",
+			"", "where its value belongs"},
 		{16, "def : Pat<(atomic_store_32 i32:$a, i32:$b), (SW $b, $a)>;", "", ""},
 	} {
 		t.Run(fmt.Sprint(c.release, " ", c.text), func(t *testing.T) {

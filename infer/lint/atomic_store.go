@@ -55,23 +55,43 @@ func findSwappedAtomicStores(pass *Pass) {
 			stores = append(stores, p)
 		}
 	}
-	swapped := map[source.Span]bool{}
+	// What one instance of a class shows holds for all, unless another shows the opposite.
+	swapped, swappedText, rightText := map[*infer.Pattern]bool{}, map[source.Span]bool{}, map[source.Span]bool{}
 	for _, p := range stores {
 		isAddress := func(n *infer.Node) bool {
 			return matchers[n.Record] || slices.ContainsFunc(p.SlotsFrom(n), func(s target.Slot) bool { return slots[instructionOperand{p.Result.Record, s.Name()}] })
 		}
 		value, address := p.Source.Operands[0], p.Source.Operands[1]
-		byName := slices.Contains([]string{"ptr", "addr", "address"}, value.Name) && slices.Contains([]string{"val", "value", "data"}, address.Name)
-		byWidth := value.Bits() > address.Bits() && address.Bits() > 0 && widths[value.Bits()] && !widths[address.Bits()]
-		if (isAddress(value) || byName || byWidth) && !isAddress(address) {
-			swapped[writtenStore(p.Source).Span()] = true
+		text, stored := writtenStore(p.Source).Span(), storedBits(pass.Target, p.Source)
+		switch {
+		case isAddress(address), address.Bits() > 0 && address.Bits() < stored: // too narrow for the value
+			rightText[text] = rightText[text] || !isAddress(value)
+		case isAddress(value), namesAddress(value) && namesValue(address):
+			swapped[p], swappedText[text] = true, true
+		case namesAddress(address) || namesValue(value):
+		case stored > 0 && address.Bits() == stored && value.Bits() > stored && widths[value.Bits()] && !widths[stored]:
+			swappedText[text] = true
 		}
 	}
-	for _, p := range stores { // what one instance of a class shows holds for all
-		if swapped[writtenStore(p.Source).Span()] {
-			pass.Report(p.Record, swapOperands(p.Source))
+	for _, p := range stores {
+		if text := writtenStore(p.Source).Span(); swapped[p] || swappedText[text] && !rightText[text] {
+			pass.Report(p.Record, swapOperands(p.Source, !rightText[text]))
 		}
 	}
+}
+
+func namesAddress(n *infer.Node) bool {
+	return slices.Contains([]string{"ptr", "addr", "address"}, n.Name)
+}
+
+func namesValue(n *infer.Node) bool { return slices.Contains([]string{"val", "value", "data"}, n.Name) }
+
+// storedBits returns the width that a store has in memory, or 0 if it may have any.
+func storedBits(t *target.Target, store *infer.Node) (bits int) {
+	for _, fragment := range store.Predicates {
+		bits = max(bits, t.Symbol(fragment).Predicate.ApparentMemory().Type.Bits())
+	}
+	return bits
 }
 
 // writtenStore returns the dag of a store in the pattern's own text.
@@ -82,10 +102,10 @@ func writtenStore(store *infer.Node) infer.Site {
 	return store.Site()
 }
 
-func swapOperands(store *infer.Node) *diag.Diagnostic {
+func swapOperands(store *infer.Node, suitsAll bool) *diag.Diagnostic {
 	d := diag.New(diag.OperandMismatch, store.OwnSpan(), "this atomic store has its address where its value belongs")
 	d.ChangedIn(18, "put the value of atomic_store before its address, as in store")
-	if dag, ok := writtenStore(store).Value().(*records.Dag); ok && len(dag.Args) == 2 && dag.Span().Contains(dag.ArgSpan(0)) && dag.Span().Contains(dag.ArgSpan(1)) {
+	if dag, ok := writtenStore(store).Value().(*records.Dag); ok && suitsAll && len(dag.Args) == 2 && dag.Span().Contains(dag.ArgSpan(0)) && dag.Span().Contains(dag.ArgSpan(1)) {
 		first, second := dag.ArgSpan(0), dag.ArgSpan(1)
 		edits := []diag.Edit{{Span: first, Text: second.Text()}, {Span: second, Text: first.Text()}}
 		d.Fixes = []diag.Fix{{Title: "swap the operands of the atomic store, as in LLVM 18", Edits: edits, Certain: true}}
