@@ -185,11 +185,20 @@ func (n nameReporter) unknownFields(in instruction) []string {
 func (p *Pass) renaming(r *records.Record, at source.Span, name, meant string, needed bool) diag.Fix {
 	text := r.Text("AsmString")
 	once := strings.Count(text, "$"+name)+strings.Count(text, "${"+name) == 1
-	alone := !slices.ContainsFunc(p.Records.Records(), func(other *records.Record) bool { return other != r && other.Span() == r.Span() })
+	alone := Shared(p, countByDef)[r.Span()] == 1
 	return diag.Fix{
 		Title: "write $" + meant, Edits: []diag.Edit{{Span: at, Text: meant}},
 		Certain: needed && once && r.Span().Contains(at) && alone,
 	}
+}
+
+// countByDef returns how many instructions and aliases each def makes.
+func countByDef(t *target.Target) map[source.Span]int {
+	counts := map[source.Span]int{}
+	for _, r := range lists.Distinct(slices.Concat(t.Instances("Instruction"), t.Instances("InstAlias"))) {
+		counts[r.Span()]++
+	}
+	return counts
 }
 
 func operandsHelp(names []string) string {

@@ -79,7 +79,9 @@ func (s *shaper) shapeOf(n *infer.Node) (out shape) {
 		if out.operation == constant {
 			key.width, _ = strconv.Atoi(strings.TrimPrefix(out.vt, "i")) // 0 leaves the values unknown
 		}
-		out.tests = append(out.tests, s.testOf(key))
+		if t := s.testOf(key); t.tells() {
+			out.tests = append(out.tests, t)
+		}
 	}
 	return out
 }
@@ -146,6 +148,12 @@ func (s *shape) eachConstant(place string, visit func(place string, value int64)
 
 // orderings is the number of atomic orderings.
 const orderings = 6
+
+// tells reports whether the test may exclude another. Most C++ does not.
+func (t *test) tells() bool {
+	m := &t.memory
+	return t.condition != "" || t.values != nil || m.Conversion != "" || m.Type != "" || m.AddressSpaces != nil || m.Refused != nil
+}
 
 func (t *test) excludes(other *test) bool {
 	a, b := &t.memory, &other.memory
