@@ -165,6 +165,10 @@ func (n nameReporter) blameName(in instruction, name string, at source.Span, inA
 	d.Notef(spare[0].Span(), "$%s is the only operand that it leaves out", meant)
 	if inAssembly && exact {
 		d.Fixes = []diag.Fix{n.renaming(in.Record, at, name, meant, n.encodingWith(in.Record, meant) != nil)}
+		// One more letter, or a part after `_`, may be text to print. A digit or more letters are likelier another name.
+		if suffix, runsOn := strings.CutPrefix(name, meant); runsOn && (len(suffix) == 1 && suffix[0] > '9' || strings.HasPrefix(suffix, "_")) {
+			d.Fixes[0].Certain, d.Help = false, fmt.Sprintf("to print %q after it, write ${%s}%s", suffix, meant, suffix)
+		}
 	} else {
 		d.Help = fmt.Sprintf("rename %q to %q, or the operand", name, meant)
 	}
