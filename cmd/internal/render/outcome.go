@@ -30,7 +30,10 @@ func Outcome(path string, o *suite.Outcome, limit int) string {
 		verdict += ": wrote " + o.Snapshot
 	case snapshot.Alters(o.Causes):
 		out.WriteString(showCauses(o.Causes, limit, limit == 0))
-		verdict = "FAIL " + path + ": " + countCauses(o.Causes) + "; if that is intended, run tdinfer test --update"
+		verdict = "FAIL " + path + ": " + countCauses(o.Causes)
+		if len(o.Problems) == 0 {
+			verdict += "; if that is intended, run tdinfer test --update"
+		}
 	case !o.Passed():
 		verdict = "FAIL " + path
 	case len(o.Causes) > 0:

@@ -69,8 +69,8 @@ func (s *Suite) Run(ctx context.Context, path string) (*Outcome, error) {
 	if expectations.Empty() && !s.adopted && !s.Options.Files.Exists(o.Snapshot) {
 		o.Problems = append(o.Problems, expect.Problem{Span: root.Line(1), Message: "this case checks nothing: it has no snapshot, and no expectation in text that its macros turn on"})
 	}
-	if len(o.Problems) > 0 {
-		return o, nil // the types of a case that went wrong are neither news nor worth keeping
+	if len(o.Problems) > 0 && backend.Err() != nil {
+		return o, nil // the patterns that an error costs are no news
 	}
 	return o, s.holdToSnapshot(o, backend, expectations.Empty())
 }
@@ -101,14 +101,17 @@ func (s *Suite) readSnapshot(o *Outcome) (*snapshot.Snapshot, error) {
 	stored, fault := snapshot.Decode(source.NewFile(o.Snapshot, string(text)))
 	if fault != nil {
 		o.Problems = append(o.Problems, expect.Problem{Span: fault.Span, Message: fault.Message})
+		return nil, nil
 	}
 	return stored, nil
 }
 
 // holdToSnapshot compares or updates the snapshot, which is required if the case checks nothing else.
+// A case that has problems is only compared.
 func (s *Suite) holdToSnapshot(o *Outcome, backend *check.Backend, required bool) error {
 	stored, err := s.readSnapshot(o)
-	if err != nil || len(o.Problems) > 0 || stored == nil && !s.Update {
+	update := s.Update && len(o.Problems) == 0
+	if err != nil || stored == nil && !update {
 		return err
 	}
 	take := func(version int) *snapshot.Snapshot {
@@ -125,7 +128,7 @@ func (s *Suite) holdToSnapshot(o *Outcome, backend *check.Backend, required bool
 		current = take(stored.Version)
 		o.Version, o.Causes = stored.Version, snapshot.Compare(stored, current)
 	}
-	if !s.Update {
+	if !update {
 		return nil
 	}
 	if o.Version != snapshot.Version {
