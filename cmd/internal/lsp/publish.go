@@ -87,7 +87,7 @@ func (p *publisher) checkRoots(w *workspace, doc *document, fresh map[string]boo
 	if err != nil {
 		return err
 	}
-	p.sendPreviews(w, h, fresh)
+	p.sendPreviews(w, doc, h, fresh)
 	for _, root := range h.roots {
 		if fresh[w.realPath(root)] {
 			continue
@@ -105,10 +105,17 @@ func (p *publisher) checkRoots(w *workspace, doc *document, fresh map[string]boo
 	return nil
 }
 
-// sendPreviews publishes the early answers of the roots that are yet to be checked.
-func (p *publisher) sendPreviews(w *workspace, h *rootSet, fresh map[string]bool) {
+// sendPreviews publishes the early answers of the roots that are yet to be checked. The document also
+// waits for the root of another open one that reads it, such as a root for GlobalISel.
+func (p *publisher) sendPreviews(w *workspace, doc *document, h *rootSet, fresh map[string]bool) {
+	roots := slices.Clone(h.roots)
+	for _, other := range w.projects {
+		if w.fileOf(other.program, doc) != nil {
+			roots = append(roots, other.root)
+		}
+	}
 	answered := maps.Clone(fresh)
-	for _, root := range h.roots {
+	for _, root := range roots {
 		real := w.realPath(root)
 		if answered[real] {
 			continue
