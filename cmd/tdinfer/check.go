@@ -10,6 +10,7 @@ import (
 
 	"github.com/tdinfer/tdinfer/cmd/internal/render"
 	"github.com/tdinfer/tdinfer/infer/check"
+	"github.com/tdinfer/tdinfer/infer/fix"
 	"github.com/tdinfer/tdinfer/infer/generators"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
 )
@@ -46,7 +47,7 @@ func (c *checkCommand) Run(s *session) error {
 		if err := s.showDumps(backend); err != nil {
 			return err
 		}
-		all.add(backend)
+		all.add(backend, s.options())
 	}
 	return c.report(s, &all)
 }
@@ -79,12 +80,12 @@ type findings struct {
 	patterns    int
 }
 
-func (f *findings) add(b *check.Backend) {
+func (f *findings) add(b *check.Backend, opts check.Options) {
 	earlier := map[diag.Key]*diag.Diagnostic{}
 	for _, d := range f.diagnostics {
 		earlier[d.Key()] = d
 	}
-	for _, d := range b.Diagnostics() {
+	for _, d := range fix.WithCaveats(b, opts) {
 		if same := earlier[d.Key()]; same == nil {
 			f.diagnostics = append(f.diagnostics, new(*d)) // a copy, as its records may grow
 			f.placed = append(f.placed, render.Placed{Diagnostic: d, At: b.PlaceOf(d)})

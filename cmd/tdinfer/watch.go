@@ -107,7 +107,7 @@ func (w *watched) check(ctx context.Context) (*findings, error) {
 		if err != nil {
 			return nil, readError(err)
 		}
-		all.add(b)
+		all.add(b, w.options())
 		if err := w.showDumps(b); err != nil {
 			return nil, err
 		}

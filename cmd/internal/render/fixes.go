@@ -11,7 +11,7 @@ import (
 	"github.com/tdinfer/tdinfer/tdparse/prose"
 )
 
-// advice words a fix, with the command that applies it unless another root is against it.
+// advice words a fix, with the command that applies it.
 func advice(fix diag.Fix) string {
 	switch {
 	case fix.Certain:
