@@ -28,15 +28,15 @@ func newNameIndex(instructions []*records.Record) *nameIndex {
 // A branch is the names from low up to high, which share their first depth bytes, at one state of a program.
 type branch struct{ state, low, high, depth int }
 
-// hasEmptyPart finds what Go accepts and POSIX does not: an empty alternative, or a repeat of a repeat.
+// hasEmptyPart finds what Go accepts and POSIX does not: an empty alternative, or a repeat of a repeat or of ^.
 func hasEmptyPart(expression string) bool {
 	repeats := func(c rune) bool { return c == '*' || c == '+' || c == '?' }
-	last := '('
+	last, anchored := '(', false
 	for _, c := range expression + ")" {
-		if c == '|' && (last == '(' || last == '|') || last == '|' && c == ')' || repeats(last) && repeats(c) {
+		if c == '|' && (last == '(' || last == '|') || last == '|' && c == ')' || repeats(last) && repeats(c) || anchored && (repeats(c) || c == '{') {
 			return true
 		}
-		last = c
+		last, anchored = c, c == '^' && last != '[' && last != '\\'
 	}
 	return false
 }

@@ -43,3 +43,11 @@ func FuzzMatch(f *testing.F) {
 		}
 	})
 }
+
+func TestRepeatedAnchor(t *testing.T) {
+	for expression, want := range map[string]bool{"^?A": false, "^*A": false, "^{0}A": false, "A|^+B": false, "(^)?A": true, "[^?]A": true, `\^?A`: true} {
+		if _, valid := newNameIndex(nil).match(expression); valid != want {
+			t.Errorf("%s is valid: %t, want %t", expression, valid, want)
+		}
+	}
+}
