@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"math"
 	"regexp/syntax"
 	"slices"
 	"sort"
@@ -97,7 +98,10 @@ func (x *nameIndex) walk(program *syntax.Prog) (matched []branch) {
 				open = append(open, next)
 			}
 		default:
-			first, last := int(inst.Rune[0]), int(inst.Rune[len(inst.Rune)-1])
+			first, last := 0, math.MaxUint8
+			if len(inst.Rune) > 0 && syntax.Flags(inst.Arg)&syntax.FoldCase == 0 { // [Rr] is compiled as R in either case
+				first, last = int(inst.Rune[0]), int(inst.Rune[len(inst.Rune)-1])
+			}
 			for low := x.from(b, first); low < b.high && int(x.names[low][b.depth]) <= last; {
 				c := x.names[low][b.depth]
 				high := x.from(branch{0, low, b.high, b.depth}, int(c)+1)

@@ -23,6 +23,8 @@ func FuzzMatch(f *testing.F) {
 	}
 	all := records.Expand(program).Records()
 	random, pieces := rand.New(rand.NewPCG(1, 1)), strings.Fields(`A B V? (8|16) [A-Z]+ .* r* $ _ | [^r] (r|_){2} ^`)
+	f.Add("A[Rr]")
+	f.Add("[^\x00-\U0010FFFF]")
 	for range 300 {
 		f.Add(strings.Join(lists.Map(make([]int, 1+random.IntN(4)), func(int) string { return pieces[random.IntN(len(pieces))] }), ""))
 	}
