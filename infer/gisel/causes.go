@@ -17,7 +17,7 @@ type Cause struct {
 // A Kind is a kind of cause.
 type Kind uint8
 
-// The kinds. The first five lack only a definition about their subject, and the last four only fail the run.
+// The kinds. The first five lack only a definition about their subject, and the last five only fail the run.
 const (
 	NoInstruction Kind = iota
 	NoMatcher
@@ -54,6 +54,7 @@ const (
 	NoOperand
 	NotMatched
 	NoFunction
+	ScalableAccess
 	UnsetField
 )
 
@@ -96,6 +97,7 @@ var wording = [...]struct{ problem, remedy string }{
 	NoOperand:       {"${d} is no operand of an instruction that GlobalISel matches", "use a name that the source gives to an operand, not to its root or to a ComplexPattern with operands"},
 	NotMatched:      {"{s} reads ${d} from an instruction, but the source does not match one under that name", "match ${d} as imm; or, if it is a timm, use timm here and as the node of its SDNodeXForm"},
 	NoFunction:      {"the equivalent of {d} names no function to render it", "derive it from `GICustomOperandRenderer<\"render_{d}\">` too"},
+	ScalableAccess:  {"the MemoryVT of {s} is {d}, but GlobalISel can test only a fixed size", "test the type in the C++ code of {s}, and leave MemoryVT unset"},
 	UnsetField:      {"{d} of {s} must have a value", ""},
 }
 

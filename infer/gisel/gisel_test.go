@@ -110,6 +110,7 @@ func TestFatal(t *testing.T) {
 		{"def : Pat<(i32 (load (addr GPR:$a, i32imm:$b))), (ADDI GPR:$a, (TNEG i32imm:$b))>;", "i32imm:$b"},
 		{"def neg : OutPatFrag<(ops node:$x), (NEG $x)>; def : Pat<(add GPR:$a, timm:$b), (ADDI GPR:$a, (neg $b))>;", "(NEG $x)"},
 		{`def tiny : TImmLeaf<i32, [{ return true; }], NEG>; def : Pat<(add GPR:$a, tiny:$b), (ADDI GPR:$a, tiny:$b)>;`, "tiny:$b"},
+		{"def wide : PatFrag<(ops node:$p), (extload $p)> { let IsLoad = 1; let MemoryVT = nxv2i8; } def : Pat<(i32 (wide GPR:$p)), (LOAD GPR:$p)>;", "MemoryVT"},
 		{"def : GINodeEquiv<?, ctpop>; def : Pat<(ctpop GPR:$a), (MOV GPR:$a)>;", "def"},
 		{"def : GISDNodeXFormEquiv<?>;", "def"},
 		{"def X : SDNodeXForm<imm, [{ return N; }]>; def gi_X : GISDNodeXFormEquiv<X>; def : Pat<(add GPR:$a, imm:$b), (ADDI GPR:$a, (X imm:$b))>;", "gi_X"},

@@ -19,6 +19,8 @@ func (j *judge) predicates(n *infer.Node, equivalent *records.Record) {
 		}
 		if n == j.pattern.Source && j.isBareStoreSize(p.Memory) {
 			known = false
+		} else if sized && p.Memory.Type.IsScalable() {
+			j.fail(n, ScalableAccess, fragment, string(p.Memory.Type))
 		}
 		if !known && !p.NoUse && !p.OneUse && p.GISelCode == "" {
 			j.skip(n, NoPredicate, fragment, "")

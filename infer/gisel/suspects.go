@@ -3,12 +3,13 @@ package gisel
 import (
 	"slices"
 
+	"github.com/tdinfer/tdinfer/infer/selection/irtype"
 	"github.com/tdinfer/tdinfer/infer/target"
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// A pattern fails the run only if its result asks for a name that the matcher does not keep, or keeps
-// in another form. The written dags rule that out for most records, which then need not be solved again.
+// A pattern fails the run only if it tests for a scalable type in memory, or its result asks for a name that the matcher
+// does not keep, or keeps in another form. The written dags rule that out for most records, which then need not be solved again.
 
 // A habit is what a record may do to the names below it, or be itself, once fragments are inlined.
 type habit uint8
@@ -19,6 +20,7 @@ const (
 	hidesOperands                      // a ComplexPattern, whose names are parts
 	vanishes                           // its operand may take its place
 	constant                           // every alternative is an imm or an fpimm
+	testsScalable                      // a fragment with a scalable MemoryVT
 )
 
 // A binding is how a matcher is sure to keep a name.
@@ -50,7 +52,7 @@ func split(value records.Value) (*records.Record, *records.Dag) {
 	return r, dag
 }
 
-// oddSource notes how a source binds its names, and reports whether it may lose one.
+// oddSource notes how a source binds its names, and reports whether it may lose one or fail by itself.
 func (im *Importer) oddSource(value records.Value, name string, root bool, above habit) bool {
 	r, dag := split(value)
 	if name != "" {
@@ -81,7 +83,7 @@ func (im *Importer) oddSource(value records.Value, name string, root bool, above
 			return true
 		}
 	}
-	return dag.Name() != ""
+	return dag.Name() != "" || own&testsScalable != 0
 }
 
 // oddResult reports whether a result may ask more of a name than its binding gives.
@@ -157,6 +159,9 @@ func (im *Importer) habitsOfFragment(r *records.Record) habit {
 	}
 	if transform := r.Def("OperandTransform"); transform != nil && transform.Text("XFormFunction") != "" {
 		found |= im.habitsOf(transform)
+	}
+	if vt := r.Def("MemoryVT"); vt != nil && irtype.Type(vt.Name()).IsScalable() {
+		found |= testsScalable
 	}
 	return found
 }

@@ -62,12 +62,16 @@ func (t *Target) readRegisters(found *faults.List) {
 // typeSize returns the size of a value type, and whether a register class can take that as its own.
 func (t *Target) typeSize(vt *records.Record) (bits int, usable bool) {
 	entries := t.valueTypes[vt].entries
-	info := t.Types.Info(entries[0].Types.Min())
-	if entries.Modes() != 1<<types.DefaultMode {
-		return info.Bits, !t.Release.ChecksClassSize
+	first := entries[0].Types.Min()
+	info := t.Types.Info(first)
+	if entries.Modes() != 1<<types.DefaultMode && t.Release.ChecksClassSize {
+		return info.Bits, false
+	}
+	if t.Release.ShortSizeTable && (strings.HasSuffix(info.Name, "Any") || info.Name == "token" || info.Name == "Metadata") {
+		return 0, false
 	}
 	sizeless := info.Bits <= 0 && !strings.HasSuffix(info.Name, "ref")
-	return info.Bits, info.Bits != garbageBits && (!sizeless || !t.Release.SizelessUntyped || t.Release.Older)
+	return info.Bits, t.HasFixedSize(first) && (!sizeless || !t.Release.SizelessUntyped || t.Release.Older)
 }
 
 // ClassBehind returns the class of a RegisterOperand, and any other record as it is.

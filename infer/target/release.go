@@ -34,6 +34,7 @@ type Release struct {
 	UniqueModes           bool // a HwModeSelect may list a mode only once
 	ChecksClassSize       bool // a class whose first type depends on the mode must state its size
 	SizelessUntyped       bool // untyped has no size for a register class to take as its own
+	ShortSizeTable        bool // the sizes of token, Metadata and the overloaded types are read past the end of a table, which crashes
 	SizesResultLiterals   bool // the type of a literal in a result must have a fixed size
 	NeedsEveryMode        bool // asking a domain for a mode that it lacks, without a default, is a crash
 	PointerMeetsAll       bool // iPTR stands for any type, not only for a scalar integer
@@ -128,6 +129,7 @@ func rulesOf(major int) Release {
 		UniqueModes:           major >= 22,
 		ChecksClassSize:       major >= 22,
 		SizelessUntyped:       major < 17,
+		ShortSizeTable:        major == 18 || major == 20 || major == 21,
 		SizesResultLiterals:   major == 20 || major == 21,
 		NeedsEveryMode:        major < 17,
 		PointerMeetsAll:       major < 15,
