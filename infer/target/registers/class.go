@@ -99,7 +99,8 @@ func (c *Class) readSpill(sizeOf SizeFunc, found *faults.List) {
 	bits, usable := sizeOf(first)
 	c.SpillSize = int64(bits)
 	if !usable {
-		found.Add(r, r.Head(), "%s needs a Size or RegInfos, because its first type, %s, has no one size", r.Name(), first.Name())
+		found.Add(r, r.Head(), "%s needs a Size or RegInfos, because its first type, %s, has no one size", r.Name(), first.Name()).
+			Help = "add `let Size = ...;` with the bits of a spill; for a scalable type, give the least"
 	}
 }
 
