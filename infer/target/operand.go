@@ -39,7 +39,7 @@ func (t *Target) readOperand(s *Symbol, found *faults.List) {
 		}
 	}
 	if s.Traits.Any(IsOperand | IsRegisterOperand) {
-		found.Require(r, "PrintMethod", "EncoderMethod", "OperandType", "OperandNamespace")
+		found.Require(r, "RegClass", "PrintMethod", "EncoderMethod", "OperandType", "OperandNamespace")
 	}
 	if !s.Traits.Any(IsOperand) {
 		return
@@ -80,6 +80,8 @@ func (t *Target) unemittable(dag *records.Dag, sized bool, depth int) string {
 			return "a RegisterByHwMode"
 		case literal && t.Release.SizesResultLiterals && !sized && (cast != nil || !t.hasSizedInteger()):
 			return "a literal of a type without a fixed size"
+		case literal && cast != nil && !t.Release.DeadIsError && !t.holdsIntegers(cast): // later, typing refuses it
+			return "an integer cast to " + operator.Name()
 		case inner != nil:
 			if problem := t.unemittable(inner, sized, depth+1); problem != "" {
 				return problem
@@ -87,6 +89,13 @@ func (t *Target) unemittable(dag *records.Dag, sized bool, depth int) string {
 		}
 	}
 	return ""
+}
+
+func (t *Target) holdsIntegers(vt *valueType) bool {
+	return !t.Types.Entries(vt.domain).Union().Where(func(each types.Type) bool {
+		info := t.Types.Info(each)
+		return info.Integer || info.Name == "iPTR"
+	}).Empty()
 }
 
 func (t *Target) hasSizedInteger() bool {

@@ -56,6 +56,7 @@ var requiredFields = []struct {
 	{"HwMode", []string{"Features", "Predicates"}},
 	{"SubRegIndex", []string{"Namespace"}},
 	{"Register", []string{"Aliases", "AsmName", "CostPerUse", "CoveredBySubRegs", "PositionOrder", "isArtificial", "isConstant"}},
+	{"SubRegRange", []string{"Size", "Offset"}},
 	{"RegisterTuples", []string{"RegAsmNames"}},
 	{"RegInfo", []string{"RegSize", "SpillSize", "SpillAlignment"}},
 	{"Target", []string{"RegistersAreIntervals"}},
