@@ -12,6 +12,9 @@ func (p *Pass) checkMatcherTables(parser *records.Record) {
 	p.checkAssemblerFeatures("PredicateName")
 	for _, r := range p.Target.Instances("AsmOperandClass") {
 		p.Require(r, "Name", "SuperClasses")
+		if i := slices.Index(r.Defs("SuperClasses"), r); i >= 0 {
+			p.Add(r, p.placeOfValue(r, "SuperClasses", i), "%s is its own superclass", r.Name())
+		}
 	}
 	p.checkTokenAliases()
 	if parser.Bool("ShouldEmitMatchRegisterName") {
@@ -60,8 +63,8 @@ func (p *Pass) checkTokenAliases() {
 		p.Require(r, "FromToken", "ToToken")
 		from, to := r.Text("FromToken"), r.Text("ToToken")
 		_, known := next[from] // only the first alias of a token is followed
-		for more := !known; more && to != from; {
-			to, more = next[to]
+		for further, more := next[to]; more && !known && to != from; further, more = next[to] {
+			to = further
 		}
 		if to == from {
 			p.Add(r, p.placeOfValue(r, "ToToken"), "this alias leads from the token %q back to it", from)

@@ -62,6 +62,10 @@ func (p *Pass) checkAction(action *records.Record) {
 	if len(p.List) > before {
 		return
 	}
+	p.checkPlainType(action, action.Def("DestTy"), "DestTy")
+	for i, vt := range action.Defs("VTs") {
+		p.checkPlainType(action, vt, "VTs", i)
+	}
 	switch kind {
 	case "":
 		p.Add(action, source.Span{}, "this action has none of the classes that llvm-tblgen knows, such as CCIf or CCAssignToReg").
@@ -82,6 +86,13 @@ func (p *Pass) checkAction(action *records.Record) {
 		if vt := action.Def("DestTy"); p.isFloat(vt) {
 			p.Add(action, p.placeOfValue(action, "DestTy"), "only an integer type has upper bits to promote to, and %s is none", vt.Name())
 		}
+	}
+}
+
+func (p *Pass) checkPlainType(action, vt *records.Record, field string, indices ...int) {
+	if p.Target.Traits(vt).Any(target.IsModeSelect) {
+		d := p.Add(action, p.placeOfValue(action, field, indices...), "a calling convention cannot name a type that depends on the hardware mode")
+		d.Help, d.Tolerated = "write an action for each plain type, under a CCIf that tests the subtarget", p.Target.Release.Tables.MisnamesModeTypes
 	}
 }
 

@@ -135,10 +135,14 @@ func (d *decoder) add(in instruction, holder *records.Record, modes ...*records.
 	}
 	e := target.ReadEncoding(holder)
 	d.List = append(d.List, e.Faults...)
+	d.checkSlices(e)
 	if len(e.Faults) > 0 || !strings.ContainsAny(e.Bits, "01") && (len(e.Fields) == 0 || dag && !d.rules.StrictDecoder) {
 		return
 	}
 	d.Require(holder, "DecoderNamespace", "DecoderMethod", "Predicates")
+	if holder.Text("DecoderMethod") != "" {
+		d.Require(holder, "hasCompleteDecoder")
+	}
 	for _, predicate := range holder.Defs("Predicates") {
 		if d.conditions[predicate] {
 			continue
@@ -233,6 +237,10 @@ func (d *decoder) checkSoftFail(e *target.Encoding, bits string, width int) bool
 	case d.rules.StrictDecoder && r.Get("SoftFail") != nil && (!isBits || soft.Width() != len(bits)):
 		d.Add(r, d.Records.Assignments(r, "SoftFail")[0].Span, "SoftFail must have the type of Inst, bits<%d>", len(bits)).
 			Notef(d.Records.Assignments(r, "Inst")[0].Span, "Inst is declared here").ChangedIn(22, "began to require that; a SoftFail of 0 can be left out")
+		return false
+	case isBits && soft.Width() < len(bits) && d.rules.VariableLength: // it is read to the end of Inst
+		d.Add(r, d.Records.Assignments(r, "SoftFail")[0].Span, "SoftFail has %d bits, but needs the %d of Inst", soft.Width(), len(bits)).
+			Notef(d.Records.Assignments(r, "Inst")[0].Span, "Inst is declared here")
 		return false
 	}
 	for _, i := range e.SoftFail {

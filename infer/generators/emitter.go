@@ -26,10 +26,20 @@ func checkEmitter(p *Pass) {
 			switch e := target.ReadEncoding(holder); {
 			case !p.requireInst(holder, variable):
 			case variable:
+				p.checkSlices(e)
 				names.checkSegments(in, e)
 			default:
 				names.checkFields(in, e)
 			}
+		}
+	}
+}
+
+// checkSlices reports a slice from low to high, in the releases that crash on it.
+func (p *Pass) checkSlices(e *target.Encoding) {
+	for _, f := range e.Fields {
+		if f.Rising && !p.Target.Release.MachineCode.RisingSlices {
+			p.Add(e.Record, f.Span, "in %s, a slice must give its high bit first", p.Target.Release)
 		}
 	}
 }

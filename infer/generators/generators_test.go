@@ -62,6 +62,11 @@ func checkCase(t *testing.T, base conformance.Input, release int, c txtar.File) 
 	if release < 18 {
 		text = strings.ReplaceAll(text, "ReleaseAtCycles", "ResourceCycles")
 	}
+	if release < 17 {
+		text = strings.ReplaceAll(text, ": HwMode<[]>", `: HwMode<"+big">`)
+	} else if release < 22 {
+		text = strings.ReplaceAll(text, ": HwMode<[]>", `: HwMode<"+big", []>`)
+	}
 	in := base.With(base.Root, text)
 	if release >= 22 {
 		in.Defines = append([]string{"REMAP"}, in.Defines...)
@@ -108,6 +113,9 @@ func TestMessages(t *testing.T) {
 // undefined ends the name of a case on which llvm-tblgen reads past a table, so that some builds of it pass.
 const undefined = "(undefined)"
 
+// endless ends the name of a case on which llvm-tblgen never ends, so that it is not run.
+const endless = "(endless)"
+
 // TestVerdicts holds the same cases, on LLVM's headers, to the verdict of llvm-tblgen.
 func TestVerdicts(t *testing.T) {
 	for release := tdtest.Count(22, 14); release <= 22; release++ {
@@ -118,12 +126,41 @@ func TestVerdicts(t *testing.T) {
 				base := must(base.With(base.Root, string(cases.Comment)).WithoutUnusedIntrinsics())
 				for _, c := range cases.Files {
 					in, b := checkCase(t, base, release, c)
+					if strings.HasSuffix(c.Name, endless) {
+						continue
+					}
 					if theirs := tblgen.Run(t.Context(), "-gen-"+generatorOf(c), in, io.Discard); (theirs == nil) != (b.Err() == nil) && !strings.HasSuffix(c.Name, undefined) {
 						t.Errorf("%s: llvm-tblgen says %v, and tdinfer %v", c.Name, theirs, b.Err())
 					}
 				}
 			})
 		})
+	}
+}
+
+// TestRisingSlice needs a backend of its own, in which every encoding is a dag.
+func TestRisingSlice(t *testing.T) {
+	const text = `include "llvm/Target/Target.td"
+def Info : InstrInfo;
+def Toy : Target { let InstructionSet = Info; }
+def R0 : Register<"r0">;
+def GPR : RegisterClass<"Toy", [i32], 32, (add R0)>;
+def LI : Instruction {
+  let Namespace = "Toy";
+  let OutOperandList = (outs);
+  let InOperandList = (ins i32imm:$k);
+  dag Inst = (descend 0b0001, (slice "$k", 0, 3)); // fault except 21-23
+}
+`
+	for release := tdtest.Count(22, 15); release <= 22; release++ {
+		tblgen := conformance.Tblgen(tdtest.Program(t, "llvm-tblgen", release))
+		base := conformance.Input{Root: filepath.Join(t.TempDir(), "Toy.td"), IncludeDirs: []string{tdtest.Headers(t, release)}}
+		for _, name := range []string{"emitter", "disassembler"} {
+			in, b := checkCase(t, base, release, txtar.File{Name: name, Data: []byte(text)})
+			if theirs := tblgen.Run(t.Context(), "-gen-"+name, in, io.Discard); (theirs == nil) != (b.Err() == nil) {
+				t.Errorf("%s of LLVM %d says %v, and tdinfer %v", name, release, theirs, b.Err())
+			}
+		}
 	}
 }
 
@@ -156,7 +193,7 @@ func TestUnsetFields(t *testing.T) {
 	tdtest.FullOnly(t)
 	tblgen, root := conformance.Tblgen(tdtest.Program(t, "llvm-tblgen", 22)), must(filepath.Abs("testdata/unset.td"))
 	base := must(conformance.Input{Root: root, IncludeDirs: []string{tdtest.Headers(t, 22)}}.WithoutUnusedIntrinsics())
-	names := []string{"instr-info", "asm-matcher", "asm-writer", "disassembler", "emitter", "register-info"}
+	names := []string{"instr-info", "asm-matcher", "asm-writer", "disassembler", "emitter", "register-info", "subtarget"}
 	whole := must(base.CheckBuild(t.Context(), names...))
 	if err := whole.Err(); err != nil {
 		t.Fatal(err)

@@ -42,7 +42,7 @@ func checkGlobalISel(p *Pass) {
 		case v.Fatal.Kind == gisel.NoFunction:
 			p.Add(v.Fatal.Subject, v.Fatal.Subject.Head(), "%s", v.Fatal.Cause).Help = importer.Remedy(*v.Fatal)
 		case v.Fatal.Kind == gisel.ScalableAccess:
-			p.InField(v.Fatal.Subject, "MemoryVT", "%s", v.Fatal.Cause).Help = importer.Remedy(*v.Fatal)
+			p.Add(v.Fatal.Subject, p.placeOfValue(v.Fatal.Subject, "MemoryVT"), "%s", v.Fatal.Cause).Help = importer.Remedy(*v.Fatal)
 		default:
 			p.Add(pattern.Record, v.Fatal.Node.OwnSpan(), "%s", v.Fatal.Cause).Help = importer.Remedy(*v.Fatal)
 		}

@@ -40,10 +40,25 @@ func checkRegisterInfo(p *Pass) {
 		field := map[bool]string{true: "GeneratePressureSet", false: "isAllocatable"}[first.Bool("isAllocatable")]
 		p.InField(first, field, "some register class must have real registers, be allocatable and generate a pressure set")
 	}
+	if p.Target.Release.NeedsEveryMode {
+		p.requireDefaultTypes()
+	}
+	bank.CheckWeights(&p.List)
 	if len(p.Target.Instances("SubRegIndex")) > maxLanes {
 		if leaves := bank.LeafIndices(); len(leaves) > maxLanes {
 			last := slices.MaxFunc(leaves, func(a, b *records.Record) int { return a.ID() - b.ID() })
 			p.Add(last, last.Head(), "%d sub-register indices need a lane of their own, but a lane mask has 64 bits", len(leaves))
+		}
+	}
+}
+
+// requireDefaultTypes reports a type of a register class that leaves out the default mode.
+func (p *Pass) requireDefaultTypes() {
+	for _, class := range p.Target.Classes {
+		for _, vt := range class.Types {
+			if p.Target.Traits(vt).Any(target.IsModeSelect) && !slices.Contains(vt.Defs("Modes"), p.Records.Def("DefaultMode")) {
+				p.Add(vt, p.placeOfValue(vt, "Modes"), "in %s, the type of a register class needs an entry for DefaultMode", p.Target.Release)
+			}
 		}
 	}
 }

@@ -17,7 +17,7 @@ type Cause struct {
 // A Kind is a kind of cause.
 type Kind uint8
 
-// The kinds. The first five lack only a definition about their subject, and the last five only fail the run.
+// The kinds. The first five lack only a definition about their subject, and the last six only fail the run.
 const (
 	NoInstruction Kind = iota
 	NoMatcher
@@ -55,6 +55,7 @@ const (
 	NotMatched
 	NoFunction
 	ScalableAccess
+	NoIndex
 	UnsetField
 )
 
@@ -98,6 +99,7 @@ var wording = [...]struct{ problem, remedy string }{
 	NotMatched:      {"{s} reads ${d} from an instruction, but the source does not match one under that name", "match ${d} as imm; or, if it is a timm, use timm here and as the node of its SDNodeXForm"},
 	NoFunction:      {"the equivalent of {d} names no function to render it", "derive it from `GICustomOperandRenderer<\"render_{d}\">` too"},
 	ScalableAccess:  {"the MemoryVT of {s} is {d}, but GlobalISel can test only a fixed size", "test the type in the C++ code of {s}, and leave MemoryVT unset"},
+	NoIndex:         {"the last operand of {d} must be a SubRegIndex, but is {s}", "write the index last, after the values"},
 	UnsetField:      {"{d} of {s} must have a value", ""},
 }
 

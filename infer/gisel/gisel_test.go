@@ -99,6 +99,15 @@ func TestImportsAgree(t *testing.T) {
 	}
 }
 
+// TestMisplacedIndex has a value in the place of an index, which fails the run up to LLVM 20.
+func TestMisplacedIndex(t *testing.T) {
+	for _, release := range releases() {
+		in := toy(t, "fatal.td", release)
+		agree(t, release, in.With(in.Root, `include "Toy.td"
+def : Pat<(i64 (anyext GPR:$a)), (INSERT_SUBREG (i64 (IMPLICIT_DEF)), GPR:$a, GPR:$a)>;`))
+	}
+}
+
 // TestFatal has one line that builds for SelectionDAG, but fails global-isel in LLVM 22 at the quoted text.
 func TestFatal(t *testing.T) {
 	for _, c := range []struct{ line, at string }{
@@ -110,7 +119,9 @@ func TestFatal(t *testing.T) {
 		{"def : Pat<(i32 (load (addr GPR:$a, i32imm:$b))), (ADDI GPR:$a, (TNEG i32imm:$b))>;", "i32imm:$b"},
 		{"def neg : OutPatFrag<(ops node:$x), (NEG $x)>; def : Pat<(add GPR:$a, timm:$b), (ADDI GPR:$a, (neg $b))>;", "(NEG $x)"},
 		{`def tiny : TImmLeaf<i32, [{ return true; }], NEG>; def : Pat<(add GPR:$a, tiny:$b), (ADDI GPR:$a, tiny:$b)>;`, "tiny:$b"},
-		{"def wide : PatFrag<(ops node:$p), (extload $p)> { let IsLoad = 1; let MemoryVT = nxv2i8; } def : Pat<(i32 (wide GPR:$p)), (LOAD GPR:$p)>;", "MemoryVT"},
+		{"def wide : PatFrag<(ops node:$p), (extload $p)> { let IsLoad = 1; let MemoryVT = nxv2i8; } def : Pat<(i32 (wide GPR:$p)), (LOAD GPR:$p)>;", "nxv2i8"},
+		{"def : Pat<(i64 (anyext GPR:$a)), (REG_SEQUENCE DPR, GPR:$a, other, GPR:$a, hi)>;", "other"},
+		{"def pair : OutPatFrag<(ops node:$x), (REG_SEQUENCE DPR, $x, other, $x, hi)>; def : Pat<(i64 (anyext GPR:$a)), (pair GPR:$a)>;", "other"},
 		{"def : GINodeEquiv<?, ctpop>; def : Pat<(ctpop GPR:$a), (MOV GPR:$a)>;", "def"},
 		{"def : GISDNodeXFormEquiv<?>;", "def"},
 		{"def X : SDNodeXForm<imm, [{ return N; }]>; def gi_X : GISDNodeXFormEquiv<X>; def : Pat<(add GPR:$a, imm:$b), (ADDI GPR:$a, (X imm:$b))>;", "gi_X"},

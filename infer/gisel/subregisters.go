@@ -45,14 +45,25 @@ func (j *judge) subregister(n *infer.Node) {
 		j.fill(n)
 		j.needClass(n, n.Operands[len(n.Operands)-2])
 		if j.wholeOf(n) == nil {
+			j.needIndex(n)
 			j.skip(n, NoWhole, indexOf(n).Record, n.Types[0])
 		}
+	}
+}
+
+// needIndex fails on a leaf that stands for the index of n, but is another record.
+func (j *judge) needIndex(n *infer.Node) {
+	if index := indexOf(n); !j.rules.ChecksIndices && index.Kind == infer.Leaf && !j.is(index, target.IsSubRegIndex) {
+		j.fail(index, NoIndex, index.Record, n.Record.Name())
 	}
 }
 
 func (j *judge) extraction(n *infer.Node) {
 	value, index := n.Operands[0], n.Operands[1]
 	if !j.is(index, target.IsSubRegIndex) {
+		if j.classOf(value) != nil {
+			j.needIndex(n)
+		}
 		j.skip(index, ComputedIndex, n.Record, "")
 		return
 	}
@@ -76,9 +87,13 @@ func (j *judge) extraction(n *infer.Node) {
 }
 
 func (j *judge) sequence(n *infer.Node) {
-	j.needClass(n, n.Operands[0])
+	whole := j.needClass(n, n.Operands[0])
 	for i := 1; i < len(n.Operands); i += 2 {
 		j.value(n.Operands[i])
+	}
+	// For a later index that the class lacks, llvm-tblgen goes on with the class of the part before.
+	if len(n.Operands) > 2 && j.classes.lacks(whole, n.Operands[2].Record) {
+		j.fail(n.Operands[2], NoPart, n.Operands[2].Record, whole.name)
 	}
 }
 
@@ -191,6 +206,11 @@ func (c *classes) part(from *class, index *records.Record) part {
 		c.parts[partKey{from, index}] = found
 	}
 	return found
+}
+
+// lacks reports whether a class, which may be nil, has no part under a record that is an index.
+func (c *classes) lacks(from *class, index *records.Record) bool {
+	return from != nil && c.t.Traits(index).Any(target.IsSubRegIndex) && c.part(from, index).class == nil
 }
 
 // whole returns the largest allocatable class that has an index and, in every mode, the type of n.

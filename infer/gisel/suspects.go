@@ -8,8 +8,9 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// A pattern fails the run only if it tests for a scalable type in memory, or its result asks for a name that the matcher
-// does not keep, or keeps in another form. The written dags rule that out for most records, which then need not be solved again.
+// A pattern fails the run only if it tests for a scalable type in memory, names a part that is not there, or asks in its
+// result for a name that the matcher does not keep, or keeps in another form. The written dags rule that out for most
+// records, which then need not be solved again.
 
 // A habit is what a record may do to the names below it, or be itself, once fragments are inlined.
 type habit uint8
@@ -20,7 +21,7 @@ const (
 	hidesOperands                      // a ComplexPattern, whose names are parts
 	vanishes                           // its operand may take its place
 	constant                           // every alternative is an imm or an fpimm
-	testsScalable                      // a fragment with a scalable MemoryVT
+	fails                              // a fragment with a scalable MemoryVT, or that names a part that is not there
 )
 
 // A binding is how a matcher is sure to keep a name.
@@ -83,10 +84,10 @@ func (im *Importer) oddSource(value records.Value, name string, root bool, above
 			return true
 		}
 	}
-	return dag.Name() != "" || own&testsScalable != 0
+	return dag.Name() != "" || own&fails != 0
 }
 
-// oddResult reports whether a result may ask more of a name than its binding gives.
+// oddResult reports whether a result may ask more of a name than its binding gives, or fail by itself.
 func (im *Importer) oddResult(value records.Value, name string, above habit) bool {
 	r, dag := split(value)
 	own := im.habitsOf(r)
@@ -99,6 +100,9 @@ func (im *Importer) oddResult(value records.Value, name string, above habit) boo
 		return !im.rules.UniformResults && im.t.Traits(r).Any(target.IsRegisterClass|target.IsRegisterOperand) ||
 			above&transforms != 0 && own&transforms == 0
 	}
+	if own&fails != 0 || im.namesMissingPart(dag) {
+		return true
+	}
 	if !im.rules.BareNames && target.HasOperator(dag, extract) {
 		own |= transforms // it too cannot take a part
 	}
@@ -109,6 +113,19 @@ func (im *Importer) oddResult(value records.Value, name string, above habit) boo
 		}
 	}
 	return dag.Name() != ""
+}
+
+func (im *Importer) namesMissingPart(dag *records.Dag) bool {
+	if !im.rules.ChecksIndices && target.HasOperator(dag, extract, insert, widen) && len(dag.Args) > 0 {
+		index, inner := split(im.t.Uncast(dag.Args[len(dag.Args)-1]))
+		return index != nil && inner == nil && !im.t.Traits(index).Any(target.IsSubRegIndex)
+	}
+	if !target.HasOperator(dag, sequence) || len(dag.Args) < 3 {
+		return false
+	}
+	named, _ := split(im.t.Uncast(dag.Args[0]))
+	index, _ := split(im.t.Uncast(dag.Args[2]))
+	return im.classes.lacks(im.classes.named(named), index)
 }
 
 func (im *Importer) habitsOf(r *records.Record) habit {
@@ -157,11 +174,16 @@ func (im *Importer) habitsOfFragment(r *records.Record) habit {
 	for inner := range records.Within[*records.Record](bodies...) {
 		found |= im.habitsOf(inner) &^ (constant | vanishes)
 	}
+	for dag := range records.Within[*records.Dag](bodies...) {
+		if im.namesMissingPart(dag) {
+			found |= fails
+		}
+	}
 	if transform := r.Def("OperandTransform"); transform != nil && transform.Text("XFormFunction") != "" {
 		found |= im.habitsOf(transform)
 	}
 	if vt := r.Def("MemoryVT"); vt != nil && irtype.Type(vt.Name()).IsScalable() {
-		found |= testsScalable
+		found |= fails
 	}
 	return found
 }

@@ -42,6 +42,7 @@ type EncodingField struct {
 	Name            string
 	At, From, Width int
 	Span            source.Span // in a dag only
+	Rising          bool        // a slice gives its low bit first
 }
 
 // Encodings returns an instruction's encoding for each mode of its EncodingInfos, or else its own.
@@ -251,7 +252,7 @@ func (s *segmentReader) readOperand(dag *records.Dag, count int, form string) {
 		}
 	}
 	if s.fits(width, dag.Span()) {
-		s.Fields = append(s.Fields, EncodingField{Name: name.Text, At: len(s.bits), From: int(from), Width: int(width), Span: dag.ArgSpan(0)})
+		s.Fields = append(s.Fields, EncodingField{Name: name.Text, At: len(s.bits), From: int(from), Width: int(width), Span: dag.ArgSpan(0), Rising: count == 2 && numbers[0] < numbers[1]})
 		s.bits = append(s.bits, bytes.Repeat([]byte{Open}, int(width))...)
 	}
 }

@@ -68,12 +68,14 @@ type TableRules struct {
 	ShortensPrefix     bool // in an instregex, * or + may follow the first plain characters
 	PartsByOperand     bool // a dag in a pseudo's expansion must fit the parts of its operand
 	ModesInAssembler   bool // subtarget reads the AssemblerCondDag of a mode's predicates
+	MisnamesModeTypes  bool // callingconv writes an unrelated type for one that depends on the mode, instead of crashing
 	NeedsBank          bool // register-bank crashes where there is none
 }
 
 // MachineCodeRules are what differs in the generators that read encodings and assembly strings.
 type MachineCodeRules struct {
 	VariableLength    bool // Inst may be a dag, and SoftFail may be absent
+	RisingSlices      bool // a slice in such a dag may give its low bit first
 	DefaultEncodings  bool // an EncodingByHwMode may list DefaultMode
 	NestedConditions  bool // an AssemblerCondDag may nest
 	FieldsByPosition  bool // a field that names no operand takes the next one, without being asked to
@@ -102,6 +104,7 @@ type GISelRules struct {
 	TypeOperands      bool // a source may have a type as an operand, as sext_inreg does
 	UniformResults    bool // the root, nested instructions and defaults follow one set of rules, in which a name decides first
 	SkipsBFloat       bool // no source with bf16 is imported
+	ChecksIndices     bool // another record in the place of a SubRegIndex skips the pattern, instead of failing the run
 	StoreSizes        bool // MemoryVT alone may test a store at the root
 }
 
@@ -156,10 +159,12 @@ func rulesOf(major int) Release {
 			ShortensPrefix:     major >= 18,
 			PartsByOperand:     major >= 21,
 			ModesInAssembler:   major >= 22,
+			MisnamesModeTypes:  major >= 17 && major < 22,
 			NeedsBank:          major >= 20,
 		},
 		MachineCode: MachineCodeRules{
 			VariableLength:    major >= 15,
+			RisingSlices:      major >= 21,
 			DefaultEncodings:  major >= 19,
 			NestedConditions:  major >= 15,
 			FieldsByPosition:  major < 16,
@@ -186,13 +191,15 @@ func rulesOf(major int) Release {
 			TypeOperands:      major >= 20,
 			UniformResults:    major >= 20,
 			SkipsBFloat:       major >= 20,
+			ChecksIndices:     major >= 21,
 			StoreSizes:        major >= 21,
 		},
 		Registers: registers.Rules{
-			ByteCopyCost: major >= 22,
-			UniqueTuples: major >= 19,
-			WholeCovers:  major >= 20,
-			MaxPriority:  cmp.Or(map[int]int{14: 63, 15: 63}[major], 31),
+			ByteCopyCost:     major >= 22,
+			UniqueTuples:     major >= 19,
+			WholeCovers:      major >= 20,
+			WeighsArtificial: major < 23,
+			MaxPriority:      cmp.Or(map[int]int{14: 63, 15: 63}[major], 31),
 		},
 	}
 }

@@ -138,12 +138,15 @@ func (c *checker) checkResources(m *model) {
 			Notef(m.resources[0].Head(), "%s is one of them", m.resources[0].Name())
 	}
 	groups := lists.Filter(m.resources, c.isGroup)
+	for _, r := range groups {
+		c.Reading.Require(r, "Resources")
+	}
 	c.checkOverlaps(groups)
 	if !m.perOperand {
 		return
 	}
 	for _, r := range m.resources {
-		c.Tables.Require(r, "BufferSize", "NumUnits", "Resources")
+		c.Tables.Require(r, "BufferSize", "NumUnits")
 		for i, member := range r.Defs("Resources") {
 			if n, _ := member.Int("NumUnits"); n > 0 && !slices.Contains(m.resources, member) {
 				c.Tables.Add(r, c.place(r, "Resources", i), "%s is no resource of %s", member.Name(), m.Name())

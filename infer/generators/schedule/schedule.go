@@ -43,6 +43,8 @@ type checker struct {
 	models       []*model
 	byRecord     map[*records.Record]*model
 	aliases      map[*records.Record][]*records.Record // the SchedAliases of each write or read
+	empty        map[*records.Record]*records.Record   // for each sequence that comes to no write, the one to blame
+	tests        map[*records.Record]bool              // the predicates, and parts of them, that have been checked
 	strays       map[*records.Record]bool              // the models without a processor that have been reported
 	unplaced     []*records.Record                     // the records that need a SchedModel and have none
 	variantSteps int
@@ -50,9 +52,10 @@ type checker struct {
 
 // Check returns the faults of a target's processors and models. They mean nothing once ctx has ended.
 func Check(ctx context.Context, t *target.Target) Faults {
-	c := &checker{Target: t, ctx: ctx, byRecord: map[*records.Record]*model{}, aliases: map[*records.Record][]*records.Record{}, strays: map[*records.Record]bool{}}
+	c := &checker{Target: t, ctx: ctx, byRecord: map[*records.Record]*model{}, aliases: map[*records.Record][]*records.Record{}, strays: map[*records.Record]bool{}, tests: map[*records.Record]bool{}}
 	c.instructions = lists.Filter(t.Instances("Instruction"), func(r *records.Record) bool { return !c.is(r, target.OverrideClass) })
 	c.readProcessors()
+	c.readSequences()
 	c.readAliases()
 	c.readOverrides()
 	if ctx.Err() != nil {
@@ -166,6 +169,20 @@ func claim[K comparable](table map[K]*records.Record, key K, r *records.Record) 
 	return earlier
 }
 
+// readSequences relies on a sequence being defined after its writes.
+func (c *checker) readSequences() {
+	c.empty = map[*records.Record]*records.Record{}
+	for _, r := range c.Instances("WriteSequence") {
+		c.Reading.Require(r, "Writes", "Repeat")
+		writes := r.Defs("Writes")
+		if repeat, _ := r.Int("Repeat"); repeat <= 0 || len(writes) == 0 {
+			c.empty[r] = r
+		} else if !slices.ContainsFunc(writes, func(w *records.Record) bool { return c.empty[w] == nil }) {
+			c.empty[r] = c.empty[writes[0]]
+		}
+	}
+}
+
 func (c *checker) readAliases() {
 	targets := map[*records.Record]*records.Record{}
 	for _, alias := range c.byName("SchedAlias") {
@@ -191,6 +208,9 @@ func (c *checker) readItineraries() {
 	used := map[*records.Record]bool{}
 	for _, r := range c.instructions {
 		c.Reading.Require(r, "Itinerary")
+		if len(r.List("SchedRW")) > 0 {
+			c.Reading.Require(r, "SchedRW")
+		}
 		used[r.Def("Itinerary")] = true
 	}
 	for _, r := range c.Instances("ItinRW") {
@@ -207,10 +227,26 @@ func (c *checker) readItineraries() {
 			}
 		}
 	}
-	for _, m := range c.models {
-		for _, data := range m.itineraries() {
-			if used[data.Def("TheClass")] {
-				c.Tables.Require(data, "Stages", "OperandCycles", "Bypasses", "NumMicroOps")
+	own := lists.Map(c.Instances("Processor"), func(p *records.Record) *records.Record { return p.Def("ProcItin") })
+	for _, all := range lists.Distinct(append(own, lists.Map(c.models, func(m *model) *records.Record { return m.Def("Itineraries") })...)) {
+		if all != nil {
+			c.checkItineraries(all, used)
+		}
+	}
+}
+
+// checkItineraries checks a ProcessorItineraries. Only the itineraries of classes that are used get into the tables.
+func (c *checker) checkItineraries(all *records.Record, used map[*records.Record]bool) {
+	c.Reading.Require(all, "IID")
+	if len(all.List("IID")) > 0 {
+		c.Tables.Require(all, "FU", "BP")
+	}
+	for _, data := range all.Defs("IID") {
+		c.Reading.Require(data, "TheClass")
+		if used[data.Def("TheClass")] {
+			c.Tables.Require(data, "Stages", "OperandCycles", "Bypasses", "NumMicroOps")
+			for _, stage := range data.Defs("Stages") {
+				c.Tables.Require(stage, "Cycles", "Units", "TimeInc", "Kind")
 			}
 		}
 	}
@@ -235,6 +271,7 @@ func (c *checker) checkExtras() {
 	for _, class := range []string{"RetireControlUnit", "LoadQueue", "StoreQueue"} {
 		first := map[*model]*records.Record{}
 		for _, r := range c.Instances(class) {
+			c.Tables.Require(r, "ReorderBufferSize", "MaxRetirePerCycle", "QueueDescriptor")
 			if m := c.modelOf(r); m != nil && claim(first, m, r) != nil {
 				c.Reading.Add(r, written(r), "%s already has a %s", m.Name(), class).Notef(written(first[m]), "the earlier one is here")
 			}
@@ -245,6 +282,9 @@ func (c *checker) checkExtras() {
 func (c *checker) checkPredicates() {
 	c.Reading.Unique(c.Records, c.Instances("TIIPredicate"), "FunctionName", "TIIPredicate")
 	c.Reading.Unique(c.Records, c.Instances("STIPredicateDecl"), "Name", "STIPredicateDecl")
+	for _, r := range slices.Concat(c.Instances("TIIPredicate"), c.Instances("STIPredicate")) {
+		c.requireTest(&c.Reading, r)
+	}
 	for _, r := range c.Instances("InstructionEquivalenceClass") {
 		if len(r.List("Opcodes")) == 0 {
 			c.Reading.Add(r, c.place(r, "Opcodes"), "an InstructionEquivalenceClass needs at least one instruction")
@@ -261,6 +301,23 @@ func (c *checker) checkPredicates() {
 						Notef(c.place(earlier, "Opcodes", slices.Index(earlier.Defs("Opcodes"), instruction)), "it is listed here too")
 				}
 			}
+		}
+	}
+}
+
+// testFields are those from which llvm-tblgen writes the C++ of a predicate.
+var testFields = []string{"Body", "Cases", "CaseStmt", "Classes", "DefaultCase", "FunctionName", "ImmVal", "OpIndex", "Pred", "Predicate", "Predicates", "Reg"}
+
+// requireTest reports the unset fields of a predicate and of its parts.
+func (c *checker) requireTest(found *faults.List, r *records.Record) {
+	if c.tests[r] {
+		return
+	}
+	c.tests[r] = true
+	found.Require(r, testFields...)
+	for _, field := range testFields {
+		for part := range records.Within[*records.Record](r.Get(field)) {
+			c.requireTest(found, part)
 		}
 	}
 }

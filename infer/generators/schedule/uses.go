@@ -39,7 +39,14 @@ type follower struct {
 	chosen      []*records.Record // the predicates that hold on the way here
 	refused     []*records.Record // and those that do not
 	missing     []mention         // of what has no cost
+	borrowed    []loan
 	depth       int
+}
+
+// A loan is the use of a cost that belongs to another model.
+type loan struct {
+	at   mention
+	cost *records.Record
 }
 
 // checkUses checks that each model has a cost for every write and read that applies to it.
@@ -76,12 +83,13 @@ func (c *checker) checkUses() {
 			}
 		}
 		slices.SortFunc(overrides, func(a, b *records.Record) int { return a.ID() - b.ID() })
-		for _, list := range common {
+		own := slices.Clip(m.resources)
+		all := slices.Concat(common, lists.Map(overrides, func(r *records.Record) []mention { return mentionsIn(r, "OperandReadWrites") }))
+		for _, list := range all {
 			f.followAll(list)
+			f.checkEmptySequences(list)
 		}
-		for _, r := range overrides {
-			f.followAll(mentionsIn(r, "OperandReadWrites"))
-		}
+		f.checkBorrowed(all, own)
 		c.checkResources(m)
 		if m.perOperand {
 			followers = append(followers, f)
@@ -104,6 +112,66 @@ func (f *follower) followAll(list []mention) {
 		}
 		readsEnded = readsEnded || f.unsupported[r] && f.is(r, "SchedRead")
 	}
+}
+
+// checkEmptySequences reports a write that comes to nothing, on which llvm-tblgen crashes unless a variant stands beside it.
+func (f *follower) checkEmptySequences(list []mention) {
+	if !f.model.perOperand || !slices.ContainsFunc(list, func(m mention) bool { return f.empty[m.operand] != nil }) {
+		return
+	}
+	if hasVariant(f.below(lists.Filter(list, func(m mention) bool { return f.empty[m.operand] == nil }))) {
+		return
+	}
+	for _, m := range list {
+		if r := f.empty[m.operand]; r != nil {
+			field := map[bool]string{true: "Writes", false: "Repeat"}[len(r.List("Writes")) == 0]
+			f.Tables.Add(r, f.place(r, field), "a sequence that is used needs at least one write, and a Repeat of 1 or more").
+				Help = "for a write that costs nothing, use a SchedWriteRes<[]> with Latency and NumMicroOps of 0"
+		}
+	}
+}
+
+// checkBorrowed reports a write of another model whose resources this one lacks. llvm-tblgen adds
+// those to a model only for the lists of an ItinRW, and for lists with a variant.
+func (f *follower) checkBorrowed(all [][]mention, resources []*records.Record) {
+	if len(f.borrowed) == 0 {
+		return
+	}
+	for _, list := range all {
+		if below := f.below(list); hasVariant(below) || len(list) > 0 && f.is(list[0].in, "ItinRW") {
+			resources = append(resources, below...)
+		}
+	}
+	for _, b := range f.borrowed {
+		foreign := lists.Filter(b.cost.Defs("ProcResources"), func(r *records.Record) bool {
+			return f.is(r, "ProcResourceUnits") && !slices.Contains(resources, r)
+		})
+		if len(foreign) > 0 {
+			f.Tables.Add(b.at.in, f.placeOfMention(b.at), "%s takes %s, which is no resource of %s", f.describe(b.cost), foreign[0].Name(), f.model.Name()).
+				Notef(b.cost.Head(), "it is defined here, for another model")
+		}
+	}
+}
+
+// below returns the writes, reads and resources to which a list may lead in this model.
+func (f *follower) below(list []mention) (found []*records.Record) {
+	seen := map[*records.Record]bool{nil: true}
+	for open := lists.Map(list, func(m mention) *records.Record { return m.operand }); len(open) > 0; open = open[1:] {
+		if r := open[0]; !seen[r] {
+			seen[r], found = true, append(found, r)
+			open = append(open, slices.Concat(r.Defs("Writes"), r.Defs("Variants"), r.Defs("Selected"), r.Defs("ProcResources"), f.aliasesOf(r))...)
+			open = append(open, r.Def("AliasRW"), r.Def("Super"))
+		}
+	}
+	return found
+}
+
+func hasVariant(list []*records.Record) bool {
+	return slices.ContainsFunc(list, func(r *records.Record) bool { return len(r.List("Variants")) > 0 })
+}
+
+func (f *follower) aliasesOf(r *records.Record) []*records.Record {
+	return lists.Filter(f.aliases[r], func(a *records.Record) bool { return a.Def("SchedModel") == nil || f.modelIfAny(a) == f.model })
 }
 
 // listKey is equal for equal lists.
@@ -138,9 +206,11 @@ func (f *follower) follow(at mention) {
 	// Below a predicate, only some variants of r may have been followed.
 	defer func() { f.depth, f.done[r] = f.depth-1, f.done[r] || len(f.chosen) == 0 || len(variants) == 0 }()
 
-	aliases := lists.Filter(f.aliases[r], func(a *records.Record) bool { return a.Def("SchedModel") == nil || f.modelIfAny(a) == f.model })
+	aliases := f.aliasesOf(r)
 	switch {
 	case f.done[r]:
+	case r.Get("Variants") != nil && len(r.List("Variants")) == 0:
+		f.Reading.Add(r, f.place(r, "Variants"), "%s needs at least one SchedVar", f.describe(r))
 	case len(aliases) == 1 && len(variants) == 0 && f.needsModel(aliases[0]):
 		f.unplaced = append(f.unplaced, aliases[0])
 	case len(aliases) > 0 && len(variants) > 0:
@@ -175,7 +245,7 @@ func (f *follower) followVariants(r *records.Record, variants []*records.Record)
 			f.Reading.Add(v, v.Head(), "following all variants may take %d steps, and this one goes past that", MaxVariantSteps).Code = diag.Limit
 		}
 		f.Reading.Require(v, "Predicate", "Selected")
-		f.checkCombiner(predicates[i])
+		f.checkPredicate(predicates[i])
 		if decided && !slices.Contains(chosen, predicates[i]) && slices.Contains(refused, predicates[i]) {
 			continue
 		}
@@ -184,6 +254,9 @@ func (f *follower) followVariants(r *records.Record, variants []*records.Record)
 		odd := slices.IndexFunc(selected, func(m mention) bool { return f.is(m.operand, "SchedWrite") != f.is(r, "SchedWrite") })
 		if odd >= 0 && f.model.perOperand {
 			f.Tables.Add(v, f.placeOfMention(selected[odd]), "%s cannot be a variant of %s: one is a write and the other a read", selected[odd].operand.Name(), f.describe(r))
+		} else if len(selected) > 1 && f.is(r, "SchedRead") && !r.Bool("Variadic") && f.model.perOperand {
+			f.Tables.Add(v, f.placeOfMention(selected[1]), "a variant of a read selects one read").
+				Help = "if these are the reads of several operands, set Variadic in " + f.describe(r)
 		} else {
 			f.followAll(selected)
 		}
@@ -191,16 +264,17 @@ func (f *follower) followVariants(r *records.Record, variants []*records.Record)
 	f.chosen, f.refused = chosen, refused
 }
 
-func (f *follower) checkCombiner(predicate *records.Record) {
-	if predicate == nil || f.done[predicate] || !f.is(predicate, "SchedPredicateCombiner") {
+func (f *follower) checkPredicate(predicate *records.Record) {
+	if predicate == nil || f.done[predicate] {
 		return
 	}
 	f.done[predicate] = true
-	if len(predicate.List("Predicates")) == 0 {
+	f.requireTest(&f.Tables, predicate)
+	if f.is(predicate, "SchedPredicateCombiner") && len(predicate.List("Predicates")) == 0 {
 		f.Tables.Add(predicate, f.place(predicate, "Predicates"), "a combination of predicates needs at least one")
 	}
 	for _, part := range predicate.Defs("Predicates") {
-		f.checkCombiner(part)
+		f.checkPredicate(part)
 	}
 }
 
@@ -214,7 +288,7 @@ func (f *follower) reportAliases(r *records.Record, aliases []*records.Record) {
 func (f *follower) findCost(at mention) {
 	r := at.operand
 	if f.isOwnCost(r) {
-		f.checkCost(r, r)
+		f.checkCost(at, r)
 		return
 	}
 	if !f.model.perOperand {
@@ -243,7 +317,7 @@ func (f *follower) findCost(at mention) {
 		cost = f.model.costs[aliases[0].Def("AliasRW")]
 	}
 	if cost != nil {
-		f.checkCost(r, cost)
+		f.checkCost(at, cost)
 	} else if r.Name() != "ReadDefault" {
 		f.missing = append(f.missing, at)
 	}
@@ -253,7 +327,8 @@ func (c *checker) isOwnCost(r *records.Record) bool {
 	return c.is(r, "SchedWriteRes") || c.is(r, "SchedReadAdvance")
 }
 
-func (f *follower) checkCost(r, cost *records.Record) {
+func (f *follower) checkCost(at mention, cost *records.Record) {
+	r := at.operand
 	f.unsupported[r] = cost.Bool("Unsupported")
 	if !f.model.perOperand || f.unsupported[r] {
 		return
@@ -261,6 +336,7 @@ func (f *follower) checkCost(r, cost *records.Record) {
 	f.checkCycles(cost)
 	if cost.Def("SchedModel") != f.model.Record { // it is borrowed from another model, with its resources
 		f.addCost(f.model, cost)
+		f.borrowed = append(f.borrowed, loan{at, cost})
 	}
 }
 

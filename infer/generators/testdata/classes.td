@@ -45,6 +45,14 @@ class SchedVar<SchedPredicate test, list<SchedReadWrite> uses> {
   list<SchedReadWrite> Selected = uses;
 }
 class SchedWriteVariant<list<SchedVar> choices> : SchedWrite, InModel { list<SchedVar> Variants = choices; }
+class SchedReadVariant<list<SchedVar> choices> : SchedRead, InModel {
+  list<SchedVar> Variants = choices;
+  bit Variadic = false;
+}
+class WriteSequence<list<SchedWrite> parts, int times = 1> : SchedWrite {
+  list<SchedWrite> Writes = parts;
+  int Repeat = times;
+}
 class SchedAlias<SchedReadWrite from, SchedReadWrite to> : InModel {
   SchedReadWrite MatchRW = from;
   SchedReadWrite AliasRW = to;
@@ -91,6 +99,10 @@ class MnemonicAlias<string from, string to> {
   string FromMnemonic = from;
   string ToMnemonic = to;
   list<Predicate> Predicates = [];
+}
+class AsmOperandClass {
+  string Name;
+  list<AsmOperandClass> SuperClasses = [];
 }
 class TokenAlias<string from, string to> {
   string FromToken = from;

@@ -29,3 +29,20 @@ def LI : Load { let Predicates = [HasX]; }
 def Mov : InstAlias<"mov $d, $k", (LI reg:$d, small:$k)> {}
 def Ld : MnemonicAlias<"ld", "li"> {}
 defm : RemapAllTargetPseudoPointerOperands<GPR>;
+
+def Unit : FuncUnit;
+def Plain : InstrItinClass;
+def Stage : InstrStage<1, [Unit]> {}
+def Staging : InstrItinData<Plain, [Stage]> {}
+def Itineraries : ProcessorItineraries<[Unit], [], [Staging]> {}
+def Staged : Processor<"staged", Itineraries, []>;
+def Timed : Instruction {
+  let Namespace = "Toy";
+  let OutOperandList = (outs);
+  let InOperandList = (ins);
+  let Itinerary = Plain;
+  let isPseudo = 1;
+  let isCodeGenOnly = 1;
+}
+def Returned : MCReturnStatement<TruePred> {}
+def Test : TIIPredicate<"test", Returned> {}

@@ -14,10 +14,11 @@ import (
 
 // Rules are what differs between the releases of llvm-tblgen.
 type Rules struct {
-	ByteCopyCost bool // a register class's CopyCost must fit in eight bits
-	UniqueTuples bool // no two tuples of registers may have one name
-	WholeCovers  bool // an index is made of all the parts of its register, or of none if one is artificial
-	MaxPriority  int  // the greatest AllocationPriority of a register class
+	ByteCopyCost     bool // a register class's CopyCost must fit in eight bits
+	UniqueTuples     bool // no two tuples of registers may have one name
+	WholeCovers      bool // an index is made of all the parts of its register, or of none if one is artificial
+	WeighsArtificial bool // an artificial register must get the weight of its class too
+	MaxPriority      int  // the greatest AllocationPriority of a register class
 }
 
 // A register is the ID of a record or, past the last record, the number of a tuple.

@@ -200,7 +200,7 @@ func (e *setEvaluator) sequence(dag *records.Dag) (set []register, problem strin
 	numbers := [3]int64{2: 1}
 	for i, arg := range dag.Args[1:] {
 		n, ok := arg.(records.Int)
-		if !ok || n >= 1<<30 || n < 0 && i < 2 || n <= 0 && i == 2 {
+		if !ok || n >= 1<<30 || n < 0 && i < 2 || n == 0 && i == 2 {
 			return nil, usage
 		}
 		numbers[i] = int64(n)
@@ -217,6 +217,9 @@ func (e *setEvaluator) sequence(dag *records.Dag) (set []register, problem strin
 		parts[2] = "d"
 	}
 	format, from, to, step := parts[1]+parts[2]+parts[3], numbers[0], numbers[1], numbers[2]
+	if step < 0 && from != to { // the bounds give the direction, so this leads away from the end
+		return nil, ""
+	}
 	if from > to {
 		step = -step
 	}

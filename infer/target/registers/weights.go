@@ -1,0 +1,121 @@
+package registers
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/tdinfer/tdinfer/infer/target/faults"
+	"github.com/tdinfer/tdinfer/tdparse/lists"
+)
+
+// CheckWeights reports the classes on which -gen-register-info never ends. It adds weight to the registers of
+// allocatable classes that overlap until all are equal. But a part stays lighter than its whole, and an
+// artificial register stays at 0. It needs [Bank.Validate] to have passed.
+func (b *Bank) CheckWeights(found *faults.List) {
+	x := b.indexed.Load()
+	if x == nil {
+		return
+	}
+	const endless, remedy = "llvm-tblgen tries forever to give them one weight; ", "split the class, or set isAllocatable = false"
+	classes := lists.Filter(b.Classes, func(c *Class) bool { return c.real && c.Allocatable() })
+	for _, c := range classes {
+		if i := slices.IndexFunc(c.members, x.isWeightless); i >= 0 && b.rules.WeighsArtificial {
+			found.Add(c.Record, faults.ValuePlace(b.set, c.Record, "MemberList"), "%s is allocatable, but holds the artificial %s among real registers", c.Record.Name(), b.name(c.members[i])).
+				Help = endless + remedy
+		}
+	}
+	groups := x.linked(classes)
+	if _, _, unequal := x.wholeWithPart(groups); !unequal {
+		return
+	}
+	// The class that joins a whole to its part is to blame, so those with registers of one weight go first.
+	mixed := lists.Filter(classes, x.isMixed)
+	suspects := slices.Concat(lists.Filter(classes, func(c *Class) bool { return !slices.Contains(mixed, c) }), mixed)
+	count := sort.Search(len(suspects), func(i int) bool {
+		_, _, unequal := x.wholeWithPart(x.linked(suspects[:i+1]))
+		return unequal
+	})
+	c := suspects[count]
+	format := "%s is allocatable, but holds both %s and its part %s"
+	whole, part, own := x.wholeWithPart(x.linked([]*Class{c}))
+	if !own {
+		whole, part, _ = x.wholeWithPart(x.linked(suspects[:count+1]))
+		format = "%s is allocatable, but shares registers with allocatable classes so that %s is counted with its part %s"
+	}
+	d := found.Add(c.Record, faults.ValuePlace(b.set, c.Record, "MemberList"), format, c.Record.Name(), whole.name, part.name)
+	d.Help = endless + remedy
+	if x.multiplies(groups) {
+		d.Tolerated, d.Help = true, "llvm-tblgen raises their weights until those overflow, which spoils the tracking of register pressure; "+remedy
+	}
+}
+
+// multiplies reports whether some register is in one group with two parts, neither within the other. Its weight
+// then multiplies in each round, so that it soon overflows, which may end the search.
+func (x *indexer) multiplies(groups []int) bool {
+	for id, group := range groups {
+		inside := lists.Filter(x.subRegs[id], func(m member) bool { return group != 0 && groups[m.node] == group })
+		if len(inside) < 2 {
+			continue
+		}
+		largest := slices.MaxFunc(inside, func(a, b member) int { return len(x.subRegs[a.node]) - len(x.subRegs[b.node]) })
+		if len(lists.Filter(x.subRegs[largest.node], func(m member) bool { return groups[m.node] == group })) < len(inside)-1 {
+			return true
+		}
+	}
+	return false
+}
+
+func (x *indexer) isWeightless(r register) bool {
+	n := &x.nodes[x.nodeOf(r)]
+	return n.artificial && len(n.members) == 0 && len(n.def.List("Aliases")) == 0
+}
+
+// weight returns the number of real registers without parts that a register is made of.
+func (x *indexer) weight(id nodeID) (sum int) {
+	for _, m := range x.subRegs[id] {
+		if n := &x.nodes[m.node]; len(n.members) == 0 && !n.artificial {
+			sum++
+		}
+	}
+	return max(sum, 1)
+}
+
+func (x *indexer) isMixed(c *Class) bool {
+	first := x.weight(x.nodeOf(c.members[0]))
+	return slices.ContainsFunc(c.members, func(r register) bool { return x.weight(x.nodeOf(r)) != first })
+}
+
+// linked numbers the real registers of some classes from 1, so that those of overlapping classes have one number.
+func (x *indexer) linked(classes []*Class) []int {
+	groups, parents := make([]int, len(x.nodes)), make([]int, len(classes)+1)
+	root := func(group int) int {
+		for parents[group] != group {
+			parents[group] = parents[parents[group]]
+			group = parents[group]
+		}
+		return group
+	}
+	for i, c := range classes {
+		parents[i+1] = i + 1
+		for _, r := range c.members {
+			if id := x.nodeOf(r); groups[id] != 0 {
+				parents[root(groups[id])] = i + 1
+			} else if !x.nodes[id].artificial {
+				groups[id] = i + 1
+			}
+		}
+	}
+	return lists.Map(groups, root)
+}
+
+// wholeWithPart finds a register that is in one group with a lighter sub-register.
+func (x *indexer) wholeWithPart(groups []int) (whole, part *node, found bool) {
+	for id, group := range groups {
+		for _, m := range x.subRegs[id] {
+			if group != 0 && groups[m.node] == group && x.weight(m.node) < x.weight(nodeID(id)) {
+				return &x.nodes[id], &x.nodes[m.node], true
+			}
+		}
+	}
+	return nil, nil, false
+}
