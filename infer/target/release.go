@@ -198,6 +198,7 @@ func rulesOf(major int) Release {
 			ByteCopyCost:     major >= 22,
 			UniqueTuples:     major >= 19,
 			WholeCovers:      major >= 20,
+			AliasesShare:     major < 21,
 			WeighsArtificial: major < 23,
 			MaxPriority:      cmp.Or(map[int]int{14: 63, 15: 63}[major], 31),
 		},

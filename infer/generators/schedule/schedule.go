@@ -43,7 +43,7 @@ type checker struct {
 	models       []*model
 	byRecord     map[*records.Record]*model
 	aliases      map[*records.Record][]*records.Record // the SchedAliases of each write or read
-	empty        map[*records.Record]*records.Record   // for each sequence that comes to no write, the one to blame
+	anyEmpty     bool                                  // some sequence has no write
 	tests        map[*records.Record]bool              // the predicates, and parts of them, that have been checked
 	strays       map[*records.Record]bool              // the models without a processor that have been reported
 	unplaced     []*records.Record                     // the records that need a SchedModel and have none
@@ -169,18 +169,16 @@ func claim[K comparable](table map[K]*records.Record, key K, r *records.Record) 
 	return earlier
 }
 
-// readSequences relies on a sequence being defined after its writes.
 func (c *checker) readSequences() {
-	c.empty = map[*records.Record]*records.Record{}
 	for _, r := range c.Instances("WriteSequence") {
 		c.Reading.Require(r, "Writes", "Repeat")
-		writes := r.Defs("Writes")
-		if repeat, _ := r.Int("Repeat"); repeat <= 0 || len(writes) == 0 {
-			c.empty[r] = r
-		} else if !slices.ContainsFunc(writes, func(w *records.Record) bool { return c.empty[w] == nil }) {
-			c.empty[r] = c.empty[writes[0]]
-		}
+		c.anyEmpty = c.anyEmpty || isEmpty(r)
 	}
+}
+
+func isEmpty(sequence *records.Record) bool {
+	repeat, _ := sequence.Int("Repeat")
+	return repeat <= 0 || len(sequence.List("Writes")) == 0
 }
 
 func (c *checker) readAliases() {

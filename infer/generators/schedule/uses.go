@@ -40,6 +40,7 @@ type follower struct {
 	refused     []*records.Record // and those that do not
 	missing     []mention         // of what has no cost
 	borrowed    []loan
+	empty       map[*records.Record]*records.Record // the results of emptyBehind
 	depth       int
 }
 
@@ -70,7 +71,7 @@ func (c *checker) checkUses() {
 		if c.ctx.Err() != nil {
 			return
 		}
-		f := &follower{checker: c, model: m, done: map[*records.Record]bool{}, unsupported: map[*records.Record]bool{}}
+		f := &follower{checker: c, model: m, done: map[*records.Record]bool{}, unsupported: map[*records.Record]bool{}, empty: map[*records.Record]*records.Record{}}
 		var overrides []*records.Record
 		for _, r := range m.overrides {
 			if !f.done[r] {
@@ -116,19 +117,38 @@ func (f *follower) followAll(list []mention) {
 
 // checkEmptySequences reports a write that comes to nothing, on which llvm-tblgen crashes unless a variant stands beside it.
 func (f *follower) checkEmptySequences(list []mention) {
-	if !f.model.perOperand || !slices.ContainsFunc(list, func(m mention) bool { return f.empty[m.operand] != nil }) {
+	if !f.anyEmpty || !f.model.perOperand {
 		return
 	}
-	if hasVariant(f.below(lists.Filter(list, func(m mention) bool { return f.empty[m.operand] == nil }))) {
+	if hasVariant(f.below(lists.Filter(list, func(m mention) bool { return f.emptyBehind(m.operand) == nil }))) {
 		return
 	}
 	for _, m := range list {
-		if r := f.empty[m.operand]; r != nil {
+		if r := f.emptyBehind(m.operand); r != nil {
 			field := map[bool]string{true: "Writes", false: "Repeat"}[len(r.List("Writes")) == 0]
 			f.Tables.Add(r, f.place(r, field), "a sequence that is used needs at least one write, and a Repeat of 1 or more").
 				Help = "for a write that costs nothing, use a SchedWriteRes<[]> with Latency and NumMicroOps of 0"
 		}
 	}
+}
+
+// emptyBehind returns the sequence by which r comes to no write in this model, or nil.
+func (f *follower) emptyBehind(r *records.Record) *records.Record {
+	if found, known := f.empty[r]; known || r == nil {
+		return found
+	}
+	f.empty[r] = nil // an alias may lead back here
+	writes := r.Defs("Writes")
+	switch aliases := f.aliasesOf(r); {
+	case len(aliases) > 0:
+		f.empty[r] = f.emptyBehind(aliases[0].Def("AliasRW"))
+	case !f.is(r, "WriteSequence"):
+	case isEmpty(r):
+		f.empty[r] = r
+	case len(writes) > 0 && !slices.ContainsFunc(writes, func(w *records.Record) bool { return f.emptyBehind(w) == nil }):
+		f.empty[r] = f.empty[writes[0]]
+	}
+	return f.empty[r]
 }
 
 // checkBorrowed reports a write of another model whose resources this one lacks. llvm-tblgen adds

@@ -18,6 +18,7 @@ type Rules struct {
 	UniqueTuples     bool // no two tuples of registers may have one name
 	WholeCovers      bool // an index is made of all the parts of its register, or of none if one is artificial
 	WeighsArtificial bool // an artificial register must get the weight of its class too
+	AliasesShare     bool // a register with an alias has no weight but what the two share
 	MaxPriority      int  // the greatest AllocationPriority of a register class
 }
 

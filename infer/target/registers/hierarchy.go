@@ -37,6 +37,7 @@ type node struct {
 	members  []member
 
 	tuple, covered, artificial bool
+	aliased                    bool // it names another in its Aliases, or is named there
 	position                   int64
 	// excluded leaves out a register whose fault has been reported, and those that contain it.
 	excluded bool
@@ -81,6 +82,11 @@ func (b *Bank) readHierarchy(found *faults.List) *hierarchy {
 		}
 		n.excluded = !ok
 		l.nodes = append(l.nodes, n)
+	}
+	for i, r := range defs {
+		for _, other := range r.Defs("Aliases") {
+			l.nodes[i].aliased, l.nodes[l.nodeOf(register(other.ID()))].aliased = true, true
+		}
 	}
 	var last *records.Record
 	var indices []indexID

@@ -1,6 +1,7 @@
 package registers
 
 import (
+	"maps"
 	"slices"
 	"sort"
 
@@ -19,7 +20,7 @@ func (b *Bank) CheckWeights(found *faults.List) {
 	const endless, remedy = "llvm-tblgen tries forever to give them one weight; ", "split the class, or set isAllocatable = false"
 	classes := lists.Filter(b.Classes, func(c *Class) bool { return c.real && c.Allocatable() })
 	for _, c := range classes {
-		if i := slices.IndexFunc(c.members, x.isWeightless); i >= 0 && b.rules.WeighsArtificial {
+		if i := slices.IndexFunc(c.members, x.isWeightless); i >= 0 && b.rules.WeighsArtificial && slices.ContainsFunc(c.members, x.isWeighty) {
 			found.Add(c.Record, faults.ValuePlace(b.set, c.Record, "MemberList"), "%s is allocatable, but holds the artificial %s among real registers", c.Record.Name(), b.name(c.members[i])).
 				Help = endless + remedy
 		}
@@ -49,43 +50,76 @@ func (b *Bank) CheckWeights(found *faults.List) {
 	}
 }
 
-// multiplies reports whether some register is in one group with two parts, neither within the other. Its weight
-// then multiplies in each round, so that it soon overflows, which may end the search.
+// multiplies reports whether some register has two parts, neither within the other, that gain weight when it does.
+// Its weight then multiplies in each round, so that it soon overflows, which may end the search.
 func (x *indexer) multiplies(groups []int) bool {
+	raised := x.raisedBy(groups)
 	for id, group := range groups {
-		inside := lists.Filter(x.subRegs[id], func(m member) bool { return group != 0 && groups[m.node] == group })
+		follows := func(m member) bool { return raised[group][groups[m.node]] }
+		inside := lists.Filter(x.subRegs[id], follows)
 		if len(inside) < 2 {
 			continue
 		}
 		largest := slices.MaxFunc(inside, func(a, b member) int { return len(x.subRegs[a.node]) - len(x.subRegs[b.node]) })
-		if len(lists.Filter(x.subRegs[largest.node], func(m member) bool { return groups[m.node] == group })) < len(inside)-1 {
+		if len(lists.Filter(x.subRegs[largest.node], follows)) < len(inside)-1 {
 			return true
 		}
 	}
 	return false
 }
 
-func (x *indexer) isWeightless(r register) bool {
-	n := &x.nodes[x.nodeOf(r)]
-	return n.artificial && len(n.members) == 0 && len(n.def.List("Aliases")) == 0
-}
-
-// weight returns the number of real registers without parts that a register is made of.
-func (x *indexer) weight(id nodeID) (sum int) {
-	for _, m := range x.subRegs[id] {
-		if n := &x.nodes[m.node]; len(n.members) == 0 && !n.artificial {
-			sum++
+// raisedBy returns for each group those that gain weight with it: itself, the groups of its wholes, and so on.
+func (x *indexer) raisedBy(groups []int) map[int]map[int]bool {
+	raised := map[int]map[int]bool{}
+	for _, group := range groups {
+		if group != 0 && raised[group] == nil {
+			raised[group] = map[int]bool{group: true}
 		}
 	}
-	return max(sum, 1)
+	for id, group := range groups {
+		for _, m := range x.subRegs[id] {
+			if group != 0 && groups[m.node] != 0 {
+				raised[groups[m.node]][group] = true
+			}
+		}
+	}
+	for middle, further := range raised {
+		for _, reached := range raised {
+			if reached[middle] {
+				maps.Copy(reached, further)
+			}
+		}
+	}
+	return raised
+}
+
+func (x *indexer) isWeightless(r register) bool {
+	n := &x.nodes[x.nodeOf(r)]
+	return n.artificial && len(n.members) == 0 && !n.aliased
+}
+
+func (x *indexer) isWeighty(r register) bool { return x.weight(x.nodeOf(r)) > 0 }
+
+// weight returns the number of real registers without parts that a register is made of, or is.
+// One that shares its weight with an alias may add nothing, and is left out.
+func (x *indexer) weight(id nodeID) (sum int) {
+	if n := &x.nodes[id]; len(n.members) == 0 && !n.artificial && !(n.aliased && x.bank.rules.AliasesShare) {
+		return 1
+	}
+	for _, m := range x.subRegs[id] {
+		if len(x.nodes[m.node].members) == 0 {
+			sum += x.weight(m.node)
+		}
+	}
+	return sum
 }
 
 func (x *indexer) isMixed(c *Class) bool {
-	first := x.weight(x.nodeOf(c.members[0]))
-	return slices.ContainsFunc(c.members, func(r register) bool { return x.weight(x.nodeOf(r)) != first })
+	first := max(x.weight(x.nodeOf(c.members[0])), 1)
+	return slices.ContainsFunc(c.members, func(r register) bool { return max(x.weight(x.nodeOf(r)), 1) != first })
 }
 
-// linked numbers the real registers of some classes from 1, so that those of overlapping classes have one number.
+// linked numbers the registers that take weight in some classes from 1, with one number for classes that overlap.
 func (x *indexer) linked(classes []*Class) []int {
 	groups, parents := make([]int, len(x.nodes)), make([]int, len(classes)+1)
 	root := func(group int) int {
@@ -100,7 +134,7 @@ func (x *indexer) linked(classes []*Class) []int {
 		for _, r := range c.members {
 			if id := x.nodeOf(r); groups[id] != 0 {
 				parents[root(groups[id])] = i + 1
-			} else if !x.nodes[id].artificial {
+			} else if !x.nodes[id].artificial || x.bank.rules.WeighsArtificial && !x.isWeightless(r) {
 				groups[id] = i + 1
 			}
 		}
