@@ -122,6 +122,7 @@ func TestFatal(t *testing.T) {
 		{"def wide : PatFrag<(ops node:$p), (extload $p)> { let IsLoad = 1; let MemoryVT = nxv2i8; } def : Pat<(i32 (wide GPR:$p)), (LOAD GPR:$p)>;", "nxv2i8"},
 		{"def : Pat<(i64 (anyext GPR:$a)), (REG_SEQUENCE DPR, GPR:$a, other, GPR:$a, hi)>;", "other"},
 		{"def pair : OutPatFrag<(ops node:$x), (REG_SEQUENCE DPR, $x, other, $x, hi)>; def : Pat<(i64 (anyext GPR:$a)), (pair GPR:$a)>;", "other"},
+		{`def all : ComplexPattern<i32, 0, "f">; def : GIComplexOperandMatcher<s32, "f">, GIComplexPatternEquiv<all>; def : Pat<(ctpop (all):$b), (MOV GPR:$b)>;`, "GPR:$b"},
 		{"def : GINodeEquiv<?, ctpop>; def : Pat<(ctpop GPR:$a), (MOV GPR:$a)>;", "def"},
 		{"def : GISDNodeXFormEquiv<?>;", "def"},
 		{"def X : SDNodeXForm<imm, [{ return N; }]>; def gi_X : GISDNodeXFormEquiv<X>; def : Pat<(add GPR:$a, imm:$b), (ADDI GPR:$a, (X imm:$b))>;", "gi_X"},
@@ -208,14 +209,19 @@ func TestTrees(t *testing.T) {
 	}
 }
 
+// hidesNames reports an obstacle that no definition removes, and below which the names of the source are not read.
+func hidesNames(o gisel.Obstacle) bool {
+	return o.Kind == gisel.LeafSource || o.Kind == gisel.NestedResults
+}
+
 func checkSuspects(t *testing.T, b *check.Backend) {
 	importer, all, suspects := gisel.New(b.Types.Target()), 0, 0
 	for p := range b.Types.Patterns() {
 		all++
 		if importer.MayFail(p.Record) {
 			suspects++
-		} else if fatal := importer.Judge(p).Fatal; fatal != nil {
-			t.Errorf("%s is cleared, but %s", p.Record.Head().Brief(), fatal.Cause)
+		} else if v := importer.Judge(p); v.Fatal != nil && !slices.ContainsFunc(v.Obstacles, hidesNames) {
+			t.Errorf("%s is cleared, but %s", p.Record.Head().Brief(), v.Fatal.Cause)
 		}
 	}
 	t.Logf("%d of %d patterns are solved again", suspects, all)

@@ -60,7 +60,7 @@ func (im *Importer) oddSource(value records.Value, name string, root bool, above
 		inner, innerDag := split(im.t.Uncast(value))
 		own, traits := im.habitsOf(inner), im.t.Traits(inner)
 		switch {
-		case root && traits.Any(target.IsNode|target.IsFragment|target.IsIntrinsic), innerDag != nil && len(innerDag.Args) > 0:
+		case root && traits.Any(target.IsNode|target.IsFragment|target.IsIntrinsic), innerDag != nil && (len(innerDag.Args) > 0 || traits.Any(target.IsComplex)):
 			return true
 		case above&hidesOperands != 0:
 			if own&transforms != 0 {
