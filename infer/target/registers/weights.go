@@ -37,17 +37,28 @@ func (b *Bank) CheckWeights(found *faults.List) {
 		return unequal
 	})
 	c := suspects[count]
-	format := "%s is allocatable, but holds both %s and its part %s"
 	whole, part, own := x.wholeWithPart(x.linked([]*Class{c}))
-	if !own {
+	var reason string
+	if own {
+		reason = "holds both " + whole.name + " and its part " + part.name
+	} else {
 		whole, part, _ = x.wholeWithPart(x.linked(suspects[:count+1]))
-		format = "%s is allocatable, but shares registers with allocatable classes so that %s is counted with its part %s"
+		reason = x.link(c) + ", so that " + whole.name + " is counted with its part " + part.name
 	}
-	d := found.Add(c.Record, faults.ValuePlace(b.set, c.Record, "MemberList"), format, c.Record.Name(), whole.name, part.name)
+	d := found.Add(c.Record, faults.ValuePlace(b.set, c.Record, "MemberList"), "%s is allocatable, but %s", c.Record.Name(), reason)
 	d.Help = endless + remedy
 	if x.multiplies(groups) {
 		d.Tolerated, d.Help = true, "llvm-tblgen raises their weights until those overflow, which spoils the tracking of register pressure; "+remedy
 	}
+}
+
+// link says how a class joins registers of different weights.
+func (x *indexer) link(c *Class) string {
+	if !x.isMixed(c) {
+		return "shares registers with allocatable classes"
+	}
+	byWeight := func(a, b register) int { return x.weight(x.nodeOf(a)) - x.weight(x.nodeOf(b)) }
+	return "holds both " + x.bank.name(slices.MaxFunc(c.members, byWeight)) + " and the narrower " + x.bank.name(slices.MinFunc(c.members, byWeight))
 }
 
 // multiplies reports whether some register has two parts, neither within the other, that gain weight when it does.
@@ -55,6 +66,9 @@ func (b *Bank) CheckWeights(found *faults.List) {
 func (x *indexer) multiplies(groups []int) bool {
 	raised := x.raisedBy(groups)
 	for id, group := range groups {
+		if n := &x.nodes[id]; group != 0 && n.aliased && len(n.members) == 0 && x.bank.rules.AliasesShare {
+			return true // what it gains, its alias gains too, and that may multiply
+		}
 		follows := func(m member) bool { return raised[group][groups[m.node]] }
 		inside := lists.Filter(x.subRegs[id], follows)
 		if len(inside) < 2 {
