@@ -17,7 +17,7 @@ type Cause struct {
 // A Kind is a kind of cause.
 type Kind uint8
 
-// The kinds. The first five lack only a definition about their subject, and the last six only fail the run.
+// The kinds. The first five lack only a definition about their subject, and the last seven only fail the run.
 const (
 	NoInstruction Kind = iota
 	NoMatcher
@@ -56,6 +56,7 @@ const (
 	NoFunction
 	ScalableAccess
 	NoIndex
+	NoResult
 	UnsetField
 )
 
@@ -100,6 +101,7 @@ var wording = [...]struct{ problem, remedy string }{
 	NoFunction:      {"the equivalent of {d} names no function to render it", "derive it from `GICustomOperandRenderer<\"render_{d}\">` too"},
 	ScalableAccess:  {"the MemoryVT of {s} is {d}, but GlobalISel can test only a fixed size", "test the type in the C++ code of {s}, and leave MemoryVT unset"},
 	NoIndex:         {"the last operand of {d} must be a SubRegIndex, but is {s}", "write the index last, after the values"},
+	NoResult:        {"the source has no result for the first out of {s}, which GlobalISel needs before LLVM 17", "select an instruction without outs, or select this node in C++"},
 	UnsetField:      {"{d} of {s} must have a value", ""},
 }
 

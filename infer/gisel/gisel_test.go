@@ -108,6 +108,22 @@ def : Pat<(i64 (anyext GPR:$a)), (INSERT_SUBREG (i64 (IMPLICIT_DEF)), GPR:$a, GP
 	}
 }
 
+// TestVoidSource has an out that no result of the source takes, which fails the run up to LLVM 16.
+func TestVoidSource(t *testing.T) {
+	for _, release := range releases() {
+		for _, line := range []string{
+			"def : Pat<(store GPR:$v, GPR:$p), (SWAP GPR:$v, GPR:$p)>;",
+			"def : Pat<(store GPR:$d, GPR:$p), (SWAP GPR:$d, GPR:$p)>;",
+			"def int_put : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty]>; def : Pat<(int_put GPR:$v, GPR:$p), (SWAP GPR:$v, GPR:$p)>;",
+		} {
+			in := toy(t, "fatal.td", release)
+			agree(t, release, in.With(in.Root, `include "Toy.td"
+def SWAP : Op<(outs GPR:$d), (ins GPR:$v, GPR:$p)> { let mayLoad = 1; let mayStore = 1; let hasSideEffects = 1; }
+`+line))
+		}
+	}
+}
+
 // TestFatal has one line that builds for SelectionDAG, but fails global-isel in LLVM 22 at the quoted text.
 func TestFatal(t *testing.T) {
 	for _, c := range []struct{ line, at string }{

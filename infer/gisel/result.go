@@ -32,6 +32,10 @@ func (j *judge) rootResults(root *infer.Node) {
 	if given < wanted && (given > 0 || !unused) {
 		j.skip(root, FewResults, source.Record, "")
 	}
+	// The out is looked up by its name, which an operand of the source may happen to have.
+	if wanted == 0 && inst.Outs > 0 && !j.rules.VoidSources && j.operands.Find(inst.Operands[0].Name()) < 0 {
+		j.unbound = &Obstacle{Cause{NoResult, root.Record, ""}, source}
+	}
 	for i := range min(inst.Outs, wanted) {
 		if !isSubregister(root) && j.classes.ofOperand(inst.Operands[i].Record) == nil {
 			j.skip(root, ClasslessOut, inst.Operands[i].Record, "")

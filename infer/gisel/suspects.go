@@ -8,9 +8,9 @@ import (
 	"github.com/tdinfer/tdinfer/records"
 )
 
-// A pattern fails the run only if it tests for a scalable type in memory, names a part that is not there, or asks in its
-// result for a name that the matcher does not keep, or keeps in another form. The written dags rule that out for most
-// records, which then need not be solved again.
+// A pattern fails the run only if it tests for a scalable type in memory, names a part that is not there, has no result
+// for an out, or asks in its result for a name that the matcher does not keep, or keeps in another form. The written
+// dags rule that out for most records, which then need not be solved again.
 
 // A habit is what a record may do to the names below it, or be itself, once fragments are inlined.
 type habit uint8
@@ -22,6 +22,7 @@ const (
 	vanishes                           // its operand may take its place
 	constant                           // every alternative is an imm or an fpimm
 	fails                              // a fragment with a scalable MemoryVT, or that names a part that is not there
+	void                               // it has no result, in a release that needs one for an out
 )
 
 // A binding is how a matcher is sure to keep a name.
@@ -84,7 +85,7 @@ func (im *Importer) oddSource(value records.Value, name string, root bool, above
 			return true
 		}
 	}
-	return dag.Name() != "" || own&fails != 0
+	return dag.Name() != "" || own&(fails|void) != 0
 }
 
 // oddResult reports whether a result may ask more of a name than its binding gives, or fail by itself.
@@ -129,7 +130,7 @@ func (im *Importer) namesMissingPart(dag *records.Dag) bool {
 }
 
 func (im *Importer) habitsOf(r *records.Record) habit {
-	const telling = target.IsNode | target.IsFragment | target.IsTransform | target.IsComplex
+	const telling = target.IsNode | target.IsFragment | target.IsTransform | target.IsComplex | target.IsIntrinsic
 	traits := im.t.Traits(r)
 	if !traits.Any(telling) {
 		if r != nil && r.Name() == "set" {
@@ -153,6 +154,8 @@ func (im *Importer) habitsOf(r *records.Record) habit {
 		found = transforms | readsInstruction
 	case r.Name() == "imm" || r.Name() == "fpimm":
 		found = constant | readsInstruction
+	case !im.rules.VoidSources && im.t.Symbol(r).Results == 0:
+		found = void
 	case im.t.Symbol(r).Role == target.BitConvert:
 		found = vanishes
 	}

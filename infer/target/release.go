@@ -95,6 +95,7 @@ type GISelRules struct {
 	PointerResults    bool // a generic instruction may say that a result is a pointer
 	MatchedPointers   bool // an intrinsic's parameter that repeats the type of a pointer is one too
 	SeveralResults    bool // a node of the source may have several results
+	VoidSources       bool // a source without results may be selected to an instruction with outs
 	BareNames         bool // a result may use a name without a class, and extract from a part of a ComplexPattern
 	NeedsInstructions bool // reading a constant from what is no matched instruction is a crash
 	AddressFirst      bool // an atomic store takes its address before its value
@@ -182,6 +183,7 @@ func rulesOf(major int) Release {
 			PointerResults:    major >= 16,
 			MatchedPointers:   major < 17,
 			SeveralResults:    major >= 17,
+			VoidSources:       major >= 17,
 			BareNames:         major >= 17,
 			NeedsInstructions: major >= 17,
 			AddressFirst:      major < 18,
