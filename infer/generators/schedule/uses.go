@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -89,6 +90,7 @@ func (c *checker) checkUses() {
 		for _, list := range all {
 			f.followAll(list)
 			f.checkEmptySequences(list)
+			f.checkAliasedSequences(list)
 		}
 		f.checkBorrowed(all, own)
 		c.checkResources(m)
@@ -132,6 +134,23 @@ func (f *follower) checkEmptySequences(list []mention) {
 	}
 }
 
+// checkAliasedSequences reports an alias from a sequence to a variant. llvm-tblgen looks for variants only
+// among the writes of the sequence, and if the list has none, it then seeks a cost for the variant itself.
+func (f *follower) checkAliasedSequences(list []mention) {
+	for i, m := range list {
+		if !f.model.perOperand || len(f.aliases[m.operand]) == 0 || !f.is(m.operand, "WriteSequence") {
+			continue
+		}
+		for _, alias := range f.aliasesOf(m.operand) {
+			if to := alias.Def("AliasRW"); to.Def("SchedModel") == f.model.Record && len(to.List("Variants")) > 0 &&
+				!hasVariant(f.below(slices.Concat(list[:i], list[i+1:], mentionsIn(m.operand, "Writes")))) {
+				f.Tables.Add(alias, f.place(alias, "MatchRW"), "%s is a sequence, so its alias cannot be a variant", m.operand.Name()).
+					Help = "give the variant to the instructions with an InstRW, and remove this alias"
+			}
+		}
+	}
+}
+
 // emptyBehind returns the sequence by which r comes to no write in this model, or nil.
 func (f *follower) emptyBehind(r *records.Record) *records.Record {
 	if found, known := f.empty[r]; known || r == nil {
@@ -158,19 +177,41 @@ func (f *follower) checkBorrowed(all [][]mention, resources []*records.Record) {
 		return
 	}
 	for _, list := range all {
-		if below := f.below(list); hasVariant(below) || len(list) > 0 && f.is(list[0].in, "ItinRW") {
-			resources = append(resources, below...)
-		}
+		resources = append(resources, f.collected(list)...)
 	}
+	aliased := sync.OnceValue(func() []*records.Record { return f.behindCollectedAliases(all) })
 	for _, b := range f.borrowed {
 		foreign := lists.Filter(b.cost.Defs("ProcResources"), func(r *records.Record) bool {
-			return f.is(r, "ProcResourceUnits") && !slices.Contains(resources, r)
+			return f.is(r, "ProcResourceUnits") && !slices.Contains(resources, r) && !slices.Contains(aliased(), r)
 		})
 		if len(foreign) > 0 {
 			f.Tables.Add(b.at.in, f.placeOfMention(b.at), "%s takes %s, which is no resource of %s", f.describe(b.cost), foreign[0].Name(), f.model.Name()).
 				Notef(b.cost.Head(), "it is defined here, for another model")
 		}
 	}
+}
+
+// collected returns what lies below a list, if llvm-tblgen gathers its resources.
+func (f *follower) collected(list []mention) []*records.Record {
+	if below := f.below(list); hasVariant(below) || len(list) > 0 && f.is(list[0].in, "ItinRW") {
+		return below
+	}
+	return nil
+}
+
+// behindCollectedAliases returns what this model's aliases lead to, where a list of any model has them gathered.
+func (f *follower) behindCollectedAliases(own [][]mention) []*records.Record {
+	others := lists.Map(slices.Concat(f.Instances("InstRW"), f.Instances("ItinRW")), func(r *records.Record) []mention { return mentionsIn(r, "OperandReadWrites") })
+	anyModel := follower{checker: f.checker}
+	var aliases []mention
+	for _, list := range slices.Concat(own, others) {
+		for _, r := range anyModel.collected(list) {
+			if f.is(r, "SchedAlias") && f.modelIfAny(r) == f.model {
+				aliases = append(aliases, mention{operand: r})
+			}
+		}
+	}
+	return f.below(aliases)
 }
 
 // below returns the writes, reads and resources to which a list may lead in this model.
@@ -190,7 +231,11 @@ func hasVariant(list []*records.Record) bool {
 	return slices.ContainsFunc(list, func(r *records.Record) bool { return len(r.List("Variants")) > 0 })
 }
 
+// aliasesOf returns those of all models to a follower without one.
 func (f *follower) aliasesOf(r *records.Record) []*records.Record {
+	if f.model == nil {
+		return f.aliases[r]
+	}
 	return lists.Filter(f.aliases[r], func(a *records.Record) bool { return a.Def("SchedModel") == nil || f.modelIfAny(a) == f.model })
 }
 
@@ -215,7 +260,8 @@ func (f *follower) follow(at mention) {
 		return
 	}
 	variants := r.Defs("Variants")
-	if own := r.Def("SchedModel"); len(variants) > 0 && own != nil && f.modelIfAny(r) != f.model && f.byRecord[own] != f.models[0] {
+	// An alias brings variants into its own model, whichever they name.
+	if own := r.Def("SchedModel"); len(variants) > 0 && own != nil && at.field != "AliasRW" && f.modelIfAny(r) != f.model && f.byRecord[own] != f.models[0] {
 		variants = nil
 	}
 	f.depth++
