@@ -23,9 +23,7 @@ func PaceForOneRun() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	usual := debug.SetGCPercent(-1)
-	preparePages(firstCollection)
 	debug.SetMemoryLimit(softLimit)
-	debug.SetGCPercent(100 * firstCollection / runtimeMinimum)
+	usual := debug.SetGCPercent(100 * firstCollection / runtimeMinimum)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
