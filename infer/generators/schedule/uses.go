@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/tdinfer/tdinfer/records"
 	"github.com/tdinfer/tdinfer/tdparse/diag"
@@ -29,11 +28,22 @@ func mentionsIn(r *records.Record, field string) (all []mention) {
 	return all
 }
 
+// writesOf returns the writes that a sequence performs.
+func writesOf(sequence *records.Record) []mention {
+	if isEmpty(sequence) {
+		return nil
+	}
+	return mentionsIn(sequence, "Writes")
+}
+
 // A follower follows writes and reads to their costs in one model.
 type follower struct {
 	*checker
-	model *model
-	done  map[*records.Record]bool
+	model        *model
+	lists        [][]mention // all that apply to the model
+	done         map[*records.Record]bool
+	doneAsPlain  map[*records.Record]bool // for the variants of other models, where no alias brings them in
+	ownResources []*records.Record        // those before any are borrowed
 	// unsupported holds what the model says that it lacks. llvm-tblgen looks at no read after such a read,
 	// and at no more of a sequence after such a write.
 	unsupported map[*records.Record]bool
@@ -43,12 +53,6 @@ type follower struct {
 	borrowed    []loan
 	empty       map[*records.Record]*records.Record // the results of emptyBehind
 	depth       int
-}
-
-// A loan is the use of a cost that belongs to another model.
-type loan struct {
-	at   mention
-	cost *records.Record
 }
 
 // checkUses checks that each model has a cost for every write and read that applies to it.
@@ -72,7 +76,7 @@ func (c *checker) checkUses() {
 		if c.ctx.Err() != nil {
 			return
 		}
-		f := &follower{checker: c, model: m, done: map[*records.Record]bool{}, unsupported: map[*records.Record]bool{}, empty: map[*records.Record]*records.Record{}}
+		f := &follower{checker: c, model: m, done: map[*records.Record]bool{}, doneAsPlain: map[*records.Record]bool{}, unsupported: map[*records.Record]bool{}, empty: map[*records.Record]*records.Record{}}
 		var overrides []*records.Record
 		for _, r := range m.overrides {
 			if !f.done[r] {
@@ -85,21 +89,19 @@ func (c *checker) checkUses() {
 			}
 		}
 		slices.SortFunc(overrides, func(a, b *records.Record) int { return a.ID() - b.ID() })
-		own := slices.Clip(m.resources)
-		all := slices.Concat(common, lists.Map(overrides, func(r *records.Record) []mention { return mentionsIn(r, "OperandReadWrites") }))
-		for _, list := range all {
+		f.ownResources = slices.Clip(m.resources)
+		f.lists = slices.Concat(common, lists.Map(overrides, func(r *records.Record) []mention { return mentionsIn(r, "OperandReadWrites") }))
+		for _, list := range f.lists {
 			f.followAll(list)
 			f.checkEmptySequences(list)
 			f.checkAliasedSequences(list)
 		}
-		f.checkBorrowed(all, own)
 		c.checkResources(m)
-		if m.perOperand {
-			followers = append(followers, f)
-		}
+		followers = append(followers, f)
 	}
+	c.checkBorrowed(followers)
 	c.reportUnplaced()
-	c.reportMissing(followers)
+	c.reportMissing(lists.Filter(followers, func(f *follower) bool { return f.model.perOperand }))
 }
 
 func (f *follower) followAll(list []mention) {
@@ -122,11 +124,17 @@ func (f *follower) checkEmptySequences(list []mention) {
 	if !f.anyEmpty || !f.model.perOperand {
 		return
 	}
-	if hasVariant(f.below(lists.Filter(list, func(m mention) bool { return f.emptyBehind(m.operand) == nil }))) {
-		return
-	}
+	var searched []mention // for variants
 	for _, m := range list {
-		if r := f.emptyBehind(m.operand); r != nil {
+		if f.emptyBehind(m.operand) == nil {
+			searched = append(searched, m)
+		} else {
+			searched = append(searched, writesOf(m.operand)...)
+		}
+	}
+	varies := hasVariant(f.below(searched))
+	for _, m := range list {
+		if r := f.emptyBehind(m.operand); r != nil && (!varies || reappears(m.operand) && !hasVariant(f.below(writesOf(m.operand)))) {
 			field := map[bool]string{true: "Writes", false: "Repeat"}[len(r.List("Writes")) == 0]
 			f.Tables.Add(r, f.place(r, field), "a sequence that is used needs at least one write, and a Repeat of 1 or more").
 				Help = "for a write that costs nothing, use a SchedWriteRes<[]> with Latency and NumMicroOps of 0"
@@ -134,21 +142,30 @@ func (f *follower) checkEmptySequences(list []mention) {
 	}
 }
 
-// checkAliasedSequences reports an alias from a sequence to a variant. llvm-tblgen looks for variants only
-// among the writes of the sequence, and if the list has none, it then seeks a cost for the variant itself.
+// checkAliasedSequences reports an alias from a sequence to a variant. llvm-tblgen looks for variants only among the
+// writes of the sequence. It seeks a cost for the variant itself if the list has no other, or if the sequence reappears.
 func (f *follower) checkAliasedSequences(list []mention) {
 	for i, m := range list {
 		if !f.model.perOperand || len(f.aliases[m.operand]) == 0 || !f.is(m.operand, "WriteSequence") {
 			continue
 		}
+		searched := writesOf(m.operand)
+		if !reappears(m.operand) {
+			searched = slices.Concat(list[:i], list[i+1:], searched)
+		}
 		for _, alias := range f.aliasesOf(m.operand) {
-			if to := alias.Def("AliasRW"); to.Def("SchedModel") == f.model.Record && len(to.List("Variants")) > 0 &&
-				!hasVariant(f.below(slices.Concat(list[:i], list[i+1:], mentionsIn(m.operand, "Writes")))) {
-				f.Tables.Add(alias, f.place(alias, "MatchRW"), "%s is a sequence, so its alias cannot be a variant", m.operand.Name()).
+			if alias.Def("SchedModel") == f.model.Record && hasVariant(f.below([]mention{{operand: alias}})) && !hasVariant(f.below(searched)) {
+				f.Tables.Add(alias, f.place(alias, "MatchRW"), "%s is a sequence, so its alias cannot lead to a variant", m.operand.Name()).
 					Help = "give the variant to the instructions with an InstRW, and remove this alias"
 			}
 		}
 	}
+}
+
+// reappears reports whether llvm-tblgen, having taken a sequence apart beside a variant, knows it again by its writes.
+func reappears(sequence *records.Record) bool {
+	repeat, _ := sequence.Int("Repeat")
+	return repeat == 1 && len(sequence.List("Writes")) > 1
 }
 
 // emptyBehind returns the sequence by which r comes to no write in this model, or nil.
@@ -170,50 +187,6 @@ func (f *follower) emptyBehind(r *records.Record) *records.Record {
 	return f.empty[r]
 }
 
-// checkBorrowed reports a write of another model whose resources this one lacks. llvm-tblgen adds
-// those to a model only for the lists of an ItinRW, and for lists with a variant.
-func (f *follower) checkBorrowed(all [][]mention, resources []*records.Record) {
-	if len(f.borrowed) == 0 {
-		return
-	}
-	for _, list := range all {
-		resources = append(resources, f.collected(list)...)
-	}
-	aliased := sync.OnceValue(func() []*records.Record { return f.behindCollectedAliases(all) })
-	for _, b := range f.borrowed {
-		foreign := lists.Filter(b.cost.Defs("ProcResources"), func(r *records.Record) bool {
-			return f.is(r, "ProcResourceUnits") && !slices.Contains(resources, r) && !slices.Contains(aliased(), r)
-		})
-		if len(foreign) > 0 {
-			f.Tables.Add(b.at.in, f.placeOfMention(b.at), "%s takes %s, which is no resource of %s", f.describe(b.cost), foreign[0].Name(), f.model.Name()).
-				Notef(b.cost.Head(), "it is defined here, for another model")
-		}
-	}
-}
-
-// collected returns what lies below a list, if llvm-tblgen gathers its resources.
-func (f *follower) collected(list []mention) []*records.Record {
-	if below := f.below(list); hasVariant(below) || len(list) > 0 && f.is(list[0].in, "ItinRW") {
-		return below
-	}
-	return nil
-}
-
-// behindCollectedAliases returns what this model's aliases lead to, where a list of any model has them gathered.
-func (f *follower) behindCollectedAliases(own [][]mention) []*records.Record {
-	others := lists.Map(slices.Concat(f.Instances("InstRW"), f.Instances("ItinRW")), func(r *records.Record) []mention { return mentionsIn(r, "OperandReadWrites") })
-	anyModel := follower{checker: f.checker}
-	var aliases []mention
-	for _, list := range slices.Concat(own, others) {
-		for _, r := range anyModel.collected(list) {
-			if f.is(r, "SchedAlias") && f.modelIfAny(r) == f.model {
-				aliases = append(aliases, mention{operand: r})
-			}
-		}
-	}
-	return f.below(aliases)
-}
-
 // below returns the writes, reads and resources to which a list may lead in this model.
 func (f *follower) below(list []mention) (found []*records.Record) {
 	seen := map[*records.Record]bool{nil: true}
@@ -231,11 +204,7 @@ func hasVariant(list []*records.Record) bool {
 	return slices.ContainsFunc(list, func(r *records.Record) bool { return len(r.List("Variants")) > 0 })
 }
 
-// aliasesOf returns those of all models to a follower without one.
 func (f *follower) aliasesOf(r *records.Record) []*records.Record {
-	if f.model == nil {
-		return f.aliases[r]
-	}
 	return lists.Filter(f.aliases[r], func(a *records.Record) bool { return a.Def("SchedModel") == nil || f.modelIfAny(a) == f.model })
 }
 
@@ -256,25 +225,25 @@ const MaxVariantSteps = 1_000_000
 
 func (f *follower) follow(at mention) {
 	r := at.operand
-	if f.done[r] || f.variantSteps > MaxVariantSteps {
-		return
-	}
-	variants := r.Defs("Variants")
+	variants, done := r.Defs("Variants"), f.done
 	// An alias brings variants into its own model, whichever they name.
-	if own := r.Def("SchedModel"); len(variants) > 0 && own != nil && at.field != "AliasRW" && f.modelIfAny(r) != f.model && f.byRecord[own] != f.models[0] {
-		variants = nil
+	if len(variants) > 0 && at.field != "AliasRW" && r.Def("SchedModel") != nil && f.modelIfAny(r) != f.model && f.modelIfAny(r) != f.models[0] {
+		variants, done = nil, f.doneAsPlain
+	}
+	if done[r] || f.variantSteps > MaxVariantSteps {
+		return
 	}
 	f.depth++
 	if f.depth > maxDepth {
 		f.Reading.Add(r, r.Head(), "%s contains itself", f.describe(r))
-		f.done[r] = true
+		done[r] = true
 	}
 	// Below a predicate, only some variants of r may have been followed.
-	defer func() { f.depth, f.done[r] = f.depth-1, f.done[r] || len(f.chosen) == 0 || len(variants) == 0 }()
+	defer func() { f.depth, done[r] = f.depth-1, done[r] || len(f.chosen) == 0 || len(variants) == 0 }()
 
 	aliases := f.aliasesOf(r)
 	switch {
-	case f.done[r]:
+	case done[r]:
 	case r.Get("Variants") != nil && len(r.List("Variants")) == 0:
 		f.Reading.Add(r, f.place(r, "Variants"), "%s needs at least one SchedVar", f.describe(r))
 	case len(aliases) == 1 && len(variants) == 0 && f.needsModel(aliases[0]):
@@ -288,7 +257,7 @@ func (f *follower) follow(at mention) {
 	case len(aliases) > 0 && (f.is(r, "SchedWrite") || aliases[0].Def("AliasRW").Get("Variants") != nil):
 		f.follow(mention{aliases[0].Def("AliasRW"), aliases[0], "AliasRW", -1})
 	case f.is(r, "WriteSequence"):
-		f.followAll(mentionsIn(r, "Writes"))
+		f.followAll(writesOf(r))
 	default:
 		f.findCost(at)
 	}
@@ -296,8 +265,11 @@ func (f *follower) follow(at mention) {
 
 // needsModel reports whether an alias lacks a model. Only one to a variant or a sequence may hold in all.
 func (c *checker) needsModel(alias *records.Record) bool {
-	to := alias.Def("AliasRW")
-	return alias.Def("SchedModel") == nil && len(to.List("Variants")) == 0 && !c.is(to, "WriteSequence")
+	return alias.Def("SchedModel") == nil && !c.isCompound(alias.Def("AliasRW"))
+}
+
+func (c *checker) isCompound(r *records.Record) bool {
+	return len(r.List("Variants")) > 0 || c.is(r, "WriteSequence")
 }
 
 // followVariants follows each variant of r that the predicates on the way here leave possible.
@@ -396,13 +368,19 @@ func (c *checker) isOwnCost(r *records.Record) bool {
 func (f *follower) checkCost(at mention, cost *records.Record) {
 	r := at.operand
 	f.unsupported[r] = cost.Bool("Unsupported")
-	if !f.model.perOperand || f.unsupported[r] {
+	if !f.model.perOperand {
+		return
+	}
+	borrowed := cost.Def("SchedModel") != f.model.Record
+	if borrowed {
+		f.borrowed = append(f.borrowed, loan{at, cost})
+	}
+	if f.unsupported[r] {
 		return
 	}
 	f.checkCycles(cost)
-	if cost.Def("SchedModel") != f.model.Record { // it is borrowed from another model, with its resources
+	if borrowed { // with its resources
 		f.addCost(f.model, cost)
-		f.borrowed = append(f.borrowed, loan{at, cost})
 	}
 }
 
@@ -446,6 +424,10 @@ func (c *checker) placeOfMention(m mention) source.Span {
 
 // adviseCost says how to give r a cost. A cost that nothing uses may have been meant for it.
 func (f *follower) adviseCost(d *diag.Diagnostic, r *records.Record) {
+	if owner := r.Def("SchedModel"); owner != nil && len(r.List("Variants")) > 0 {
+		d.Help = "its variants hold only in " + owner.Name() + ", so define others for this model"
+		return
+	}
 	unused := maps.Clone(f.model.costs)
 	maps.DeleteFunc(unused, func(operand, _ *records.Record) bool { return f.done[operand] })
 	if len(unused) == 0 || len(unused) > maxForgotten {

@@ -28,6 +28,7 @@ class WriteCost<list<ProcResourceKind> held> : InModel {
   list<ProcResourceKind> ProcResources = held;
   list<int> ReleaseAtCycles = [];
   list<int> AcquireAtCycles = [];
+  bit Unsupported = false;
 }
 class WriteRes<SchedWrite write, list<ProcResourceKind> held> : WriteCost<held> { SchedWrite WriteType = write; }
 class SchedWriteRes<list<ProcResourceKind> held> : SchedWrite, WriteCost<held>;
