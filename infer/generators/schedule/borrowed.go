@@ -72,7 +72,7 @@ func (f *follower) gathered(list []mention) (found []*records.Record) {
 		case reappears(r):
 			found = append(found, r) // for its aliases
 		case f.is(r, "WriteSequence"):
-			if repeat, _ := r.Int("Repeat"); repeat == 1 {
+			if repeat, _ := r.Int("Repeat"); repeat == 1 && len(r.List("Writes")) == 1 {
 				open = append(open, r.Defs("Writes")...)
 			}
 		case len(r.List("Variants")) > 0:

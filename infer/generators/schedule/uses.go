@@ -165,7 +165,8 @@ func (f *follower) checkAliasedSequences(list []mention) {
 // reappears reports whether llvm-tblgen, having taken a sequence apart beside a variant, knows it again by its writes.
 func reappears(sequence *records.Record) bool {
 	repeat, _ := sequence.Int("Repeat")
-	return repeat == 1 && len(sequence.List("Writes")) > 1
+	writes := sequence.Defs("Writes")
+	return repeat == 1 && len(writes) > 1 && !slices.ContainsFunc(writes, func(w *records.Record) bool { return w.Get("Writes") != nil })
 }
 
 // emptyBehind returns the sequence by which r comes to no write in this model, or nil.
