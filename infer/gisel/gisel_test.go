@@ -149,7 +149,8 @@ func TestFatal(t *testing.T) {
 			for _, release := range releases() {
 				in := toy(t, "fatal.td", release)
 				in = in.With(in.Root, "include \"Toy.td\"\n"+c.line+"\n")
-				if release == 22 || tdtest.Full() {
+				// llvm-tblgen goes on with a class that it did not find, and crashes or not by luck.
+				if undefined := strings.Contains(c.line, "REG_SEQUENCE"); !undefined && (release == 22 || tdtest.Full()) {
 					agree(t, release, in)
 				}
 				if release != 22 {
