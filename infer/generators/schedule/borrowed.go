@@ -58,7 +58,7 @@ func (f *follower) gathered(list []mention) (found []*records.Record) {
 	if len(list) > 0 && f.is(list[0].in, "ItinRW") {
 		found = slices.Clone(open)
 	}
-	if !hasVariant(f.below(list)) {
+	if !f.leadsToVariant(list) {
 		return found
 	}
 	for seen := map[*records.Record]bool{}; len(open) > 0; open = open[1:] {

@@ -169,18 +169,6 @@ func claim[K comparable](table map[K]*records.Record, key K, r *records.Record) 
 	return earlier
 }
 
-func (c *checker) readSequences() {
-	for _, r := range c.Instances("WriteSequence") {
-		c.Reading.Require(r, "Writes", "Repeat")
-		c.anyEmpty = c.anyEmpty || isEmpty(r)
-	}
-}
-
-func isEmpty(sequence *records.Record) bool {
-	repeat, _ := sequence.Int("Repeat")
-	return repeat <= 0 || len(sequence.List("Writes")) == 0
-}
-
 func (c *checker) readAliases() {
 	targets := map[*records.Record]*records.Record{}
 	for _, alias := range c.byName("SchedAlias") {
